@@ -41,7 +41,7 @@ export async function runCli(args: readonly string[], host: Host): Promise<numbe
   }
 }
 
-function program(context: Context): Command {
+export function program(context: Context): Command {
   const { stdout, stderr } = context.host;
   const { version } = JSON.parse(readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8')) as {
     version: string;
