@@ -11,14 +11,40 @@ export type {
   Wait,
 } from './saga/definition';
 export { type Executions, stepFunctionsExecutions } from './saga/executions';
-export type * from './saga/handlers';
+export type {
+  Action,
+  Answering,
+  CompensatableAction,
+  Compensation,
+  Done,
+  Failed,
+  HandlerByKind,
+  LocalAction,
+  NotFound,
+  PartnerAction,
+  PartnerAnswer,
+  Pending,
+  Refused,
+  RetriableAction,
+  Skipped,
+  StepContext,
+  StepHandler,
+  Undone,
+  Writes,
+} from './saga/handlers';
 export type { Notice } from './saga/notices';
 export { openSagas, type ProgramFor, type SagaProgram } from './saga/program';
 export { type Saga as SagaState, type SagaRecord, type SagaStatus, statusOf, stepOf } from './saga/record';
 export type { NewSaga, Sagas } from './saga/sagas';
 export { type TimelineEntry, timelineOf } from './saga/timeline';
 
-export { AWS_CLIENT_CONFIG, hasName, requiredVariable } from './store/aws';
+export {
+  /** @deprecated Counterpost's own timeouts, which may change. Give your AWS clients yours. */
+  AWS_CLIENT_CONFIG,
+  /** @deprecated Compare `error.name` yourself. */
+  hasName,
+  requiredVariable,
+} from './store/aws';
 export { type Clock, isoTime } from './store/clock';
 export { derivedId, newId } from './store/ids';
 export { Refusal } from './store/request';
@@ -41,9 +67,38 @@ export type { JournalJson } from './ledger/stored-journal';
 
 export { fetchJson } from './partners/http';
 export { type AccountOwner, type CreditTransfer, writePain001 } from './partners/iso20022/pain001';
-export type * from './partners/parties';
-export * from './partners/ports';
+export type {
+  Address,
+  Beneficiary,
+  Holder,
+  IbanBeneficiary,
+  MobileMoneyBeneficiary,
+} from './partners/parties';
+export {
+  type AdapterContext,
+  type AdapterFactory,
+  type Callback,
+  type NetworkFee,
+  type PartnerDone,
+  type PartnerNotFound,
+  type PartnerPending,
+  type PartnerRefused,
+  type PartnerRequest,
+  type PaymentRequest,
+  type Rail,
+  type RecoveryAnswer,
+  type Screening,
+  type SendAnswer,
+  type Settlement,
+  type SettlementRequest,
+  type StatusAnswer,
+  UntrustedInput,
+  type WithFees,
+} from './partners/ports';
 export { PartnerRecords } from './partners/records';
 export { secretReader } from './partners/secrets';
-export { BankBucket } from './partners/sepa/bucket';
+export {
+  /** @deprecated A part of the SEPA rail, which may change with it. Use `sepaRail`, or the S3 client. */
+  BankBucket,
+} from './partners/sepa/bucket';
 export { businessDayFrom } from './partners/sepa/calendar';

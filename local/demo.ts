@@ -1,7 +1,7 @@
 import { Counterpost, type Scenario } from '../lib/client';
 import { transferText } from './demo-text';
 import { LocalError } from './report';
-import type { LocalStack } from './stack-file';
+import type { LocalStack } from '../lib/cli/stack-file';
 
 const AMOUNT = { amount: '1000.00', currency: 'EUR' };
 

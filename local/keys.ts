@@ -2,7 +2,7 @@ import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { authenticate, createKey, type NewKey, SCOPES } from '../lambdas/api/keys';
 import { Store } from '../lambdas/store/store';
 import { clientConfig } from './environment';
-import type { StackKeys } from './stack-file';
+import type { StackKeys } from '../lib/cli/stack-file';
 
 /** Keeps each earlier key that the stack still accepts, so that a redeploy breaks nobody's shell or tab. */
 export async function ensureKeys(

@@ -7,7 +7,7 @@ import { defaultStateFolder } from './paths';
 import { LocalError, type Progress } from './report';
 import { deployStack } from './sandbox';
 import { findServer, isHealthy, type Server, stopServer } from './server';
-import { type LocalStack, readStack, stackFile } from './stack-file';
+import { type LocalStack, readStack, stackFile } from '../lib/cli/stack-file';
 
 export interface LifecycleOptions {
   /** @default COUNTERPOST_STATE_DIR, or .local in the working folder */

@@ -1,7 +1,7 @@
 import { extname, join } from 'node:path';
 import { deployApp, type DeployOptions, type DeployTarget } from './deploy';
 import { ensureKeys } from './keys';
-import { type LocalStack, readStack, stackFile, writeStack } from './stack-file';
+import { type LocalStack, readStack, stackFile, writeStack } from '../lib/cli/stack-file';
 
 /** Deploys a Counterpost stack (the sandbox, unless `app` names another), makes its keys and writes stack.json. */
 export async function deployStack(

@@ -3,7 +3,7 @@ import { runDemo } from './demo';
 import { up } from './lifecycle';
 import { defaultStateFolder } from './paths';
 import { runMain, showProgress } from './report';
-import { stackFile } from './stack-file';
+import { stackFile } from '../lib/cli/stack-file';
 
 runMain(async () => {
   const stack = await up({ progress: showProgress });

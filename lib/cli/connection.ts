@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { type LocalStack, readStack, stackFile } from '../../local/stack-file';
 import { Counterpost } from '../client';
-import type { Host } from './context';
 import { CliError, EXIT, usageError } from './errors';
+import type { Host } from './host';
+import { type LocalStack, readStack, stackFile } from './stack-file';
 
 export type Role = 'client' | 'operator';
 

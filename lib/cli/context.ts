@@ -2,20 +2,8 @@ import { resolve } from 'node:path';
 import type { Counterpost } from '../client';
 import { connect, type Role } from './connection';
 import { EXIT } from './errors';
+import type { Host } from './host';
 import { printable, printableJson } from './text';
-
-export interface Stream {
-  write(text: string): unknown;
-  readonly isTTY?: boolean;
-}
-
-/** The process that the CLI runs in. */
-export interface Host {
-  readonly stdout: Stream;
-  readonly stderr: Stream;
-  readonly env: Readonly<Record<string, string | undefined>>;
-  cwd(): string;
-}
 
 const CLEAR_LINE = '\r\x1b[K';
 const PROGRESS_EVERY_MS = { terminal: 100, log: 5_000 };

@@ -6,10 +6,8 @@ export const load = {
   camt053: () =>
     require('../../lambdas/reconciliation/camt053') as typeof import('../../lambdas/reconciliation/camt053'),
   csvExport: () => require('./export/csv') as typeof import('./export/csv'),
-  demo: () => require('../../local/demo') as typeof import('../../local/demo'),
   firstKey: () => require('./first-key') as typeof import('./first-key'),
   hledgerExport: () => require('./export/hledger') as typeof import('./export/hledger'),
-  lifecycle: () => require('../../local/lifecycle') as typeof import('../../local/lifecycle'),
   payroll: () => require('./payroll/import') as typeof import('./payroll/import'),
   statementImport: () =>
     require('../../lambdas/reconciliation/import') as typeof import('../../lambdas/reconciliation/import'),

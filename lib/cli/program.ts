@@ -1,18 +1,16 @@
 import { Command, CommanderError } from 'commander';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { PACKAGE_ROOT } from '../../local/paths';
 import { addAccounts } from './commands/accounts';
 import { addBooks } from './commands/books';
 import { addCases } from './commands/cases';
 import { addKeys } from './commands/keys';
-import { addLocal } from './commands/local';
 import { addMarket } from './commands/market';
 import { addStatements } from './commands/statements';
 import { addTransfers } from './commands/transfers';
-import { Context, type Host } from './context';
+import { Context } from './context';
 import { type CliError, EXIT } from './errors';
 import { failureOf } from './failure';
+import type { Host } from './host';
 import { examples } from './options';
 
 const FOOTER = `
@@ -22,11 +20,13 @@ Exit codes: 0 done; 1 refused, or a check failed; 2 wrong usage; 3 no answer, so
 4 a transfer is still under way.
 ${examples('local up', 'transfers list --status compensation_failed', 'help transfers')}`;
 
-/** Runs one command line, and returns its exit code. */
-export async function runCli(args: readonly string[], host: Host): Promise<number> {
+type AddCommands = (root: Command, context: Context) => void;
+
+/** Runs one command line, and returns its exit code. `addLocal` comes from local/, which builds on lib/. */
+export async function runCli(args: readonly string[], host: Host, addLocal: AddCommands): Promise<number> {
   const context = new Context(host);
   try {
-    await program(context).parseAsync(args, { from: 'user' });
+    await program(context, addLocal).parseAsync(args, { from: 'user' });
     return context.exitCode;
   } catch (error) {
     if (error instanceof CommanderError) {
@@ -41,9 +41,9 @@ export async function runCli(args: readonly string[], host: Host): Promise<numbe
   }
 }
 
-export function program(context: Context): Command {
+export function program(context: Context, addLocal: AddCommands): Command {
   const { stdout, stderr } = context.host;
-  const { version } = JSON.parse(readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8')) as {
+  const { version } = JSON.parse(readFileSync(require.resolve('counterpost/package.json'), 'utf8')) as {
     version: string;
   };
   const root = new Command('counterpost')

@@ -1,7 +1,30 @@
 // counterpost/testing: checks for an adapter or a saga of your own.
 
-export * from './conformance';
-export type * from './faults/subject';
+export {
+  type ConformanceCheck,
+  type PaymentHarness,
+  type PaymentScenario,
+  railChecks,
+  type RailHarness,
+  samplePayment,
+  sampleSettlement,
+  screeningChecks,
+  type ScreeningHarness,
+  type ScreeningScenario,
+  settlementChecks,
+  type SettlementHarness,
+} from './conformance';
+export type {
+  Cue,
+  FaultScenario,
+  FaultSubject,
+  PartnerCall,
+  PartnerOptions,
+  RestingRun,
+  Rig,
+  Run,
+  World,
+} from './faults/subject';
 export { FaultEnumerator, type FaultReport, type Selection } from './faults/enumerator';
 export {
   type CallPoint,

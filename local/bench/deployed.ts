@@ -12,7 +12,7 @@ import type { DeployTarget } from '../deploy';
 import { clientConfig } from '../environment';
 import { LocalError, type Progress } from '../report';
 import { deployStack } from '../sandbox';
-import type { LocalStack } from '../stack-file';
+import type { LocalStack } from '../../lib/cli/stack-file';
 import { type CorridorName, CORRIDORS } from './stack/corridors';
 
 export const SIDES = ['counterpost', 'bare'] as const;

@@ -12,7 +12,7 @@ import { freePort } from '../port';
 import { LocalError, runMain, showProgress as progress } from '../report';
 import { deployStack } from '../sandbox';
 import { stopServer } from '../server';
-import { stackFile, writeStack } from '../stack-file';
+import { stackFile, writeStack } from '../../lib/cli/stack-file';
 import { startEngine } from './engine';
 
 const SAGA_TESTS = ['test/e2e/scenarios.test.ts', 'test/e2e/recovery.test.ts'];

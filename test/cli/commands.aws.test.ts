@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { stackFile, writeStack } from '../../local/stack-file';
+import { stackFile, writeStack } from '../../lib/cli/stack-file';
 import { camt053 } from '../partners/sepa/bank-files';
 import { cli, folder, saved } from './run';
 import { openWorld, type World } from './world';

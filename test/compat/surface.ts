@@ -5,6 +5,7 @@ import { openApiDocument } from '../../lambdas/api/openapi';
 import { routesFor } from '../../lambdas/api/routes';
 import { Context } from '../../lib/cli/context';
 import { program } from '../../lib/cli/program';
+import { addLocal } from '../../local/cli-commands';
 import { apiReports } from './api-reports';
 import { cliBreaks, cliSurface } from './cli';
 import { declarationBreaks } from './declarations';
@@ -20,7 +21,7 @@ export function currentSurface(): Surface {
     ...apiReports(),
     'openapi.json': json(openApiDocument(new OpenAPIHono(), routesFor('sandbox'))),
     'live-routes.json': json(routesFor('live').map(({ method, path }) => `${method.toUpperCase()} ${path}`)),
-    'cli.json': json(cliSurface(program(new Context(process)))),
+    'cli.json': json(cliSurface(program(new Context(process), addLocal))),
   };
 }
 

@@ -8,7 +8,7 @@ import { run } from '../../local/command';
 import { childEnvironment } from '../../local/environment';
 import { PACKAGE_ROOT } from '../../local/paths';
 import { runMain, showProgress } from '../../local/report';
-import { readStack, stackFile } from '../../local/stack-file';
+import { readStack, stackFile } from '../../lib/cli/stack-file';
 
 const APP = `const { App, CfnOutput, Stack } = require('aws-cdk-lib');
 const { Counterpost } = require('counterpost');

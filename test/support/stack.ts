@@ -1,6 +1,6 @@
 // The deployed sandbox stack, over plain HTTP. Replies are untyped, so that tests check the wire format itself.
 import { randomUUID } from 'node:crypto';
-import { readStack } from '../../local/stack-file';
+import { readStack } from '../../lib/cli/stack-file';
 import { waitFor } from './wait';
 
 export { waitFor };

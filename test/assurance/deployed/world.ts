@@ -7,7 +7,7 @@ import { pointAtEmulator } from '../../../local/environment';
 import { newStateFolder } from '../../../local/paths';
 import { showProgress as progress } from '../../../local/report';
 import { deployStack } from '../../../local/sandbox';
-import { stackFile } from '../../../local/stack-file';
+import { stackFile } from '../../../lib/cli/stack-file';
 import { startChain } from '../../partners/evm/anvil';
 import { startScreeningService } from '../../partners/http-screening/stand-in';
 import { PawapayStandIn } from '../../partners/pawapay/stand-in';

@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { clientConfig } from '../../../local/environment';
-import type { LocalStack } from '../../../local/stack-file';
+import type { LocalStack } from '../../../lib/cli/stack-file';
 import { type AwsRequest, accessesOf } from './accesses';
 import { type Call, type Template } from './policies';
 

@@ -1,5 +1,5 @@
 import { pointAtEmulator } from '../../../local/environment';
-import { readStack } from '../../../local/stack-file';
+import { readStack } from '../../../lib/cli/stack-file';
 
 declare const jestProject: 'unit' | 'aws' | 'e2e';
 

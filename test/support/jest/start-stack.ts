@@ -3,7 +3,7 @@ import { openEmulator } from '../../../local/emulator';
 import { showProgress as progress } from '../../../local/report';
 import { deployStack } from '../../../local/sandbox';
 import { isHealthy } from '../../../local/server';
-import { readStack, stackFile } from '../../../local/stack-file';
+import { readStack, stackFile } from '../../../lib/cli/stack-file';
 import { stopAfterRun } from './stop';
 
 export default async function startStack() {

@@ -1,10 +1,17 @@
 import type { Command } from 'commander';
-import { showProgress } from '../../../local/report';
-import { stackFile } from '../../../local/stack-file';
-import { stateFolder } from '../connection';
-import type { Context } from '../context';
-import { load } from '../lazy';
-import { fields } from '../text';
+import { stateFolder } from '../lib/cli/connection';
+import type { Context } from '../lib/cli/context';
+import { stackFile } from '../lib/cli/stack-file';
+import { fields } from '../lib/cli/text';
+import { showProgress } from './report';
+
+/* eslint-disable @typescript-eslint/no-require-imports */
+/** These bring the AWS SDK, which the other commands should not wait for. */
+const load = {
+  demo: () => require('./demo') as typeof import('./demo'),
+  lifecycle: () => require('./lifecycle') as typeof import('./lifecycle'),
+};
+/* eslint-enable @typescript-eslint/no-require-imports */
 
 export function addLocal(root: Command, context: Context): void {
   const local = root
