@@ -45,6 +45,7 @@ export function bundleConsole(): ConsoleFiles {
       format: 'esm',
       // esbuild reads no tsconfig.json inside node_modules, where an installed package is.
       tsconfigRaw: {},
+      alias: { 'counterpost/client': path.join(__dirname, '../client') },
       jsx: 'automatic',
       jsxImportSource: 'preact',
       minify: true,

@@ -7,19 +7,24 @@ async function retryAll({ closed = '', stopAfter = Infinity } = {}) {
   const seen = { keys: [] as string[], results: new Map(), mostAtOnce: 0 };
   let underWay = 0;
   const api = {
-    async post(path, _body, key) {
-      seen.keys.push(key);
+    async act(id, _body, { idempotencyKey }) {
+      seen.keys.push(idempotencyKey);
       seen.mostAtOnce = Math.max(seen.mostAtOnce, ++underWay);
       await tick();
       underWay--;
-      if (path === `/v1/cases/${closed}/actions`) throw new Error('The case is closed.');
+      if (id === closed) throw new Error('The case is closed.');
     },
   };
-  await retryCases(api, {
-    ...{ cases, note: 'The rail is back', runId: 'run' },
-    isStopped: () => seen.results.size >= stopAfter,
-    onResult: (id, failure) => seen.results.set(id, failure),
-  });
+  await retryCases(
+    { cases: api },
+    {
+      cases,
+      note: 'The rail is back',
+      runId: 'run',
+      isStopped: () => seen.results.size >= stopAfter,
+      onResult: (id, failure) => seen.results.set(id, failure),
+    },
+  );
   return seen;
 }
 

@@ -15,12 +15,14 @@ const transfer = (number: number, changes = {}) => ({
 /** Pages through `transfers` as the API does. */
 function listing(transfers) {
   return {
-    async get(_path, { cursor = '0', limit, partnerRef, accountId }) {
-      const found = transfers
-        .filter((each) => !partnerRef || each.partnerRefs.payout === partnerRef)
-        .filter((each) => !accountId || each.accountId === accountId);
-      const end = Number(cursor) + limit;
-      return { data: found.slice(Number(cursor), end), nextCursor: end < found.length ? `${end}` : null };
+    transfers: {
+      async list({ cursor = '0', limit, partnerRef, accountId }) {
+        const found = transfers
+          .filter((each) => !partnerRef || each.partnerRefs.payout === partnerRef)
+          .filter((each) => !accountId || each.accountId === accountId);
+        const end = Number(cursor) + limit;
+        return { data: found.slice(Number(cursor), end), nextCursor: end < found.length ? `${end}` : null };
+      },
     },
   };
 }

@@ -163,7 +163,7 @@ function tests() {
   });
 
   test('says when the API cannot be reached, and recovers', async () => {
-    await page.route('**/v1/ledger/trial-balance', (route) => route.abort(), { times: 1 });
+    await page.route('**/v1/ledger/trial-balance', (route) => route.abort(), { times: 2 });
     await open('books');
     await page.getByRole('alert').getByText('No answer came from the API').waitFor();
 
@@ -226,7 +226,7 @@ function tests() {
       '',
       '138,286.64',
     ]);
-    await page.route('**/actions', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    await page.route('**/actions', (route) => route.fetch().then(() => route.abort()), { times: 2 });
     await page.keyboard.type("The rail's desk confirms it");
     for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
     await page.getByRole('dialog').getByText('No answer came from the API').waitFor();

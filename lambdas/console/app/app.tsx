@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { messageOf } from './client';
+import { messageOf } from './errors';
 import { Shell } from './components/shell';
 import { Loading } from './components/states';
 import { SignInPage } from './pages/sign-in';

@@ -1,4 +1,4 @@
-import { type Query, searchOf } from './client';
+type Query = Readonly<Record<string, string | undefined>>;
 
 /** What follows the `#`, so that a page can be linked to and a search reaches no server's log. */
 export interface Route {
@@ -8,12 +8,14 @@ export interface Route {
 }
 
 export function routeOf(hash: string): Route {
-  const [, section, id, search] = /^#\/(\w+)(?:\/([^?]+))?\/?(?:\?(.*))?$/.exec(hash) ?? [];
+  const [, section, id, search] = /^#\/([\w-]+)(?:\/([^?]+))?\/?(?:\?(.*))?$/.exec(hash) ?? [];
   return { section: section ?? 'transfers', id, query: new URLSearchParams(search) };
 }
 
+/** An address in the console, without the query's empty values. */
 export function link(page: string, query: Query = {}): string {
-  const search = searchOf(query);
+  const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, value]] : []));
+  const search = new URLSearchParams(given).toString();
   return search ? `#/${page}?${search}` : `#/${page}`;
 }
 

@@ -1,10 +1,9 @@
+import { Counterpost, type Me } from 'counterpost/client';
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { Me } from '../../api/types';
-import { Client } from './client';
 
 export interface Session {
-  readonly client: Client;
+  readonly client: Counterpost;
   readonly me: Me;
 }
 
@@ -29,10 +28,24 @@ export function forgetKey(): void {
   sessionStorage.removeItem(STORED_AS);
 }
 
+export function connect(key: string, onRevoked?: () => void): Counterpost {
+  return new Counterpost({
+    url: API_URL,
+    key,
+    // A person is waiting, and can try again.
+    retries: 1,
+    fetch: async (url, init) => {
+      const response = await fetch(url, init);
+      if (response.status === 401) onRevoked?.();
+      return response;
+    },
+  });
+}
+
 export async function signIn(key: string, onRevoked: () => void): Promise<Session> {
-  const me = await new Client(API_URL, key).get<Me>('/v1/me');
+  const me = await connect(key).me();
   if (me.role !== 'operator') throw new Error('That is a client key. The console needs an operator key.');
   if (!me.scopes.includes('read')) throw new Error('The console needs a key with the scope read.');
   sessionStorage.setItem(STORED_AS, key);
-  return { client: new Client(API_URL, key, onRevoked), me };
+  return { client: connect(key, onRevoked), me };
 }

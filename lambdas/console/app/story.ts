@@ -1,5 +1,4 @@
-import type { Case, Journal, Page, SandboxCounts, Transfer } from '../../api/types';
-import { path } from './client';
+import type { Case, SandboxCounts } from 'counterpost/client';
 import type { Story } from './model/effects';
 import { isUnderWay } from './model/steps';
 import type { Session } from './session';
@@ -12,13 +11,13 @@ export interface FullStory extends Story {
 
 export async function readStory({ client, me }: Session, id: string): Promise<FullStory> {
   // The transfer is read first, so that the journals are never older than its status.
-  const transfer = await client.get<Transfer>(path`/v1/transfers/${id}`);
+  const transfer = await client.transfers.get(id);
   const [journals, openCase, partners] = await Promise.all([
-    client.get<Page<Journal>>(path`/v1/transfers/${id}/journals`),
-    transfer.caseId ? client.get<Case>(path`/v1/cases/${transfer.caseId}`) : undefined,
-    me.mode === 'sandbox' ? client.get<SandboxCounts>(path`/v1/sandbox/transfers/${id}`) : undefined,
+    client.transfers.journals(id),
+    transfer.caseId ? client.cases.get(transfer.caseId) : undefined,
+    me.mode === 'sandbox' ? client.sandbox.counts(id) : undefined,
   ]);
-  return { transfer, journals: journals.data, openCase, partners };
+  return { transfer, journals, openCase, partners };
 }
 
 /** Quickly while it moves, and slowly while it waits for a bank or a person. */

@@ -1,6 +1,6 @@
+import type { Case } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Case } from '../../../api/types';
 import { useTask } from '../hooks/use-task';
 import { retryCases } from '../model/bulk-retry';
 import { effectOfBulkRetry } from '../model/effects';

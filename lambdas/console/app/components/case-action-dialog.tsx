@@ -1,7 +1,6 @@
+import type { Case, CaseAction } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Case, CaseAction } from '../../../api/types';
-import { path } from '../client';
 import type { Effect } from '../model/effects';
 import { ACTIONS, spoken } from '../model/words';
 import { useSession } from '../session';
@@ -23,7 +22,7 @@ export function CaseActionDialog({ choice, onClose }: { choice: Choice; onClose:
       title={`${ACTIONS[action]}: ${spoken(found.reason).toLowerCase()}`}
       effect={effect}
       confirm={ACTIONS[action]}
-      onConfirm={(key) => client.post(path`/v1/cases/${found.id}/actions`, { action, note }, key)}
+      onConfirm={(options) => client.cases.act(found.id, { action, note }, options)}
       onClose={onClose}
     >
       <NoteField note={note} onNote={setNote} />

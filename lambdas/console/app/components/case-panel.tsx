@@ -1,5 +1,5 @@
+import type { Case } from 'counterpost/client';
 import type { VNode } from 'preact';
-import type { Case } from '../../../api/types';
 import { effectOf, type Story } from '../model/effects';
 import { ACTIONS, adviceOn, spoken } from '../model/words';
 import { link } from '../route';

@@ -1,5 +1,5 @@
+import type { Case } from 'counterpost/client';
 import type { VNode } from 'preact';
-import type { Case } from '../../../api/types';
 import { shortened, spoken } from '../model/words';
 import { link } from '../route';
 import { Age, Amount } from './values';

@@ -1,3 +1,4 @@
+import type { CallOptions } from 'counterpost/client';
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { useTask } from '../hooks/use-task';
@@ -11,7 +12,7 @@ export interface DecisionProps {
   readonly effect: Effect;
   readonly confirm: string;
   /** Every attempt from one dialog has the same key, so sending again after a lost reply acts once. */
-  readonly onConfirm: (idempotencyKey: string) => Promise<unknown>;
+  readonly onConfirm: (options: CallOptions) => Promise<unknown>;
   readonly onClose: () => void;
   /** Fields. */
   readonly children?: ComponentChildren;
@@ -30,7 +31,7 @@ export function DecisionDialog({
   const task = useTask();
   const submit = (event: Event): void => {
     event.preventDefault();
-    task.run(() => onConfirm(idempotencyKey).then(onClose));
+    task.run(() => onConfirm({ idempotencyKey }).then(onClose));
   };
   return (
     <Dialog title={title} onClose={onClose}>

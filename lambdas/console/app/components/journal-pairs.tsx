@@ -1,5 +1,5 @@
+import type { Journal } from 'counterpost/client';
 import type { VNode } from 'preact';
-import type { Journal } from '../../../api/types';
 import { type Numbered, pairsOf } from '../model/journals';
 import { dateTime, timeOfDay } from '../model/time';
 import { spoken } from '../model/words';

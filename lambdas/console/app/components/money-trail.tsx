@@ -1,5 +1,5 @@
+import type { Transfer } from 'counterpost/client';
 import type { VNode } from 'preact';
-import type { Transfer } from '../../../api/types';
 import type { Story } from '../model/effects';
 import { type Place, residuesOf, type Whereabouts, whereaboutsOf } from '../model/whereabouts';
 import type { Tone } from '../model/words';

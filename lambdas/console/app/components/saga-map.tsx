@@ -1,5 +1,5 @@
+import type { Transfer } from 'counterpost/client';
 import type { VNode } from 'preact';
-import type { Transfer } from '../../../api/types';
 import { type Back, type Forward, type Step, type StepName, stepsOf } from '../model/steps';
 import { spoken, type Tone } from '../model/words';
 

@@ -1,7 +1,6 @@
+import type { SandboxAction } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { SandboxAction } from '../../../api/types';
-import { path } from '../client';
 import { useTask } from '../hooks/use-task';
 import { stepsOf } from '../model/steps';
 import { useSession } from '../session';
@@ -25,7 +24,7 @@ export function SandboxControls({ story, onActed }: { story: FullStory; onActed:
   if (actions.length === 0 || !me.scopes.includes('cases')) return null;
   const act = (action: Action): void =>
     task.run(async () => {
-      await client.post(path`/v1/sandbox/transfers/${story.transfer.id}/actions`, { action });
+      await client.sandbox.act(story.transfer.id, { action });
       setDone(action);
       onActed();
     });

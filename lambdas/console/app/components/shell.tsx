@@ -1,16 +1,11 @@
 import type { VNode } from 'preact';
 import { useErrorBoundary, useState } from 'preact/hooks';
-import { messageOf } from '../client';
+import { messageOf } from '../errors';
 import { useRoute } from '../hooks/use-route';
-import { SHORTCUTS, useShortcuts } from '../hooks/use-shortcuts';
+import { shortcutsOf, useShortcuts } from '../hooks/use-shortcuts';
 import { spoken } from '../model/words';
-import { BooksPage } from '../pages/books';
-import { CasePage } from '../pages/case';
-import { CasesPage } from '../pages/cases';
-import { SandboxPage } from '../pages/sandbox';
-import { TransferPage } from '../pages/transfer';
-import { TransfersPage } from '../pages/transfers';
 import { link, type Route } from '../route';
+import { type Section, sectionsFor } from '../sections';
 import { useSession } from '../session';
 import { Dialog } from './dialog';
 import { Heading } from './heading';
@@ -21,8 +16,9 @@ export function Shell({ onSignOut }: { onSignOut: () => void }): VNode {
   const { me } = useSession();
   const route = useRoute();
   const [showsKeys, setShowsKeys] = useState(false);
-  useShortcuts(() => setShowsKeys(true));
-  const sections = ['transfers', 'cases', 'books', ...(me.mode === 'sandbox' ? ['sandbox'] : [])];
+  const sections = sectionsFor(me);
+  const section = sections.find(({ name }) => name === route.section);
+  useShortcuts(sections, () => setShowsKeys(true));
 
   return (
     <>
@@ -30,9 +26,9 @@ export function Shell({ onSignOut }: { onSignOut: () => void }): VNode {
         <Logo />
         <span class={`mode ${me.mode}`}>{me.mode}</span>
         <nav aria-label="Sections">
-          {sections.map((section) => (
-            <a href={link(section)} aria-current={section === route.section ? 'page' : undefined}>
-              {spoken(section)}
+          {sections.map(({ name }) => (
+            <a href={link(name)} aria-current={name === route.section ? 'page' : undefined}>
+              {spoken(name)}
             </a>
           ))}
         </nav>
@@ -44,13 +40,18 @@ export function Shell({ onSignOut }: { onSignOut: () => void }): VNode {
         </button>
         <button onClick={onSignOut}>Sign out</button>
       </header>
-      <Main key={`${route.section}/${route.id}`} route={route} exists={sections.includes(route.section)} />
-      {showsKeys && <Shortcuts onClose={() => setShowsKeys(false)} />}
+      <Main key={`${route.section}/${route.id}`} route={route} section={section} />
+      {showsKeys && <Shortcuts sections={sections} onClose={() => setShowsKeys(false)} />}
     </>
   );
 }
 
-function Main({ route, exists }: { route: Route; exists: boolean }): VNode {
+interface PageProps {
+  readonly route: Route;
+  readonly section?: Section;
+}
+
+function Main(props: PageProps): VNode {
   const [error, tryAgain] = useErrorBoundary() as [unknown, () => void];
   if (error) {
     return (
@@ -59,13 +60,16 @@ function Main({ route, exists }: { route: Route; exists: boolean }): VNode {
       </main>
     );
   }
-  return <main>{exists ? pageAt(route) : <NoSuchPage />}</main>;
+  return (
+    <main>
+      <PageAt {...props} />
+    </main>
+  );
 }
 
-function pageAt({ section, id, query }: Route): VNode {
-  if (section === 'transfers') return id ? <TransferPage id={id} /> : <TransfersPage query={query} />;
-  if (section === 'cases') return id ? <CasePage id={id} /> : <CasesPage query={query} />;
-  return section === 'books' ? <BooksPage query={query} /> : <SandboxPage />;
+function PageAt({ route: { id, query }, section }: PageProps): VNode {
+  if (section?.itemPage && id) return <section.itemPage id={id} />;
+  return section && !id ? <section.page query={query} /> : <NoSuchPage />;
 }
 
 function NoSuchPage(): VNode {
@@ -79,11 +83,11 @@ function NoSuchPage(): VNode {
   );
 }
 
-function Shortcuts({ onClose }: { onClose: () => void }): VNode {
+function Shortcuts({ sections, onClose }: { sections: readonly Section[]; onClose: () => void }): VNode {
   return (
     <Dialog title="Keyboard shortcuts" onClose={onClose}>
       <dl class="facts">
-        {SHORTCUTS.map(([keys, meaning]) => (
+        {shortcutsOf(sections).map(([keys, meaning]) => (
           <div>
             <dt>
               {keys.split(' ').map((key) => (

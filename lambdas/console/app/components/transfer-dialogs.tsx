@@ -1,8 +1,7 @@
+import type { Money } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Money } from '../../../api/types';
 import { parseAmount } from '../../../money/amount';
-import { path } from '../client';
 import { minorOf, moneyOf } from '../model/amounts';
 import { effectOfCancel, effectOfReturn, type Story } from '../model/effects';
 import { useSession } from '../session';
@@ -20,7 +19,7 @@ export function CancelDialog({ story, onClose }: Props): VNode {
       title="Cancel the transfer"
       effect={effectOfCancel(story)}
       confirm="Cancel transfer"
-      onConfirm={(key) => client.post(path`/v1/transfers/${story.transfer.id}/cancel`, undefined, key)}
+      onConfirm={(options) => client.transfers.cancel(story.transfer.id, options)}
       onClose={onClose}
     />
   );
@@ -37,7 +36,7 @@ export function ReturnDialog({ story, onClose }: Props): VNode {
       title="Record a return"
       effect={effectOfReturn(story, shortfallOf(receive, amount))}
       confirm="Record return"
-      onConfirm={(key) => client.post(path`/v1/transfers/${id}/returns`, { amount, reason }, key)}
+      onConfirm={(options) => client.transfers.return(id, { amount, reason }, options)}
       onClose={onClose}
     >
       <label>

@@ -1,5 +1,5 @@
+import type { Money, TransferStatus } from 'counterpost/client';
 import type { ComponentChildren, VNode } from 'preact';
-import type { Money, TransferStatus } from '../../../api/types';
 import { grouped, trimmed } from '../model/amounts';
 import { age, dateTime } from '../model/time';
 import { STATUSES } from '../model/words';

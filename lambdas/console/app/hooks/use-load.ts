@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import { messageOf, RequestError } from '../client';
+import { isTemporary, messageOf } from '../errors';
 
 export interface Load<T> {
   /** The last that arrived. It outlives a failed refresh. */
@@ -16,7 +16,7 @@ const AFTER_ERROR_MS = 10_000;
  */
 export function useLoad<T>(
   key: string,
-  load: () => Promise<T>,
+  load: () => PromiseLike<T>,
   refreshMs?: (value: T) => number | undefined,
 ): Load<T> {
   const [state, setState] = useState<{ key: string; value?: T; error?: string }>({ key });
@@ -46,7 +46,7 @@ export function useLoad<T>(
           value: last.key === key ? last.value : undefined,
           error: messageOf(error),
         }));
-        if (mayPass(error)) again(AFTER_ERROR_MS);
+        if (isTemporary(error)) again(AFTER_ERROR_MS);
       },
     );
     return () => {
@@ -56,9 +56,4 @@ export function useLoad<T>(
   }, [key, round]);
 
   return state.key === key ? { ...state, reload } : { reload };
-}
-
-function mayPass(error: unknown): boolean {
-  const status = error instanceof RequestError ? (error.status ?? 500) : 400;
-  return status === 429 || status >= 500;
 }

@@ -1,11 +1,10 @@
 import { useLayoutEffect } from 'preact/hooks';
 import { go } from '../route';
+import type { Section } from '../sections';
 
-export const SHORTCUTS = [
-  ['g t', 'Go to transfers'],
-  ['g c', 'Go to cases'],
-  ['g b', 'Go to the books'],
-  ['g s', 'Go to the sandbox'],
+type Shortcut = readonly [keys: string, meaning: string];
+
+const ON_EVERY_PAGE: readonly Shortcut[] = [
   ['/', 'Search transfers'],
   ['j k', 'Next row, previous row'],
   ['Enter', 'Open the row'],
@@ -13,17 +12,15 @@ export const SHORTCUTS = [
   ['r', 'Retry the selected cases'],
   ['Esc', 'Close a dialog'],
   ['?', 'Show these keys'],
-] as const;
+];
 
-const SECTION_BY_KEY: Partial<Record<string, string>> = {
-  t: 'transfers',
-  c: 'cases',
-  b: 'books',
-  s: 'sandbox',
-};
+export function shortcutsOf(sections: readonly Section[]): Shortcut[] {
+  const jumps = sections.flatMap(({ name, key }): Shortcut[] => (key ? [[`g ${key}`, `Go to ${name}`]] : []));
+  return [...jumps, ...ON_EVERY_PAGE];
+}
 
 /** No key moves money: each action still needs its note and its confirmation. */
-export function useShortcuts(showHelp: () => void): void {
+export function useShortcuts(sections: readonly Section[], showHelp: () => void): void {
   useLayoutEffect(() => {
     const actions: Partial<Record<string, () => void>> = {
       '/': focusSearch,
@@ -36,8 +33,8 @@ export function useShortcuts(showHelp: () => void): void {
     let lastKey = '';
     const onKey = (event: KeyboardEvent): void => {
       if (isForSomethingElse(event)) return;
-      const section = lastKey === 'g' ? SECTION_BY_KEY[event.key] : undefined;
-      const action = section ? () => go(section) : actions[event.key];
+      const section = lastKey === 'g' ? sections.find(({ key }) => key === event.key) : undefined;
+      const action = section ? () => go(section.name) : actions[event.key];
       lastKey = event.key;
       if (!action) return;
       event.preventDefault();

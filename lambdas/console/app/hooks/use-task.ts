@@ -1,5 +1,5 @@
 import { useRef, useState } from 'preact/hooks';
-import { messageOf } from '../client';
+import { messageOf } from '../errors';
 
 export interface Task {
   readonly isBusy: boolean;

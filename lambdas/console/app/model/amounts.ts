@@ -1,4 +1,4 @@
-import type { Money } from '../../../api/types';
+import type { Money } from 'counterpost/client';
 import { formatAmount, parseBalance } from '../../../money/amount';
 
 /** The minor units of an amount or a balance that the API gave. */

@@ -1,4 +1,4 @@
-import type { Page } from '../../../api/types';
+import type { Page } from 'counterpost/client';
 
 /** What some pages of a list held. */
 export interface Batch<Item> {
@@ -13,7 +13,7 @@ const MAX_PAGES = 5;
 
 /** Reads pages until it has `wanted` items, the list ends, or it has read five. */
 export async function readBatch<Item>(
-  readPage: (cursor?: string) => Promise<Page<Item>>,
+  readPage: (cursor?: string) => PromiseLike<Page<Item>>,
   from: string | undefined,
   { wanted = Infinity, keep }: { wanted?: number; keep?: (item: Item) => boolean } = {},
 ): Promise<Batch<Item>> {

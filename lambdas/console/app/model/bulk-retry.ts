@@ -1,6 +1,6 @@
+import type { Case, Counterpost, NewCaseAction } from 'counterpost/client';
 import pLimit from 'p-limit';
-import type { Case, NewCaseAction } from '../../../api/types';
-import { type Client, messageOf, path } from '../client';
+import { messageOf } from '../errors';
 
 export interface BulkRetry {
   readonly cases: readonly Case[];
@@ -16,12 +16,12 @@ export interface BulkRetry {
 export const RETRIES_AT_ONCE = 4;
 
 /** One failure does not hold up the rest. */
-export async function retryCases(client: Pick<Client, 'post'>, run: BulkRetry): Promise<void> {
+export async function retryCases(client: Counterpost, run: BulkRetry): Promise<void> {
   const limit = pLimit(RETRIES_AT_ONCE);
   const body: NewCaseAction = { action: 'retry', note: run.note };
   const retry = async ({ id }: Case): Promise<void> => {
     if (run.isStopped()) return;
-    await client.post(path`/v1/cases/${id}/actions`, body, `${run.runId}:${id}`).then(
+    await client.cases.act(id, body, { idempotencyKey: `${run.runId}:${id}` }).then(
       () => run.onResult(id),
       (error: unknown) => run.onResult(id, messageOf(error)),
     );

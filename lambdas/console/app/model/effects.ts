@@ -1,4 +1,4 @@
-import type { Case, CaseAction, Journal, Money, Transfer } from '../../../api/types';
+import type { Case, CaseAction, Journal, Money, Transfer } from 'counterpost/client';
 import { inWords, totalsOf } from './amounts';
 import { entriesOf, type Entry, mirrored, movement, netOf, settledAmount, standing } from './journals';
 import { stepsOf } from './steps';

@@ -1,4 +1,4 @@
-import type { Journal, Money } from '../../../api/types';
+import type { Journal, Money } from 'counterpost/client';
 import { magnitude, minorOf, moneyOf } from './amounts';
 
 export type Entry = Journal['entries'][number];

@@ -1,16 +1,13 @@
 import type {
-  Account,
   Beneficiary,
   Corridor,
-  CreatedKey,
+  Counterpost,
   NewKey,
   NewTransfer,
-  Quote,
   Scenario,
   Transfer,
   TransferStatus,
-} from '../../../api/types';
-import { type Client, path } from '../client';
+} from 'counterpost/client';
 
 /** The API's own scenarios, and two that need no `simulate`. */
 export type Trial = Scenario | 'success' | 'insufficient_funds';
@@ -98,26 +95,30 @@ export function sampleFor({ beneficiary: rule }: Corridor): { name: string; addr
 }
 
 /** Only a client can send. Unless given a client's key, this makes one, and revokes it afterwards. */
-export async function sendTrial(operator: Client, request: TrialRequest): Promise<Transfer> {
-  if (request.clientKey) return sendAs(operator.withKey(request.clientKey), operator, request);
-  const { id, key = '' } = await operator.post<CreatedKey>('/v1/keys', CONSOLE_KEY);
+export async function sendTrial(
+  operator: Counterpost,
+  connect: (key: string) => Counterpost,
+  request: TrialRequest,
+): Promise<Transfer> {
+  if (request.clientKey) return sendAs(connect(request.clientKey), operator, request);
+  const { id, key = '' } = await operator.keys.create(CONSOLE_KEY);
   try {
-    return await sendAs(operator.withKey(key), operator, request);
+    return await sendAs(connect(key), operator, request);
   } finally {
     // A failure here must not hide a transfer that was sent. Nobody keeps the key's secret.
-    await operator.delete(path`/v1/keys/${id}`).catch(() => undefined);
+    await operator.keys.revoke(id).catch(() => undefined);
   }
 }
 
-async function sendAs(sender: Client, operator: Client, request: TrialRequest): Promise<Transfer> {
+async function sendAs(sender: Counterpost, operator: Counterpost, request: TrialRequest): Promise<Transfer> {
   const { trial, corridor, amount, name, address, reference } = request;
   // The quote comes first, so that a bad amount is refused before anything is booked.
   const send = { amount, currency: corridor.from };
-  const quote = await sender.post<Quote>('/v1/quotes', { send, receiveCurrency: corridor.to });
+  const quote = await sender.quotes.create({ send, receiveCurrency: corridor.to });
   const holder = { name: 'Sandbox sender' };
-  const account = await sender.post<Account>('/v1/accounts', { currency: corridor.from, holder });
+  const account = await sender.accounts.create({ currency: corridor.from, holder });
   if (trial !== 'insufficient_funds')
-    await operator.post(path`/v1/accounts/${account.id}/deposits`, { amount: send, reference: quote.id });
+    await operator.accounts.deposit(account.id, { amount: send, reference: quote.id });
   const { type } = corridor.beneficiary;
   const beneficiary: Beneficiary =
     type === 'iban' ? { type, name, iban: address } : { type, name, phone: address };
@@ -128,5 +129,5 @@ async function sendAs(sender: Client, operator: Client, request: TrialRequest): 
     reference: reference || undefined,
     simulate: trial === 'success' || trial === 'insufficient_funds' ? undefined : trial,
   };
-  return sender.post<Transfer>('/v1/transfers', transfer);
+  return sender.transfers.create(transfer);
 }

@@ -1,9 +1,8 @@
-import type { Page, Transfer } from '../../../api/types';
-import type { Client, Query } from '../client';
+import type { Counterpost, Paging, Transfer, TransferFilters, TransferStatus } from 'counterpost/client';
 import { type Batch, LARGEST_PAGE, readBatch } from './batches';
 
 export interface TransferSearch {
-  readonly status?: string;
+  readonly status?: TransferStatus;
   readonly text: string;
 }
 
@@ -18,14 +17,14 @@ export function pageNamedBy(text: string): string | undefined {
 
 /** The API has an index for accounts and partners' references. Any other text is looked for page by page. */
 export async function findTransfers(
-  client: Pick<Client, 'get'>,
+  client: Counterpost,
   { status, text }: TransferSearch,
   cursor?: string,
 ): Promise<Batch<Transfer>> {
-  const pages = (filters: Query) => (after?: string) =>
-    client.get<Page<Transfer>>('/v1/transfers', { status, ...filters, cursor: after });
+  const pages = (filters: TransferFilters & Paging) => (after?: string) =>
+    client.transfers.list({ status, ...filters, cursor: after });
   if (text === '' || ACCOUNT_ID.test(text))
-    return readBatch(pages({ accountId: text, limit: PAGE }), cursor, { wanted: PAGE });
+    return readBatch(pages({ accountId: text || undefined, limit: PAGE }), cursor, { wanted: PAGE });
   const exact = cursor ? [] : (await pages({ partnerRef: text, limit: LARGEST_PAGE })()).data;
   const keep = (transfer: Transfer): boolean => matches(transfer, text);
   const batch = await readBatch(pages({ limit: LARGEST_PAGE }), cursor, { wanted: PAGE, keep });

@@ -1,4 +1,4 @@
-import type { Transfer } from '../../../api/types';
+import type { Transfer } from 'counterpost/client';
 
 export const STEP_NAMES = ['screen', 'reserve', 'swap', 'settle', 'payout', 'complete'] as const;
 

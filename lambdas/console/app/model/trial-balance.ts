@@ -1,4 +1,4 @@
-import type { Money, Rates, TrialBalance } from '../../../api/types';
+import type { Money, Rates, TrialBalance } from 'counterpost/client';
 import { convert, parseRate } from '../../../money/rate';
 import { magnitude, minorOf, moneyOf, totalsOf } from './amounts';
 import type { Entry } from './journals';

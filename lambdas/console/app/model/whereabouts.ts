@@ -1,4 +1,4 @@
-import type { Journal, Money, Transfer } from '../../../api/types';
+import type { Journal, Money, Transfer } from 'counterpost/client';
 import { inWords } from './amounts';
 import { entriesOf, netOf, settledAmount, standing } from './journals';
 import { stepsOf } from './steps';

@@ -1,4 +1,4 @@
-import type { Case, CaseAction, TransferStatus } from '../../../api/types';
+import type { Case, CaseAction, TransferStatus } from 'counterpost/client';
 
 export type Tone = 'good' | 'busy' | 'back' | 'bad' | 'warn' | 'quiet';
 
@@ -50,7 +50,7 @@ export function adviceOn({ reason, details }: Case): string | undefined {
 
 /** `payout_unknown` as "Payout unknown", and `bankRef` as "Bank ref". */
 export function spoken(code: string): string {
-  const words = code.replace(/([a-z])([A-Z])/g, '$1 $2').replaceAll('_', ' ');
+  const words = code.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[_-]/g, ' ');
   return words.charAt(0).toUpperCase() + words.slice(1).toLowerCase();
 }
 

@@ -1,5 +1,5 @@
+import type { Money, Rates, TrialBalance } from 'counterpost/client';
 import type { VNode } from 'preact';
-import type { Money, Rates, TrialBalance } from '../../../api/types';
 import { Entries } from '../components/entries';
 import { Heading } from '../components/heading';
 import { Empty, Loaded } from '../components/states';
@@ -22,10 +22,7 @@ export function BooksPage({ query }: { query: URLSearchParams }): VNode {
   const { client } = useSession();
   const asOf = query.get('asOf') ?? '';
   const load = useLoad(asOf, () =>
-    Promise.all([
-      client.get<TrialBalance>('/v1/ledger/trial-balance', { asOf }),
-      client.get<Rates>('/v1/rates'),
-    ]),
+    Promise.all([client.ledger.trialBalance({ asOf: asOf || undefined }), client.rates.get()]),
   );
   const submit = (event: Event): void => {
     event.preventDefault();

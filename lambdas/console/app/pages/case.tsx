@@ -1,7 +1,6 @@
+import type { Case, Money } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Case, Money } from '../../../api/types';
-import { path } from '../client';
 import { CaseActionDialog, type Choice } from '../components/case-action-dialog';
 import { CasePanel } from '../components/case-panel';
 import { Heading } from '../components/heading';
@@ -73,7 +72,7 @@ export function CasePage({ id }: { id: string }): VNode {
 }
 
 async function readCaseFile(session: Session, id: string): Promise<CaseFile> {
-  const found = await session.client.get<Case>(path`/v1/cases/${id}`);
+  const found = await session.client.cases.get(id);
   return { found, story: found.transferId ? await readStory(session, found.transferId) : undefined };
 }
 

@@ -1,6 +1,6 @@
+import type { Case, Page } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Case, Page } from '../../../api/types';
 import { BulkRetryDialog } from '../components/bulk-retry-dialog';
 import { CaseRows, isRetriable } from '../components/case-rows';
 import { type Chip, Chips } from '../components/chips';
@@ -22,8 +22,8 @@ export function CasesPage({ query }: { query: URLSearchParams }): VNode {
   const filters: Filters = Object.fromEntries(query);
   const isOpen = filters.status !== 'closed';
   const status = isOpen ? 'open' : 'closed';
-  const readPage = (cursor?: string): Promise<Page<Case>> =>
-    client.get('/v1/cases', { status, limit: LARGEST_PAGE, cursor });
+  const readPage = (cursor?: string): PromiseLike<Page<Case>> =>
+    client.cases.list({ status, limit: LARGEST_PAGE, cursor });
   // The whole queue is read, so that its counts are true and its oldest case can come first.
   const list = useList(
     status,

@@ -1,24 +1,21 @@
+import type { Corridor } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Corridor, Page } from '../../../api/types';
 import { Heading } from '../components/heading';
 import { Empty, Failure, Loaded } from '../components/states';
 import { useLoad } from '../hooks/use-load';
 import { useTask } from '../hooks/use-task';
-import { LARGEST_PAGE } from '../model/batches';
 import { sampleFor, sendTrial, type Trial, type TrialRequest, TRIALS } from '../model/scenarios';
 import { STATUSES } from '../model/words';
 import { go } from '../route';
-import { useSession } from '../session';
+import { connect, useSession } from '../session';
 
 type TextField = 'amount' | 'name' | 'address' | 'reference' | 'clientKey';
 
 export function SandboxPage(): VNode {
   const { client, me } = useSession();
-  const load = useLoad('corridors', () =>
-    client.get<Page<Corridor>>('/v1/corridors', { limit: LARGEST_PAGE }),
-  );
-  const form = ({ data: corridors }: Page<Corridor>): VNode => {
+  const load = useLoad('corridors', () => client.corridors.list().all());
+  const form = (corridors: Corridor[]): VNode => {
     if (!me.scopes.includes('deposits'))
       return (
         <Empty title="This key cannot fund a sender">Sign in with one that has the scope deposits.</Empty>
@@ -56,7 +53,7 @@ function TrialForm({ corridors, first }: { corridors: readonly Corridor[]; first
     event.preventDefault();
     const { amount, clientKey } = request;
     task.run(async () => {
-      const { id } = await sendTrial(client, {
+      const { id } = await sendTrial(client, connect, {
         ...request,
         amount: amount.trim(),
         clientKey: clientKey?.trim(),

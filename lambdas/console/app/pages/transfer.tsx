@@ -1,6 +1,6 @@
+import type { SandboxCounts, Transfer } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { SandboxCounts, Transfer } from '../../../api/types';
 import { CaseActionDialog, type Choice } from '../components/case-action-dialog';
 import { CasePanel } from '../components/case-panel';
 import { Entries } from '../components/entries';

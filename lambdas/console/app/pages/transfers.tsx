@@ -1,6 +1,6 @@
+import type { Transfer, TransferStatus } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { Transfer } from '../../../api/types';
 import { Chips } from '../components/chips';
 import { Heading } from '../components/heading';
 import { Empty, ListEnd, Loaded } from '../components/states';
@@ -16,7 +16,8 @@ const REFRESH_MS = 10_000;
 
 export function TransfersPage({ query }: { query: URLSearchParams }): VNode {
   const { client } = useSession();
-  const [status, text] = [query.get('status') ?? undefined, query.get('q') ?? ''];
+  const status = (query.get('status') || undefined) as TransferStatus | undefined;
+  const text = query.get('q') ?? '';
   const list = useList(
     `${status}/${text}`,
     (cursor) => findTransfers(client, { status, text }, cursor),

@@ -1,0 +1,32 @@
+import type { Me } from 'counterpost/client';
+import type { ComponentType } from 'preact';
+import { BooksPage } from './pages/books';
+import { CasePage } from './pages/case';
+import { CasesPage } from './pages/cases';
+import { SandboxPage } from './pages/sandbox';
+import { TransferPage } from './pages/transfer';
+import { TransfersPage } from './pages/transfers';
+
+export interface Section {
+  /** Its address, `#/<name>`, and its label in the navigation. */
+  readonly name: string;
+  /** `g` and then this key goes to it. */
+  readonly key?: string;
+  readonly page: ComponentType<{ query: URLSearchParams }>;
+  /** Drawn at `#/<name>/<id>`. */
+  readonly itemPage?: ComponentType<{ id: string }>;
+  /** @default every operator sees it */
+  readonly isFor?: (me: Me) => boolean;
+}
+
+/** The navigation, in order. Routes and keyboard shortcuts derive from it. */
+const SECTIONS: readonly Section[] = [
+  { name: 'transfers', key: 't', page: TransfersPage, itemPage: TransferPage },
+  { name: 'cases', key: 'c', page: CasesPage, itemPage: CasePage },
+  { name: 'books', key: 'b', page: BooksPage },
+  { name: 'sandbox', key: 's', page: SandboxPage, isFor: ({ mode }) => mode === 'sandbox' },
+];
+
+export function sectionsFor(me: Me): Section[] {
+  return SECTIONS.filter(({ isFor }) => isFor?.(me) ?? true);
+}
