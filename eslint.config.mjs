@@ -5,6 +5,7 @@ import tseslint from 'typescript-eslint';
 // Each folder of lambdas/ with the folders that it may import: see docs/architecture.md.
 const base = ['money', 'store', 'telemetry'];
 const middle = ['saga', 'ledger', 'partners', 'events'];
+const belowTransfer = [...base, ...middle, 'accounts', 'pricing'];
 const layers = {
   money: [],
   store: [],
@@ -13,9 +14,11 @@ const layers = {
   ledger: base,
   partners: base,
   events: base,
-  transfer: [...base, ...middle],
-  reconciliation: [...base, ...middle, 'transfer'],
-  api: [...base, ...middle, 'transfer', 'reconciliation', 'console'],
+  accounts: [...base, 'ledger', 'partners', 'events'],
+  pricing: [...base, 'ledger', 'partners'],
+  transfer: belowTransfer,
+  reconciliation: [...belowTransfer, 'transfer'],
+  api: [...belowTransfer, 'transfer', 'reconciliation', 'console'],
   console: ['money'],
 };
 

@@ -1,13 +1,8 @@
 export { LEDGER_KEYS } from '../lambdas/ledger/layout';
 export type { PartnerTiming, PartnerWait } from '../lambdas/partners/definition';
 export type { SagaDefinition, StepDefinition } from '../lambdas/saga/definition';
-export type {
-  BeneficiaryRule,
-  Corridor,
-  Mode,
-  RequiredField,
-  TransferTiming,
-} from '../lambdas/transfer/definition';
+export type { BeneficiaryRule, Corridor, RequiredField } from '../lambdas/pricing/definition';
+export type { Mode, TransferTiming } from '../lambdas/transfer/definition';
 export { BundledFunction, type BundledFunctionProps, importFrom } from './constructs/bundled-function';
 export { DEFAULT_TIMING } from './constructs/config';
 export { Counterpost, type CounterpostProps } from './constructs/counterpost';

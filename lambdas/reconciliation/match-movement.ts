@@ -1,4 +1,4 @@
-import { type BankMovement, bankMovementsByReference } from '../transfer/bank-movements';
+import { type BankMovement, bankMovementsByReference } from '../accounts/bank-movements';
 import type { Service } from '../transfer/service';
 import { type Finding, isReversed, type Line, matchedLines, tryMatch } from './matches';
 

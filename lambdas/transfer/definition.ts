@@ -1,52 +1,8 @@
 import type { PartnerTiming } from '../partners/definition';
+import type { Corridor } from '../pricing/definition';
 import type { RetryPolicy, SagaDefinition, Wait } from '../saga/definition';
 
 export type Mode = 'sandbox' | 'live';
-
-export type RequiredField =
-  | 'holder.firstName'
-  | 'holder.lastName'
-  | 'holder.nationality'
-  | 'holder.phone'
-  | 'holder.address'
-  | 'holder.identification'
-  | 'beneficiary.provider'
-  | 'purpose'
-  | 'sourceOfFunds';
-
-export type BeneficiaryRule =
-  | {
-      readonly type: 'mobile_money';
-      /** ISO 3166 alpha-2. */
-      readonly country: string;
-      /** The rail's names for them. A lone provider is the default. */
-      readonly providers?: readonly string[];
-    }
-  | { readonly type: 'iban'; readonly countries: 'SEPA' | readonly string[] };
-
-/** One way to send money. Amounts are decimal strings, and partners are named as in the stack's props. */
-export interface Corridor {
-  readonly from: string;
-  readonly to: string;
-  readonly feeBasisPoints: number;
-  /** In `from`. */
-  readonly fixedFee: string;
-  readonly spreadBasisPoints: number;
-  /** In `to`. @default one minor unit */
-  readonly minReceive?: string;
-  /** In `to`. */
-  readonly maxReceive: string;
-  /** The rail pays no fractions, so the quote rounds down and the rest joins the spread. @default false */
-  readonly wholeUnits?: boolean;
-  readonly beneficiary: BeneficiaryRule;
-  readonly requires?: readonly RequiredField[];
-  readonly screening: string;
-  /** Needed exactly when `from` and `to` differ. */
-  readonly settlement?: string;
-  readonly rail: string;
-  /** The ledger account from which the rail pays. @default `asset.float.bank.<to>` */
-  readonly floatAccount?: string;
-}
 
 export interface TransferTiming {
   readonly quoteSeconds: number;
@@ -73,13 +29,8 @@ export interface TransferConfig {
 
 export type TransferStep = 'screen' | 'reserve' | 'swap' | 'settle' | 'payout' | 'complete';
 
-export const SETTLEMENT_CURRENCY = 'USDC';
 export const REVIEW_WAIT = 'review';
 export const PAUSE_WAIT = 'paused';
-
-export function corridorId({ from, to }: Pick<Corridor, 'from' | 'to'>): string {
-  return `${from}-${to}`;
-}
 
 export function transferSaga({ partners, timing }: TransferConfig): SagaDefinition {
   const { retry, timeoutSeconds, leaseSeconds } = timing;

@@ -3,7 +3,7 @@ import { buildJournal, credit, debit, type Entry, type Journal } from '../ledger
 import { type Money, parseMoney } from '../money/amount';
 import type { NetworkFee } from '../partners/ports';
 import { SAGA_ACTOR } from '../saga/cases';
-import { SETTLEMENT_CURRENCY } from './definition';
+import { SETTLEMENT_CURRENCY } from '../pricing/definition';
 import type { Transfer, TransferTerms } from './terms';
 
 // Pure, and built from the pinned terms alone, so that every attempt builds the same journal.

@@ -14,9 +14,6 @@ export interface Service extends Books {
   readonly control: SagaControl<TransferTerms>;
 }
 
-/** A client's tenant, or `undefined` for an operator, who sees every tenant. */
-export type Viewer = string | undefined;
-
 export function openService(
   setup: TransferSetup,
   store = new Store(),
@@ -31,6 +28,3 @@ export function openService(
   };
 }
 
-export function isVisible(viewer: Viewer, tenant: string | undefined): boolean {
-  return viewer === undefined || viewer === tenant;
-}

@@ -3,7 +3,7 @@ import type { Beneficiary, Holder } from '../partners/parties';
 import type { PartnerRequest, PaymentRequest } from '../partners/ports';
 import type { Saga } from '../saga/record';
 import type { TransferStep } from './definition';
-import type { Price } from './price';
+import type { Price } from '../pricing/price';
 
 /** All that acceptance pins. A change of rates, props or account details leaves a transfer in flight alone. */
 export interface TransferTerms extends Price {

@@ -12,8 +12,9 @@ import {
 } from '../store/listing';
 import { Refusal } from '../store/request';
 import { attributeIs, type Item } from '../store/write';
-import { getAccount } from './accounts';
-import { isVisible, type Service, type Viewer } from './service';
+import { getAccount } from '../accounts/accounts';
+import { isVisible, type Viewer } from '../accounts/viewer';
+import type { Service } from './service';
 import type { Transfer } from './terms';
 
 export interface TransferFilter {

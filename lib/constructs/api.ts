@@ -2,13 +2,14 @@ import { Stack } from 'aws-cdk-lib';
 import { EndpointType, LambdaRestApi, ResponseType } from 'aws-cdk-lib/aws-apigateway';
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
+import { ACCOUNT_KEYS } from '../../lambdas/accounts/layout';
 import { API_KEYS } from '../../lambdas/api/layout';
 import { EVENT_KEYS } from '../../lambdas/events/layout';
 import { LEDGER_KEYS } from '../../lambdas/ledger/layout';
 import { SANDBOX_PARTNERS } from '../../lambdas/partners/sandbox/names';
 import { RECONCILIATION_KEYS } from '../../lambdas/reconciliation/layout';
 import { JOURNAL_INDEXES, STATE_INDEXES } from '../../lambdas/store/layout';
-import { TRANSFER_KEYS } from '../../lambdas/transfer/layout';
+import { PRICING_KEYS } from '../../lambdas/pricing/layout';
 import { BundledFunction, importFrom } from './bundled-function';
 import { grantIndexQuery, grantItems } from './grants';
 import type { Saga } from './saga/saga';
@@ -63,7 +64,8 @@ export class Api extends Construct {
     grantIndexQuery(tables.state, lambda, STATE_INDEXES);
     const ownKeys = [
       ...Object.values(API_KEYS),
-      ...Object.values(TRANSFER_KEYS),
+      ...Object.values(ACCOUNT_KEYS),
+      ...Object.values(PRICING_KEYS),
       ...Object.values(RECONCILIATION_KEYS),
       LEDGER_KEYS.account,
       EVENT_KEYS.event,

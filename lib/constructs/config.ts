@@ -1,4 +1,5 @@
-import type { Corridor, Mode, TransferConfig, TransferTiming } from '../../lambdas/transfer/definition';
+import type { Corridor } from '../../lambdas/pricing/definition';
+import type { Mode, TransferConfig, TransferTiming } from '../../lambdas/transfer/definition';
 import { configErrorsOf } from './config-errors';
 import type { PartnerProps } from './partner';
 import { SANDBOX_CORRIDORS, SANDBOX_PARTNER_PROPS, SANDBOX_RATES } from './partners/sandbox';

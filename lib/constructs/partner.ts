@@ -3,7 +3,7 @@ import type { IBucket } from 'aws-cdk-lib/aws-s3';
 import type { ISecret } from 'aws-cdk-lib/aws-secretsmanager';
 import type { Construct } from 'constructs';
 import type { PartnerTiming } from '../../lambdas/partners/definition';
-import type { Corridor } from '../../lambdas/transfer/definition';
+import type { Corridor } from '../../lambdas/pricing/definition';
 
 export type PartnerPort = 'screening' | 'settlement' | 'rail';
 

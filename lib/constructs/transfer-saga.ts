@@ -4,7 +4,7 @@ import { EVENT_KEYS } from '../../lambdas/events/layout';
 import { LEDGER_KEYS } from '../../lambdas/ledger/layout';
 import type { TaskName } from '../../lambdas/saga/definition';
 import { type TransferConfig, transferSaga } from '../../lambdas/transfer/definition';
-import { TRANSFER_KEYS } from '../../lambdas/transfer/layout';
+import { PRICING_KEYS } from '../../lambdas/pricing/layout';
 import { importFrom } from './bundled-function';
 import type { DeployedPartners } from './deployed-partners';
 import { grantItems } from './grants';
@@ -79,7 +79,7 @@ export class TransferSaga extends Saga {
     ]) {
       grantItems(tables.state, lambda, ['PutItem'], [EVENT_KEYS.event]);
     }
-    grantItems(tables.state, this.step('settle'), ['GetItem'], [TRANSFER_KEYS.market]);
+    grantItems(tables.state, this.step('settle'), ['GetItem'], [PRICING_KEYS.market]);
     grantItems(tables.state, this.sweeper, ['Query'], [LEDGER_KEYS.totals, LEDGER_KEYS.checkpoints]);
     grantItems(tables.state, this.sweeper, ['PutItem'], [LEDGER_KEYS.checkpoints]);
   }

@@ -6,7 +6,7 @@ import { TrialBalance } from '../../lambdas/ledger/trial-balance';
 import { parseBalance } from '../../lambdas/money/amount';
 import { SandboxControls } from '../../lambdas/partners/sandbox/controls';
 import { statusOf } from '../../lambdas/saga/record';
-import { getAccount } from '../../lambdas/transfer/accounts';
+import { getAccount } from '../../lambdas/accounts/accounts';
 import type { Service } from '../../lambdas/transfer/service';
 import type { DynamoSend, EmulatedDynamo } from '../../lib/testing/faults/dynamo';
 import { createTables, InProcess, TENANT } from './in-process';

@@ -8,7 +8,7 @@ import { TrialBalance } from '../../lambdas/ledger/trial-balance';
 import { sweep } from '../../lambdas/saga/sweeper';
 import { systemClock } from '../../lambdas/store/clock';
 import { inPartition } from '../../lambdas/store/table';
-import { getAccount } from '../../lambdas/transfer/accounts';
+import { getAccount } from '../../lambdas/accounts/accounts';
 import { listTransfers } from '../../lambdas/transfer/transfers';
 import type { DynamoSend, EmulatedDynamo } from '../../lib/testing/faults/dynamo';
 import { createTables, InProcess, TENANT } from './in-process';

@@ -9,10 +9,10 @@ import {
 } from '../../lambdas/partners/sandbox/rail';
 import type { ChainBook } from '../../lambdas/partners/sandbox/settlement';
 import type { SagaRecord } from '../../lambdas/saga/record';
-import { setAccountStatus } from '../../lambdas/transfer/accounts';
+import { setAccountStatus } from '../../lambdas/accounts/accounts';
 import { actOnCase, type CaseView, getCase } from '../../lambdas/transfer/cases';
 import { CASE_ACTIONS, type CaseAction } from '../../lambdas/transfer/decisions';
-import { setPaused } from '../../lambdas/transfer/market';
+import { setPaused } from '../../lambdas/pricing/market';
 import { hearFromRail } from '../../lambdas/transfer/rail-news';
 import { returnTransfer } from '../../lambdas/transfer/returns';
 import type { Transfer, TransferTerms } from '../../lambdas/transfer/terms';

@@ -17,8 +17,8 @@ import {
 import { statusOf } from '../../lambdas/saga/record';
 import { taskHandler } from '../../lambdas/saga/task';
 import { acceptTransfer } from '../../lambdas/transfer/accept';
-import { getAccount, openAccount } from '../../lambdas/transfer/accounts';
-import { bookBankMovement } from '../../lambdas/transfer/bank-movements';
+import { getAccount, openAccount } from '../../lambdas/accounts/accounts';
+import { bookBankMovement } from '../../lambdas/accounts/bank-movements';
 import { listCases } from '../../lambdas/transfer/cases';
 import { transferProgram, type TransferSetup } from '../../lambdas/transfer/program';
 import { hearFromRail } from '../../lambdas/transfer/rail-news';

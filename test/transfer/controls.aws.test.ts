@@ -1,6 +1,6 @@
 import { parseRate } from '../../lambdas/money/rate';
-import { setAccountStatus } from '../../lambdas/transfer/accounts';
-import { setPaused, setRates } from '../../lambdas/transfer/market';
+import { setAccountStatus } from '../../lambdas/accounts/accounts';
+import { setPaused, setRates } from '../../lambdas/pricing/market';
 import { COMPLETED, down, openWorld, REFUNDED, UNTOUCHED, type World } from './world';
 
 let world: World;

@@ -9,9 +9,9 @@ import {
   listAccounts,
   openAccount,
   setAccountStatus,
-} from '../../transfer/accounts';
-import { bankMovementsByReference, bookBankMovement } from '../../transfer/bank-movements';
-import type { Viewer } from '../../transfer/service';
+} from '../../accounts/accounts';
+import { bankMovementsByReference, bookBankMovement } from '../../accounts/bank-movements';
+import type { Viewer } from '../../accounts/viewer';
 import { list } from '../list';
 import { command, route, type Route, type Shown } from '../route';
 import * as schemas from '../schemas/accounts';

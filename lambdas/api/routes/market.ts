@@ -1,7 +1,7 @@
 import { formatMoney, parseMoney } from '../../money/amount';
-import { type Corridor, corridorId } from '../../transfer/definition';
-import { readMarket, setPaused, setRates } from '../../transfer/market';
-import { receiveLimits } from '../../transfer/price';
+import { type Corridor, corridorId } from '../../pricing/definition';
+import { readMarket, setPaused, setRates } from '../../pricing/market';
+import { receiveLimits } from '../../pricing/price';
 import { list } from '../list';
 import { route, type Route, type Shown } from '../route';
 import * as schemas from '../schemas/market';

@@ -1,4 +1,4 @@
-import { createQuote, getQuote, type Quote } from '../../transfer/quotes';
+import { createQuote, getQuote, type Quote } from '../../pricing/quotes';
 import { command, route, type Route, type Shown } from '../route';
 import * as schemas from '../schemas/transfers';
 

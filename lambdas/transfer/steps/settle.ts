@@ -5,7 +5,7 @@ import type { CompensatableAction, PartnerAnswer } from '../../saga/handlers';
 import { type Books, partnerTiming, posting, reversal } from '../books';
 import { PAUSE_WAIT } from '../definition';
 import { movementJournal, networkFeeJournal, settledAmount, settleJournal } from '../journals';
-import { isPaused } from '../pauses';
+import { isPaused } from '../../pricing/pauses';
 import { partnerRequest, type Transfer, type TransferTerms } from '../terms';
 
 export function settle(books: Books): CompensatableAction<TransferTerms> {

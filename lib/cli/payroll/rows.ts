@@ -1,8 +1,8 @@
 import { MoneyError, parseCurrency } from '../../../lambdas/money/currency';
 import { hasName } from '../../../lambdas/store/aws';
 import type { Refusal } from '../../../lambdas/store/request';
-import { payableBeneficiary } from '../../../lambdas/transfer/beneficiary';
-import type { BeneficiaryRule } from '../../../lambdas/transfer/definition';
+import { payableBeneficiary } from '../../../lambdas/pricing/beneficiary';
+import type { BeneficiaryRule } from '../../../lambdas/pricing/definition';
 import type { Beneficiary, Corridor } from '../../client';
 import { destinationOf } from '../transfer-text';
 import { BadCell, countryOf, type DecimalMark, readAmount, readPhone, readText } from './cells';

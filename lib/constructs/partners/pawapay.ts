@@ -5,7 +5,7 @@ import {
   type PawapayOptions,
   type PawapayProduct,
 } from '../../../lambdas/partners/pawapay/definition';
-import type { Corridor, RequiredField } from '../../../lambdas/transfer/definition';
+import type { Corridor, RequiredField } from '../../../lambdas/pricing/definition';
 import type { PartnerProps, PartnerSecret } from '../partner';
 import { checkedProps, secret, serviceUrl, timeoutSeconds, timingOr } from './validation';
 

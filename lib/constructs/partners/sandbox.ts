@@ -1,6 +1,6 @@
 import type { PartnerTiming, PartnerWait } from '../../../lambdas/partners/definition';
 import { SANDBOX_PARTNERS } from '../../../lambdas/partners/sandbox/names';
-import type { Corridor } from '../../../lambdas/transfer/definition';
+import type { Corridor } from '../../../lambdas/pricing/definition';
 import { runtimeModule } from '../bundled-function';
 import type { PartnerPort, PartnerProps, PartnerUse } from '../partner';
 

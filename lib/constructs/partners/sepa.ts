@@ -14,7 +14,7 @@ import {
   RECALL_FILES,
   type SepaOptions,
 } from '../../../lambdas/partners/sepa/definition';
-import type { Corridor } from '../../../lambdas/transfer/definition';
+import type { Corridor } from '../../../lambdas/pricing/definition';
 import type { PartnerProps, PartnerUse } from '../partner';
 import { checkedProps } from './validation';
 

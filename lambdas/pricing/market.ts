@@ -3,11 +3,11 @@ import { isoTime } from '../store/clock';
 import { Refusal } from '../store/request';
 import { inPartition } from '../store/table';
 import type { Key } from '../store/write';
-import { type Corridor, corridorId, SETTLEMENT_CURRENCY, type TransferConfig } from './definition';
-import { TRANSFER_KEYS } from './layout';
+import { type Corridor, corridorId, type PricingConfig, SETTLEMENT_CURRENCY } from './definition';
+import { PRICING_KEYS } from './layout';
 import { type CorridorSwitch, switchKey } from './pauses';
 import type { MidRates } from './price';
-import type { Service } from './service';
+import type { PricingService } from './service';
 
 export interface MidRate {
   readonly from: string;
@@ -34,9 +34,9 @@ export interface NewRate {
 
 const CLOCK_SKEW_MS = 60_000;
 
-export async function readMarket({ state, config }: Service): Promise<Market> {
+export async function readMarket({ state, config }: PricingService): Promise<Market> {
   const items = await state.query<Partial<CorridorSwitch> & Key & { mid?: MidRate }>({
-    key: inPartition(TRANSFER_KEYS.market),
+    key: inPartition(PRICING_KEYS.market),
   });
   const rates = pairsOf(config).flatMap((pair): MidRate[] => {
     const [from = '', to = ''] = pair.split('/');
@@ -51,7 +51,7 @@ export async function readMarket({ state, config }: Service): Promise<Market> {
 
 /** Sets all the rates or none, and leaves other pairs as they are. */
 export async function setRates(
-  { store, state, config }: Service,
+  { store, state, config }: PricingService,
   rates: readonly NewRate[],
   actor: string,
 ): Promise<void> {
@@ -78,13 +78,13 @@ export async function setRates(
     }
     seen.add(pair);
     const mid: MidRate = { from, to, rate: formatRate(rate), at: isoTime(at), actor };
-    return state.put({ pk: TRANSFER_KEYS.market, sk: `rate#${pair}`, mid });
+    return state.put({ pk: PRICING_KEYS.market, sk: `rate#${pair}`, mid });
   });
   if (writes.length > 0) await store.commit(() => writes);
 }
 
 export async function setPaused(
-  { store, state, config }: Service,
+  { store, state, config }: PricingService,
   id: string,
   paused: boolean,
   actor: string,
@@ -107,7 +107,7 @@ export async function setPaused(
 }
 
 /** The corridor, if it exists and is taking transfers. */
-export function openCorridor({ config }: Service, market: Market, from: string, to: string): Corridor {
+export function openCorridor({ config }: PricingService, market: Market, from: string, to: string): Corridor {
   const corridor = config.corridors.find((each) => each.from === from && each.to === to);
   if (!corridor) {
     const known = config.corridors.map(corridorId).join(', ');
@@ -130,7 +130,7 @@ export function openCorridor({ config }: Service, market: Market, from: string, 
 
 /** Fresh rates for a corridor, or `undefined` if it exchanges nothing. */
 export function midRatesFor(
-  { config, store }: Service,
+  { config, store }: PricingService,
   market: Market,
   { from, to }: Corridor,
 ): MidRates | undefined {
@@ -144,7 +144,7 @@ export function midRatesFor(
   return from === to ? undefined : { toReceive: fresh(to), toSettlement: fresh(SETTLEMENT_CURRENCY) };
 }
 
-function pairsOf({ corridors }: TransferConfig): string[] {
+function pairsOf({ corridors }: PricingConfig): string[] {
   const pairs = corridors.flatMap(({ from, to }) =>
     from === to ? [] : [`${from}/${to}`, `${from}/${SETTLEMENT_CURRENCY}`],
   );

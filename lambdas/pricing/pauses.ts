@@ -1,6 +1,6 @@
 import type { Table } from '../store/table';
 import type { Key } from '../store/write';
-import { TRANSFER_KEYS } from './layout';
+import { PRICING_KEYS } from './layout';
 
 export interface CorridorSwitch extends Key {
   readonly paused: boolean;
@@ -9,7 +9,7 @@ export interface CorridorSwitch extends Key {
 }
 
 export function switchKey(corridorId: string): Key {
-  return { pk: TRANSFER_KEYS.market, sk: `corridor#${corridorId}` };
+  return { pk: PRICING_KEYS.market, sk: `corridor#${corridorId}` };
 }
 
 export async function isPaused(state: Table, corridorId: string): Promise<boolean> {

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { parseAmount, parseMoney } from '../../lambdas/money/amount';
 import { parseRate } from '../../lambdas/money/rate';
-import type { Corridor } from '../../lambdas/transfer/definition';
-import { priceOf } from '../../lambdas/transfer/price';
+import type { Corridor } from '../../lambdas/pricing/definition';
+import { priceOf } from '../../lambdas/pricing/price';
 
 const corridor: Corridor = {
   ...{ from: 'EUR', to: 'KES', feeBasisPoints: 45, fixedFee: '0.35', spreadBasisPoints: 60 },

@@ -5,10 +5,10 @@ import { newId } from '../store/ids';
 import { type Claim, commitRequest, Refusal } from '../store/request';
 import type { Table } from '../store/table';
 import { IS_NEW, type Key, refusedAs, type Write } from '../store/write';
-import { TRANSFER_KEYS } from './layout';
+import { PRICING_KEYS } from './layout';
 import { midRatesFor, openCorridor, readMarket } from './market';
 import { type Price, priceOf } from './price';
-import type { Service } from './service';
+import type { PricingService } from './service';
 
 export interface Quote {
   readonly id: string;
@@ -36,7 +36,7 @@ export function quoteUsed(): Refusal {
 }
 
 export async function createQuote(
-  service: Service,
+  service: PricingService,
   tenant: string,
   request: QuoteRequest,
   claim?: Claim,
@@ -59,13 +59,13 @@ export async function createQuote(
   return quote;
 }
 
-export async function getQuote({ state }: Service, tenant: string, id: string): Promise<Quote> {
+export async function getQuote({ state }: PricingService, tenant: string, id: string): Promise<Quote> {
   const quote = await state.get<Quote>(keyOf(id));
   if (quote?.tenant === tenant) return quote;
   throw new Refusal('not_found', 'quote_not_found', 'No quote has that id. Ask for a new quote.', 'quoteId');
 }
 
-export async function getUsableQuote(service: Service, tenant: string, id: string): Promise<Quote> {
+export async function getUsableQuote(service: PricingService, tenant: string, id: string): Promise<Quote> {
   const quote = await getQuote(service, tenant, id);
   if (quote.transferId) throw quoteUsed();
   if (Date.parse(quote.expiresAt) <= service.store.clock.now()) {
@@ -85,5 +85,5 @@ export function useQuoteWrite(state: Table, quote: Quote, transferId: string): W
 }
 
 function keyOf(id: string): Key {
-  return { pk: TRANSFER_KEYS.quote + id, sk: 'quote' };
+  return { pk: PRICING_KEYS.quote + id, sk: 'quote' };
 }

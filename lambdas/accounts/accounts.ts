@@ -8,7 +8,8 @@ import { BY_STATUS, BY_TENANT } from '../store/layout';
 import { allShards, listPage, type Page, type PageRequest, positionOf, shardOf } from '../store/listing';
 import { type Claim, commitRequest, Refusal } from '../store/request';
 import { EXISTS, IS_NEW } from '../store/write';
-import { isVisible, type Service, type Viewer } from './service';
+import { isVisible, type Viewer } from './viewer';
+import type { AccountService } from './service';
 
 export interface Account {
   readonly id: string;
@@ -25,7 +26,7 @@ export interface Account {
 type StoredAccount = Omit<Account, 'balance'> & Balance;
 
 export async function openAccount(
-  { store, state }: Service,
+  { store, state }: AccountService,
   request: Pick<Account, 'tenant' | 'currency' | 'holder'>,
   claim?: Claim,
 ): Promise<Account> {
@@ -48,7 +49,7 @@ export async function openAccount(
 }
 
 export async function getAccount(
-  { state }: Service,
+  { state }: AccountService,
   viewer: Viewer,
   id: string,
   field?: string,
@@ -64,7 +65,7 @@ export async function getAccount(
 }
 
 export async function listAccounts(
-  { state }: Service,
+  { state }: AccountService,
   viewer: Viewer,
   request: PageRequest,
 ): Promise<Page<Account>> {
@@ -77,7 +78,7 @@ export async function listAccounts(
 }
 
 export async function setAccountStatus(
-  service: Service,
+  service: AccountService,
   id: string,
   status: Account['status'],
   actor: string,

@@ -8,8 +8,8 @@ import { type Claim, commitRequest, Refusal } from '../store/request';
 import { inPartition } from '../store/table';
 import { IS_NEW, type Key, refusedAs } from '../store/write';
 import { getAccount } from './accounts';
-import { TRANSFER_KEYS } from './layout';
-import type { Service } from './service';
+import { ACCOUNT_KEYS } from './layout';
+import type { AccountService } from './service';
 
 /** Money that the bank moved into or out of a customer's account. */
 export interface BankMovement {
@@ -31,7 +31,7 @@ export type BankMovementRequest = Pick<BankMovement, 'kind' | 'accountId' | 'ref
 const REFERENCE_USED = 'reference_used';
 
 export async function bookBankMovement(
-  service: Service,
+  service: AccountService,
   request: BankMovementRequest,
   claim?: Claim,
 ): Promise<BankMovement> {
@@ -80,7 +80,7 @@ export async function bookBankMovement(
 
 /** What was booked under a reference, on any account. */
 export async function bankMovementsByReference(
-  { state }: Service,
+  { state }: AccountService,
   reference: string,
 ): Promise<BankMovement[]> {
   const markers = await state.query<{ movement: BankMovement }>({
@@ -90,5 +90,5 @@ export async function bankMovementsByReference(
 }
 
 function keyOf(reference: string, accountId: string): Key {
-  return { pk: TRANSFER_KEYS.reference + sha256(reference), sk: accountId };
+  return { pk: ACCOUNT_KEYS.reference + sha256(reference), sk: accountId };
 }
