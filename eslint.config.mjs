@@ -70,7 +70,7 @@ export default defineConfig(
   {
     files: ['lib/constructs/**'],
     rules: forbid({
-      regex: '/lambdas/(?!.*/(definition|layout|names|corridor-errors)$)',
+      regex: '/lambdas/(?!.*/(definition|layout|names|corridor-errors|steps)$)',
       message: 'Constructs take only definitions, layouts, names and types from lambdas/.',
       allowTypeImports: true,
     }),

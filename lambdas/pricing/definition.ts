@@ -55,4 +55,3 @@ export const SETTLEMENT_CURRENCY = 'USDC';
 export function corridorId({ from, to }: Pick<Corridor, 'from' | 'to'>): string {
   return `${from}-${to}`;
 }
-

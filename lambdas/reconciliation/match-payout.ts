@@ -1,7 +1,7 @@
 import { stepNamed } from '../saga/definition';
 import { stepOf } from '../saga/record';
 import { acceptsOutcome, withOutcome } from '../saga/rules';
-import { reportPaidAfterRefund } from '../transfer/contradictions';
+import { reportPaidAfterRefund } from '../transfer/steps/payout/contradictions';
 import { journalId } from '../transfer/journals';
 import type { Service } from '../transfer/service';
 import type { Transfer } from '../transfer/terms';

@@ -32,6 +32,10 @@ export interface CompensationDefinition extends TaskDefinition {
 interface NamedStep extends TaskDefinition {
   /** Lower-case words joined by underscores. It names states and stored records, so it must never change. */
   readonly name: string;
+  /** The definition's version that added the step. Sagas that started under an earlier one skip it. @default 1 */
+  readonly since?: number;
+  /** The version that retired it. Sagas that start under that one, or a later one, skip it. */
+  readonly until?: number;
 }
 
 /** Reads only. A refusal unwinds whatever came before. */

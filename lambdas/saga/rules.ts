@@ -34,7 +34,7 @@ export function mayStart(record: SagaRecord, name: string): boolean {
 }
 
 /** The last step that still needs its compensation or recall. */
-export function frontierOf(saga: SagaDefinition, record: SagaRecord): StepDefinition | undefined {
+export function nextStepToUndo(saga: SagaDefinition, record: SagaRecord): StepDefinition | undefined {
   return unwindingOrder(saga).find(({ name }) => !isClear(stepOf(record, name)));
 }
 

@@ -1,6 +1,6 @@
 import { END_TASK, type SagaDefinition } from './definition';
 import { type SagaRecord, stepOf } from './record';
-import { currentStep, ended, frontierOf, isUnresolved } from './rules';
+import { currentStep, ended, nextStepToUndo, isUnresolved } from './rules';
 import type { Move } from './sagas';
 
 /**
@@ -14,7 +14,7 @@ export function stuckMove(
   reason?: string,
 ): Move | undefined {
   const isForward = record.direction === 'forward';
-  const name = (isForward ? currentStep(saga, record) : frontierOf(saga, record)?.name) ?? END_TASK;
+  const name = (isForward ? currentStep(saga, record) : nextStepToUndo(saga, record)?.name) ?? END_TASK;
   if (record.cases.some(({ role, step }) => role === 'stuck' && step === name)) return undefined;
   const step = saga.steps.find((each) => each.name === name);
   const stored = stepOf(record, name);

@@ -4,13 +4,15 @@ import type { Adapters } from '../partners/adapters';
 import { SAGA_ACTOR } from '../saga/cases';
 import type { Undone, Writes } from '../saga/handlers';
 import type { Sagas } from '../saga/sagas';
-import type { TransferConfig, TransferStep } from './definition';
+import type { TransferConfig } from './definition';
 import { journalId } from './journals';
+import type { TransferStep } from './steps/step';
 import type { Transfer, TransferTerms } from './terms';
 
 /** What a step works with. Only this folder joins the saga to the ledger. */
 export interface Books {
   readonly config: TransferConfig;
+  readonly steps: readonly TransferStep[];
   readonly sagas: Sagas<TransferTerms>;
   readonly ledger: Ledger;
   readonly adapters: Adapters;
@@ -30,14 +32,14 @@ export function posting(
 export function reversal(
   { ledger }: Books,
   transfer: Transfer,
-  step: TransferStep,
+  step: string,
   actor = SAGA_ACTOR,
 ): Promise<Journal> {
   return ledger.reversal(journalId(transfer, step), actor);
 }
 
 /** The compensation of a step whose whole effect is its journal. */
-export async function mirrored(books: Books, transfer: Transfer, step: TransferStep): Promise<Undone> {
+export async function mirrored(books: Books, transfer: Transfer, step: string): Promise<Undone> {
   const mirror = await reversal(books, transfer, step);
   return { kind: 'undone', writes: posting(books, transfer, () => [mirror]) };
 }

@@ -1,22 +1,12 @@
 import { chart } from '../ledger/chart';
 import type { Journal } from '../ledger/journal';
-import { parseMoney } from '../money/amount';
+import type { Money } from '../money/amount';
 import type { StatusAnswer } from '../partners/ports';
 import { stepNamed } from '../saga/definition';
-import { quietSecondsOf } from '../saga/outcomes';
 import { type OpenCase, type SagaRecord, stepOf } from '../saga/record';
-import {
-  frontierOf,
-  isInEffect,
-  isQuiet,
-  isUnresolved,
-  mayStart,
-  type Outcome,
-  withOutcome,
-  withUndo,
-} from '../saga/rules';
-import { type Books, partnerTiming, reversal } from './books';
-import { type Movement, movementJournal, settledAmount } from './journals';
+import { type Outcome, withOutcome } from '../saga/rules';
+import type { Books } from './books';
+import { movementJournal, writeOffJournal } from './journals';
 import type { Transfer } from './terms';
 
 export const CASE_ACTIONS = [
@@ -42,88 +32,36 @@ export interface TransferDecision {
 
 export type Decisions = Partial<Record<CaseAction, TransferDecision>>;
 
-/** Rule 8: the actions that fit, worked out from the record. The case says only which matter is meant. */
+/** Rule 8: the actions that fit, worked out from the record. The case only says which step is meant. */
 export function decisionsFor(books: Books, transfer: Transfer, open: OpenCase): Decisions {
-  if (open.role === 'review') return onReview(books, transfer);
-  if (open.role === 'aside') return onMatterAside(transfer, open);
   // A replay can move the saga on while the case is open, and an action must not reach a step it was not meant for.
-  return {
-    retry: { record: transfer.record },
-    ...(open.step === 'payout' && onUnknownPayout(books, transfer)),
-    ...(open.step === 'settle' && onStuckSettlement(books, transfer)),
-  };
+  const own = books.steps.find(({ name }) => name === open.step)?.cases?.decisions?.(books, transfer, open);
+  const unchanged = { record: transfer.record };
+  if (open.role === 'stuck') return { retry: unchanged, ...own };
+  return own ?? (open.role === 'aside' ? { resolve: unchanged } : {});
 }
 
-function onReview(books: Books, { record }: Transfer): Decisions {
-  if (!mayStart(record, 'screen')) return {};
-  const isInTime = books.sagas.now() < (stepOf(record, 'screen').wait?.until ?? Infinity);
-  return {
-    ...(isInTime && { approve: { record: decided(books, record, 'screen', { outcome: 'done' }) } }),
-    decline: { record: decided(books, record, 'screen', { outcome: 'refused', code: 'screening_rejected' }) },
-  };
+export function withDecidedOutcome(
+  { sagas }: Books,
+  record: SagaRecord,
+  step: string,
+  outcome: Outcome,
+): SagaRecord {
+  return withOutcome(sagas.definition, record, stepNamed(sagas.definition, step), outcome, sagas.now());
 }
 
-function onUnknownPayout(books: Books, transfer: Transfer): Decisions {
-  const { record, terms } = transfer;
-  const payout = stepOf(record, 'payout');
-  if (!isUnresolved(payout)) return {};
-  const now = books.sagas.now();
-  const quietSeconds = quietSecondsOf(books.sagas.definition, partnerTiming(books, terms.rail).lagSeconds);
-  const notPaid: TransferDecision = {
-    record: decided(books, record, 'payout', { outcome: 'refused', code: 'never_arrived' }),
-    isContradictedBy: (answer) =>
-      answer.kind === 'done' || (answer.kind === 'pending' && !answer.unacknowledged),
-  };
-  const writeOff: TransferDecision = {
-    record: withUndo(record, 'payout', 'written_off', now),
-    journals: (actor) => [
-      loss(transfer, actor, { step: 'payout', from: terms.floatAccount, amount: parseMoney(terms.receive) }),
-    ],
-    isContradictedBy: ({ kind }) => kind === 'done',
-  };
-  return {
-    confirm_paid: {
-      record: decided(books, record, 'payout', { outcome: 'done' }),
-      isContradictedBy: ({ kind }) => kind === 'refused' || kind === 'not_found',
-    },
-    ...(isQuiet(payout, quietSeconds, now) && { confirm_not_paid: notPaid }),
-    ...(record.direction === 'unwinding' && { write_off: writeOff }),
-  };
+/** Money that a step sent, and that somebody now owes back. */
+export interface Debt {
+  readonly step: string;
+  readonly amount: Money;
+  readonly receivable: string;
+  /** Where it arrives if it comes back. */
+  readonly float: string;
 }
 
-function onStuckSettlement(books: Books, transfer: Transfer): Decisions {
-  const { record, terms } = transfer;
-  if (record.direction !== 'unwinding' || frontierOf(books.sagas.definition, record)?.name !== 'settle')
-    return {};
-  const settle = stepOf(record, 'settle');
-  if (!isInEffect(settle) && !isUnresolved(settle)) return {};
-  const [amount, now] = [settledAmount(terms), books.sagas.now()];
-  // A settlement whose fate is unknown was never booked, so it has no journal to mirror.
-  const mirror = async (actor: string): Promise<Journal[]> =>
-    isInEffect(settle) ? [await reversal(books, transfer, 'settle', actor)] : [];
-  return {
-    ...(isInEffect(settle) && {
-      confirm_recovered: { record: withUndo(record, 'settle', 'undone', now), journals: mirror },
-    }),
-    write_off: {
-      record: withUndo(record, 'settle', 'written_off', now),
-      journals: async (actor) => [
-        ...(await mirror(actor)),
-        loss(transfer, actor, { step: 'settle', from: chart.chainFloat(amount.currency), amount }),
-      ],
-    },
-  };
-}
-
-/** Money that somebody owes us either arrives or is lost. */
-function onMatterAside(transfer: Transfer, { reason, step }: OpenCase): Decisions {
-  const { record, terms } = transfer;
-  if (reason !== 'recovery_open' && reason !== 'paid_after_refund') return { resolve: { record } };
-  const amount = step === 'settle' ? settledAmount(terms) : parseMoney(terms.receive);
-  const float = step === 'settle' ? chart.chainFloat(amount.currency) : terms.floatAccount;
-  const receivable = (step === 'settle' ? chart.settlementReceivable : chart.payoutReceivable)(
-    amount.currency,
-  );
+/** A debt either is paid or is written off. */
+export function debtActions(transfer: Transfer, { step, amount, receivable, float }: Debt): Decisions {
+  const { record } = transfer;
   const wasWrittenOff = stepOf(record, step).undo === 'written_off';
   const from = wasWrittenOff ? chart.writeOff(amount.currency) : receivable;
   const recovery = {
@@ -138,24 +76,7 @@ function onMatterAside(transfer: Transfer, { reason, step }: OpenCase): Decision
     confirm_recovered: { record, journals: (actor) => [movementJournal(transfer, { ...recovery, actor })] },
     write_off: {
       record,
-      journals: (actor) => (wasWrittenOff ? [] : [loss(transfer, actor, { step, from, amount })]),
+      journals: (actor) => (wasWrittenOff ? [] : [writeOffJournal(transfer, actor, { step, from, amount })]),
     },
   };
-}
-
-function decided({ sagas }: Books, record: SagaRecord, step: string, outcome: Outcome): SagaRecord {
-  return withOutcome(sagas.definition, record, stepNamed(sagas.definition, step), outcome, sagas.now());
-}
-
-function loss(
-  transfer: Transfer,
-  actor: string,
-  { step, from, amount }: Pick<Movement, 'step' | 'from' | 'amount'>,
-): Journal {
-  const heading = {
-    step: `${step}_write_off`,
-    kind: 'write_off',
-    description: `Written off: what ${step} sent did not come back`,
-  };
-  return movementJournal(transfer, { ...heading, from, to: chart.writeOff(amount.currency), amount, actor });
 }

@@ -1,6 +1,8 @@
 import type { PartnerTiming } from '../partners/definition';
 import type { Corridor } from '../pricing/definition';
 import type { RetryPolicy, SagaDefinition, Wait } from '../saga/definition';
+import { TRANSFER_STEPS } from './steps';
+import type { TransferStep } from './steps/step';
 
 export type Mode = 'sandbox' | 'live';
 
@@ -27,58 +29,16 @@ export interface TransferConfig {
   readonly defaultRates: Readonly<Record<string, string>>;
 }
 
-export type TransferStep = 'screen' | 'reserve' | 'swap' | 'settle' | 'payout' | 'complete';
-
-export const REVIEW_WAIT = 'review';
-export const PAUSE_WAIT = 'paused';
-
-export function transferSaga({ partners, timing }: TransferConfig): SagaDefinition {
-  const { retry, timeoutSeconds, leaseSeconds } = timing;
-  const waits = (port: string, pick: (partner: PartnerTiming) => Wait): Record<string, Wait> =>
-    Object.fromEntries(
-      Object.entries(partners).flatMap(([name, partner]) =>
-        partner.port === port ? [[name, pick(partner.timing)]] : [],
-      ),
-    );
-  const sending = ({ wait }: PartnerTiming): Wait => wait;
-  // A recall must outlast the quiet period, or a send that was merely lost would always need a person.
-  const undoing = ({ undoWait, lagSeconds }: PartnerTiming): Wait => ({
-    ...undoWait,
-    deadlineSeconds: Math.max(undoWait.deadlineSeconds, timeoutSeconds + lagSeconds + 1),
-  });
+export function transferSaga(
+  config: TransferConfig,
+  steps: readonly TransferStep[] = TRANSFER_STEPS,
+): SagaDefinition {
+  const { retry, timeoutSeconds, leaseSeconds } = config.timing;
   return {
     name: 'transfer',
     retry,
     timeoutSeconds,
     leaseSeconds,
-    steps: [
-      { name: 'screen', kind: 'check', namedWaits: { [REVIEW_WAIT]: timing.review } },
-      {
-        name: 'reserve',
-        kind: 'compensatable',
-        compensation: { audience: 'the sender, whose balance comes back' },
-      },
-      {
-        name: 'swap',
-        kind: 'compensatable',
-        compensation: { audience: 'treasury, whose FX position closes' },
-      },
-      {
-        name: 'settle',
-        kind: 'compensatable',
-        namedWaits: { [PAUSE_WAIT]: timing.pause, ...waits('settlement', sending) },
-        compensation: {
-          audience: 'the settlement partner, who pays back',
-          namedWaits: waits('settlement', undoing),
-        },
-      },
-      {
-        name: 'payout',
-        kind: 'pivot',
-        namedWaits: waits('rail', sending),
-        recall: { namedWaits: waits('rail', undoing) },
-      },
-      { name: 'complete', kind: 'retriable' },
-    ],
+    steps: steps.map(({ name, task }) => ({ name, ...task(config) })),
   };
 }

@@ -1,7 +1,6 @@
 import { chart } from '../ledger/chart';
 import { buildJournal, credit, debit, type Entry, type Journal } from '../ledger/journal';
 import { type Money, parseMoney } from '../money/amount';
-import type { NetworkFee } from '../partners/ports';
 import { SAGA_ACTOR } from '../saga/cases';
 import { SETTLEMENT_CURRENCY } from '../pricing/definition';
 import type { Transfer, TransferTerms } from './terms';
@@ -15,61 +14,6 @@ export function journalId({ record }: Transfer, step: string): string {
 export function settledAmount({ exchange }: TransferTerms): Money {
   if (!exchange) throw new Error('A transfer in one currency settles nothing.');
   return parseMoney({ amount: exchange.settled, currency: SETTLEMENT_CURRENCY });
-}
-
-export function reserveJournal(transfer: Transfer): Journal {
-  const { accountId, send, fee } = transfer.terms;
-  return stepJournal(transfer, 'reserve', "Reserve the sender's money and take the fee", [
-    debit(chart.customer(accountId, send.currency), parseMoney(send)),
-    credit(chart.inTransit(send.currency), netAmount(transfer.terms)),
-    credit(chart.corridorFee(send.currency), parseMoney(fee)),
-  ]);
-}
-
-export function swapJournal(transfer: Transfer): Journal {
-  const [sold, bought] = [netAmount(transfer.terms), settledAmount(transfer.terms)];
-  return stepJournal(transfer, 'swap', `Swap ${sold.currency} for ${bought.currency}`, [
-    debit(chart.inTransit(sold.currency), sold),
-    credit(chart.fxPosition(sold.currency), sold),
-    debit(chart.fxPosition(bought.currency), bought),
-    credit(chart.inTransit(bought.currency), bought),
-  ]);
-}
-
-export function settleJournal(transfer: Transfer): Journal {
-  const { terms } = transfer;
-  const [settled, receive] = [settledAmount(terms), parseMoney(terms.receive)];
-  const atMid = parseMoney({ ...terms.receive, amount: terms.exchange?.atMid ?? '' });
-  return stepJournal(transfer, 'settle', `Settle ${settled.currency} on chain for ${receive.currency}`, [
-    debit(chart.inTransit(settled.currency), settled),
-    credit(chart.chainFloat(settled.currency), settled),
-    debit(terms.floatAccount, atMid),
-    credit(chart.inTransit(receive.currency), receive),
-    credit(chart.fxSpread(receive.currency), {
-      ...receive,
-      amountMinor: atMid.amountMinor - receive.amountMinor,
-    }),
-  ]);
-}
-
-export function payoutJournal(transfer: Transfer): Journal {
-  const receive = parseMoney(transfer.terms.receive);
-  return stepJournal(transfer, 'payout', 'Pay the beneficiary', [
-    debit(chart.inTransit(receive.currency), receive),
-    credit(transfer.terms.floatAccount, receive),
-  ]);
-}
-
-/** Keyed by the hash, so that whoever learns of a transaction can book it, and it is booked once. */
-export function networkFeeJournal(transfer: Transfer, { hash, fee }: NetworkFee): Journal {
-  return movementJournal(transfer, {
-    step: `network_fee:${hash}`,
-    kind: 'network_fee',
-    description: 'Gas paid to the chain',
-    from: chart.chainFloat(fee.currency),
-    to: chart.networkFee(fee.currency),
-    amount: fee,
-  });
 }
 
 export interface Movement {
@@ -96,11 +40,32 @@ export function movementJournal(transfer: Transfer, movement: Movement): Journal
   });
 }
 
-function stepJournal(transfer: Transfer, kind: string, description: string, entries: Entry[]): Journal {
+export function stepJournal(
+  transfer: Transfer,
+  kind: string,
+  description: string,
+  entries: Entry[],
+): Journal {
   const heading = { id: journalId(transfer, kind), kind, transferId: transfer.record.id };
   return buildJournal({ ...heading, description, actor: SAGA_ACTOR, entries });
 }
 
-function netAmount({ send, fee }: TransferTerms): Money {
+export function netAmount({ send, fee }: TransferTerms): Money {
   return { currency: send.currency, amountMinor: parseMoney(send).amountMinor - parseMoney(fee).amountMinor };
+}
+
+export function writeOffJournal(
+  transfer: Transfer,
+  actor: string,
+  { step, from, amount }: Pick<Movement, 'step' | 'from' | 'amount'>,
+): Journal {
+  return movementJournal(transfer, {
+    step: `${step}_write_off`,
+    kind: 'write_off',
+    description: `Written off: what ${step} sent did not come back`,
+    from,
+    to: chart.writeOff(amount.currency),
+    amount,
+    actor,
+  });
 }

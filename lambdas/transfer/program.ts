@@ -1,10 +1,7 @@
 import { eventWrite } from '../events/outbox';
 import { Ledger } from '../ledger/ledger';
 import { TrialBalance } from '../ledger/trial-balance';
-import { formatMoney } from '../money/amount';
 import { type AdapterModules, Adapters, type PartnerResources } from '../partners/adapters';
-import type { CaseOpening } from '../saga/cases';
-import type { StepHandler } from '../saga/handlers';
 import type { Notice } from '../saga/notices';
 import type { SagaProgram } from '../saga/program';
 import { statusOf } from '../saga/record';
@@ -14,17 +11,19 @@ import { TABLE_VARIABLES } from '../store/layout';
 import type { Table } from '../store/table';
 import type { Write } from '../store/write';
 import type { Books } from './books';
-import { type TransferConfig, transferSaga, type TransferStep } from './definition';
+import { type TransferConfig, transferSaga } from './definition';
 import { messageFor } from './failures';
-import { settledAmount } from './journals';
+import { TRANSFER_STEPS } from './steps';
+import type { TransferStep } from './steps/step';
 import type { Transfer, TransferTerms } from './terms';
 
 export type TableNames = Readonly<Record<keyof typeof TABLE_VARIABLES, string>>;
 
-/** What one function is bundled with: only its own step, and only the adapters that it calls. */
+/** What one function is bundled with: only the adapters that it calls. */
 export interface TransferSetup {
   readonly config: TransferConfig;
-  readonly steps?: Partial<Record<TransferStep, (books: Books) => StepHandler<TransferTerms>>>;
+  /** @default TRANSFER_STEPS */
+  readonly steps?: readonly TransferStep[];
   readonly adapters?: AdapterModules;
   /** @default from the environment */
   readonly tables?: TableNames;
@@ -33,20 +32,25 @@ export interface TransferSetup {
 }
 
 export function transferProgram(setup: TransferSetup): SagaProgram<TransferTerms> {
+  const steps: readonly TransferStep[] = setup.steps ?? TRANSFER_STEPS;
   return {
-    definition: transferSaga(setup.config),
+    definition: transferSaga(setup.config, steps),
     announce,
-    caseDetails,
+    caseDetails: ({ step }, { terms }) =>
+      steps.find(({ name }) => name === step)?.cases?.subject?.(terms) ?? {
+        partner: null,
+        amount: terms.send,
+      },
     steps(sagas) {
       const books = openBooks(setup, sagas);
-      return Object.fromEntries(Object.entries(setup.steps ?? {}).map(([name, step]) => [name, step(books)]));
+      return Object.fromEntries(steps.map(({ name, handler }) => [name, handler(books)]));
     },
     housekeeping: ({ store, table }) => new TrialBalance(store, table).closeDays(),
   };
 }
 
 export function openBooks(
-  { config, adapters = {}, tables, resources }: TransferSetup,
+  { config, steps = TRANSFER_STEPS, adapters = {}, tables, resources }: TransferSetup,
   sagas: Sagas<TransferTerms>,
 ): Books {
   const { store } = sagas;
@@ -54,6 +58,7 @@ export function openBooks(
     store.table(tables?.[name] ?? requiredVariable(TABLE_VARIABLES[name]));
   return {
     config,
+    steps,
     sagas,
     ledger: new Ledger(store, sagas.table, table('journals')),
     adapters: new Adapters(store, table('partners'), adapters, resources),
@@ -70,12 +75,4 @@ function announce({ kind, step }: Notice, transfer: Transfer, state: Table): Wri
     message: step ? undefined : messageFor(transfer),
   };
   return [eventWrite(state, { tenant, type: `transfer.${kind}`, at, data })];
-}
-
-/** Whom to ask, and for how much. */
-function caseDetails({ step }: CaseOpening, { terms }: Transfer): Record<string, unknown> {
-  if (step === 'settle' && terms.exchange)
-    return { partner: terms.settlement, amount: formatMoney(settledAmount(terms)) };
-  if (step === 'payout' || step === 'complete') return { partner: terms.rail, amount: terms.receive };
-  return { partner: step === 'screen' ? terms.screening : null, amount: terms.send };
 }

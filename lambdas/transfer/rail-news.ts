@@ -1,7 +1,7 @@
 import { stepNamed } from '../saga/definition';
 import { stepOf } from '../saga/record';
 import { acceptsOutcome, isInEffect, isUnresolved, withOutcome } from '../saga/rules';
-import { reportFailedAfterPaid, reportPaidAfterRefund } from './contradictions';
+import { reportFailedAfterPaid, reportPaidAfterRefund } from './steps/payout/contradictions';
 import type { Service } from './service';
 import { paymentRequest, type Transfer } from './terms';
 

@@ -27,4 +27,3 @@ export function openService(
     control: new SagaControl(sagas, executions),
   };
 }
-

@@ -2,7 +2,6 @@ import { parseMoney } from '../money/amount';
 import type { Beneficiary, Holder } from '../partners/parties';
 import type { PartnerRequest, PaymentRequest } from '../partners/ports';
 import type { Saga } from '../saga/record';
-import type { TransferStep } from './definition';
 import type { Price } from '../pricing/price';
 
 /** All that acceptance pins. A change of rates, props or account details leaves a transfer in flight alone. */
@@ -23,7 +22,7 @@ export interface TransferTerms extends Price {
 
 export type Transfer = Saga<TransferTerms>;
 
-export function partnerRequest({ record, terms }: Transfer, step: TransferStep): PartnerRequest {
+export function partnerRequest({ record, terms }: Transfer, step: string): PartnerRequest {
   return {
     key: `${record.id}:${step}`,
     transferId: record.id,
@@ -32,7 +31,7 @@ export function partnerRequest({ record, terms }: Transfer, step: TransferStep):
   };
 }
 
-export function paymentRequest(transfer: Transfer, step: TransferStep): PaymentRequest {
+export function paymentRequest(transfer: Transfer, step: string): PaymentRequest {
   const { sender, beneficiary, send, fee, rate, receive, reference, purpose, sourceOfFunds } = transfer.terms;
   const amounts = { send: parseMoney(send), fee: parseMoney(fee), rate, receive: parseMoney(receive) };
   return {

@@ -10,7 +10,8 @@ import { SANDBOX_PARTNERS } from '../../lambdas/partners/sandbox/names';
 import { RECONCILIATION_KEYS } from '../../lambdas/reconciliation/layout';
 import { JOURNAL_INDEXES, STATE_INDEXES } from '../../lambdas/store/layout';
 import { PRICING_KEYS } from '../../lambdas/pricing/layout';
-import { BundledFunction, importFrom } from './bundled-function';
+import { BundledFunction } from './bundled-function';
+import { call, entry } from './entry';
 import { grantIndexQuery, grantItems } from './grants';
 import type { Saga } from './saga/saga';
 import { grantPosting, type TransferParts } from './transfer-saga';
@@ -28,11 +29,10 @@ export class Api extends Construct {
   constructor(scope: Construct, id: string, props: ApiProps) {
     super(scope, id);
     const { config, tables, partners, allowLoopbackWebhooks } = props;
-    const handler = `export const handler = apiHandler(setup, ${JSON.stringify({ allowLoopbackWebhooks })});`;
     const rails = partners.on('rail').map((rail) => ({ ...rail, module: rail.askModule ?? rail.module }));
     this.function = new BundledFunction(this, 'Handler', {
       description: 'The HTTP API',
-      source: importFrom('api/handler', 'apiHandler') + partners.setupSource(rails) + handler,
+      source: entry(call('api/handler', 'apiHandler', partners.setup(rails), { allowLoopbackWebhooks })),
       // Just under API Gateway's 29 seconds.
       timeoutSeconds: 28,
       memoryMb: 512,

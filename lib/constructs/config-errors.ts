@@ -2,7 +2,8 @@ import path from 'node:path';
 import { Token } from 'aws-cdk-lib';
 import { corridorErrorsOf } from '../../lambdas/pricing/corridor-errors';
 import { corridorId } from '../../lambdas/pricing/definition';
-import { PAUSE_WAIT, type TransferConfig } from '../../lambdas/transfer/definition';
+import { PAUSE_WAIT } from '../../lambdas/transfer/steps/settle/definition';
+import type { TransferConfig } from '../../lambdas/transfer/definition';
 import { DEFAULT_WAIT } from '../../lambdas/saga/definition';
 import type { PartnerPort, PartnerProps } from './partner';
 

@@ -7,7 +7,8 @@ import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
 import { buildSync } from 'esbuild';
 import type { ConsoleFile, ConsoleFiles } from '../../lambdas/console/handler';
-import { BundledFunction, importFrom, runtimeModule } from './bundled-function';
+import { BundledFunction, runtimeModule } from './bundled-function';
+import { call, entry } from './entry';
 
 export interface ConsoleProps {
   readonly restApi: IRestApi;
@@ -19,11 +20,10 @@ export class Console extends Construct {
 
   constructor(scope: Construct, id: string, { restApi }: ConsoleProps) {
     super(scope, id);
-    const files = Stack.of(this).bundlingRequired ? bundleConsole() : undefined;
-    const handler = `export const handler = consoleHandler(${JSON.stringify(files)});`;
+    const { bundlingRequired } = Stack.of(this);
     this.function = new BundledFunction(this, 'Handler', {
       description: "The operator console's files",
-      source: importFrom('console/handler', 'consoleHandler') + handler,
+      source: bundlingRequired ? entry(call('console/handler', 'consoleHandler', bundleConsole())) : '',
       timeoutSeconds: 5,
       memoryMb: 128,
     }).function;

@@ -3,9 +3,11 @@ import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { type ISecret, Secret } from 'aws-cdk-lib/aws-secretsmanager';
 import { Construct } from 'constructs';
+import type { AdapterModule } from '../../lambdas/partners/adapters';
 import { PARTNER_RESOURCES_VARIABLE } from '../../lambdas/partners/definition';
 import type { TransferConfig } from '../../lambdas/transfer/definition';
-import { importFrom } from './bundled-function';
+import type { TransferSetup } from '../../lambdas/transfer/program';
+import { type Argument, foreign } from './entry';
 import { grantItems } from './grants';
 import type { PartnerBinding, PartnerPort, PartnerProps, PartnerUse } from './partner';
 
@@ -41,20 +43,13 @@ export class DeployedPartners extends Construct {
     return this.all.filter((partner) => partner.port === port);
   }
 
-  /** Module text that declares `setup`, a `TransferSetup` with these partners' adapters and at most one step. */
-  setupSource(partners: readonly DeployedPartner[], step?: string): string {
-    const imports = partners.map(({ module }, index) =>
-      importFrom(module, `createAdapter as adapter${index}`),
-    );
-    const adapters = partners.map(
-      ({ name, port, options }, index) =>
-        `${name}: { ...${JSON.stringify({ port, options })}, createAdapter: adapter${index} }`,
-    );
-    return [
-      ...imports,
-      step ? importFrom(`transfer/steps/${step}`, step) : '',
-      `const setup = { config: ${JSON.stringify(this.props.config)}, steps: { ${step ?? ''} }, adapters: { ${adapters.join(', ')} } };\n`,
-    ].join('');
+  /** What a function needs to work on transfers, with these partners' adapters. */
+  setup(partners: readonly DeployedPartner[]): Argument<TransferSetup> {
+    const adapters = partners.map(({ name, port, options, module }) => {
+      const createAdapter = foreign<AdapterModule['createAdapter']>(module, 'createAdapter');
+      return [name, { port, options, createAdapter }] as const;
+    });
+    return { config: this.props.config, adapters: Object.fromEntries(adapters) };
   }
 
   /** Call it once for a function, with the partners that it was bundled with. */

@@ -7,7 +7,8 @@ import {
 } from 'aws-cdk-lib/aws-lambda';
 import { DynamoEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
 import { Construct } from 'constructs';
-import { BundledFunction, importFrom } from './bundled-function';
+import { BundledFunction } from './bundled-function';
+import { entry, imported } from './entry';
 
 /** Reports each journal that is changed or removed. */
 export class JournalWatch extends Construct {
@@ -17,7 +18,7 @@ export class JournalWatch extends Construct {
     super(scope, id);
     this.function = new BundledFunction(this, 'Watcher', {
       description: 'Reports each journal that is changed or removed',
-      source: `${importFrom('ledger/tamper-watch', 'watchJournals')}export const handler = watchJournals;`,
+      source: entry(imported('ledger/tamper-watch', 'watchJournals')),
     }).function;
     // No record is ever given up: a failure is retried while the stream holds it, and has an alarm of its own.
     this.function.addEventSource(

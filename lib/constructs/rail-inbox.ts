@@ -2,7 +2,8 @@ import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { EventType } from 'aws-cdk-lib/aws-s3';
 import { LambdaDestination } from 'aws-cdk-lib/aws-s3-notifications';
 import { Construct } from 'constructs';
-import { BundledFunction, importFrom } from './bundled-function';
+import { BundledFunction } from './bundled-function';
+import { call, entry } from './entry';
 import type { DeployedPartner } from './deployed-partners';
 import type { PartnerBinding } from './partner';
 import type { Saga } from './saga/saga';
@@ -20,10 +21,9 @@ export class RailInbox extends Construct {
 
   constructor(scope: Construct, id: string, { tables, partners, saga, rail, inbox }: RailInboxProps) {
     super(scope, id);
-    const handler = `export const handler = inboxHandler(setup, ${JSON.stringify(rail.name)});`;
     this.function = new BundledFunction(this, 'Reader', {
       description: `Reads the files that ${rail.name} delivers`,
-      source: importFrom('transfer/inbox', 'inboxHandler') + partners.setupSource([rail]) + handler,
+      source: entry(call('transfer/inbox', 'inboxHandler', partners.setup([rail]), rail.name)),
       timeoutSeconds: 900,
       memoryMb: 512,
       environment: tables.environment,

@@ -2,13 +2,13 @@ import type { IGrantable } from 'aws-cdk-lib/aws-iam';
 import type { Construct } from 'constructs';
 import { EVENT_KEYS } from '../../lambdas/events/layout';
 import { LEDGER_KEYS } from '../../lambdas/ledger/layout';
-import type { TaskName } from '../../lambdas/saga/definition';
+import { type TaskName, undoOf } from '../../lambdas/saga/definition';
 import { type TransferConfig, transferSaga } from '../../lambdas/transfer/definition';
-import { PRICING_KEYS } from '../../lambdas/pricing/layout';
-import { importFrom } from './bundled-function';
+import { TRANSFER_STEPS } from '../../lambdas/transfer/steps';
+import type { StepAccess, TransferStep } from '../../lambdas/transfer/steps/step';
 import type { DeployedPartners } from './deployed-partners';
-import { grantItems } from './grants';
-import type { PartnerPort } from './partner';
+import { call, declaration } from './entry';
+import { grantItems, type ItemAction } from './grants';
 import { Saga } from './saga/saga';
 import type { Tables } from './tables';
 
@@ -18,12 +18,6 @@ export interface TransferParts {
   readonly tables: Tables;
   readonly partners: DeployedPartners;
 }
-
-const PORT_OF_STEP: Readonly<Record<string, PartnerPort>> = {
-  screen: 'screening',
-  settle: 'settlement',
-  payout: 'rail',
-};
 
 /** Lets a function add journals, and never change one. Customers' balances are a further right. */
 export function grantPosting(
@@ -43,10 +37,13 @@ export function grantPosting(
 /** The transfer's saga, with the least that each of its functions needs. */
 export class TransferSaga extends Saga {
   constructor(scope: Construct, id: string, { config, tables, partners }: TransferParts) {
+    const steps: readonly TransferStep[] = TRANSFER_STEPS;
     const program = (task?: TaskName): string => {
-      const step = task && 'step' in task ? task.step : undefined;
-      const setup = partners.setupSource(partners.on(PORT_OF_STEP[step ?? '']), step);
-      return `${importFrom('transfer/program', 'transferProgram')}${setup}const program = transferProgram(setup);`;
+      const step = steps.find(({ name }) => task?.role !== 'end' && name === task?.step);
+      return declaration(
+        'program',
+        call('transfer/program', 'transferProgram', partners.setup(partners.on(step?.port))),
+      );
     };
     super(scope, id, {
       definition: transferSaga(config),
@@ -55,32 +52,41 @@ export class TransferSaga extends Saga {
       environment: tables.environment,
     });
 
-    for (const [step, port] of Object.entries(PORT_OF_STEP)) {
-      partners.grant(this.step(step), partners.on(port), 'send');
-      if (step !== 'screen') partners.grant(this.compensation(step), partners.on(port), 'undo');
+    for (const { name, port, access, task } of steps) {
+      partners.grant(this.step(name), partners.on(port), 'send');
+      grantAccess(tables, this.step(name), access?.step);
+      if (!undoOf({ name, ...task(config) })) continue;
+      partners.grant(this.compensation(name), partners.on(port), 'undo');
+      grantAccess(tables, this.compensation(name), access?.undo);
     }
-    // Payout and its recall post only when the rail pays a transfer that was given up.
-    for (const step of ['reserve', 'swap', 'settle', 'payout']) {
-      for (const lambda of [this.step(step), this.compensation(step)]) {
-        grantPosting(tables, lambda, { toCustomers: step === 'reserve' });
-      }
-    }
-    grantPosting(tables, this.step('complete'));
-
-    const mirroring = ['reserve', 'swap', 'settle'].map((step) => this.compensation(step));
-    for (const lambda of [...mirroring, this.step('settle')])
-      grantItems(tables.journals, lambda, ['GetItem']);
-    for (const lambda of [
-      ...mirroring,
-      this.step('complete'),
-      this.ending,
-      this.deadLetterConsumer,
-      this.sweeper,
-    ]) {
-      grantItems(tables.state, lambda, ['PutItem'], [EVENT_KEYS.event]);
-    }
-    grantItems(tables.state, this.step('settle'), ['GetItem'], [PRICING_KEYS.market]);
+    for (const lambda of this.announcers) grantItems(tables.state, lambda, ['PutItem'], [EVENT_KEYS.event]);
     grantItems(tables.state, this.sweeper, ['Query'], [LEDGER_KEYS.totals, LEDGER_KEYS.checkpoints]);
     grantItems(tables.state, this.sweeper, ['PutItem'], [LEDGER_KEYS.checkpoints]);
   }
+
+  /** The functions whose changes come with an event: compensations, and whatever can end or stop a transfer. */
+  private get announcers(): IGrantable[] {
+    const { steps } = this.definition;
+    const canBeLast = steps.filter((_, index) =>
+      steps.slice(index + 1).every(({ since, until }) => since ?? until),
+    );
+    return [
+      ...steps.filter(({ kind }) => kind === 'compensatable').map(({ name }) => this.compensation(name)),
+      ...canBeLast.map(({ name }) => this.step(name)),
+      this.ending,
+      this.deadLetterConsumer,
+      this.sweeper,
+    ];
+  }
+}
+
+function grantAccess(
+  tables: Tables,
+  grantee: IGrantable,
+  { posts, readsJournals, items = {} }: StepAccess = {},
+): void {
+  if (posts) grantPosting(tables, grantee, { toCustomers: posts === 'customers' });
+  if (readsJournals) grantItems(tables.journals, grantee, ['GetItem']);
+  for (const [action, prefixes] of Object.entries(items))
+    grantItems(tables.state, grantee, [action as ItemAction], prefixes);
 }

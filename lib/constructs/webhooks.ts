@@ -22,7 +22,8 @@ import type { SenderSettings } from '../../lambdas/events/handlers';
 import { EVENT_KEYS } from '../../lambdas/events/layout';
 import { BY_OWNER, BY_STATUS, TABLE_VARIABLES } from '../../lambdas/store/layout';
 import type { Mode } from '../../lambdas/transfer/definition';
-import { BundledFunction, type BundledFunctionProps, importFrom } from './bundled-function';
+import { BundledFunction, type BundledFunctionProps } from './bundled-function';
+import { call, entry, type Handler } from './entry';
 import { grantIndexQuery, grantItems } from './grants';
 
 export interface WebhooksProps {
@@ -81,7 +82,7 @@ export class Webhooks extends Construct {
   }
 
   private addRelay(): LambdaFunction {
-    const relay = this.addFunction('Relay', 'relayHandler', {
+    const relay = this.addFunction('Relay', call('events/handlers', 'relayHandler'), {
       description: 'Webhooks: gives each new event to its endpoints',
     });
     this.grantRelaying(relay);
@@ -116,9 +117,8 @@ export class Webhooks extends Construct {
     const { table, mode, allowLoopback } = this.props;
     const sender = this.addFunction(
       id,
-      'senderHandler',
+      call('events/handlers', 'senderHandler', { allowLoopback, retrySeconds: RETRY_SECONDS[mode] }),
       { description: `Webhooks: sends to ${lane} endpoints`, timeoutSeconds: senderTimeoutSeconds(lane) },
-      { allowLoopback, retrySeconds: RETRY_SECONDS[mode] },
     );
     grantItems(table, sender, ['Query', 'UpdateItem'], [EVENT_KEYS.endpoints]);
     grantItems(table, sender, ['GetItem', 'PutItem'], [EVENT_KEYS.deliveries]);
@@ -133,7 +133,7 @@ export class Webhooks extends Construct {
 
   private addSweep(): LambdaFunction {
     const { table } = this.props;
-    const sweep = this.addFunction('Sweep', 'sweepHandler', {
+    const sweep = this.addFunction('Sweep', call('events/handlers', 'sweepHandler'), {
       description: 'Webhooks: relays what the stream missed, and queues retries that are due',
       timeoutSeconds: 55,
     });
@@ -156,14 +156,12 @@ export class Webhooks extends Construct {
 
   private addFunction(
     id: string,
-    factory: string,
+    handler: Handler,
     props: Pick<BundledFunctionProps, 'description' | 'timeoutSeconds'>,
-    settings?: SenderSettings,
   ): LambdaFunction {
-    const handler = `export const handler = ${factory}(${settings ? JSON.stringify(settings) : ''});`;
     const { function: lambda } = new BundledFunction(this, id, {
       ...props,
-      source: importFrom('events/handlers', factory) + handler,
+      source: entry(handler),
       environment: {
         [TABLE_VARIABLES.state]: this.props.table.tableName,
         [WEBHOOK_VARIABLES.promptQueue]: this.queues.prompt.queueUrl,

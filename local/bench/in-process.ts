@@ -18,12 +18,6 @@ import { openAccount } from '../../lambdas/accounts/accounts';
 import { bookBankMovement } from '../../lambdas/accounts/bank-movements';
 import { type TableNames, transferProgram } from '../../lambdas/transfer/program';
 import { openService, type Service } from '../../lambdas/transfer/service';
-import { complete } from '../../lambdas/transfer/steps/complete';
-import { payout } from '../../lambdas/transfer/steps/payout';
-import { reserve } from '../../lambdas/transfer/steps/reserve';
-import { screen } from '../../lambdas/transfer/steps/screen';
-import { settle } from '../../lambdas/transfer/steps/settle';
-import { swap } from '../../lambdas/transfer/steps/swap';
 import { resolveConfig } from '../../lib/constructs/config';
 import { clientThrough, type DynamoSend, type EmulatedDynamo } from '../../lib/testing/faults/dynamo';
 import { execute, type StateMachineDefinition } from '../../lib/testing/faults/state-machine';
@@ -60,8 +54,7 @@ export class InProcess {
   private readonly handlers = new Map<string, TaskHandler>();
 
   constructor(tables: TableNames, send: DynamoSend, clock?: Clock) {
-    const steps = { screen, reserve, swap, settle, payout, complete };
-    const setup = { config: resolveConfig({}), steps, adapters: SANDBOX_ADAPTERS, tables };
+    const setup = { config: resolveConfig({}), adapters: SANDBOX_ADAPTERS, tables };
     const start = (state: ExecutionState): Promise<void> =>
       Promise.resolve(void this.launched.set(state.id, state));
     this.service = openService(setup, new Store(clientThrough(send), clock), { start });

@@ -14,12 +14,6 @@ import type { ExecutionState } from '../../lambdas/saga/definition';
 import type { TransferConfig } from '../../lambdas/transfer/definition';
 import type { TransferSetup } from '../../lambdas/transfer/program';
 import { openService } from '../../lambdas/transfer/service';
-import { complete } from '../../lambdas/transfer/steps/complete';
-import { payout } from '../../lambdas/transfer/steps/payout';
-import { reserve } from '../../lambdas/transfer/steps/reserve';
-import { screen } from '../../lambdas/transfer/steps/screen';
-import { settle } from '../../lambdas/transfer/steps/settle';
-import { swap } from '../../lambdas/transfer/steps/swap';
 import { resolveConfig } from '../../lib/constructs/config';
 import { TestClock } from '../support/clock';
 import { openTables } from '../support/tables';
@@ -58,7 +52,6 @@ export async function openApi(options: { config?: Partial<TransferConfig>; adapt
   const { store, state, journals, partners } = await openTables({ clock, client });
   const setup: TransferSetup = {
     config: { ...resolveConfig({}), ...options.config },
-    steps: { screen, reserve, swap, settle, payout, complete },
     adapters: {
       [SANDBOX_PARTNERS.screening]: { port: 'screening', createAdapter: screening.createAdapter },
       [SANDBOX_PARTNERS.settlement]: { port: 'settlement', createAdapter: settlement.createAdapter },

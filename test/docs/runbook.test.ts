@@ -2,6 +2,7 @@ import { CfnAlarm } from 'aws-cdk-lib/aws-cloudwatch';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BREAKS } from '../../lambdas/reconciliation/breaks';
+import { caseReasonsOf } from '../../lambdas/transfer/case-reasons';
 import { CASE_ACTIONS } from '../../lambdas/transfer/decisions';
 import { CounterpostStack } from '../../lib/constructs/stack';
 import { quickApp } from '../constructs/synth';
@@ -22,11 +23,8 @@ function sourceOf(folder: string) {
     .join('\n');
 }
 
-// The saga works these out from where it stopped. Every other reason is spelt where its case is opened.
-const STUCK = ['payout_unknown', 'settle_unknown', 'compensation_failed', 'step_stuck', 'stalled'];
-const sagaSource = sourceOf('lambdas/saga') + sourceOf('lambdas/transfer');
-const spelt = [...sagaSource.matchAll(/\b(?:reason|review): '(\w+)'/g)].map((match) => match[1]!);
-const reasons = new Set([...STUCK, ...spelt, ...Object.keys(BREAKS)]);
+// No transfer ends as a partial success, but a team's own saga can.
+const reasons = new Set([...caseReasonsOf().keys(), 'partial_success', ...Object.keys(BREAKS)]);
 
 const alarms = new CounterpostStack(quickApp()).node
   .findAll()

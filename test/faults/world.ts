@@ -10,12 +10,6 @@ import type { Corridor } from '../../lambdas/pricing/definition';
 import type { TransferConfig } from '../../lambdas/transfer/definition';
 import { type TableNames, transferProgram, type TransferSetup } from '../../lambdas/transfer/program';
 import { openService } from '../../lambdas/transfer/service';
-import { complete } from '../../lambdas/transfer/steps/complete';
-import { payout } from '../../lambdas/transfer/steps/payout';
-import { reserve } from '../../lambdas/transfer/steps/reserve';
-import { screen } from '../../lambdas/transfer/steps/screen';
-import { settle } from '../../lambdas/transfer/steps/settle';
-import { swap } from '../../lambdas/transfer/steps/swap';
 import { resolveConfig } from '../../lib/constructs/config';
 import { chainWith, type Quirks, railWith } from './partners';
 
@@ -73,7 +67,6 @@ export function openWorld(rig: Rig) {
   const facts: Facts = { accountId: '', depositMinor: 0n };
   const setup: TransferSetup = {
     config: CONFIG,
-    steps: { screen, reserve, swap, settle, payout, complete },
     tables: rig.tables as TableNames,
     resources: {},
     adapters: {

@@ -23,12 +23,6 @@ import { listCases } from '../../lambdas/transfer/cases';
 import { transferProgram, type TransferSetup } from '../../lambdas/transfer/program';
 import { hearFromRail } from '../../lambdas/transfer/rail-news';
 import { openService } from '../../lambdas/transfer/service';
-import { complete } from '../../lambdas/transfer/steps/complete';
-import { payout } from '../../lambdas/transfer/steps/payout';
-import { reserve } from '../../lambdas/transfer/steps/reserve';
-import { screen } from '../../lambdas/transfer/steps/screen';
-import { settle } from '../../lambdas/transfer/steps/settle';
-import { swap } from '../../lambdas/transfer/steps/swap';
 import { listTransfers } from '../../lambdas/transfer/transfers';
 import { StandInBank } from '../partners/sepa/bank';
 import { OUR_IBAN } from '../partners/sepa/bank-files';
@@ -70,7 +64,6 @@ export async function openBooks() {
   const options = { debtor: { name: 'Counterpost GmbH', iban: OUR_IBAN }, outboundPrefix: 'outbound/' };
   const setup: TransferSetup = {
     config,
-    steps: { screen, reserve, swap, settle, payout, complete },
     adapters: {
       approving: { port: 'screening', createAdapter: () => ({ screen: async () => ({ kind: 'approved' }) }) },
       sepa: { port: 'rail', createAdapter, options },

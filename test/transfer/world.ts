@@ -17,12 +17,6 @@ import { bookBankMovement } from '../../lambdas/accounts/bank-movements';
 import { actOnCase, listCases } from '../../lambdas/transfer/cases';
 import { transferProgram } from '../../lambdas/transfer/program';
 import { openService } from '../../lambdas/transfer/service';
-import { complete } from '../../lambdas/transfer/steps/complete';
-import { payout } from '../../lambdas/transfer/steps/payout';
-import { reserve } from '../../lambdas/transfer/steps/reserve';
-import { screen } from '../../lambdas/transfer/steps/screen';
-import { settle } from '../../lambdas/transfer/steps/settle';
-import { swap } from '../../lambdas/transfer/steps/swap';
 import { viewOf } from '../../lambdas/transfer/view';
 import { resolveConfig } from '../../lib/constructs/config';
 import { flowOf } from '../../lib/constructs/saga/flow';
@@ -90,7 +84,6 @@ export async function openWorld() {
   });
   const setup = {
     config: resolveConfig({}),
-    steps: { screen, reserve, swap, settle, payout, complete },
     adapters: {
       [SANDBOX_PARTNERS.screening]: hooked('screening', screening),
       [SANDBOX_PARTNERS.settlement]: hooked('settlement', settlement),

@@ -18,8 +18,10 @@ import {
   undoOf,
 } from '../../../lambdas/saga/definition';
 import { SAGA_KEYS } from '../../../lambdas/saga/layout';
+import type { SagaProgram } from '../../../lambdas/saga/program';
 import { BY_STATUS, STATE_INDEXES, TABLE_VARIABLES } from '../../../lambdas/store/layout';
-import { BundledFunction, type BundledFunctionProps, importFrom } from '../bundled-function';
+import { BundledFunction, type BundledFunctionProps } from '../bundled-function';
+import { call, entry, Expression, foreign, type Handler } from '../entry';
 import { grantIndexQuery, grantItems } from '../grants';
 import { DurableTable } from '../tables';
 import { chainOf } from './chain';
@@ -87,15 +89,12 @@ export class Saga extends Construct {
 
     const functions = new Construct(this, 'Tasks');
     for (const task of flowOf(definition)) {
-      const handler = `taskHandler(program, ${JSON.stringify(task.name)})`;
+      const handler = call('saga/task', 'taskHandler', this.program(task.name), task.name);
       const settings = {
         description: `${definition.name}: ${task.state}`,
         timeoutSeconds: timeoutSecondsOf(definition),
       };
-      this.tasks.set(
-        task,
-        this.addFunction(functions, task.state, ['saga/task', handler], settings, task.name),
-      );
+      this.tasks.set(task, this.addFunction(functions, task.state, handler, settings));
     }
     this.ending = this.taskFunction({ role: 'end' });
     const chain = chainOf(new Construct(this, 'States'), {
@@ -110,7 +109,7 @@ export class Saga extends Construct {
     this.deadLetterConsumer = this.addFunction(
       this,
       'DeadLetterConsumer',
-      ['saga/dead-letters', 'deadLetterHandler(program)'],
+      call('saga/dead-letters', 'deadLetterHandler', this.program()),
       {
         description: `${definition.name}: opens a case for each dead letter`,
         timeoutSeconds: CONSUMER_TIMEOUT_SECONDS,
@@ -120,7 +119,7 @@ export class Saga extends Construct {
       new SqsEventSource(this.deadLetterQueue, { reportBatchItemFailures: true }),
     );
 
-    this.sweeper = this.addFunction(this, 'Sweeper', ['saga/sweeper', 'sweeperHandler(program)'], {
+    this.sweeper = this.addFunction(this, 'Sweeper', call('saga/sweeper', 'sweeperHandler', this.program()), {
       description: `${definition.name}: replays sagas whose lease ran out`,
       timeoutSeconds: SWEEPER_TIMEOUT_SECONDS,
     });
@@ -168,18 +167,23 @@ export class Saga extends Construct {
     grantItems(this.table, grantee, ['GetItem', 'Query', 'PutItem'], Object.values(SAGA_KEYS));
   }
 
+  private program(task?: TaskName): Expression<SagaProgram<unknown>> {
+    const { program } = this.props;
+    return typeof program === 'string'
+      ? foreign(program, 'program')
+      : new Expression('program', [`${program(task)}\n`]);
+  }
+
   private addFunction(
     scope: Construct,
     id: string,
-    [module, handler]: [module: string, call: string],
+    handler: Handler,
     settings: Omit<BundledFunctionProps, 'source'>,
-    task?: TaskName,
   ): LambdaFunction {
-    const { program, environment } = this.props;
-    const declaration = typeof program === 'string' ? importFrom(program, 'program') : program(task);
+    const { environment } = this.props;
     const { function: lambda } = new BundledFunction(scope, id, {
       ...settings,
-      source: `${importFrom(module, handler.slice(0, handler.indexOf('(')))}${declaration}\nexport const handler = ${handler};`,
+      source: entry(handler),
       environment: { [TABLE_VARIABLES.state]: this.table.tableName, ...environment },
     });
     this.grantMoves(lambda);

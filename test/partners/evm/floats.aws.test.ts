@@ -12,12 +12,6 @@ import { openAccount } from '../../../lambdas/accounts/accounts';
 import { bookBankMovement } from '../../../lambdas/accounts/bank-movements';
 import { transferProgram, type TransferSetup } from '../../../lambdas/transfer/program';
 import { openService, type Service } from '../../../lambdas/transfer/service';
-import { complete } from '../../../lambdas/transfer/steps/complete';
-import { payout } from '../../../lambdas/transfer/steps/payout';
-import { reserve } from '../../../lambdas/transfer/steps/reserve';
-import { screen } from '../../../lambdas/transfer/steps/screen';
-import { settle } from '../../../lambdas/transfer/steps/settle';
-import { swap } from '../../../lambdas/transfer/steps/swap';
 import { TestClock } from '../../support/clock';
 import { openTables } from '../../support/tables';
 import { storeSecrets } from '../support/context';
@@ -73,7 +67,6 @@ async function openWorld() {
   };
   const setup: TransferSetup = {
     config,
-    steps: { screen, reserve, swap, settle, payout, complete },
     adapters: {
       approving: { port: 'screening', createAdapter: () => ({ screen: async () => ({ kind: 'approved' }) }) },
       usdc: { port: 'settlement', createAdapter, options },

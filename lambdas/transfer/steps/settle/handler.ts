@@ -1,14 +1,16 @@
-import { chart } from '../../ledger/chart';
-import type { Journal } from '../../ledger/journal';
-import type { Settlement, SettlementRequest, StatusAnswer, WithFees } from '../../partners/ports';
-import type { CompensatableAction, PartnerAnswer } from '../../saga/handlers';
-import { type Books, partnerTiming, posting, reversal } from '../books';
-import { PAUSE_WAIT } from '../definition';
-import { movementJournal, networkFeeJournal, settledAmount, settleJournal } from '../journals';
-import { isPaused } from '../../pricing/pauses';
-import { partnerRequest, type Transfer, type TransferTerms } from '../terms';
+import type { Journal } from '../../../ledger/journal';
+import type { Settlement, SettlementRequest, StatusAnswer, WithFees } from '../../../partners/ports';
+import type { CompensatableAction, PartnerAnswer } from '../../../saga/handlers';
+import { type Books, partnerTiming, posting, reversal } from '../../books';
+import { settledAmount } from '../../journals';
+import { isPaused } from '../../../pricing/pauses';
+import { partnerRequest, type Transfer, type TransferTerms } from '../../terms';
+import type { SettleCaseReason } from './cases';
+import { networkFeeJournal, receivableJournal, settleJournal } from './journals';
 
-export function settle(books: Books): CompensatableAction<TransferTerms> {
+export const PAUSE_WAIT = 'paused';
+
+export function settleHandler(books: Books): CompensatableAction<TransferTerms> {
   const partner = ({ terms }: Transfer): Settlement =>
     books.adapters.get('settlement', terms.settlement ?? '');
   const request = (transfer: Transfer): SettlementRequest => ({
@@ -24,11 +26,13 @@ export function settle(books: Books): CompensatableAction<TransferTerms> {
       return terms.exchange ? undefined : { kind: 'skipped' };
     },
 
-    send: async (transfer) => booked(books, transfer, await partner(transfer).send(request(transfer))),
-    status: async (transfer) => booked(books, transfer, await partner(transfer).status(request(transfer))),
-    recall: async (transfer) => booked(books, transfer, await partner(transfer).recall(request(transfer))),
+    send: async (transfer) => withJournals(books, transfer, await partner(transfer).send(request(transfer))),
+    status: async (transfer) =>
+      withJournals(books, transfer, await partner(transfer).status(request(transfer))),
+    recall: async (transfer) =>
+      withJournals(books, transfer, await partner(transfer).recall(request(transfer))),
 
-    // Nothing un-sends a chain transaction: the mirror stands for the partner paying back. Gas stays spent.
+    // A chain transaction cannot be reversed: the mirror records that the partner paid back. Gas stays spent.
     async compensate(transfer) {
       const { kind } = await partner(transfer).recover(request(transfer));
       if (kind === 'pending') return { kind };
@@ -36,14 +40,14 @@ export function settle(books: Books): CompensatableAction<TransferTerms> {
       return {
         kind: 'undone',
         writes: posting(books, transfer, async () => [await reversal(books, transfer, 'settle'), ...owed]),
-        leaves: kind === 'promised' ? { reason: 'recovery_open' } : undefined,
+        leaves: kind === 'promised' ? { reason: 'recovery_open' satisfies SettleCaseReason } : undefined,
       };
     },
   };
 }
 
 /** Adds its journals to a final answer. Rule 10: gas is booked even if the answer itself comes too late. */
-function booked<Answer extends StatusAnswer>(
+function withJournals<Answer extends StatusAnswer>(
   books: Books,
   transfer: Transfer,
   answer: WithFees<Answer>,
@@ -66,16 +70,4 @@ function booked<Answer extends StatusAnswer>(
       for (const journal of await unbookedGas()) await ledger.post(journal, options);
     },
   };
-}
-
-function receivableJournal(transfer: Transfer): Journal {
-  const amount = settledAmount(transfer.terms);
-  return movementJournal(transfer, {
-    step: 'settle_receivable',
-    kind: 'receivable',
-    description: 'The settlement partner owes the settlement back',
-    from: chart.chainFloat(amount.currency),
-    to: chart.settlementReceivable(amount.currency),
-    amount,
-  });
 }

@@ -1,8 +1,9 @@
-import { chart } from '../ledger/chart';
-import { parseMoney } from '../money/amount';
-import { type SagaRecord, stepOf, withStep } from '../saga/record';
-import { type Books, posting } from './books';
-import { movementJournal } from './journals';
+import { chart } from '../../../ledger/chart';
+import { parseMoney } from '../../../money/amount';
+import { type SagaRecord, stepOf, withStep } from '../../../saga/record';
+import { type Books, posting } from '../../books';
+import { movementJournal } from '../../journals';
+import type { PayoutCaseReason } from './cases';
 
 // A rail that changes its final answer is outside the protocol. The books follow the rail, and a person
 // decides the rest.
@@ -32,7 +33,7 @@ export async function reportPaidAfterRefund(books: Books, transferId: string): P
     return {
       record: withStep(record, 'payout', { contradicted: true }),
       writes: posting(books, transfer, () => (isBooked ? [] : [owed])),
-      opens: { role: 'aside', reason: 'paid_after_refund', step: 'payout' },
+      opens: { role: 'aside', reason: 'paid_after_refund' satisfies PayoutCaseReason, step: 'payout' },
     };
   });
 }
@@ -48,7 +49,12 @@ export async function reportFailedAfterPaid(
     if (outcome !== 'done' || undo || contradicted) return undefined;
     return {
       record: withStep(record, 'payout', { contradicted: true }),
-      opens: { role: 'aside', reason: 'failed_after_paid', step: 'payout', cause: code },
+      opens: {
+        role: 'aside',
+        reason: 'failed_after_paid' satisfies PayoutCaseReason,
+        step: 'payout',
+        cause: code,
+      },
     };
   });
 }

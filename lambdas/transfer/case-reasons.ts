@@ -1,0 +1,24 @@
+import { TRANSFER_STEPS } from './steps';
+import type { CaseReasonInfo, TransferStep } from './steps/step';
+
+const AT_ANY_STEP = {
+  compensation_failed: {
+    advice:
+      'A step could not be undone, so the sender has not been refunded. Retry once the cause has passed.',
+  },
+  step_stuck: { advice: 'A step that cannot be refused keeps failing. Retry once the cause has passed.' },
+  stalled: {
+    advice: 'Its executions keep stopping without a result. Look at the state machine, then retry.',
+  },
+} satisfies Record<string, CaseReasonInfo>;
+
+type ReasonsOf<Step> = Step extends { cases: { reasons: infer Reasons } } ? keyof Reasons : never;
+
+export type TransferCaseReason = keyof typeof AT_ANY_STEP | ReasonsOf<(typeof TRANSFER_STEPS)[number]>;
+
+/** Every reason for which a transfer can have a case. */
+export function caseReasonsOf(
+  steps: readonly TransferStep[] = TRANSFER_STEPS,
+): ReadonlyMap<string, CaseReasonInfo> {
+  return new Map([AT_ANY_STEP, ...steps.map(({ cases }) => cases?.reasons ?? {})].flatMap(Object.entries));
+}

@@ -1,0 +1,21 @@
+import { chart } from '../../../ledger/chart';
+import { credit, debit, type Journal } from '../../../ledger/journal';
+import { parseMoney } from '../../../money/amount';
+import type { RetriableAction } from '../../../saga/handlers';
+import { type Books, posting } from '../../books';
+import { stepJournal } from '../../journals';
+import type { Transfer, TransferTerms } from '../../terms';
+
+export function completeHandler(books: Books): RetriableAction<TransferTerms> {
+  return {
+    run: (transfer) => ({ kind: 'done', writes: posting(books, transfer, () => [payoutJournal(transfer)]) }),
+  };
+}
+
+function payoutJournal(transfer: Transfer): Journal {
+  const receive = parseMoney(transfer.terms.receive);
+  return stepJournal(transfer, 'payout', 'Pay the beneficiary', [
+    debit(chart.inTransit(receive.currency), receive),
+    credit(transfer.terms.floatAccount, receive),
+  ]);
+}

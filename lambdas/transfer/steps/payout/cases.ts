@@ -1,0 +1,68 @@
+import { chart } from '../../../ledger/chart';
+import { parseMoney } from '../../../money/amount';
+import { quietSecondsOf } from '../../../saga/outcomes';
+import { stepOf } from '../../../saga/record';
+import { isQuiet, isUnresolved, withUndo } from '../../../saga/rules';
+import { type Books, partnerTiming } from '../../books';
+import { debtActions, type Decisions, type TransferDecision, withDecidedOutcome } from '../../decisions';
+import { writeOffJournal } from '../../journals';
+import type { Transfer } from '../../terms';
+import type { StepCases } from '../step';
+
+export const payoutCases = {
+  reasons: {
+    payout_unknown: {
+      advice:
+        'The rail has not said whether it paid. Retry once it answers again, or ask it and confirm what it says.',
+    },
+    paid_after_refund: { advice: 'The rail paid after the transfer was given up. Ask for the money back.' },
+    failed_after_paid: {
+      advice: 'The rail now denies a payout that it confirmed. If the money came back, record a return.',
+    },
+  },
+  subject: ({ rail, receive }) => ({ partner: rail, amount: receive }),
+  decisions(books, transfer, { role, reason }) {
+    if (role === 'stuck') return unknownPayoutActions(books, transfer);
+    return reason === 'paid_after_refund' ? latePaymentActions(transfer) : undefined;
+  },
+} satisfies StepCases;
+
+export type PayoutCaseReason = keyof typeof payoutCases.reasons;
+
+function unknownPayoutActions(books: Books, transfer: Transfer): Decisions {
+  const { record, terms } = transfer;
+  const payout = stepOf(record, 'payout');
+  if (!isUnresolved(payout)) return {};
+  const now = books.sagas.now();
+  const quietSeconds = quietSecondsOf(books.sagas.definition, partnerTiming(books, terms.rail).lagSeconds);
+  const notPaid: TransferDecision = {
+    record: withDecidedOutcome(books, record, 'payout', { outcome: 'refused', code: 'never_arrived' }),
+    isContradictedBy: (answer) =>
+      answer.kind === 'done' || (answer.kind === 'pending' && !answer.unacknowledged),
+  };
+  const writeOff: TransferDecision = {
+    record: withUndo(record, 'payout', 'written_off', now),
+    journals: (actor) => [
+      writeOffJournal(transfer, actor, {
+        step: 'payout',
+        from: terms.floatAccount,
+        amount: parseMoney(terms.receive),
+      }),
+    ],
+    isContradictedBy: ({ kind }) => kind === 'done',
+  };
+  return {
+    confirm_paid: {
+      record: withDecidedOutcome(books, record, 'payout', { outcome: 'done' }),
+      isContradictedBy: ({ kind }) => kind === 'refused' || kind === 'not_found',
+    },
+    ...(isQuiet(payout, quietSeconds, now) && { confirm_not_paid: notPaid }),
+    ...(record.direction === 'unwinding' && { write_off: writeOff }),
+  };
+}
+
+function latePaymentActions(transfer: Transfer): Decisions {
+  const amount = parseMoney(transfer.terms.receive);
+  const receivable = chart.payoutReceivable(amount.currency);
+  return debtActions(transfer, { step: 'payout', amount, receivable, float: transfer.terms.floatAccount });
+}

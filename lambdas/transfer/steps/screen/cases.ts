@@ -1,0 +1,29 @@
+import { stepOf } from '../../../saga/record';
+import { mayStart } from '../../../saga/rules';
+import type { Books } from '../../books';
+import { type Decisions, withDecidedOutcome } from '../../decisions';
+import type { Transfer } from '../../terms';
+import type { StepCases } from '../step';
+
+export const screenCases = {
+  reasons: {
+    screening_review: { advice: 'Screening asks for a person to decide. No money is held in the meantime.' },
+  },
+  subject: ({ screening, send }) => ({ partner: screening, amount: send }),
+  decisions: (books, transfer, { role }) => (role === 'review' ? reviewActions(books, transfer) : undefined),
+} satisfies StepCases;
+
+export type ScreenCaseReason = keyof typeof screenCases.reasons;
+
+function reviewActions(books: Books, { record }: Transfer): Decisions {
+  if (!mayStart(record, 'screen')) return {};
+  const isInTime = books.sagas.now() < (stepOf(record, 'screen').wait?.until ?? Infinity);
+  return {
+    ...(isInTime && {
+      approve: { record: withDecidedOutcome(books, record, 'screen', { outcome: 'done' }) },
+    }),
+    decline: {
+      record: withDecidedOutcome(books, record, 'screen', { outcome: 'refused', code: 'screening_rejected' }),
+    },
+  };
+}

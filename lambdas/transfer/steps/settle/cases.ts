@@ -1,0 +1,67 @@
+import { chart } from '../../../ledger/chart';
+import type { Journal } from '../../../ledger/journal';
+import { formatMoney } from '../../../money/amount';
+import { stepOf } from '../../../saga/record';
+import { isInEffect, isUnresolved, nextStepToUndo, withUndo } from '../../../saga/rules';
+import { type Books, reversal } from '../../books';
+import { debtActions, type Decisions } from '../../decisions';
+import { settledAmount, writeOffJournal } from '../../journals';
+import type { Transfer } from '../../terms';
+import type { StepCases } from '../step';
+
+export const settleCases = {
+  reasons: {
+    settle_unknown: {
+      advice:
+        'The settlement was sent and has no final answer. Retry once the settlement partner answers again.',
+    },
+    recovery_open: {
+      advice: 'The sender does not wait for this: the settlement partner has promised to pay back later.',
+    },
+  },
+  subject: (terms) =>
+    terms.exchange
+      ? { partner: terms.settlement ?? null, amount: formatMoney(settledAmount(terms)) }
+      : { partner: null, amount: terms.send },
+  decisions(books, transfer, { role, reason }) {
+    if (role === 'stuck') return stuckSettlementActions(books, transfer);
+    return reason === 'recovery_open' ? recoveryActions(transfer) : undefined;
+  },
+} satisfies StepCases;
+
+export type SettleCaseReason = keyof typeof settleCases.reasons;
+
+function stuckSettlementActions(books: Books, transfer: Transfer): Decisions {
+  const { record, terms } = transfer;
+  if (record.direction !== 'unwinding' || nextStepToUndo(books.sagas.definition, record)?.name !== 'settle')
+    return {};
+  const settle = stepOf(record, 'settle');
+  if (!isInEffect(settle) && !isUnresolved(settle)) return {};
+  const [amount, now] = [settledAmount(terms), books.sagas.now()];
+  // A settlement whose fate is unknown was never booked, so it has no journal to mirror.
+  const mirror = async (actor: string): Promise<Journal[]> =>
+    isInEffect(settle) ? [await reversal(books, transfer, 'settle', actor)] : [];
+  return {
+    ...(isInEffect(settle) && {
+      confirm_recovered: { record: withUndo(record, 'settle', 'undone', now), journals: mirror },
+    }),
+    write_off: {
+      record: withUndo(record, 'settle', 'written_off', now),
+      journals: async (actor) => [
+        ...(await mirror(actor)),
+        writeOffJournal(transfer, actor, { step: 'settle', from: chart.chainFloat(amount.currency), amount }),
+      ],
+    },
+  };
+}
+
+function recoveryActions(transfer: Transfer): Decisions {
+  const amount = settledAmount(transfer.terms);
+  const receivable = chart.settlementReceivable(amount.currency);
+  return debtActions(transfer, {
+    step: 'settle',
+    amount,
+    receivable,
+    float: chart.chainFloat(amount.currency),
+  });
+}

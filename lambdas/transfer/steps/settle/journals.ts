@@ -1,0 +1,46 @@
+import { chart } from '../../../ledger/chart';
+import { credit, debit, type Journal } from '../../../ledger/journal';
+import { parseMoney } from '../../../money/amount';
+import type { NetworkFee } from '../../../partners/ports';
+import { movementJournal, settledAmount, stepJournal } from '../../journals';
+import type { Transfer } from '../../terms';
+
+export function settleJournal(transfer: Transfer): Journal {
+  const { terms } = transfer;
+  const [settled, receive] = [settledAmount(terms), parseMoney(terms.receive)];
+  const atMid = parseMoney({ ...terms.receive, amount: terms.exchange?.atMid ?? '' });
+  return stepJournal(transfer, 'settle', `Settle ${settled.currency} on chain for ${receive.currency}`, [
+    debit(chart.inTransit(settled.currency), settled),
+    credit(chart.chainFloat(settled.currency), settled),
+    debit(terms.floatAccount, atMid),
+    credit(chart.inTransit(receive.currency), receive),
+    credit(chart.fxSpread(receive.currency), {
+      ...receive,
+      amountMinor: atMid.amountMinor - receive.amountMinor,
+    }),
+  ]);
+}
+
+/** Keyed by the hash, so that whoever learns of a transaction can book it, and it is booked once. */
+export function networkFeeJournal(transfer: Transfer, { hash, fee }: NetworkFee): Journal {
+  return movementJournal(transfer, {
+    step: `network_fee:${hash}`,
+    kind: 'network_fee',
+    description: 'Gas paid to the chain',
+    from: chart.chainFloat(fee.currency),
+    to: chart.networkFee(fee.currency),
+    amount: fee,
+  });
+}
+
+export function receivableJournal(transfer: Transfer): Journal {
+  const amount = settledAmount(transfer.terms);
+  return movementJournal(transfer, {
+    step: 'settle_receivable',
+    kind: 'receivable',
+    description: 'The settlement partner owes the settlement back',
+    from: chart.chainFloat(amount.currency),
+    to: chart.settlementReceivable(amount.currency),
+    amount,
+  });
+}

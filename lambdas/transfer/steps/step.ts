@@ -1,0 +1,76 @@
+import type { MoneyJson } from '../../money/amount';
+import type { PartnerTiming } from '../../partners/definition';
+import type { StepDefinition, Wait } from '../../saga/definition';
+import type { StepHandler } from '../../saga/handlers';
+import type { OpenCase } from '../../saga/record';
+import type { Books } from '../books';
+import type { Decisions } from '../decisions';
+import type { TransferConfig } from '../definition';
+import type { Transfer, TransferTerms } from '../terms';
+
+type Port = 'screening' | 'settlement' | 'rail';
+type WithoutName<Step> = Step extends unknown ? Omit<Step, 'name'> : never;
+
+/** What a step's function, or its compensation's, may do beyond changing the saga. The IAM grants derive from it. */
+export interface StepAccess {
+  /** Posts journals. Only `customers` may change a customer's balance. */
+  readonly posts?: 'own_accounts' | 'customers';
+  readonly readsJournals?: boolean;
+  /** Further actions on the state table, each with the key prefixes that it may touch. */
+  readonly items?: Readonly<
+    Partial<Record<'GetItem' | 'Query' | 'PutItem' | 'UpdateItem', readonly string[]>>
+  >;
+}
+
+export interface CaseReasonInfo {
+  /** What the case is about, and what to do. */
+  readonly advice: string;
+}
+
+export interface StepCases {
+  readonly reasons?: Readonly<Record<string, CaseReasonInfo>>;
+  /** Whom to ask, and for how much. @default nobody, and the amount sent */
+  readonly subject?: (terms: TransferTerms) => {
+    readonly partner: string | null;
+    readonly amount: MoneyJson;
+  };
+  /** The actions that fit one of this step's cases now, beside `retry` on a stuck one. */
+  readonly decisions?: (books: Books, transfer: Transfer, open: OpenCase) => Decisions | undefined;
+}
+
+/** All that there is to say about one step of a transfer. */
+export interface TransferStep {
+  /** It names states and stored records, so it must never change. */
+  readonly name: string;
+  /** For people. */
+  readonly label: string;
+  /** The step's function and its compensation's are bundled with the adapters of this port. */
+  readonly port?: Port;
+  readonly task: (config: TransferConfig) => WithoutName<StepDefinition>;
+  readonly access?: { readonly step?: StepAccess; readonly undo?: StepAccess };
+  readonly handler: (books: Books) => StepHandler<TransferTerms>;
+  readonly cases?: StepCases;
+}
+
+/** A wait for each partner on the port, named after the partner. */
+export function sendWaits(config: TransferConfig, port: Port): Record<string, Wait> {
+  return partnerWaits(config, port, ({ wait }) => wait);
+}
+
+/** The same for a recall or a recovery. */
+export function undoWaits(config: TransferConfig, port: Port): Record<string, Wait> {
+  // A recall must outlast the quiet period, or a send that was merely lost would always need a person.
+  return partnerWaits(config, port, ({ undoWait, lagSeconds }) => ({
+    ...undoWait,
+    deadlineSeconds: Math.max(undoWait.deadlineSeconds, config.timing.timeoutSeconds + lagSeconds + 1),
+  }));
+}
+
+function partnerWaits(
+  { partners }: TransferConfig,
+  port: Port,
+  pick: (timing: PartnerTiming) => Wait,
+): Record<string, Wait> {
+  const onPort = Object.entries(partners).filter(([, partner]) => partner.port === port);
+  return Object.fromEntries(onPort.map(([name, { timing }]) => [name, pick(timing)]));
+}
