@@ -1,6 +1,7 @@
 import { isoTime } from './clock';
 import { sha256 } from './ids';
-import { type IndexLayout, POSITION } from './layout';
+import type { IndexLayout } from './layout';
+import { MergedEntries } from './merged-entries';
 import type { Table } from './table';
 import type { Expression, Key } from './write';
 
@@ -22,6 +23,11 @@ export interface Page<T> {
 export interface Listing<T> {
   readonly index: IndexLayout;
   readonly partitions: readonly string[];
+  /** ISO times that bound the entries' positions. `from` is included and `to` is not. */
+  readonly from?: string;
+  readonly to?: string;
+  /** @default false */
+  readonly oldestFirst?: boolean;
   /** On projected attributes. An entry that it hides never shows in `next`. */
   readonly filter?: Expression;
   /** The current item for each entry, or `undefined` to leave it out. By default, the item itself. */
@@ -46,54 +52,35 @@ export function allShards(list: string): string[] {
   return Array.from({ length: SHARDS }, (_, shard) => `${list}#${shard}`);
 }
 
-/** A page, newest first, merged from the partitions. A sparse match may give a short page with a `next`. */
+/** A page, merged from the partitions. A sparse match may give a short page with a `next`. */
 export async function listPage<T>(table: Table, listing: Listing<T>, request: PageRequest): Promise<Page<T>> {
   const { load = (entries: IndexEntry[]) => table.getMany<T>(entries) } = listing;
+  const merged = new MergedEntries(table, listing, request.after);
   const items: T[] = [];
   let after = request.after;
   for (let read = 0, count = request.limit; read < MAX_ENTRIES_PER_PAGE; read += count, count = REFILL) {
-    // One entry more than is needed shows whether the list goes on.
-    const found = await newestEntries(table, listing, { after, limit: count + 1 });
-    const entries = found.slice(0, count);
+    const entries = await merged.take(count);
     for (const [offset, item] of (await load(entries)).entries()) {
       after = entries[offset]?.position;
       if (item !== undefined) items.push(item);
       if (items.length === request.limit)
-        return { items, next: offset + 1 < found.length ? after : undefined };
+        return { items, next: offset + 1 < entries.length || merged.hasMore ? after : undefined };
     }
-    if (found.length <= count) return { items };
+    if (!merged.hasMore) return { items };
   }
   return { items, next: after };
 }
 
-/** Every item of a list, newest first. */
+/** Every item of a list. Each entry is read once. */
 export async function* listAll<T>(table: Table, listing: Listing<T>): AsyncGenerator<T> {
-  let after: string | undefined;
+  const { load = (entries: IndexEntry[]) => table.getMany<T>(entries) } = listing;
+  const merged = new MergedEntries(table, listing);
   do {
-    const page = await listPage(table, listing, { after, limit: REFILL });
-    yield* page.items;
-    after = page.next;
-  } while (after);
+    for (const item of await load(await merged.take(REFILL))) if (item !== undefined) yield item;
+  } while (merged.hasMore);
 }
 
-async function newestEntries<T>(
-  table: Table,
-  listing: Listing<T>,
-  { after, limit }: PageRequest,
-): Promise<IndexEntry[]> {
-  const { index, partitions, filter } = listing;
-  const keyOf = (partition: string): Expression => ({
-    expression: `#partition = :partition${after ? ' AND #position < :after' : ''}`,
-    names: { '#partition': index.partitionKey, ...(after && { '#position': POSITION }) },
-    values: { ':partition': partition, ...(after && { ':after': after }) },
-  });
-  const shards = await Promise.all(
-    partitions.map((partition) =>
-      table.query<IndexEntry>({ index, key: keyOf(partition), filter, descending: true, limit }),
-    ),
-  );
-  return shards
-    .flat()
-    .sort((a, b) => (a.position < b.position ? 1 : -1))
-    .slice(0, limit);
+/** The same list without loading its items. */
+export function entriesOf<T>(listing: Listing<T>): Listing<IndexEntry> {
+  return { ...listing, load: (entries) => Promise.resolve(entries) };
 }

@@ -1,0 +1,90 @@
+import { POSITION } from './layout';
+import type { IndexEntry, Listing } from './listing';
+import type { Table } from './table';
+import type { Expression } from './write';
+
+interface Shard {
+  readonly partition: string;
+  /** Read but not yet taken, in the list's order. */
+  unread: IndexEntry[];
+  /** The position after which the next query starts. */
+  after?: string;
+  isExhausted: boolean;
+}
+
+// Entries are spread evenly, so a shard seldom holds more of a page than its share and this much.
+const SPARE_ENTRIES = 4;
+const SPARE_SHARE = 1.25;
+
+/** A list's index entries in order. It reads each shard's share of a page, and more only where that runs out. */
+export class MergedEntries {
+  private readonly shards: Shard[];
+
+  constructor(
+    private readonly table: Table,
+    private readonly listing: Omit<Listing<unknown>, 'load'>,
+    after?: string,
+  ) {
+    this.shards = listing.partitions.map((partition) => ({
+      partition,
+      unread: [],
+      after,
+      isExhausted: false,
+    }));
+  }
+
+  /** Whether any entry follows those that were taken. */
+  get hasMore(): boolean {
+    return this.shards.some(({ unread }) => unread.length > 0);
+  }
+
+  async take(count: number): Promise<IndexEntry[]> {
+    const taken: IndexEntry[] = [];
+    const share = Math.ceil((count * SPARE_SHARE) / this.shards.length) + SPARE_ENTRIES;
+    for (;;) {
+      const empty = this.shards.filter(({ unread, isExhausted }) => unread.length === 0 && !isExhausted);
+      const wanted = Math.min(share, count - taken.length + 1);
+      await Promise.all(empty.map((shard) => this.refill(shard, wanted)));
+      const next = taken.length < count && this.leadingShard()?.unread.shift();
+      if (!next) return taken;
+      taken.push(next);
+    }
+  }
+
+  private leadingShard(): Shard | undefined {
+    const head = ({ unread }: Shard): string => unread[0]?.position ?? '';
+    const sorted = this.shards.filter(head).sort((a, b) => (head(a) < head(b) ? -1 : 1));
+    return this.listing.oldestFirst ? sorted[0] : sorted.at(-1);
+  }
+
+  private async refill(shard: Shard, wanted: number): Promise<void> {
+    const { index, filter, oldestFirst } = this.listing;
+    const key = this.keyOf(shard);
+    // Bounds are inclusive, so the entry at the cursor may come again.
+    const limit = wanted + (shard.after ? 1 : 0);
+    const found = key
+      ? await this.table.query<IndexEntry>({ index, key, filter, descending: !oldestFirst, limit })
+      : [];
+    shard.unread = found.filter(({ position }) => position !== shard.after);
+    shard.after = found.at(-1)?.position;
+    shard.isExhausted = found.length < limit || shard.unread.length === 0;
+  }
+
+  /** `undefined` if the bounds leave nothing between them, which DynamoDB would refuse. */
+  private keyOf({ partition, after }: Shard): Expression | undefined {
+    const { index, from, to, oldestFirst } = this.listing;
+    const lower = [from, oldestFirst && after].filter(Boolean).sort().at(-1);
+    const upper = [to, !oldestFirst && after].filter(Boolean).sort().at(0);
+    if (lower && upper && lower > upper) return undefined;
+    const range = lower && upper ? 'BETWEEN :lower AND :upper' : lower ? '>= :lower' : upper && '<= :upper';
+    return {
+      expression: `#partition = :partition${range ? ` AND #position ${range}` : ''}`,
+      names: { '#partition': index.partitionKey, ...(range && { '#position': POSITION }) },
+      values: {
+        ':partition': partition,
+        ...(lower && { ':lower': lower }),
+        ...(upper && { ':upper': upper }),
+      },
+    };
+  }
+}
