@@ -9,6 +9,7 @@ import { allShards, listPage, type Page, type PageRequest, positionOf, shardOf }
 import { type Claim, commitRequest, Refusal } from '../store/request';
 import { EXISTS, IS_NEW } from '../store/write';
 import { isVisible, type Viewer } from './viewer';
+import { fundingReferenceOf } from './funding-reference';
 import type { AccountService } from './service';
 
 export interface Account {
@@ -20,10 +21,11 @@ export interface Account {
   /** Who last froze or unfroze it. */
   readonly statusSetBy?: string;
   readonly balance: MoneyJson;
+  readonly fundingReference: string;
   readonly createdAt: string;
 }
 
-type StoredAccount = Omit<Account, 'balance'> & Balance;
+type StoredAccount = Omit<Account, 'balance' | 'fundingReference'> & Balance;
 
 export async function openAccount(
   { store, state }: AccountService,
@@ -104,5 +106,6 @@ function accountOf({
   createdAt,
 }: StoredAccount): Account {
   const balance = formatMoney({ amountMinor: BigInt(balanceMinor), currency });
-  return { id, tenant, currency, holder, status, statusSetBy, balance, createdAt };
+  const fundingReference = fundingReferenceOf(id);
+  return { id, tenant, currency, holder, status, statusSetBy, balance, fundingReference, createdAt };
 }

@@ -1,14 +1,19 @@
+import { eventWrite } from '../events/outbox';
 import { chart } from '../ledger/chart';
 import { buildJournal, credit, debit } from '../ledger/journal';
 import { BALANCE_REFUSALS } from '../ledger/manual';
 import { formatMoney, type Money, type MoneyJson } from '../money/amount';
 import { isoTime } from '../store/clock';
-import { newId, sha256 } from '../store/ids';
+import { newId } from '../store/ids';
 import { type Claim, commitRequest, Refusal } from '../store/request';
+import { Contended } from '../store/store';
 import { inPartition } from '../store/table';
-import { IS_NEW, type Key, refusedAs } from '../store/write';
+import { IS_NEW, type Key, refusedAs, type Write } from '../store/write';
 import { getAccount } from './accounts';
+import { importedUnder, latestDeposits, latestWrite, OVERTAKEN } from './equal-deposits';
+import { accountsQuotedIn, fundingReferenceOf } from './funding-reference';
 import { ACCOUNT_KEYS } from './layout';
+import { referenceDigest, referenceDigests } from './references';
 import type { AccountService } from './service';
 
 /** Money that the bank moved into or out of a customer's account. */
@@ -26,18 +31,55 @@ export interface BankMovement {
 
 export type BankMovementRequest = Pick<BankMovement, 'kind' | 'accountId' | 'reference' | 'actor'> & {
   readonly amount: Money;
+  /** The ledger account of the bank account. @default the currency's bank float */
+  readonly floatAccount?: string;
 };
+
+export interface PreparedMovement {
+  readonly movement: BankMovement;
+  readonly writes: () => Write[];
+}
+
+interface Marker extends Key {
+  readonly movement: BankMovement;
+}
 
 const REFERENCE_USED = 'reference_used';
 
+export const MOVEMENT_REFUSALS = {
+  ...BALANCE_REFUSALS,
+  [REFERENCE_USED]: (): Refusal =>
+    referenceUsed('That reference is already booked on this account. Check its statement.'),
+  [OVERTAKEN]: (): never => {
+    throw new Contended('An equal deposit was booked to the account at the same moment.');
+  },
+};
+
+/** Books a deposit or a withdrawal on a person's word. */
 export async function bookBankMovement(
   service: AccountService,
   request: BankMovementRequest,
   claim?: Claim,
 ): Promise<BankMovement> {
+  const { movement, writes } = await prepareMovement(service, request);
+  const guards = movement.kind === 'deposit' ? [await unlessImported(service, movement)] : [];
+  await commitRequest(service.store, {
+    resultId: movement.id,
+    claim,
+    writes: () => [...writes(), ...guards],
+    refusals: MOVEMENT_REFUSALS,
+  });
+  return movement;
+}
+
+/** Checks a movement and gives its writes, for the caller to commit with its own. */
+export async function prepareMovement(
+  service: AccountService,
+  request: BankMovementRequest,
+): Promise<PreparedMovement> {
   const { store, state, ledger } = service;
   const { kind, accountId, amount, reference, actor } = request;
-  const { currency } = await getAccount(service, undefined, accountId);
+  const { currency, tenant } = await getAccount(service, undefined, accountId);
   if (amount.currency !== currency) {
     throw new Refusal(
       'impossible',
@@ -46,12 +88,19 @@ export async function bookBankMovement(
       'amount.currency',
     );
   }
-  const [float, customer] = [chart.bankFloat(currency), chart.customer(accountId, currency)];
+  const earlier = (await markersOf(service, reference)).filter((each) => each.movement.accountId === accountId);
+  for (const { movement } of earlier) {
+    if (!(await isReversed(service, movement.id))) throw MOVEMENT_REFUSALS[REFERENCE_USED]();
+  }
+
+  const float = request.floatAccount ?? chart.bankFloat(currency);
+  const customer = chart.customer(accountId, currency);
   const [debited, credited] = kind === 'deposit' ? [float, customer] : [customer, float];
   const id = `${newId('jr')}:${kind}`;
   const description = kind === 'deposit' ? 'Deposit from the bank' : 'Withdrawal to the bank';
   const entries = [debit(debited, amount), credit(credited, amount)];
   const journal = buildJournal({ id, kind, transferId: null, description, actor, entries });
+  const now = store.clock.now();
   const movement = {
     id,
     kind,
@@ -59,36 +108,67 @@ export async function bookBankMovement(
     amount: formatMoney(amount),
     reference,
     actor,
-    createdAt: isoTime(store.clock.now()),
+    createdAt: isoTime(now),
   };
-  const marker = refusedAs(REFERENCE_USED, state.put({ ...keyOf(reference, accountId), movement }, IS_NEW));
-  const used = (): Refusal =>
-    new Refusal(
-      'conflict',
-      REFERENCE_USED,
-      'That reference is already booked on this account. Check its statement.',
-      'reference',
-    );
-  await commitRequest(store, {
-    resultId: id,
-    claim,
-    writes: () => [marker, ...ledger.writes([journal])],
-    refusals: { ...BALANCE_REFUSALS, [REFERENCE_USED]: used },
-  });
-  return movement;
+  const pk = ACCOUNT_KEYS.reference + referenceDigest(reference);
+  const filed = earlier.filter((each) => each.pk === pk).length;
+  const marker: Marker = {
+    pk,
+    // A reversal frees the reference. Of two bookings that follow the same one, the second finds its key taken.
+    sk: filed === 0 ? accountId : `${accountId}#${filed}`,
+    movement,
+  };
+  const data = { transferId: '', version: 1, status: 'booked', accountId, reference };
+  const deposited = { tenant, type: 'account.deposited', at: now, source: id };
+  const events =
+    kind === 'deposit'
+      ? [eventWrite(state, { ...deposited, data: { ...data, journalId: id, amount: movement.amount } })]
+      : [];
+  return {
+    movement,
+    writes: () => [
+      refusedAs(REFERENCE_USED, state.put(marker, IS_NEW)),
+      ...ledger.writes([journal]),
+      ...events,
+    ],
+  };
 }
 
-/** What was booked under a reference, on any account. */
+/** What was booked under a reference, on any account, reversed or not. */
 export async function bankMovementsByReference(
-  { state }: AccountService,
+  service: AccountService,
   reference: string,
 ): Promise<BankMovement[]> {
-  const markers = await state.query<{ movement: BankMovement }>({
-    key: inPartition(keyOf(reference, '').pk),
-  });
-  return markers.map(({ movement }) => movement);
+  return (await markersOf(service, reference)).map(({ movement }) => movement);
 }
 
-function keyOf(reference: string, accountId: string): Key {
-  return { pk: ACCOUNT_KEYS.reference + sha256(reference), sk: accountId };
+async function markersOf({ state }: AccountService, reference: string): Promise<Marker[]> {
+  const markers = await Promise.all(
+    referenceDigests(reference).map((digest) =>
+      state.query<Marker>({ key: inPartition(ACCOUNT_KEYS.reference + digest) }),
+    ),
+  );
+  return markers.flat();
+}
+
+export async function isReversed({ ledger }: AccountService, journalId: string): Promise<boolean> {
+  return (await ledger.get(`${journalId}:undo`)) !== undefined;
+}
+
+/** Refuses a deposit that an import has booked already, and gives the write that keeps it so until the commit. */
+async function unlessImported(service: AccountService, deposit: BankMovement): Promise<Write> {
+  const latest = await latestDeposits(service, deposit);
+  const references = [deposit.reference, ...accountsQuotedIn(deposit.reference).map(fundingReferenceOf)];
+  for (const journalId of latest.fromStatement ? await importedUnder(service, deposit, references) : []) {
+    if (await isReversed(service, journalId)) continue;
+    throw referenceUsed(
+      `A statement's credit of this amount with that reference was already deposited, as ${journalId}. ` +
+        "If this is another credit, book it under the bank's own reference for it.",
+    );
+  }
+  return latestWrite(service, deposit, 'byHand', latest);
+}
+
+function referenceUsed(message: string): Refusal {
+  return new Refusal('conflict', REFERENCE_USED, message, 'reference');
 }

@@ -1,3 +1,4 @@
+import type { MoneyJson } from '../money/amount';
 import { isoTime } from '../store/clock';
 import { derivedId } from '../store/ids';
 import { positionOf, shardOf } from '../store/listing';
@@ -6,18 +7,25 @@ import type { Key, Write } from '../store/write';
 import { EVENT_KEYS, EVENT_LISTS } from './layout';
 
 export interface EventData {
+  /** Empty in an event that is about no transfer, such as a deposit. */
   readonly transferId: string;
   /** The transfer's version, by which a receiver puts events in order. */
   readonly version: number;
   readonly status: string;
   readonly step?: string;
   readonly message?: string;
+  readonly accountId?: string;
+  readonly reference?: string;
+  readonly journalId?: string;
+  readonly amount?: MoneyJson;
 }
 
 export interface NewEvent {
   readonly tenant: string;
   readonly type: string;
   readonly at: number;
+  /** The id of what it tells of. @default the transfer's */
+  readonly source?: string;
   readonly data: EventData;
 }
 
@@ -43,11 +51,11 @@ export function tenantEvents(tenant: string): string {
 }
 
 /** Stores an event, to be committed with the change that it tells of. */
-export function eventWrite(state: Table, { tenant, type, at, data }: NewEvent): Write {
+export function eventWrite(state: Table, { tenant, type, at, data, source = data.transferId }: NewEvent): Write {
   const sk = `${String(data.version).padStart(8, '0')}#${type}`;
-  const id = derivedId('evt', data.transferId, sk);
+  const id = derivedId('evt', source, sk);
   return state.put<StoredEvent>({
-    pk: EVENT_KEYS.event + data.transferId,
+    pk: EVENT_KEYS.event + source,
     sk,
     tenant,
     event: { id, type, createdAt: isoTime(at), data },

@@ -23,6 +23,9 @@ export const chart = {
   fxSpread: inCurrency('revenue.fee.fx_spread'),
   networkFee: inCurrency('expense.network_fee'),
   returnShortfall: inCurrency('expense.return_shortfall'),
+  bankCharge: inCurrency('expense.bank_charge'),
+  /** What the bank took by mistake, until it gives it back. */
+  bankReceivable: inCurrency('asset.receivable.bank'),
   writeOff: inCurrency('expense.write_off'),
 };
 

@@ -1,8 +1,8 @@
-import { BY_OWNER } from '../store/layout';
+import { BY_OWNER, POSITION } from '../store/layout';
 import { listPage, type Page, type PageRequest } from '../store/listing';
 import type { Store } from '../store/store';
 import { inPartition, type Table } from '../store/table';
-import { IS_NEW, refusedAs, type Write } from '../store/write';
+import { IS_NEW, type Key, refusedAs, type Write } from '../store/write';
 import { balanceWrite } from './balance';
 import { currencyOf, customerOf } from './chart';
 import { checkJournal, type Journal, netBy, reversalOf } from './journal';
@@ -96,6 +96,17 @@ export class Ledger {
       request,
     );
     return { ...page, items: page.items.map(toJson) };
+  }
+
+  /** The ids of a customer account's journals of these steps, from a time on. It reads an index, which may lag. */
+  async idsSince(accountId: string, since: string, steps: readonly string[]): Promise<string[]> {
+    const key = {
+      expression: '#owner = :owner AND #position >= :since',
+      names: { '#owner': BY_OWNER.partitionKey, '#position': POSITION },
+      values: { ':owner': accountId, ':since': since },
+    };
+    const keys = await this.journals.query<Key>({ index: BY_OWNER, key });
+    return keys.filter(({ sk }) => steps.includes(sk)).map(({ pk, sk }) => `${pk}:${sk}`);
   }
 
   /** Every journal posted on the UTC days `from` through `to`, in no set order. A page may be short. */

@@ -27,6 +27,8 @@ export interface TransferConfig {
   readonly timing: TransferTiming;
   /** Mid rates by pair, such as `EUR/KES`, that hold until an operator sets others. */
   readonly defaultRates: Readonly<Record<string, string>>;
+  /** The ledger accounts of each bank account that the stack knows, by IBAN. */
+  readonly bankAccounts?: Readonly<Record<string, readonly string[]>>;
 }
 
 export function transferSaga(

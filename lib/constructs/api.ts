@@ -71,7 +71,7 @@ export class Api extends Construct {
       EVENT_KEYS.event,
     ];
     grantItems(tables.state, lambda, ['PutItem'], ownKeys);
-    grantItems(tables.state, lambda, ['UpdateItem'], [API_KEYS.key]);
+    grantItems(tables.state, lambda, ['UpdateItem'], [API_KEYS.key, ACCOUNT_KEYS.deposits]);
     grantItems(tables.journals, lambda, ['GetItem', 'BatchGetItem', 'Query', 'Scan']);
     grantIndexQuery(tables.journals, lambda, JOURNAL_INDEXES);
     partners.grant(lambda, partners.on('rail'), 'ask');

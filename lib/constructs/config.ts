@@ -1,5 +1,6 @@
 import type { Corridor } from '../../lambdas/pricing/definition';
 import type { Mode, TransferConfig, TransferTiming } from '../../lambdas/transfer/definition';
+import { bankAccountErrors, resolveBankAccounts } from './bank-accounts';
 import { configErrorsOf } from './config-errors';
 import type { PartnerProps } from './partner';
 import { SANDBOX_CORRIDORS, SANDBOX_PARTNER_PROPS, SANDBOX_RATES } from './partners/sandbox';
@@ -16,6 +17,12 @@ export interface TransferProps {
   readonly partners?: Readonly<Record<string, PartnerProps>>;
   /** @default `DEFAULT_TIMING` for the mode */
   readonly timing?: Partial<TransferTiming>;
+  /**
+   * The ledger account that stands for each of your bank accounts, by IBAN; a list, if it holds several currencies.
+   * A statement's lines then match only in their own account.
+   * @default only each SEPA rail's debtor account, to which these are added
+   */
+  readonly bankAccounts?: Readonly<Record<string, string | readonly string[]>>;
 }
 
 const HOUR = 3_600;
@@ -49,20 +56,22 @@ export function partnersOf({
 
 /** Fills in the defaults, and throws with everything that is wrong. */
 export function resolveConfig(props: TransferProps): TransferConfig {
-  const { mode = 'sandbox' } = props;
+  const { mode = 'sandbox', bankAccounts = {} } = props;
   if (!Object.hasOwn(DEFAULT_TIMING, mode))
     throw new Error(`The mode is "${mode}". Use "sandbox" or "live".`);
   const partners = partnersOf(props);
+  const corridors = props.corridors ?? (mode === 'sandbox' ? SANDBOX_CORRIDORS : []);
   const config: TransferConfig = {
     mode,
-    corridors: props.corridors ?? (mode === 'sandbox' ? SANDBOX_CORRIDORS : []),
+    corridors,
     partners: Object.fromEntries(
       Object.entries(partners).map(([name, { port, timing }]) => [name, { port, timing }]),
     ),
     timing: { ...DEFAULT_TIMING[mode], ...props.timing },
     defaultRates: mode === 'sandbox' ? SANDBOX_RATES : {},
+    bankAccounts: resolveBankAccounts(bankAccounts, corridors, partners),
   };
-  const errors = configErrorsOf(config, partners);
+  const errors = [...configErrorsOf(config, partners), ...bankAccountErrors(bankAccounts)];
   if (errors.length > 0) throw new Error(["Counterpost's props are not valid:", ...errors].join('\n- '));
   return config;
 }

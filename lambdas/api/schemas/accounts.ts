@@ -42,6 +42,9 @@ export const Account = z
     status: AccountStatus,
     statusSetBy: z.string().optional().describe('Who last froze or unfroze it. Shown to operators.'),
     balance: MoneyBody,
+    fundingReference: z
+      .string()
+      .describe('ISO 11649. A bank credit that quotes it is deposited when its statement is imported.'),
     createdAt: Time,
   })
   .openapi('Account');

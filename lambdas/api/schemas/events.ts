@@ -1,6 +1,6 @@
 import { z } from '@hono/zod-openapi';
 import { DELIVERY_STATUSES } from '../../events/deliveries';
-import { Id, text, Time } from './fields';
+import { Id, MoneyBody, text, Time } from './fields';
 
 export const eventFilters = { transferId: Id.optional() };
 
@@ -10,11 +10,15 @@ export const TransferEvent = z
     type: z.string().openapi({ example: 'transfer.completed' }),
     createdAt: Time,
     data: z.object({
-      transferId: z.string(),
+      transferId: z.string().describe('Empty in an event that is about no transfer, such as a deposit.'),
       version: z.int().describe("The transfer's version, which puts its events in order."),
       status: z.string(),
       step: z.string().optional(),
       message: z.string().optional().describe('A sentence fit to show the sender.'),
+      accountId: z.string().optional(),
+      reference: z.string().optional(),
+      journalId: z.string().optional().describe('Of a deposit.'),
+      amount: MoneyBody.optional().describe('Of a deposit.'),
     }),
   })
   .openapi('TransferEvent');

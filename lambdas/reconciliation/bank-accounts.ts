@@ -1,0 +1,26 @@
+import { chart, currencyOf } from '../ledger/chart';
+import type { Currency } from '../money/currency';
+import type { TransferConfig } from '../transfer/definition';
+
+export type BankAccounts = NonNullable<TransferConfig['bankAccounts']>;
+
+export function bankAccountKey(account: string): string {
+  return account.replace(/[\s-]/g, '').toUpperCase();
+}
+
+/** Whether the bank account may be the one that a ledger account stands for. Where nothing is known, it may. */
+export function mayHold(known: BankAccounts, account: string, ledgerAccount: string): boolean {
+  const own = ledgerAccountsOf(known, account, currencyOf(ledgerAccount));
+  if (own.length > 0) return own.includes(ledgerAccount);
+  return !Object.values(known).some((names) => names.includes(ledgerAccount));
+}
+
+/** The ledger account that stands for a bank account, or `undefined` if the bank account is not ours. */
+export function ledgerAccountOf(known: BankAccounts, account: string, currency: Currency): string | undefined {
+  const float = chart.bankFloat(currency);
+  return mayHold(known, account, float) ? float : ledgerAccountsOf(known, account, currency)[0];
+}
+
+function ledgerAccountsOf(known: BankAccounts, account: string, currency: Currency): string[] {
+  return (known[bankAccountKey(account)] ?? []).filter((name) => currencyOf(name) === currency);
+}

@@ -1,0 +1,42 @@
+import { isValidIBAN } from 'ibantools';
+import { chart, isPostable } from '../../lambdas/ledger/chart';
+import type { Corridor } from '../../lambdas/pricing/definition';
+import { type BankAccounts, bankAccountKey } from '../../lambdas/reconciliation/bank-accounts';
+import type { PartnerProps } from './partner';
+
+export type BankAccountProps = Readonly<Record<string, string | readonly string[]>>;
+
+/** The accounts in the props, and each rail's own as the float of the corridors that it pays. */
+export function resolveBankAccounts(
+  given: BankAccountProps,
+  corridors: readonly Corridor[],
+  partners: Readonly<Record<string, PartnerProps>>,
+): BankAccounts {
+  const ofRails = corridors.flatMap(({ rail, to, floatAccount = chart.bankFloat(to) }) => {
+    const account = (partners[rail] as { bankAccount?: string } | undefined)?.bankAccount;
+    return account ? [[account, floatAccount] as const] : [];
+  });
+  const resolved: Record<string, string[]> = {};
+  for (const [account, names] of [...Object.entries(given), ...ofRails]) {
+    const key = bankAccountKey(account);
+    resolved[key] = [...new Set([resolved[key] ?? [], names].flat())];
+  }
+  return resolved;
+}
+
+export function bankAccountErrors(given: BankAccountProps): string[] {
+  return Object.entries(given).flatMap(([account, names]) => {
+    const key = bankAccountKey(account);
+    // An account outside the IBAN countries is named as its statements name it.
+    const isMistyped = /^[A-Z]{2}\d{2}/.test(key) && !isValidIBAN(key);
+    const isAsset = (name: string): boolean =>
+      isPostable(name) && name.startsWith('asset.');
+    return [
+      ...(isMistyped ? [`bankAccounts: ${account} is not a valid IBAN. Check it for a typo.`] : []),
+      ...[names]
+        .flat()
+        .filter((name) => !isAsset(name))
+        .map((name) => `bankAccounts: ${account} maps to "${name}". Name an asset, like asset.float.bank.EUR.`),
+    ];
+  });
+}
