@@ -88,7 +88,9 @@ export async function prepareMovement(
       'amount.currency',
     );
   }
-  const earlier = (await markersOf(service, reference)).filter((each) => each.movement.accountId === accountId);
+  const earlier = (await markersOf(service, reference)).filter(
+    (each) => each.movement.accountId === accountId,
+  );
   for (const { movement } of earlier) {
     if (!(await isReversed(service, movement.id))) throw MOVEMENT_REFUSALS[REFERENCE_USED]();
   }

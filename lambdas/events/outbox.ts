@@ -51,7 +51,10 @@ export function tenantEvents(tenant: string): string {
 }
 
 /** Stores an event, to be committed with the change that it tells of. */
-export function eventWrite(state: Table, { tenant, type, at, data, source = data.transferId }: NewEvent): Write {
+export function eventWrite(
+  state: Table,
+  { tenant, type, at, data, source = data.transferId }: NewEvent,
+): Write {
   const sk = `${String(data.version).padStart(8, '0')}#${type}`;
   const id = derivedId('evt', source, sk);
   return state.put<StoredEvent>({

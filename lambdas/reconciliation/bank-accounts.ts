@@ -16,7 +16,11 @@ export function mayHold(known: BankAccounts, account: string, ledgerAccount: str
 }
 
 /** The ledger account that stands for a bank account, or `undefined` if the bank account is not ours. */
-export function ledgerAccountOf(known: BankAccounts, account: string, currency: Currency): string | undefined {
+export function ledgerAccountOf(
+  known: BankAccounts,
+  account: string,
+  currency: Currency,
+): string | undefined {
   const float = chart.bankFloat(currency);
   return mayHold(known, account, float) ? float : ledgerAccountsOf(known, account, currency)[0];
 }

@@ -29,14 +29,15 @@ export function bankAccountErrors(given: BankAccountProps): string[] {
     const key = bankAccountKey(account);
     // An account outside the IBAN countries is named as its statements name it.
     const isMistyped = /^[A-Z]{2}\d{2}/.test(key) && !isValidIBAN(key);
-    const isAsset = (name: string): boolean =>
-      isPostable(name) && name.startsWith('asset.');
+    const isAsset = (name: string): boolean => isPostable(name) && name.startsWith('asset.');
     return [
       ...(isMistyped ? [`bankAccounts: ${account} is not a valid IBAN. Check it for a typo.`] : []),
       ...[names]
         .flat()
         .filter((name) => !isAsset(name))
-        .map((name) => `bankAccounts: ${account} maps to "${name}". Name an asset, like asset.float.bank.EUR.`),
+        .map(
+          (name) => `bankAccounts: ${account} maps to "${name}". Name an asset, like asset.float.bank.EUR.`,
+        ),
     ];
   });
 }

@@ -51,7 +51,7 @@ describe('events', () => {
   test("a client sees only its tenant's, and an operator sees all", async () => {
     const [mine, theirs] = [await api.transfer({}, client), await api.transfer({}, api.other)];
     const transfersIn = async (caller: Caller, query = '') =>
-      (await caller.get(`/v1/events${query}`)).data.map(({ data }) => data.transferId);
+      (await caller.get(`/v1/events${query}`)).data.flatMap(({ data }) => data.transferId || []);
 
     expect(await transfersIn(client)).toEqual([mine.id]);
     expect(await transfersIn(client, `?transferId=${theirs.id}`)).toEqual([]);

@@ -24,8 +24,21 @@ async function newTenant() {
   const name = `hooks-${randomUUID().slice(0, 8)}`;
   const { key } = await post('/v1/keys', { role: 'client', name, tenant: name });
 
+  // Funded, and the deposit's event handed on, before any endpoint exists: endpoints then hear only of transfers.
+  const accountId = await fundedAccount('2000.00', 'EUR', key);
+  const [{ journalId }] = (
+    await waitFor(
+      () => get(`/v1/accounts/${accountId}/entries`, key),
+      ({ data }) => data.length > 0,
+    )
+  ).data;
+  await waitFor(
+    () => state.query<{ ownerKey?: string }>({ key: inPartition(`event#${journalId}`) }),
+    ([stored]) => stored && !stored.ownerKey,
+  );
+
   async function transfer(changes: object = {}) {
-    return waitForEnd((await send(await fundedAccount('1000.00', 'EUR', key), changes, key)).id);
+    return waitForEnd((await send(accountId, changes, key)).id);
   }
 
   /** A receiver that verifies each request. `answer` is told how often that event has come. */

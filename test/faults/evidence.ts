@@ -41,7 +41,7 @@ export async function readEvidence(run: RestingRun<TransferTerms, TransferWorld>
     balanceMinor: BigInt(under<{ balanceMinor: number }>('account#')[0]!.balanceMinor),
     totals: under('totals#').map(({ pk, sk, v, ...accounts }) => accounts),
     cases: under<Case>('case#'),
-    events: under<{ event: Evidence['events'][number] }>('event#').map(({ event }) => event),
+    events: under<{ event: Evidence['events'][number] }>('event#tr_').map(({ event }) => event),
     partnerCalls,
   };
 }

@@ -48,9 +48,10 @@ export async function webhooks({ physicalId }: World) {
 
   try {
     await start('UGX', {}, key);
-    await delivered(1);
+    // A deposit and an ending for each transfer.
+    await delivered(2);
     const transferId = await start('UGX', {}, key);
-    const [delivery] = (await delivered(2))[0];
+    const [delivery] = (await delivered(4))[0];
 
     await overlook(EVENT_KEYS.event + transferId, 'ownerKey', EVENT_LISTS.unsent);
     await overlook(EVENT_KEYS.deliveries + delivery.endpointId, 'statusKey', EVENT_LISTS.pending);
@@ -61,7 +62,7 @@ export async function webhooks({ physicalId }: World) {
       undefined,
       key,
     );
-    await delivered(2);
+    await delivered(4);
     for (const { id } of (await get('/v1/webhook-endpoints', key)).data)
       await ok('DELETE', `/v1/webhook-endpoints/${id}`, { key });
   } finally {
