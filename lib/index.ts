@@ -3,17 +3,31 @@ export type { PartnerTiming, PartnerWait } from '../lambdas/partners/definition'
 export type { SagaDefinition, StepDefinition } from '../lambdas/saga/definition';
 export type { BeneficiaryRule, Corridor, RequiredField } from '../lambdas/pricing/definition';
 export type { Mode, TransferTiming } from '../lambdas/transfer/definition';
-export { BundledFunction, type BundledFunctionProps, importFrom } from './constructs/bundled-function';
+export {
+  /** @deprecated How Counterpost bundles its own functions, which may change. Use the CDK's `NodejsFunction`. */
+  BundledFunction,
+  /** @deprecated With `BundledFunction`. */
+  type BundledFunctionProps,
+  /** @deprecated With `BundledFunction`. */
+  importFrom,
+} from './constructs/bundled-function';
 export { DEFAULT_TIMING } from './constructs/config';
 export { Counterpost, type CounterpostProps } from './constructs/counterpost';
 export { grantItems } from './constructs/grants';
 export type { AlarmSettings } from './constructs/monitoring';
-export * from './constructs/partner';
-export * from './constructs/partners/evm';
-export * from './constructs/partners/http-screening';
-export * from './constructs/partners/pawapay';
+export {
+  type PartnerBinding,
+  type PartnerPort,
+  type PartnerProps,
+  type PartnerSecret,
+  type PartnerUse,
+  SCREENING_TIMING,
+} from './constructs/partner';
+export { evmSettlement, type EvmSettlementProps } from './constructs/partners/evm';
+export { httpScreening, type HttpScreeningProps } from './constructs/partners/http-screening';
+export { pawapayRail, type PawapayRailProps } from './constructs/partners/pawapay';
 export { SANDBOX_CORRIDORS } from './constructs/partners/sandbox';
-export * from './constructs/partners/sepa';
+export { sepaRail, type SepaRailProps } from './constructs/partners/sepa';
 export { describeSaga, type SagaDescription } from './constructs/saga/describe';
 export { Saga, type SagaProps } from './constructs/saga/saga';
 export { CounterpostStack, type CounterpostStackProps } from './constructs/stack';

@@ -1,4 +1,5 @@
 // npm run test:compat [-- --update]: see docs/testing.md.
+import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -21,3 +22,6 @@ if (outdated.length > 0) {
   const remedy = update ? 'Commit them' : 'To record the additions: npm run test:compat -- --update';
   console.log(`Changed since test/compat/current was written: ${outdated.join(', ')}.\n${remedy}.`);
 }
+
+const jest = [require.resolve('jest/bin/jest'), '--config', join(__dirname, 'jest.config.mjs')];
+process.exitCode = spawnSync(process.execPath, jest, { stdio: 'inherit' }).status ?? 1;

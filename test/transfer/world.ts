@@ -15,7 +15,7 @@ import { acceptTransfer } from '../../lambdas/transfer/accept';
 import { getAccount, openAccount } from '../../lambdas/accounts/accounts';
 import { bookBankMovement } from '../../lambdas/accounts/bank-movements';
 import { actOnCase, listCases } from '../../lambdas/transfer/cases';
-import { transferProgram } from '../../lambdas/transfer/program';
+import { transferProgram, type TransferSetup } from '../../lambdas/transfer/program';
 import { openService } from '../../lambdas/transfer/service';
 import { viewOf } from '../../lambdas/transfer/view';
 import { resolveConfig } from '../../lib/constructs/config';
@@ -62,7 +62,7 @@ export function gate() {
   return { hold, arrived, release: release! };
 }
 
-export async function openWorld() {
+export async function openWorld(changes: Partial<TransferSetup> = {}) {
   const clock = new TestClock();
   const hooks: Partial<Record<Hook, Around>> = {};
   const client = new DynamoDBClient({});
@@ -90,6 +90,7 @@ export async function openWorld() {
       [SANDBOX_PARTNERS.rail]: hooked('rail', rail),
     },
     tables: { state: state.name, journals: journals.name, partners: partners.name },
+    ...changes,
   };
   const started: string[] = [];
   const service = openService(setup, store, {
@@ -112,15 +113,20 @@ export async function openWorld() {
 
   /** Accepts EUR 1,000.00 to a Kenyan wallet, and runs nothing yet. */
   async function accept(simulate?: string, changes: object = {}) {
-    const { record, terms } = await acceptTransfer(service, 'demo', {
+    const { record } = await acceptTransfer(service, 'demo', {
       accountId: 'accountId' in changes ? '' : await fundedAccount(),
       beneficiary: { name: 'A. Wanjiru', type: 'mobile_money', phone: '+254712345678' },
       funding: { send: money('1000.00'), receiveCurrency: 'KES' },
       simulate,
       ...changes,
     });
-    const { id } = record;
+    return stored(record.id);
+  }
+
+  /** A transfer that is in the tables already. */
+  async function stored(id: string) {
     const read = () => sagas.get(id);
+    const { terms } = await read();
 
     /** Invokes one state's Lambda once. Returns `ok`, or the name of its error. */
     async function invoke(name: string, epoch?: number): Promise<string> {
@@ -191,7 +197,7 @@ export async function openWorld() {
     };
   }
 
-  return { clock, hooks, service, sandbox, started, fundedAccount, accept };
+  return { clock, hooks, setup, service, sandbox, started, fundedAccount, accept, stored };
 }
 
 export type World = Awaited<ReturnType<typeof openWorld>>;

@@ -1,0 +1,54 @@
+import { createApp } from '../../../lambdas/api/app';
+import { sweep } from '../../../lambdas/saga/sweeper';
+import type { TransferSetup } from '../../../lambdas/transfer/program';
+import { Counterpost } from '../../../lib/client';
+import { openWorld } from '../../transfer/world';
+import { FACTS, loadItems } from './load';
+
+const MAX_SWEEPS = 20;
+
+export type ReleasedWorld = Awaited<ReturnType<typeof openReleasedWorld>>;
+
+/** Today's code on the tables that the release left, at the moment when it left them. */
+export async function openReleasedWorld(changes: Partial<TransferSetup> = {}) {
+  const world = await openWorld(changes);
+  const { clock, service, started } = world;
+  clock.set(FACTS.now);
+  await loadItems(world.setup.tables);
+  const app = createApp(service, { allowLoopbackWebhooks: false });
+  const fetch = async (url: string, init: RequestInit) => (clock.advance(1), app.request(url, init));
+  const withKey = (name: string) =>
+    new Counterpost({ url: 'http://localhost', key: FACTS.keys[name], fetch, retries: 0 });
+  const operator = withKey('operator');
+
+  async function runStarted() {
+    for (const execution of started.splice(0)) {
+      const [, id, epoch] = /^(.+)-(\d+)$/.exec(execution)!;
+      await (await world.stored(id!)).run({ epoch: Number(epoch) });
+    }
+  }
+
+  async function isAnyUnderWay() {
+    const lists = (['processing', 'compensating'] as const).map((status) =>
+      operator.transfers.list({ status }),
+    );
+    for (const list of lists) for await (const _ of list) return true;
+    return false;
+  }
+
+  return {
+    ...world,
+    withKey,
+    operator,
+    client: withKey('client'),
+    /** The release's executions are gone, so only a request or the sweeper moves a transfer. */
+    async runToRest() {
+      await runStarted();
+      for (let sweeps = 0; sweeps < MAX_SWEEPS && (await isAnyUnderWay()); sweeps++) {
+        clock.advance(60_000);
+        await sweep(service.control);
+        await runStarted();
+      }
+    },
+  };
+}
