@@ -8,6 +8,7 @@ import { idempotencyKeyOf, once } from './idempotency';
 import { parseJson, readBytes, readQuery, validated } from './input';
 import type { ApiKey } from './keys';
 import { Problem } from './problem';
+import { DryRun, dryRunQuery } from './schemas/dry-run';
 import { Id } from './schemas/fields';
 
 export interface ApiOptions {
@@ -40,6 +41,8 @@ export interface RouteSpec {
   /** @default 200 */
   readonly status?: 200 | 201 | 202;
   readonly response: z.ZodType;
+  /** Present if the route takes `?dryRun=true`, which answers 200 with this response. */
+  readonly dryRun?: { readonly response: z.ZodType };
 }
 
 export interface Route extends RouteSpec {
@@ -87,7 +90,7 @@ export function route<
   Body extends z.ZodType,
   Result extends z.ZodType,
 >(
-  spec: Omit<RouteSpec, 'idempotencyKey' | keyof TypedSpec<0, 0, 0, 0, 0>> &
+  spec: Omit<RouteSpec, 'idempotencyKey' | 'dryRun' | keyof TypedSpec<0, 0, 0, 0, 0>> &
     TypedSpec<Path, Who, Query, Body, Result> & {
       handle(call: Call<Path, Who, Query, Body>): Promise<Shown<Result>>;
     },
@@ -109,21 +112,28 @@ export function command<
   Body extends z.ZodType,
   Result extends z.ZodType,
 >(
-  spec: Omit<RouteSpec, 'method' | keyof TypedSpec<0, 0, 0, 0, 0>> &
+  spec: Omit<RouteSpec, 'method' | 'dryRun' | keyof TypedSpec<0, 0, 0, 0, 0>> &
     TypedSpec<Path, Who, Query, Body, Result> & {
       readonly idempotencyKey: 'required' | 'optional';
       /** Commits the claim, if there is one, in the same transaction as the effect. */
       run(call: Call<Path, Who, Query, Body>, claim?: Claim): Promise<Shown<Result>>;
       /** The result of an earlier run, by the id that it claimed. */
       replay(call: Call<Path, Who, Query, Body>, resultId: string): Promise<Shown<Result>>;
+      /** Says what `run` would do, and writes nothing. */
+      dryRun?(call: Call<Path, Who, Query, Body>): Promise<Shown<typeof DryRun>>;
     },
 ): Route {
+  const query = spec.dryRun ? (spec.query ?? NOTHING).extend(dryRunQuery) : spec.query;
   return {
     ...spec,
     method: 'post',
+    query,
+    dryRun: spec.dryRun && { response: DryRun },
     async serve(context, service, options) {
-      const admitted = await admit(spec, context, service, options);
+      const admitted = await admit({ ...spec, query }, context, service, options);
       const call = admitted.call as Call<Path, Who, Query, Body>;
+      // It needs no Idempotency-Key, and leaves one that is sent unused.
+      if (spec.dryRun && (admitted.call.query as { dryRun?: string }).dryRun === 'true') return Response.json(await spec.dryRun(call));
       const key = idempotencyKeyOf(context.req.header('idempotency-key'), spec.idempotencyKey === 'required');
       if (key === undefined) return Response.json(await spec.run(call), { status: spec.status });
       const { result, isReplay } = await once(service.state, {

@@ -2,6 +2,7 @@
 import type { z } from '@hono/zod-openapi';
 import type * as accounts from './schemas/accounts';
 import type * as cases from './schemas/cases';
+import type * as dryRun from './schemas/dry-run';
 import type * as events from './schemas/events';
 import type * as fields from './schemas/fields';
 import type * as keys from './schemas/keys';
@@ -80,5 +81,7 @@ export type NewReturn = z.input<typeof transfers.NewReturn>;
 export type Quote = z.output<typeof transfers.Quote>;
 export type Beneficiary = z.output<typeof transfers.Beneficiary>;
 export type Transfer = z.output<typeof transfers.Transfer>;
+export type TransferMoney = z.output<typeof transfers.TransferMoney>;
+export type DryRun = z.output<typeof dryRun.DryRun>;
 export type TransferStatus = z.output<typeof transfers.TransferStatus>;
 export type TransferFilters = z.input<z.ZodObject<typeof transfers.transferFilters>>;

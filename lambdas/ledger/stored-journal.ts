@@ -2,8 +2,8 @@ import { formatMoney, type MoneyJson, parseBalance } from '../money/amount';
 import { isoTime } from '../store/clock';
 import { positionOf } from '../store/listing';
 import type { Key } from '../store/write';
-import { customerOf } from './chart';
-import { customersIn, type Direction, type Journal } from './journal';
+import { currencyOf, customerOf } from './chart';
+import { customersIn, type Direction, type Journal, netBy } from './journal';
 
 export interface EntryJson extends MoneyJson {
   readonly account: string;
@@ -61,4 +61,20 @@ export function fromJson({ postedAt, entries, ...heading }: JournalJson): Journa
       amountMinor: parseBalance(amount, entry.currency),
     })),
   };
+}
+
+/** One entry for each account that the journals leave changed: by currency as first met, debits first. */
+export function netEntries(journals: readonly JournalJson[]): EntryJson[] {
+  const entries = journals.flatMap((journal) => fromJson(journal).entries);
+  const currencies = entries.map(({ currency }) => currency);
+  const rank = ({ currency, direction }: EntryJson): number =>
+    currencies.indexOf(currency) * 2 + (direction === 'debit' ? 0 : 1);
+  return [...netBy(entries, ({ account }) => account)]
+    .filter(([, net]) => net !== 0n)
+    .map(([account, net]): EntryJson => ({
+      account,
+      direction: net > 0n ? 'debit' : 'credit',
+      ...formatMoney({ amountMinor: net > 0n ? net : -net, currency: currencyOf(account) }),
+    }))
+    .sort((a, b) => rank(a) - rank(b));
 }

@@ -40,6 +40,8 @@ export interface NewCase {
   readonly completed?: readonly string[];
   readonly failed?: string;
   readonly remaining?: readonly string[];
+  /** The saga's cases that had closed when this one opened, oldest first. */
+  readonly earlierCaseIds?: readonly string[];
 }
 
 export interface Case extends NewCase {

@@ -3,7 +3,7 @@ import { logger } from '../telemetry/telemetry';
 import { type CaseAct, caseClosed } from './cases';
 import type { Executions } from './executions';
 import type { Writes } from './handlers';
-import type { OpenCase, Saga, SagaRecord } from './record';
+import type { Failure, OpenCase, Saga, SagaRecord } from './record';
 import { currentStep, isPastPivot, returned, unwinding } from './rules';
 import type { Move, Moved, NewSaga, Sagas } from './sagas';
 
@@ -65,7 +65,7 @@ export class SagaControl<Terms> {
   }
 
   /** Rule 5: it only turns the saga back. Whether the pivot happened is for the recall to find out. */
-  cancel(saga: Saga<Terms>, claim?: Claim): Promise<Saga<Terms>> {
+  cancel(saga: Saga<Terms>, claim?: Claim, by?: Failure['by']): Promise<Saga<Terms>> {
     const { definition } = this.sagas;
     const turnBack = (record: SagaRecord): Move | undefined => {
       if (record.ending) {
@@ -79,7 +79,7 @@ export class SagaControl<Terms> {
       // A claim must be stored even if the cancel changes nothing.
       if (isMoot) return claim && { record };
       const step = currentStep(definition, record) ?? '';
-      return { record: unwinding(record, { code: 'cancelled', step, at: this.sagas.now() }) };
+      return { record: unwinding(record, { code: 'cancelled', step, at: this.sagas.now(), by }) };
     };
     return this.replay(saga, turnBack, claim && (() => claim(saga.record.id)));
   }

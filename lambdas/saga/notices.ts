@@ -1,5 +1,5 @@
 import { METRICS } from '../telemetry/names';
-import { logger, recordMetric } from '../telemetry/telemetry';
+import { isDryRun, logger, recordMetric } from '../telemetry/telemetry';
 import type { SagaDefinition } from './definition';
 import { type Ending, type SagaRecord, statusOf, stepOf } from './record';
 
@@ -21,6 +21,7 @@ export function noticesOf(saga: SagaDefinition, before: SagaRecord, after: SagaR
 }
 
 export function report(sagaId: string, { kind, step }: Notice): void {
+  if (isDryRun()) return;
   logger.info(kind, { sagaId, step });
   if (step) recordMetric(METRICS.compensated, 1, { step });
   else if (kind !== 'compensation_failed') recordMetric(METRICS.sagaEnded, 1, { status: kind });

@@ -42,6 +42,8 @@ export interface Failure {
   readonly code: string;
   readonly step: string;
   readonly at: number;
+  /** Who cancelled it. */
+  readonly by?: { readonly actor: string; readonly note?: string };
 }
 
 /**
@@ -69,6 +71,8 @@ export interface SagaRecord {
   readonly failure?: Failure;
   readonly ending?: Ending;
   readonly cases: readonly OpenCase[];
+  /** The latest of its cases that have closed, oldest first. */
+  readonly closedCaseIds?: readonly string[];
   readonly leaseUntil: number;
   /** Replays by the sweeper since a task last showed life. */
   readonly sweeps: number;

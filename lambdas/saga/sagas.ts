@@ -46,6 +46,7 @@ export interface NewSaga<Terms> {
 }
 
 const MAX_ATTEMPTS = 12;
+const MAX_CLOSED_CASES = 20;
 
 export const recordKey = (id: string): Key => ({ pk: SAGA_KEYS.saga + id, sk: 'record' });
 const termsKey = (id: string): Key => ({ pk: SAGA_KEYS.saga + id, sk: 'terms' });
@@ -132,7 +133,7 @@ export class Sagas<Terms> {
       const { record: before, terms } = saga;
       const move = decide(before);
       if (!move) return { record: before, terms, moved: false };
-      const after = { record: this.nextVersion(move), terms };
+      const after = { record: withClosedCases(before, this.nextVersion(move)), terms };
       const notices = noticesOf(this.definition, before, after.record);
       const outcome = await this.store.commit(async () => [
         ...(claim ? [claim()] : []),
@@ -203,7 +204,7 @@ export class Sagas<Terms> {
     };
     const details = this.options.caseDetails?.(opens, after) ?? {};
     const facts = { id: opened.id, sagaId: record.id, reason: opens.reason, cause: opens.cause, details };
-    return [...writes, this.cases.openWrite({ ...facts, ...progress }, record.updatedAt)];
+    return [...writes, this.cases.openWrite({ ...facts, ...progress, earlierCaseIds: record.closedCaseIds }, record.updatedAt)];
   }
 
   private refWrites(before: SagaRecord, after: SagaRecord): Write[] {
@@ -213,6 +214,12 @@ export class Sagas<Terms> {
         : [],
     );
   }
+}
+
+function withClosedCases(before: SagaRecord, after: SagaRecord): SagaRecord {
+  const closed = before.cases.map(({ id }) => id).filter((id) => !after.cases.some((open) => open.id === id));
+  if (closed.length === 0) return after;
+  return { ...after, closedCaseIds: [...(before.closedCaseIds ?? []), ...closed].slice(-MAX_CLOSED_CASES) };
 }
 
 function sagaOf<Terms>(record: Item | undefined, stored: Item | undefined): Saga<Terms> | undefined {

@@ -18,7 +18,7 @@ export interface Expression {
 
 /** One action of a transaction. Modules supply these, and whoever joins them commits them together. */
 export interface Write {
-  readonly action: Pick<Action, 'Put' | 'Update' | 'Delete'>;
+  readonly action: Pick<Action, 'Put' | 'Update' | 'Delete' | 'ConditionCheck'>;
   /** Names the business answer that a failed condition stands for, given the item as it was. */
   readonly refusal?: (current: Item | undefined) => string;
 }

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { Logger } from '@aws-lambda-powertools/logger';
 import { Metrics, MetricUnit } from '@aws-lambda-powertools/metrics';
 import { METRIC_NAMESPACE, type MetricName } from './names';
@@ -10,7 +11,19 @@ export const logger = new Logger({
 
 const metrics = new Metrics({ namespace: METRIC_NAMESPACE });
 
+const dryRuns = new AsyncLocalStorage<true>();
+
+/** Nothing that `work` does really happens, so it records no metric. */
+export function asDryRun<T>(work: () => Promise<T>): Promise<T> {
+  return dryRuns.run(true, work);
+}
+
+export function isDryRun(): boolean {
+  return dryRuns.getStore() === true;
+}
+
 export function recordMetric(name: MetricName, value = 1, dimensions: Record<string, string> = {}): void {
+  if (isDryRun()) return;
   const metric = metrics.singleMetric();
   for (const [dimension, text] of Object.entries(dimensions)) metric.addDimension(dimension, text);
   metric.addMetric(name, name.endsWith('Seconds') ? MetricUnit.Seconds : MetricUnit.Count, value);

@@ -1,4 +1,3 @@
-import type { MoneyJson } from '../money/amount';
 import { type Case, caseClosed, type CaseStatus } from '../saga/cases';
 import type { OpenCase } from '../saga/record';
 import type { Page, PageRequest } from '../store/listing';
@@ -6,24 +5,12 @@ import { type Claim, commitRequest, Refusal, type RequestCommit } from '../store
 import { refusedAs } from '../store/write';
 import { logger } from '../telemetry/telemetry';
 import { posting } from './books';
-import { type CaseAction, decisionsFor, type TransferDecision } from './decisions';
+import { type CaseView, caseView } from './case-view';
+import { decisionsFor, RESOLVE_EFFECT, type TransferDecision } from './decisions';
+import { type DryRun, dryRun, type Performed } from './dry-run';
+import type { CaseAction } from './names';
 import type { Service } from './service';
 import { paymentRequest, type Transfer } from './terms';
-
-export interface CaseView extends Pick<Case, 'id' | 'reason' | 'status' | 'openedAt' | 'history'> {
-  readonly transferId: string | null;
-  readonly cause: string | null;
-  readonly partner: string | null;
-  readonly amount: MoneyJson | null;
-  /** Steps, by the state of their compensations when the case opened. */
-  readonly completed: readonly string[];
-  readonly failed: string | null;
-  readonly remaining: readonly string[];
-  /** Those that fit now. */
-  readonly actions: readonly CaseAction[];
-  /** Any further facts, such as the statement entry behind a break. */
-  readonly details: Readonly<Record<string, unknown>>;
-}
 
 export interface CaseActionRequest {
   readonly action: CaseAction;
@@ -54,7 +41,7 @@ export async function actOnCase(
   id: string,
   request: CaseActionRequest,
   claim?: Claim,
-): Promise<void> {
+): Promise<Performed> {
   const found = await findCase(service, id);
   if (found.status === 'closed') throw caseClosed();
   if (!found.sagaId) return resolveLoneCase(service, found, request, claim);
@@ -65,7 +52,8 @@ export async function actOnCase(
   };
   const open = transfer.record.cases.find((each) => each.id === id);
   if (!open) throw caseClosed();
-  await askRailFirst(service, transfer, fitting(transfer.record, open));
+  const decision = fitting(transfer.record, open);
+  await askRailFirst(service, transfer, decision);
   await service.control.decide(
     transfer,
     id,
@@ -76,6 +64,11 @@ export async function actOnCase(
     },
     claim,
   );
+  return { transferId: found.sagaId, effect: decision.effect, risk: decision.risk };
+}
+
+export function dryRunCaseAction(real: Service, id: string, request: CaseActionRequest): Promise<DryRun> {
+  return dryRun(real, (service) => actOnCase(service, id, request));
 }
 
 async function askRailFirst(
@@ -107,12 +100,13 @@ async function resolveLoneCase(
   found: Case,
   request: CaseActionRequest,
   claim?: Claim,
-): Promise<void> {
+): Promise<Performed> {
   if (request.action !== 'resolve') doesNotFit(request.action, ['resolve']);
   const writes: RequestCommit['writes'] = () => [
     refusedAs('closed', sagas.cases.closeWrite(found, request, sagas.now())),
   ];
   await commitRequest(store, { resultId: found.id, claim, writes, refusals: { closed: caseClosed } });
+  return { effect: RESOLVE_EFFECT };
 }
 
 async function findCase({ sagas }: Service, id: string): Promise<Case> {
@@ -131,45 +125,4 @@ function doesNotFit(action: CaseAction, fitting: readonly string[]): never {
     `The action ${action} does not fit this case now. ${remedy}`,
     'action',
   );
-}
-
-function caseView(service: Service, found: Case, transfer?: Transfer): CaseView {
-  const {
-    id,
-    reason,
-    status,
-    openedAt,
-    history,
-    cause = null,
-    completed = [],
-    failed = null,
-    remaining = [],
-  } = found;
-  const {
-    partner = null,
-    amount = null,
-    transferId = found.sagaId ?? null,
-    ...details
-  } = found.details as Partial<CaseView>;
-  const open = transfer?.record.cases.find((each) => each.id === id);
-  const lone = status === 'open' && !found.sagaId ? ['resolve'] : [];
-  const actions = (
-    transfer && open ? Object.keys(decisionsFor(service, transfer, open)) : lone
-  ) as CaseAction[];
-  return {
-    id,
-    transferId,
-    reason,
-    status,
-    cause,
-    partner,
-    amount,
-    openedAt,
-    completed,
-    failed,
-    remaining,
-    actions,
-    history,
-    details,
-  };
 }

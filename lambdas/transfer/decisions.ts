@@ -7,24 +7,16 @@ import { type OpenCase, type SagaRecord, stepOf } from '../saga/record';
 import { type Outcome, withOutcome } from '../saga/rules';
 import type { Books } from './books';
 import { movementJournal, writeOffJournal } from './journals';
+import type { CaseAction } from './names';
 import type { Transfer } from './terms';
-
-export const CASE_ACTIONS = [
-  'retry',
-  'confirm_paid',
-  'confirm_not_paid',
-  'confirm_recovered',
-  'write_off',
-  'approve',
-  'decline',
-  'resolve',
-] as const;
-
-export type CaseAction = (typeof CASE_ACTIONS)[number];
 
 /** What one action would do to a transfer as it stands. */
 export interface TransferDecision {
   readonly record: SagaRecord;
+  /** What it does, for whoever chooses it. */
+  readonly effect: string;
+  /** What it costs if they are wrong. */
+  readonly risk?: string;
   readonly journals?: (actor: string) => Promise<Journal[]> | Journal[];
   /** If present, the rail is asked first, and an answer for which this is true refuses the action. */
   readonly isContradictedBy?: (answer: StatusAnswer) => boolean;
@@ -32,13 +24,19 @@ export interface TransferDecision {
 
 export type Decisions = Partial<Record<CaseAction, TransferDecision>>;
 
+const RETRY_EFFECT =
+  'Runs again from where it stopped, with fresh deadlines, and follows what the partner says. ' +
+  'Nobody is paid twice. If it sticks again, a new case opens.';
+
+export const RESOLVE_EFFECT = 'Closes the case and books nothing, so post any correction as a journal first.';
+
 /** Rule 8: the actions that fit, worked out from the record. The case only says which step is meant. */
 export function decisionsFor(books: Books, transfer: Transfer, open: OpenCase): Decisions {
   // A replay can move the saga on while the case is open, and an action must not reach a step it was not meant for.
   const own = books.steps.find(({ name }) => name === open.step)?.cases?.decisions?.(books, transfer, open);
-  const unchanged = { record: transfer.record };
-  if (open.role === 'stuck') return { retry: unchanged, ...own };
-  return own ?? (open.role === 'aside' ? { resolve: unchanged } : {});
+  const { record } = transfer;
+  if (open.role === 'stuck') return { retry: { record, effect: RETRY_EFFECT }, ...own };
+  return own ?? (open.role === 'aside' ? { resolve: { record, effect: RESOLVE_EFFECT } } : {});
 }
 
 export function withDecidedOutcome(
@@ -73,9 +71,11 @@ export function debtActions(transfer: Transfer, { step, amount, receivable, floa
     amount,
   };
   return {
-    confirm_recovered: { record, journals: (actor) => [movementJournal(transfer, { ...recovery, actor })] },
+    confirm_recovered: {
+ record, effect: 'Books the money as having come back.', risk: 'Nobody is asked. If the money has not arrived, the float is overstated.', journals: (actor) => [movementJournal(transfer, { ...recovery, actor })] },
     write_off: {
       record,
+      effect: 'Lets what is owed stand as our loss.',
       journals: (actor) => (wasWrittenOff ? [] : [writeOffJournal(transfer, actor, { step, from, amount })]),
     },
   };

@@ -1,4 +1,6 @@
 import { describeMoney } from '../money/amount';
+import { stepOf } from '../saga/record';
+import { isClear, isInEffect } from '../saga/rules';
 import type { Transfer } from './terms';
 
 interface FailureKind {
@@ -41,12 +43,24 @@ export function failureKind(code: string): FailureKind {
 }
 
 /** What to tell the sender. It says that money is back only once it is. */
-export function messageFor({ record, terms }: Transfer): string {
+export function messageFor(transfer: Transfer): string {
+  const { record, terms } = transfer;
+  if (!record.ending) return unfinishedMessage(transfer);
   if (record.ending === 'completed') return `The beneficiary was paid ${describeMoney(terms.receive)}.`;
-  if (!record.ending) return 'The transfer is taking longer than it should, and we are looking into it.';
-  const whereTheMoneyIs =
-    record.ending === 'rejected'
-      ? 'No money left your account.'
-      : `${describeMoney(terms.send)} is back in your account, fees included.`;
-  return `${failureKind(record.failure?.code ?? '').sentence} ${whereTheMoneyIs}`;
+  const { sentence } = failureKind(record.failure?.code ?? '');
+  if (record.ending === 'rejected') return `${sentence} No money left your account.`;
+  const refund = `${describeMoney(terms.send)} is back in your account, fees included.`;
+  if (stepOf(record, 'payout').undo !== 'written_off') return `${sentence} ${refund}`;
+  return `We could not find out whether the beneficiary was paid, so ask them before you send it again. ${refund}`;
+}
+
+/** Until the ending, no message may read as a failure that is safe to send again. */
+export function unfinishedMessage({ record }: Transfer): string {
+  const payout = stepOf(record, 'payout');
+  if (isInEffect(payout)) return 'The beneficiary was paid, and we are finishing our records. Do not send it again.';
+  // A payout that was sent may turn out paid until its recall has closed it, even after a refusal.
+  const isClosed = record.direction === 'unwinding' && isClear(payout) && payout.undo !== 'written_off';
+  if (!isClosed) return 'We are finding out where the transfer stands. It may yet be paid, so do not send it again.';
+  const { sentence } = failureKind(record.failure?.code ?? '');
+  return `${sentence} We are still undoing it, so do not send it again yet.`;
 }

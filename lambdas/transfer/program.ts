@@ -50,12 +50,13 @@ export function transferProgram(setup: TransferSetup): SagaProgram<TransferTerms
 }
 
 export function openBooks(
-  { config, steps = TRANSFER_STEPS, adapters = {}, tables, resources }: TransferSetup,
+  setup: TransferSetup,
   sagas: Sagas<TransferTerms>,
 ): Books {
+  const { config, steps = TRANSFER_STEPS, adapters = {}, resources } = setup;
   const { store } = sagas;
   const table = (name: keyof TableNames): Table =>
-    store.table(tables?.[name] ?? requiredVariable(TABLE_VARIABLES[name]));
+    store.table(tableNameOf(setup, name));
   return {
     config,
     steps,
@@ -63,6 +64,10 @@ export function openBooks(
     ledger: new Ledger(store, sagas.table, table('journals')),
     adapters: new Adapters(store, table('partners'), adapters, resources),
   };
+}
+
+export function tableNameOf({ tables }: TransferSetup, table: keyof TableNames): string {
+  return tables?.[table] ?? requiredVariable(TABLE_VARIABLES[table]);
 }
 
 function announce({ kind, step }: Notice, transfer: Transfer, state: Table): Write[] {

@@ -2,6 +2,7 @@ import { chart } from '../ledger/chart';
 import { describeMoney, type Money, parseMoney } from '../money/amount';
 import { type Claim, Refusal } from '../store/request';
 import { type Books, posting } from './books';
+import { type DryRun, dryRun } from './dry-run';
 import { journalId, movementJournal } from './journals';
 import type { Service } from './service';
 import type { Transfer } from './terms';
@@ -36,6 +37,14 @@ export async function returnTransfer(
     posting(service, transfer, () => returnJournals(service, transfer, request)),
     claim,
   );
+}
+
+export function dryRunReturn(real: Service, transfer: Transfer, request: ReturnRequest): Promise<DryRun> {
+  return dryRun(real, async (service) => {
+    await returnTransfer(service, transfer, request);
+    const risk = 'The rail is not asked. If the money did not come back, it has gone out twice.';
+    return { transferId: transfer.record.id, effect: 'Reverses the payout.', risk };
+  });
 }
 
 async function returnJournals(

@@ -9,6 +9,7 @@ import type { TransferTerms } from './terms';
 
 /** What requests work with: the books, and the right to start executions. */
 export interface Service extends Books {
+  readonly setup: TransferSetup;
   readonly store: Store;
   readonly state: Table;
   readonly control: SagaControl<TransferTerms>;
@@ -22,6 +23,7 @@ export function openService(
   const sagas = openSagas(transferProgram(setup), store, setup.tables?.state);
   return {
     ...openBooks(setup, sagas),
+    setup,
     store,
     state: sagas.table,
     control: new SagaControl(sagas, executions),

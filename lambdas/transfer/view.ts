@@ -1,11 +1,13 @@
 import type { MoneyJson } from '../money/amount';
 import type { Beneficiary } from '../partners/parties';
-import type { SagaDefinition } from '../saga/definition';
 import { type SagaStatus, statusOf } from '../saga/record';
 import { type TimelineEntry, timelineOf } from '../saga/timeline';
 import { isoTime } from '../store/clock';
+import type { Books } from './books';
 import { failureKind, messageFor } from './failures';
+import { type StepView, stepViews } from './progress';
 import type { Transfer } from './terms';
+import { type WaitingFor, waitingFor } from './waiting-for';
 
 export type TransferStatus = Exclude<SagaStatus, 'partially_completed'>;
 
@@ -16,6 +18,7 @@ export interface TransferView {
   readonly status: TransferStatus;
   readonly tenant: string;
   readonly accountId: string;
+  readonly sender: { readonly name: string };
   readonly beneficiary: Beneficiary;
   readonly reference: string | null;
   readonly send: MoneyJson;
@@ -23,6 +26,9 @@ export interface TransferView {
   readonly rate: string;
   readonly receive: MoneyJson;
   readonly failure: { code: string; step: string; retryable: boolean; message: string } | null;
+  readonly waitingFor: WaitingFor | null;
+  readonly steps: StepView[];
+  readonly cancellation?: { actor: string; note: string | null; at: string };
   /** The newest of its open cases. */
   readonly caseId: string | null;
   /** By step. */
@@ -33,24 +39,23 @@ export interface TransferView {
   readonly updatedAt: string;
 }
 
-export function viewOf(definition: SagaDefinition, transfer: Transfer): TransferView {
-  const { id, version, tenant = '', cases, steps, createdAt, updatedAt } = transfer.record;
-  const { accountId, beneficiary, reference = null, send, fee, rate, receive, simulate } = transfer.terms;
+/** `viewer` is a client's tenant, which is not shown who cancelled or why. */
+export function viewOf(books: Books, transfer: Transfer, viewer?: string): TransferView {
+  const { record } = transfer;
+  const { id, version, tenant = '', cases, steps, failure, createdAt, updatedAt } = record;
+  const { accountId, sender, beneficiary, reference = null, send, fee, rate, receive, simulate } = transfer.terms;
+  const cancellation = failure?.by && { actor: failure.by.actor, note: failure.by.note ?? null, at: isoTime(failure.at) };
   return {
-    ...{
-      id,
-      version,
-      status: statusOf(transfer.record) as TransferStatus,
-      tenant,
-      accountId,
-      beneficiary,
-      reference,
-    },
-    ...{ send, fee, rate, receive, failure: failureOf(transfer), caseId: cases.at(-1)?.id ?? null },
+    id, version, status: statusOf(record) as TransferStatus, tenant, accountId, sender: { name: sender.name }, beneficiary, reference, send, fee, rate, receive,
+    failure: failureOf(transfer),
+    waitingFor: waitingFor(books, transfer),
+    steps: stepViews(books, record),
+    ...(viewer === undefined && cancellation && { cancellation }),
+    caseId: cases.at(-1)?.id ?? null,
     partnerRefs: Object.fromEntries(
       Object.entries(steps).flatMap(([step, { ref }]) => (ref ? [[step, ref]] : [])),
     ),
-    timeline: timelineOf(definition, transfer.record),
+    timeline: timelineOf(books.sagas.definition, record),
     ...(simulate && { simulate }),
     createdAt: isoTime(createdAt),
     updatedAt: isoTime(updatedAt),
@@ -60,9 +65,9 @@ export function viewOf(definition: SagaDefinition, transfer: Transfer): Transfer
 function failureOf(transfer: Transfer): TransferView['failure'] {
   const { failure, direction, ending } = transfer.record;
   if (!failure || direction === 'forward') return null;
-  const { sentence, retryable } = failureKind(failure.code);
+  const { retryable } = failureKind(failure.code);
   // Until the ending, and after a write-off, the beneficiary may have been paid: sending again could pay twice.
   const isSafeToResend = ending !== undefined && ending !== 'written_off';
-  const message = ending ? messageFor(transfer) : sentence;
+  const message = messageFor(transfer);
   return { code: failure.code, step: failure.step, retryable: retryable && isSafeToResend, message };
 }

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeMoney } from '../../lambdas/money/amount';
-import type { Case, CaseAction, Counterpost } from '../client';
+import type { Case, CaseAction, Counterpost, DryRun } from '../client';
 import type { Context } from './context';
 import { EXIT, usageError } from './errors';
 import { failureOf, isRefusalOfOne } from './failure';
 import { count, table } from './text';
+import { dryRunLines } from './transfer-text';
 
 export interface CaseSelection {
   readonly status?: Case['status'];
@@ -24,18 +25,11 @@ export interface ActOptions extends CaseSelection {
 interface CaseResult extends Pick<Case, 'id' | 'transferId' | 'amount'> {
   outcome: 'planned' | 'done' | 'skipped' | 'refused' | 'unknown';
   detail?: string;
+  /** In a dry run. */
+  effect?: DryRun;
 }
 
-export const EFFECTS: Readonly<Record<CaseAction, string>> = {
-  retry: 'Asks the partner again with fresh deadlines, and follows its answer.',
-  confirm_paid: 'Books the payout and completes the transfer. The sender is not refunded.',
-  confirm_not_paid: 'Reverses the journals and refunds the sender in full.',
-  confirm_recovered: 'Books the money as back from the partner, and finishes any refund.',
-  write_off: 'Books what did not come back as a loss, and finishes any refund.',
-  approve: 'Passes the screening review, and the transfer goes on.',
-  decline: 'Fails the screening review, and the transfer is rejected.',
-  resolve: 'Closes the case and books nothing.',
-};
+const DRY_RUN_NOTE = 'Dry run';
 
 export async function* selectedCases(
   client: Counterpost,
@@ -57,13 +51,14 @@ export async function actOnCases(
   // All are read first, or a retry that fails again would open a case that this run then picks up.
   const results = plan(await chosenCases(client, ids, options), action, options.limit);
   const planned = results.filter(({ outcome }) => outcome === 'planned');
-  if (!options.dryRun) await carryOut(context, client, planned, action, options);
+  await carryOut(context, client, planned, action, options);
 
   const done = planned.filter(({ outcome }) => outcome === 'done').length;
   context.result({ action, dryRun: options.dryRun === true, cases: results }, () => [
     ...(results.length > 0 ? [...resultTable(results), ''] : []),
+    ...planned.flatMap(({ id, effect }) => (effect ? [id, ...dryRunLines(effect), ''] : [])),
     options.dryRun
-      ? `Would take ${action} on ${count(planned.length, 'case')}. ${EFFECTS[action]}`
+      ? `Would take ${action} on ${count(planned.filter(({ effect }) => effect).length, 'case')}. Nothing was done.`
       : `Took ${action} on ${done} of ${count(results.length, 'case')}.`,
   ]);
   const isMissed = ({ outcome }: CaseResult): boolean =>
@@ -110,16 +105,21 @@ async function carryOut(
   client: Counterpost,
   planned: CaseResult[],
   action: CaseAction,
-  { note = '', rate }: ActOptions,
+  { note = '', rate, dryRun }: ActOptions,
 ): Promise<void> {
   let nextAt = 0;
   for (const [index, result] of planned.entries()) {
     await sleep(Math.max(0, nextAt - Date.now()));
-    nextAt = Date.now() + 1000 / rate;
-    context.progress(`Taking ${action} on case ${index + 1} of ${planned.length}`);
+    // A dry run of a retry asks no partner anything.
+    nextAt = dryRun && action === 'retry' ? 0 : Date.now() + 1000 / rate;
+    context.progress(`${dryRun ? 'Trying' : 'Taking'} ${action} on case ${index + 1} of ${planned.length}`);
     try {
-      await client.cases.act(result.id, { action, note });
-      result.outcome = 'done';
+      if (dryRun) {
+        result.effect = await client.cases.dryRun(result.id, { action, note: note.trim() || DRY_RUN_NOTE });
+      } else {
+        await client.cases.act(result.id, { action, note });
+        result.outcome = 'done';
+      }
     } catch (error) {
       const failure = failureOf(error);
       if (!failure) throw error;

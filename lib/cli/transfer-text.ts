@@ -1,5 +1,5 @@
 import { describeMoney } from '../../lambdas/money/amount';
-import type { Beneficiary, Journal, Transfer } from '../client';
+import type { Beneficiary, DryRun, Journal, Transfer } from '../client';
 import { fields, moment, table } from './text';
 
 export function destinationOf(beneficiary: Beneficiary): string {
@@ -7,11 +7,15 @@ export function destinationOf(beneficiary: Beneficiary): string {
 }
 
 export function transferLines(transfer: Transfer): string[] {
-  const { beneficiary, failure, timeline } = transfer;
+  const { beneficiary, failure, waitingFor, cancellation, timeline } = transfer;
   const summary = fields({
     Transfer: transfer.id,
     Status: transfer.status,
     Failure: failure && `${failure.message} (${failure.code})`,
+    Waiting: waitingFor?.message === failure?.message ? null : waitingFor?.message,
+    Deadline: waitingFor?.until && moment(waitingFor.until),
+    Cancelled: cancellation && [`by ${cancellation.actor}`, cancellation.note].filter(Boolean).join(': '),
+    Steps: stepsLine(transfer),
     Case: transfer.caseId,
     From: transfer.accountId,
     To: `${beneficiary.name}, ${destinationOf(beneficiary)}`,
@@ -21,6 +25,16 @@ export function transferLines(transfer: Transfer): string[] {
   });
   const events = timeline.map(({ at, step, event, detail = '' }) => [moment(at), step, event, detail]);
   return events.length > 0 ? [...summary, '', ...table(['AT', 'STEP', 'EVENT', 'DETAIL'], events)] : summary;
+}
+
+function stepsLine({ steps }: Transfer): string {
+  const states = steps.map(({ label, state, undo }) => `${label} ${state}${undo ? ` (undo: ${undo.state})` : ''}`);
+  return states.join(', ').replaceAll('_', ' ');
+}
+
+export function dryRunLines({ summary, assumptions, risk, journals }: DryRun): string[] {
+  const books = journals.length > 0 ? journalTable(journals) : ['No journal would be posted.'];
+  return [summary, ...assumptions, ...(risk ? [`Risk: ${risk}`] : []), '', ...books];
 }
 
 export function transferTable(transfers: readonly Transfer[]): string[] {

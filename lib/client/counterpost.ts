@@ -62,11 +62,20 @@ export class Counterpost {
     /** In posting order. */
     journals: async (id: string, options?: ReadOptions): Promise<api.Journal[]> =>
       (await this.get<api.Page<api.Journal>>(route`/v1/transfers/${id}/journals`, options)).data,
+    /** Where its money is. */
+    money: (id: string, options?: ReadOptions): Promise<api.TransferMoney> =>
+      this.get(route`/v1/transfers/${id}/money`, options),
     /** The transfer may still complete, if the rail had paid. */
-    cancel: (id: string, options?: CallOptions): Promise<api.Transfer> =>
-      this.send('POST', route`/v1/transfers/${id}/cancel`, undefined, options),
+    cancel: (id: string, { note, ...options }: CallOptions & { note?: string } = {}): Promise<api.Transfer> =>
+      this.send('POST', route`/v1/transfers/${id}/cancel`, note === undefined ? undefined : { note }, options),
+    /** What a cancel would do. It does nothing. */
+    dryRunCancel: (id: string, options?: ReadOptions): Promise<api.DryRun> =>
+      this.dryRun(route`/v1/transfers/${id}/cancel`, undefined, options),
     return: (id: string, returned: api.NewReturn, options?: CallOptions): Promise<api.Transfer> =>
       this.send('POST', route`/v1/transfers/${id}/returns`, returned, options),
+    /** What a return would do. It does nothing. */
+    dryRunReturn: (id: string, returned: api.NewReturn, options?: ReadOptions): Promise<api.DryRun> =>
+      this.dryRun(route`/v1/transfers/${id}/returns`, returned, options),
     /** Polls until it has ended or waits for an operator. Throws `WaitTimeout` if that takes too long. */
     wait: (id: string, options: WaitOptions = {}): Promise<api.Transfer> =>
       waitFor(() => this.transfers.get(id, { signal: options.signal }), options),
@@ -78,6 +87,9 @@ export class Counterpost {
       this.list('/v1/cases', query, options),
     act: (id: string, action: api.NewCaseAction, options?: CallOptions): Promise<api.Case> =>
       this.send('POST', route`/v1/cases/${id}/actions`, action, options),
+    /** What the action would do. It does nothing. */
+    dryRun: (id: string, action: api.NewCaseAction, options?: ReadOptions): Promise<api.DryRun> =>
+      this.dryRun(route`/v1/cases/${id}/actions`, action, options),
   };
 
   readonly ledger = {
@@ -174,6 +186,10 @@ export class Counterpost {
 
   private async send<T>(method: Method, path: string, body: unknown, options?: CallOptions): Promise<T> {
     return (await this.request<T>(method, path, { ...options, body })).body;
+  }
+
+  private async dryRun(path: string, body: unknown, options?: ReadOptions): Promise<api.DryRun> {
+    return (await this.request<api.DryRun>('POST', path, { ...options, body, query: { dryRun: 'true' } })).body;
   }
 
   private list<Item>(path: string, query: object | undefined, options?: ReadOptions): Listing<Item> {

@@ -154,6 +154,10 @@ function expectAsDeclared(
       new RegExp(`^${each.path.replace(/\{\w+\}/g, '[^/?]+')}/?(\\?|$)`).test(target),
   );
   if (!route) return;
+  if (target.includes('dryRun=true')) {
+    expect([reply.status, reply.body]).toEqual([200, route.dryRun!.response.parse(reply.body)]);
+    return;
+  }
   expect(reply.status).toBe(route.status ?? 200);
   expect(reply.body).toEqual(route.response.parse(reply.body));
 }

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BREAKS } from '../../lambdas/reconciliation/breaks';
 import { caseReasonsOf } from '../../lambdas/transfer/case-reasons';
-import { CASE_ACTIONS } from '../../lambdas/transfer/decisions';
+import { CASE_ACTIONS } from '../../lambdas/transfer/names';
 import { CounterpostStack } from '../../lib/constructs/stack';
 import { quickApp } from '../constructs/synth';
 

@@ -11,7 +11,7 @@ import type { ChainBook } from '../../lambdas/partners/sandbox/settlement';
 import type { SagaRecord } from '../../lambdas/saga/record';
 import { setAccountStatus } from '../../lambdas/accounts/accounts';
 import { actOnCase, type CaseView, getCase } from '../../lambdas/transfer/cases';
-import { CASE_ACTIONS, type CaseAction } from '../../lambdas/transfer/decisions';
+import { CASE_ACTIONS, type CaseAction } from '../../lambdas/transfer/names';
 import { setPaused } from '../../lambdas/pricing/market';
 import { hearFromRail } from '../../lambdas/transfer/rail-news';
 import { returnTransfer } from '../../lambdas/transfer/returns';

@@ -165,7 +165,7 @@ export async function openWorld(changes: Partial<TransferSetup> = {}) {
       invoke,
       run,
       cases,
-      view: async () => viewOf(sagas.definition, await read()),
+      view: async () => viewOf(service, await read()),
       cancel: async () => service.control.cancel(await read()),
       partners: () => sandbox.counts(id),
       events: async () => (await listEvents(state, { transferId: id }, { limit: 50 })).items.reverse(),

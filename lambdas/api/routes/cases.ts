@@ -1,4 +1,4 @@
-import { actOnCase, getCase, listCases } from '../../transfer/cases';
+import { actOnCase, dryRunCaseAction, getCase, listCases } from '../../transfer/cases';
 import { list } from '../list';
 import { command, route, type Route } from '../route';
 import { Case, caseFilters, NewCaseAction } from '../schemas/cases';
@@ -35,6 +35,7 @@ export const caseRoutes: Route[] = [
       await actOnCase(service, params.id, { ...body, actor }, claim);
       return getCase(service, params.id);
     },
+    dryRun: ({ service, params, body, actor }) => dryRunCaseAction(service, params.id, { ...body, actor }),
     replay: ({ service }, id) => getCase(service, id),
   }),
 ];

@@ -1,9 +1,9 @@
 import { acceptTransfer } from '../../transfer/accept';
-import { returnTransfer } from '../../transfer/returns';
-import type { Service } from '../../transfer/service';
-import type { Transfer } from '../../transfer/terms';
+import { cancelTransfer, dryRunCancel } from '../../transfer/cancel';
+import { dryRunReturn, returnTransfer } from '../../transfer/returns';
 import { getTransfer, listTransfers } from '../../transfer/transfers';
 import { type TransferView, viewOf } from '../../transfer/view';
+import { moneyOf } from '../../transfer/whereabouts';
 import { list, pageOf } from '../list';
 import { invalidRequest } from '../problem';
 import { type Call, command, route, type Route } from '../route';
@@ -23,7 +23,7 @@ export const transferRoutes: Route[] = [
     async run({ service, tenant, body }, claim) {
       if (body.simulate && service.config.mode !== 'sandbox')
         throw invalidRequest([{ field: 'simulate', message: 'works only in the sandbox, and this is live' }]);
-      return shown(service, await acceptTransfer(service, tenant, body, claim));
+      return viewOf(service, await acceptTransfer(service, tenant, body, claim), tenant);
     },
     replay: current,
   }),
@@ -36,7 +36,7 @@ export const transferRoutes: Route[] = [
     item: schemas.Transfer,
     async page({ service, tenant, query }, request) {
       const page = await listTransfers(service, tenant, query, request);
-      return { ...page, items: page.items.map((transfer) => shown(service, transfer)) };
+      return { ...page, items: page.items.map((transfer) => viewOf(service, transfer, tenant)) };
     },
   }),
   route({
@@ -60,16 +60,30 @@ export const transferRoutes: Route[] = [
       return { data: await service.ledger.journalsOf(record.id), nextCursor: null };
     },
   }),
+  route({
+    method: 'get',
+    path: '/v1/transfers/{id}/money',
+    operationId: 'getTransferMoney',
+    summary: "Say where a transfer's money is",
+    access: 'operator:read',
+    response: schemas.TransferMoney,
+    handle: async ({ service, tenant, params }) => moneyOf(service, await getTransfer(service, tenant, params.id)),
+  }),
   command({
     path: '/v1/transfers/{id}/cancel',
     operationId: 'cancelTransfer',
     summary: 'Cancel a transfer, unless the rail has paid',
     access: 'both:cases',
     idempotencyKey: 'optional',
+    body: schemas.NewCancel,
     status: 202,
     response: schemas.Transfer,
-    run: async ({ service, tenant, params }, claim) =>
-      shown(service, await service.control.cancel(await getTransfer(service, tenant, params.id), claim)),
+    async run({ service, tenant, params, body, actor }, claim) {
+      const transfer = await getTransfer(service, tenant, params.id);
+      return viewOf(service, await cancelTransfer(service, transfer, { ...body, actor }, claim), tenant);
+    },
+    dryRun: async ({ service, tenant, params, body, actor }) =>
+      dryRunCancel(service, await getTransfer(service, tenant, params.id), { ...body, actor }, tenant),
     replay: current,
   }),
   command({
@@ -83,8 +97,10 @@ export const transferRoutes: Route[] = [
     response: schemas.Transfer,
     async run({ service, tenant, params, body, actor }, claim) {
       const transfer = await getTransfer(service, tenant, params.id);
-      return shown(service, await returnTransfer(service, transfer, { ...body, actor }, claim));
+      return viewOf(service, await returnTransfer(service, transfer, { ...body, actor }, claim), tenant);
     },
+    dryRun: async ({ service, tenant, params, body, actor }) =>
+      dryRunReturn(service, await getTransfer(service, tenant, params.id), { ...body, actor }),
     replay: current,
   }),
 ];
@@ -93,9 +109,5 @@ async function current(
   { service, tenant }: Pick<Call, 'service' | 'tenant'>,
   id: string,
 ): Promise<TransferView> {
-  return shown(service, await getTransfer(service, tenant, id));
-}
-
-function shown({ sagas }: Service, transfer: Transfer): TransferView {
-  return viewOf(sagas.definition, transfer);
+  return viewOf(service, await getTransfer(service, tenant, id), tenant);
 }

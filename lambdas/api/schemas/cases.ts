@@ -1,5 +1,5 @@
 import { z } from '@hono/zod-openapi';
-import { CASE_ACTIONS } from '../../transfer/decisions';
+import { CASE_ACTIONS } from '../../transfer/names';
 import { MoneyBody, Note, text, Time } from './fields';
 
 const CaseStatus = z.enum(['open', 'closed']);
@@ -17,14 +17,18 @@ export const Case = z
     transferId: z.string().nullable(),
     reason: z.string(),
     status: CaseStatus,
+    advice: z.string().describe('What the case is about, and what to do.'),
     cause: z.string().nullable(),
     partner: z.string().nullable(),
     amount: z.union([MoneyBody, z.null()]),
     openedAt: Time,
+    waitingSince: Time.describe('Since when the money has waited, which may be long before this case opened.'),
+    earlierCaseIds: z.array(z.string()).describe("The transfer's cases that had closed when it opened, oldest first."),
     completed: z.array(z.string()),
     failed: z.string().nullable(),
     remaining: z.array(z.string()),
     actions: z.array(CaseAction).describe('Those that fit now.'),
+    effects: z.record(z.string(), z.string()).describe('What each of those actions does.'),
     history: z.array(z.object({ at: Time, action: z.string(), actor: z.string(), note: z.string() })),
     details: z.record(z.string(), z.unknown()),
   })

@@ -1,6 +1,9 @@
 import { z } from '@hono/zod-openapi';
 import { SCENARIOS } from '../../partners/sandbox/names';
-import { CurrencyCode, Decimal, Id, MoneyBody, MoneyInput, oneOf, text, Time } from './fields';
+import { STEP_STATES, UNDO_STATES } from '../../transfer/progress';
+import { PLACES } from '../../transfer/steps/step';
+import { CurrencyCode, Decimal, Id, MoneyBody, MoneyInput, Note, oneOf, text, Time } from './fields';
+import { Journal } from './ledger';
 
 export const NewQuote = z
   .strictObject({ send: MoneyInput, receiveCurrency: CurrencyCode })
@@ -69,6 +72,16 @@ export const transferFilters = {
   partnerRef: text(256).optional(),
 };
 
+const Step = z
+  .object({
+    name: z.string(),
+    label: z.string(),
+    state: z.enum(STEP_STATES),
+    code: z.string().nullable().describe('Why it was refused or interrupted.'),
+    undo: z.object({ label: z.string(), state: z.enum(UNDO_STATES) }).nullable().describe('Its compensation or recall.'),
+  })
+  .openapi('TransferStep');
+
 export const Transfer = z
   .object({
     id: z.string(),
@@ -76,12 +89,22 @@ export const Transfer = z
     status: TransferStatus,
     tenant: z.string(),
     accountId: z.string(),
+    sender: z.object({ name: z.string() }),
     beneficiary: Beneficiary,
     reference: z.string().nullable(),
     ...price,
     failure: z
       .object({ code: z.string(), step: z.string(), retryable: z.boolean(), message: z.string() })
       .nullable(),
+    waitingFor: z
+      .object({ reason: z.string(), until: Time.nullable(), message: z.string() })
+      .nullable()
+      .describe('What holds it up, until when, and what happens then, in words fit for the sender.'),
+    steps: z.array(Step),
+    cancellation: z
+      .object({ actor: z.string(), note: z.string().nullable(), at: Time })
+      .optional()
+      .describe('Who cancelled it. Shown to operators.'),
     caseId: z.string().nullable(),
     partnerRefs: z.record(z.string(), z.string()).describe('By step.'),
     timeline: z.array(
@@ -92,6 +115,21 @@ export const Transfer = z
     updatedAt: Time,
   })
   .openapi('Transfer');
+
+export const TransferMoney = z
+  .object({
+    place: z.enum(PLACES),
+    amount: z.union([MoneyBody, z.null()]).describe('Null if none ever left the sender.'),
+    message: z.string(),
+    isUncertain: z.boolean().describe('A partner may have moved it on without saying so.'),
+    residues: z.array(z.object({ label: z.string(), amount: MoneyBody })).describe('Costs and debts that it has left.'),
+    net: Journal.shape.entries.describe('One entry for each account that its journals leave changed.'),
+  })
+  .openapi('TransferMoney');
+
+export const NewCancel = z
+  .strictObject({ note: Note.optional().describe('Why. Shown only to operators.') })
+  .openapi('NewCancel');
 
 export const NewReturn = z
   .strictObject({

@@ -2,7 +2,7 @@ import type { MoneyJson } from '../../money/amount';
 import type { PartnerTiming } from '../../partners/definition';
 import type { StepDefinition, Wait } from '../../saga/definition';
 import type { StepHandler } from '../../saga/handlers';
-import type { OpenCase } from '../../saga/record';
+import type { OpenCase, SagaRecord } from '../../saga/record';
 import type { Books } from '../books';
 import type { Decisions } from '../decisions';
 import type { TransferConfig } from '../definition';
@@ -38,18 +38,53 @@ export interface StepCases {
   readonly decisions?: (books: Books, transfer: Transfer, open: OpenCase) => Decisions | undefined;
 }
 
+export const PLACES = ['sender', 'transit', 'settlement', 'rail', 'beneficiary'] as const;
+
+export type Place = (typeof PLACES)[number];
+
+export interface Whereabouts {
+  readonly place: Place;
+  readonly amount: MoneyJson;
+  readonly message: string;
+  /** A partner may have moved it on without saying so. */
+  readonly isUncertain?: boolean;
+}
+
+export interface WaitWords {
+  /** A stable code. */
+  readonly reason: string;
+  /** For the sender: what it waits for, and what happens at the deadline. It never gives a screening reason. */
+  readonly message: string;
+}
+
+/** What the API says of a transfer that is at this step. The console and the CLI show it as it is. */
+export interface StepWords {
+  /** While the step, or its compensation, is in the wait of that name. */
+  readonly waiting?: (transfer: Transfer, wait: string) => WaitWords;
+  /** Where the step leaves the sender's money, if it has moved it. A later step's answer comes first. */
+  readonly whereabouts?: (transfer: Transfer) => Whereabouts | undefined;
+}
+
 /** All that there is to say about one step of a transfer. */
 export interface TransferStep {
   /** It names states and stored records, so it must never change. */
   readonly name: string;
   /** For people. */
   readonly label: string;
+  /** @default "Undo" and the label */
+  readonly undoLabel?: string;
   /** The step's function and its compensation's are bundled with the adapters of this port. */
   readonly port?: Port;
   readonly task: (config: TransferConfig) => WithoutName<StepDefinition>;
   readonly access?: { readonly step?: StepAccess; readonly undo?: StepAccess };
   readonly handler: (books: Books) => StepHandler<TransferTerms>;
   readonly cases?: StepCases;
+  readonly words?: StepWords;
+}
+
+export function inTransit({ direction }: SagaRecord, amount: MoneyJson): Whereabouts {
+  const way = direction === 'forward' ? 'to the beneficiary' : 'back to the sender';
+  return { place: 'transit', amount, message: `We hold it until it can go ${way}.` };
 }
 
 /** A wait for each partner on the port, named after the partner. */

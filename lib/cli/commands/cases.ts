@@ -1,7 +1,8 @@
 import { Argument, type Command, Option } from 'commander';
 import { describeMoney } from '../../../lambdas/money/amount';
+import { CASE_ACTIONS } from '../../../lambdas/transfer/names';
 import type { Case, CaseAction } from '../../client';
-import { actOnCases, type ActOptions, type CaseSelection, EFFECTS, selectedCases } from '../case-actions';
+import { actOnCases, type ActOptions, type CaseSelection, selectedCases } from '../case-actions';
 import type { Context } from '../context';
 import { examples, listCommand, type ListOptions, showList, wholeNumber } from '../options';
 import { fields, moment, table } from '../text';
@@ -25,11 +26,10 @@ export function addCases(root: Command, context: Context): void {
       context.result(found, () => caseLines(found));
     });
 
-  const effects = fields(EFFECTS).map((line) => `  ${line}`);
   cases
     .command('act')
     .description('take one action on the cases named, or on the open cases that match, oldest first')
-    .addArgument(new Argument('<action>', 'see below').choices(Object.keys(EFFECTS)))
+    .addArgument(new Argument('<action>', '`cases get` says which fit a case, and what each does').choices(CASE_ACTIONS))
     .argument('[id...]', 'the cases')
     .option('--note <text>', 'the evidence for the decision, kept with each case (required)')
     .option('--reason <reason>', 'every open case with this reason')
@@ -42,9 +42,8 @@ export function addCases(root: Command, context: Context): void {
       wholeNumber(1, 100),
       2,
     )
-    .option('--dry-run', 'list what would be done, and do nothing')
+    .option('--dry-run', 'show the journals that would follow, and do nothing')
     .option('--yes', 'needed for any action but retry on cases that are not named')
-    .addHelpText('after', ['', 'Actions:', ...effects].join('\n'))
     .addHelpText(
       'after',
       examples(
@@ -74,21 +73,26 @@ function caseTable(cases: Case[]): string[] {
 }
 
 function caseLines(found: Case): string[] {
+  // The remedy is shown as the advice.
+  const { remedy, ...details } = found.details;
   const summary = fields({
     Case: found.id,
     Status: found.status,
     Reason: found.reason,
+    Advice: found.status === 'open' ? found.advice : null,
     Cause: found.cause,
     Transfer: found.transferId,
     Partner: found.partner,
     Amount: found.amount && describeMoney(found.amount),
     Opened: moment(found.openedAt),
+    'Waiting since': found.waitingSince === found.openedAt ? null : moment(found.waitingSince),
+    'Earlier cases': found.earlierCaseIds.join(', '),
     Undone: found.completed.join(', '),
     'Stuck at': found.failed,
     'Still to undo': found.remaining.join(', '),
-    Details: Object.keys(found.details).length > 0 ? JSON.stringify(found.details) : null,
+    Details: Object.keys(details).length > 0 ? JSON.stringify(details) : null,
   });
-  const actions = found.actions.map((action) => [action, EFFECTS[action]]);
+  const actions = found.actions.map((action) => [action, found.effects[action] ?? '']);
   const history = found.history.map(({ at, actor, action, note }) => [moment(at), actor, action, note]);
   return [
     ...summary,

@@ -3,6 +3,7 @@ import { SCENARIOS } from '../../../lambdas/partners/sandbox/names';
 import {
   type Beneficiary,
   type Counterpost,
+  type DryRun,
   hasEnded,
   type Scenario,
   type Transfer,
@@ -21,7 +22,7 @@ import {
   wholeNumber,
 } from '../options';
 import type { ImportOptions } from '../payroll/import';
-import { journalTable, transferLines, transferTable } from '../transfer-text';
+import { dryRunLines, journalTable, transferLines, transferTable } from '../transfer-text';
 import { atRest, deadlineOf, exitCodeOf, timeoutOption, type WaitingOptions, waitOption } from '../waiting';
 
 interface SendOptions extends WaitingOptions {
@@ -36,6 +37,18 @@ interface SendOptions extends WaitingOptions {
   readonly purpose?: string;
   readonly sourceOfFunds?: string;
   readonly simulate?: Scenario;
+  readonly idempotencyKey?: string;
+}
+
+interface CancelOptions extends WaitingOptions {
+  readonly note?: string;
+  readonly dryRun?: boolean;
+}
+
+interface ReturnOptions {
+  readonly amount: string;
+  readonly reason: string;
+  readonly dryRun?: boolean;
   readonly idempotencyKey?: string;
 }
 
@@ -105,9 +118,21 @@ export function addTransfers(root: Command, context: Context): void {
   transfers
     .command('cancel <id>')
     .description('cancel a transfer and refund it, unless the rail has paid')
+    .option('--note <text>', 'why, kept with your name')
+    .addOption(dryRunOption())
     .addOption(waitOption())
     .addOption(timeoutOption())
-    .action((id: string, options: WaitingOptions) => cancel(context, id, options));
+    .action((id: string, options: CancelOptions) => cancel(context, id, options));
+
+  transfers
+    .command('return <id>')
+    .description('refund a completed transfer that the rail sent back')
+    .requiredOption('--amount <amount>', 'what came back, in the currency that was paid')
+    .requiredOption('--reason <text>', 'it goes into a journal for good, so name no person')
+    .addOption(dryRunOption())
+    .addOption(idempotencyKeyOption())
+    .addHelpText('after', examples('transfers return tr_… --amount 13786.10 --reason "Wallet closed" --dry-run'))
+    .action((id: string, options: ReturnOptions) => recordReturn(context, id, options));
 
   transfers
     .command('import <file>')
@@ -160,9 +185,10 @@ async function send(context: Context, options: SendOptions): Promise<void> {
   if (options.wait || hasEnded(transfer)) context.exitCode = exitCodeOf(transfer);
 }
 
-async function cancel(context: Context, id: string, options: WaitingOptions): Promise<void> {
+async function cancel(context: Context, id: string, options: CancelOptions): Promise<void> {
   const client = context.client('operator');
-  const transfer = await followed(context, client, await client.transfers.cancel(id), options);
+  if (options.dryRun) return showDryRun(context, await client.transfers.dryRunCancel(id));
+  const transfer = await followed(context, client, await client.transfers.cancel(id, { note: options.note }), options);
   context.result(transfer, () => transferLines(transfer));
   if (!hasEnded(transfer)) {
     context.note('The cancel is recorded. The transfer may still complete, if the rail had paid.');
@@ -171,6 +197,24 @@ async function cancel(context: Context, id: string, options: WaitingOptions): Pr
     context.note('The rail had already paid, so the transfer completed.');
     context.exitCode = EXIT.failed;
   }
+}
+
+async function recordReturn(context: Context, id: string, options: ReturnOptions): Promise<void> {
+  const { amount, reason, idempotencyKey } = options;
+  const client = context.client('operator');
+  const { currency } = (await client.transfers.get(id)).receive;
+  const returned = { amount: { amount, currency }, reason };
+  if (options.dryRun) return showDryRun(context, await client.transfers.dryRunReturn(id, returned));
+  const transfer = await sayingHowToRepeat(client.transfers.return(id, returned, { idempotencyKey }));
+  context.result(transfer, () => transferLines(transfer));
+}
+
+function dryRunOption(): Option {
+  return new Option('--dry-run', 'show the journals that would follow, and do nothing');
+}
+
+function showDryRun(context: Context, dryRun: DryRun): void {
+  context.result(dryRun, () => [...dryRunLines(dryRun), '', 'Nothing was done.']);
 }
 
 function beneficiaryOf({ name, phone, iban, provider }: SendOptions): Beneficiary {

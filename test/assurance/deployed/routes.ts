@@ -18,6 +18,7 @@ export async function otherRoutes() {
   const quoted = { quoteId: quote.id, send: undefined, receiveCurrency: undefined };
   const { id } = await send(account.id, { ...quoted, beneficiary: BENEFICIARIES.UGX });
   const transfer = await reaches(id, 'completed');
+  await post(`/v1/transfers/${id}/returns?dryRun=true`, { amount: transfer.receive, reason: 'A dry run' });
   const misspelt = {
     ...quoted,
     accountId: account.id,
@@ -41,7 +42,7 @@ export async function otherRoutes() {
     ...[`transfers?accountId=${account.id}`, `transfers?partnerRef=${transfer.partnerRefs.payout}`],
   ];
   const byOperator = [
-    ...['rates', 'keys', `cases/${someCase.id}`, `transfers/${id}/journals`, `sandbox/transfers/${id}`],
+    ...['rates', 'keys', `cases/${someCase.id}`, `transfers/${id}/journals`, `transfers/${id}/money`, `sandbox/transfers/${id}`],
     ...['ledger/trial-balance', 'ledger/journals', `ledger/journals/${journal.id}`],
   ];
   for (const each of [...byEither, `quotes/${quote.id}`]) await get(`/v1/${each}`, clientKey);

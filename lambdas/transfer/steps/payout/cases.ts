@@ -37,11 +37,15 @@ function unknownPayoutActions(books: Books, transfer: Transfer): Decisions {
   const quietSeconds = quietSecondsOf(books.sagas.definition, partnerTiming(books, terms.rail).lagSeconds);
   const notPaid: TransferDecision = {
     record: withDecidedOutcome(books, record, 'payout', { outcome: 'refused', code: 'never_arrived' }),
+    effect: 'Takes the payout as never made, and reverses the journals.',
+    risk: 'If the rail did pay, the money has gone out twice. The rail is asked first, if it answers.',
     isContradictedBy: (answer) =>
       answer.kind === 'done' || (answer.kind === 'pending' && !answer.unacknowledged),
   };
   const writeOff: TransferDecision = {
     record: withUndo(record, 'payout', 'written_off', now),
+    effect: 'Books the payout as our loss, and refunds the sender.',
+    risk: 'The beneficiary may have been paid as well. This is the one action that knowingly risks both.',
     journals: (actor) => [
       writeOffJournal(transfer, actor, {
         step: 'payout',
@@ -54,6 +58,8 @@ function unknownPayoutActions(books: Books, transfer: Transfer): Decisions {
   return {
     confirm_paid: {
       record: withDecidedOutcome(books, record, 'payout', { outcome: 'done' }),
+      effect: 'Takes the payout as made.',
+      risk: 'If the rail did not pay, nobody has the money. The rail is asked first, if it answers.',
       isContradictedBy: ({ kind }) => kind === 'refused' || kind === 'not_found',
     },
     ...(isQuiet(payout, quietSeconds, now) && { confirm_not_paid: notPaid }),

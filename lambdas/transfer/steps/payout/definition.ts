@@ -1,10 +1,12 @@
 import { sendWaits, undoWaits, type TransferStep } from '../step';
 import { payoutCases } from './cases';
 import { payoutHandler } from './handler';
+import { payoutWords } from './words';
 
 export const payout = {
   name: 'payout',
   label: 'Payout',
+  undoLabel: 'Recall',
   port: 'rail',
   task: (config) => ({
     kind: 'pivot',
@@ -15,4 +17,5 @@ export const payout = {
   access: { step: { posts: 'own_accounts' }, undo: { posts: 'own_accounts' } },
   handler: payoutHandler,
   cases: payoutCases,
+  words: payoutWords,
 } as const satisfies TransferStep;

@@ -1,6 +1,7 @@
 import type { TransferStep } from '../step';
 import { screenCases } from './cases';
 import { REVIEW_WAIT, screenHandler } from './handler';
+import { screenWords } from './words';
 
 export const screen = {
   name: 'screen',
@@ -9,4 +10,5 @@ export const screen = {
   task: ({ timing }) => ({ kind: 'check', namedWaits: { [REVIEW_WAIT]: timing.review } }),
   handler: screenHandler,
   cases: screenCases,
+  words: screenWords,
 } as const satisfies TransferStep;

@@ -43,10 +43,13 @@ function stuckSettlementActions(books: Books, transfer: Transfer): Decisions {
     isInEffect(settle) ? [await reversal(books, transfer, 'settle', actor)] : [];
   return {
     ...(isInEffect(settle) && {
-      confirm_recovered: { record: withUndo(record, 'settle', 'undone', now), journals: mirror },
+      confirm_recovered: {
+ record: withUndo(record, 'settle', 'undone', now), effect: 'Books the settlement as paid back.', risk: 'The partner is not asked. If the money has not arrived, the chain float is overstated.', journals: mirror },
     }),
     write_off: {
       record: withUndo(record, 'settle', 'written_off', now),
+      effect: 'Books the settlement as our loss, and refunds the sender.',
+      risk: 'The settlement partner is no longer asked for the money.',
       journals: async (actor) => [
         ...(await mirror(actor)),
         writeOffJournal(transfer, actor, { step: 'settle', from: chart.chainFloat(amount.currency), amount }),

@@ -2,6 +2,7 @@ import { PRICING_KEYS } from '../../../pricing/layout';
 import { sendWaits, undoWaits, type TransferStep } from '../step';
 import { settleCases } from './cases';
 import { PAUSE_WAIT, settleHandler } from './handler';
+import { settleWords } from './words';
 
 export { PAUSE_WAIT };
 
@@ -23,4 +24,5 @@ export const settle = {
   },
   handler: settleHandler,
   cases: settleCases,
+  words: settleWords,
 } as const satisfies TransferStep;

@@ -1,5 +1,6 @@
 import type { TransferStep } from '../step';
 import { swapHandler } from './handler';
+import { swapWords } from './words';
 
 export const swap = {
   name: 'swap',
@@ -7,4 +8,5 @@ export const swap = {
   task: () => ({ kind: 'compensatable', compensation: { audience: 'treasury, whose FX position closes' } }),
   access: { step: { posts: 'own_accounts' }, undo: { posts: 'own_accounts', readsJournals: true } },
   handler: swapHandler,
+  words: swapWords,
 } as const satisfies TransferStep;

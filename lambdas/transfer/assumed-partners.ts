@@ -1,0 +1,35 @@
+import type { AdapterModules } from '../partners/adapters';
+import type { Rail, Screening, Settlement } from '../partners/ports';
+import type { TransferTerms } from './terms';
+
+/** Stand in for a transfer's partners in a dry run. Each does as it is asked, and says what was assumed of it. */
+export function assumedPartners(terms: TransferTerms, assume: (assumption: string) => void): AdapterModules {
+  const answering =
+    <const Answer>(answer: Answer, assumption: string) =>
+    async (): Promise<Answer> => {
+      assume(assumption);
+      return answer;
+    };
+  const done = { kind: 'done', ref: 'dry_run' } as const;
+  const recalled = { kind: 'refused', code: 'recalled', boundToKey: true } as const;
+
+  const screening: Screening = { screen: answering({ kind: 'approved' }, 'This assumes that the checks pass.') };
+  const settles = answering(done, 'This assumes that the settlement succeeds, and leaves out its gas.');
+  const settlement: Settlement = {
+    send: settles,
+    status: settles,
+    recall: answering(recalled, 'This assumes that the settlement can be stopped. If not, it is booked and then reversed.'),
+    recover: answering({ kind: 'recovered' }, 'This assumes that the settlement partner pays back at once.'),
+  };
+  const pays = answering(done, 'This assumes that the rail pays.');
+  const rail: Rail = {
+    send: pays,
+    status: pays,
+    recall: answering(recalled, 'This assumes that the rail has not paid. If it has, the transfer completes instead.'),
+  };
+  return {
+    [terms.screening]: { port: 'screening', createAdapter: () => screening },
+    [terms.rail]: { port: 'rail', createAdapter: () => rail },
+    ...(terms.settlement && { [terms.settlement]: { port: 'settlement', createAdapter: () => settlement } }),
+  };
+}

@@ -1,0 +1,34 @@
+import { customerOf } from '../ledger/chart';
+import type { EntryJson } from '../ledger/stored-journal';
+import type { Claim } from '../store/request';
+import { type DryRun, dryRun } from './dry-run';
+import type { Service } from './service';
+import type { Transfer } from './terms';
+
+export interface CancelRequest {
+  readonly actor: string;
+  readonly note?: string;
+}
+
+export function cancelTransfer(service: Service, transfer: Transfer, by: CancelRequest, claim?: Claim): Promise<Transfer> {
+  return service.control.cancel(transfer, claim, by);
+}
+
+export async function dryRunCancel(real: Service, transfer: Transfer, by: CancelRequest, viewer?: string): Promise<DryRun> {
+  const result = await dryRun(real, async (service) => {
+    await cancelTransfer(service, transfer, by);
+    return { transferId: transfer.record.id };
+  });
+  return viewer === undefined ? result : shownToClient(result);
+}
+
+/** A client sees only what happens to the sender's account, as on its statement. */
+function shownToClient({ journals, net, transfer, ...rest }: DryRun): DryRun {
+  const own = (entries: readonly EntryJson[]): EntryJson[] => entries.filter(({ account }) => customerOf(account));
+  return {
+    ...rest,
+    journals: journals.map((journal) => ({ ...journal, entries: own(journal.entries) })).filter(({ entries }) => entries.length > 0),
+    net: own(net),
+    transfer: transfer && { ...transfer, cancellation: undefined },
+  };
+}

@@ -1,0 +1,85 @@
+import type { MoneyJson } from '../money/amount';
+import type { Case } from '../saga/cases';
+import { isoTime } from '../store/clock';
+import { logger } from '../telemetry/telemetry';
+import type { Books } from './books';
+import { caseReasonsOf } from './case-reasons';
+import { decisionsFor, RESOLVE_EFFECT } from './decisions';
+import type { CaseAction } from './names';
+import type { Transfer } from './terms';
+
+export interface CaseView extends Pick<Case, 'id' | 'reason' | 'status' | 'openedAt' | 'history'> {
+  readonly transferId: string | null;
+  readonly advice: string;
+  readonly waitingSince: string;
+  readonly earlierCaseIds: readonly string[];
+  readonly cause: string | null;
+  readonly partner: string | null;
+  readonly amount: MoneyJson | null;
+  /** Steps, by the state of their compensations when the case opened. */
+  readonly completed: readonly string[];
+  readonly failed: string | null;
+  readonly remaining: readonly string[];
+  /** Those that fit now. */
+  readonly actions: readonly CaseAction[];
+  /** What each of those does. */
+  readonly effects: Readonly<Record<string, string>>;
+  /** Any further facts, such as the statement entry behind a break. */
+  readonly details: Readonly<Record<string, unknown>>;
+}
+
+const GENERAL_ADVICE = 'Find out what happened, then choose one of the actions that fit.';
+const NO_ACTIONS = "Its actions could not be worked out, as when its partner is no longer deployed. The API's log has the cause.";
+
+/** `transfer` is needed only while the case is open. */
+export function caseView(books: Books, found: Case, transfer?: Transfer): CaseView {
+  const { partner = null, amount = null, transferId = found.sagaId ?? null, ...details } = found.details as Partial<CaseView>;
+  const effects = effectsOf(books, found, transfer);
+  return {
+    id: found.id,
+    transferId,
+    reason: found.reason,
+    status: found.status,
+    advice: effects ? adviceOn(books, found) : NO_ACTIONS,
+    cause: found.cause ?? null,
+    partner,
+    amount,
+    openedAt: found.openedAt,
+    waitingSince: waitingSince(found, transfer),
+    earlierCaseIds: found.earlierCaseIds ?? [],
+    completed: found.completed ?? [],
+    failed: found.failed ?? null,
+    remaining: found.remaining ?? [],
+    actions: Object.keys(effects ?? {}) as CaseAction[],
+    effects: effects ?? {},
+    history: found.history,
+    details,
+  };
+}
+
+function adviceOn({ steps }: Books, { reason, details: { remedy } }: Case): string {
+  if (typeof remedy === 'string') return remedy;
+  return caseReasonsOf(steps).get(reason)?.advice ?? GENERAL_ADVICE;
+}
+
+/** Undefined if they cannot be worked out, which must not hide the other cases of a list. */
+function effectsOf(books: Books, found: Case, transfer?: Transfer): Record<string, string> | undefined {
+  if (!found.sagaId) return found.status === 'open' ? { resolve: RESOLVE_EFFECT } : {};
+  const open = transfer?.record.cases.find(({ id }) => id === found.id);
+  if (!transfer || !open) return {};
+  try {
+    const decisions = Object.entries(decisionsFor(books, transfer, open));
+    return Object.fromEntries(decisions.map(([action, { effect }]) => [action, effect]));
+  } catch (error) {
+    logger.error("A case's actions could not be worked out", { caseId: found.id, error });
+    return undefined;
+  }
+}
+
+/** A case that holds a transfer up counts from when the sender began to wait, for the payment or for its refund. */
+function waitingSince({ id, openedAt }: Case, transfer?: Transfer): string {
+  const open = transfer?.record.cases.find((each) => each.id === id);
+  if (!transfer || !open || open.role === 'aside') return openedAt;
+  const { failure, createdAt } = transfer.record;
+  return isoTime(failure?.code === 'returned' ? failure.at : createdAt);
+}

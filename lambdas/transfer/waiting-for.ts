@@ -1,0 +1,33 @@
+import { statusOf, stepOf } from '../saga/record';
+import { currentStep, nextStepToUndo } from '../saga/rules';
+import { isoTime } from '../store/clock';
+import type { Books } from './books';
+import { unfinishedMessage } from './failures';
+import type { WaitWords } from './steps/step';
+import type { Transfer } from './terms';
+
+export interface WaitingFor extends WaitWords {
+  /** The deadline. A transfer that waits for an operator has none. */
+  readonly until: string | null;
+}
+
+const UNNAMED_WAIT: WaitWords = {
+  reason: 'step',
+  message: 'A step of the transfer is not finished yet. Do not send it again.',
+};
+
+/** Null while the transfer is moving, and once it has ended. */
+export function waitingFor({ sagas: { definition }, steps }: Books, transfer: Transfer): WaitingFor | null {
+  const { record } = transfer;
+  if (record.ending) return null;
+  if (statusOf(record) === 'compensation_failed') return { reason: 'operator', until: null, message: unfinishedMessage(transfer) };
+  const isForward = record.direction === 'forward';
+  const name = isForward ? currentStep(definition, record) : nextStepToUndo(definition, record)?.name;
+  const { wait } = stepOf(record, name ?? '');
+  // A step that was cancelled while it waited keeps that wait until its recall stores one.
+  const phase = isForward ? 'run:' : 'undo:';
+  if (!wait?.name.startsWith(phase)) return null;
+  const words = steps.find((step) => step.name === name)?.words?.waiting?.(transfer, wait.name.slice(phase.length));
+  const { reason, message } = words ?? UNNAMED_WAIT;
+  return { reason, until: isoTime(wait.until), message };
+}
