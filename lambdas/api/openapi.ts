@@ -31,7 +31,9 @@ export function openApiDocument(
 function operationOf(route: RouteSpec): RouteConfig {
   const { method, path, operationId, summary, access, query, idempotencyKey, dryRun, status = 200 } = route;
   const names = [...path.matchAll(/\{(\w+)\}/g)].map(([, name = '']) => name);
-  const required = dryRun ? IdempotencyKey.optional().describe('Required, except in a dry run.') : IdempotencyKey;
+  const required = dryRun
+    ? IdempotencyKey.optional().describe('Required, except in a dry run.')
+    : IdempotencyKey;
   const key = idempotencyKey === 'required' ? required : IdempotencyKey.optional();
   return {
     ...{ method, path, operationId, summary },
@@ -45,7 +47,12 @@ function operationOf(route: RouteSpec): RouteConfig {
       body: bodyOf(route),
     },
     responses: {
-      ...(dryRun && { 200: { description: 'What it would do', content: { 'application/json': { schema: dryRun.response } } } }),
+      ...(dryRun && {
+        200: {
+          description: 'What it would do',
+          content: { 'application/json': { schema: dryRun.response } },
+        },
+      }),
       [status]: {
         description: summary,
         headers: idempotencyKey && REPLAY_HEADER,
@@ -57,7 +64,10 @@ function operationOf(route: RouteSpec): RouteConfig {
 }
 
 function bodyOf({ body, upload }: RouteSpec): NonNullable<RouteConfig['request']>['body'] {
-  if (!upload) return body && { required: !body.safeParse({}).success, content: { 'application/json': { schema: body } } };
+  if (!upload)
+    return (
+      body && { required: !body.safeParse({}).success, content: { 'application/json': { schema: body } } }
+    );
   return {
     required: true,
     description: `At most ${upload.maxBytes} bytes.`,

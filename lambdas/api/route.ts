@@ -133,7 +133,8 @@ export function command<
       const admitted = await admit({ ...spec, query }, context, service, options);
       const call = admitted.call as Call<Path, Who, Query, Body>;
       // It needs no Idempotency-Key, and leaves one that is sent unused.
-      if (spec.dryRun && (admitted.call.query as { dryRun?: string }).dryRun === 'true') return Response.json(await spec.dryRun(call));
+      if (spec.dryRun && (admitted.call.query as { dryRun?: string }).dryRun === 'true')
+        return Response.json(await spec.dryRun(call));
       const key = idempotencyKeyOf(context.req.header('idempotency-key'), spec.idempotencyKey === 'required');
       if (key === undefined) return Response.json(await spec.run(call), { status: spec.status });
       const { result, isReplay } = await once(service.state, {

@@ -204,7 +204,10 @@ export class Sagas<Terms> {
     };
     const details = this.options.caseDetails?.(opens, after) ?? {};
     const facts = { id: opened.id, sagaId: record.id, reason: opens.reason, cause: opens.cause, details };
-    return [...writes, this.cases.openWrite({ ...facts, ...progress, earlierCaseIds: record.closedCaseIds }, record.updatedAt)];
+    return [
+      ...writes,
+      this.cases.openWrite({ ...facts, ...progress, earlierCaseIds: record.closedCaseIds }, record.updatedAt),
+    ];
   }
 
   private refWrites(before: SagaRecord, after: SagaRecord): Write[] {

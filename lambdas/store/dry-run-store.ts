@@ -37,7 +37,8 @@ export class DryRunStore extends Store {
     const checks = writes.flatMap((write, index) => this.checkOf(write).map((check) => ({ check, index })));
     if (checks.length > 0) {
       const outcome = await this.real.commit(() => checks.map(({ check }) => check));
-      if (outcome.kind === 'condition_failed') return { ...outcome, index: checks[outcome.index]?.index ?? 0 };
+      if (outcome.kind === 'condition_failed')
+        return { ...outcome, index: checks[outcome.index]?.index ?? 0 };
     }
     for (const { Put: put, Update: update } of writes.map(({ action }) => action)) {
       if (put?.Item) this.puts.set(nameOf(put.TableName, put.Item), put.Item);

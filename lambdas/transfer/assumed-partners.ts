@@ -13,19 +13,27 @@ export function assumedPartners(terms: TransferTerms, assume: (assumption: strin
   const done = { kind: 'done', ref: 'dry_run' } as const;
   const recalled = { kind: 'refused', code: 'recalled', boundToKey: true } as const;
 
-  const screening: Screening = { screen: answering({ kind: 'approved' }, 'This assumes that the checks pass.') };
+  const screening: Screening = {
+    screen: answering({ kind: 'approved' }, 'This assumes that the checks pass.'),
+  };
   const settles = answering(done, 'This assumes that the settlement succeeds, and leaves out its gas.');
   const settlement: Settlement = {
     send: settles,
     status: settles,
-    recall: answering(recalled, 'This assumes that the settlement can be stopped. If not, it is booked and then reversed.'),
+    recall: answering(
+      recalled,
+      'This assumes that the settlement can be stopped. If not, it is booked and then reversed.',
+    ),
     recover: answering({ kind: 'recovered' }, 'This assumes that the settlement partner pays back at once.'),
   };
   const pays = answering(done, 'This assumes that the rail pays.');
   const rail: Rail = {
     send: pays,
     status: pays,
-    recall: answering(recalled, 'This assumes that the rail has not paid. If it has, the transfer completes instead.'),
+    recall: answering(
+      recalled,
+      'This assumes that the rail has not paid. If it has, the transfer completes instead.',
+    ),
   };
   return {
     [terms.screening]: { port: 'screening', createAdapter: () => screening },

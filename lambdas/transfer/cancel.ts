@@ -10,11 +10,21 @@ export interface CancelRequest {
   readonly note?: string;
 }
 
-export function cancelTransfer(service: Service, transfer: Transfer, by: CancelRequest, claim?: Claim): Promise<Transfer> {
+export function cancelTransfer(
+  service: Service,
+  transfer: Transfer,
+  by: CancelRequest,
+  claim?: Claim,
+): Promise<Transfer> {
   return service.control.cancel(transfer, claim, by);
 }
 
-export async function dryRunCancel(real: Service, transfer: Transfer, by: CancelRequest, viewer?: string): Promise<DryRun> {
+export async function dryRunCancel(
+  real: Service,
+  transfer: Transfer,
+  by: CancelRequest,
+  viewer?: string,
+): Promise<DryRun> {
   const result = await dryRun(real, async (service) => {
     await cancelTransfer(service, transfer, by);
     return { transferId: transfer.record.id };
@@ -24,10 +34,13 @@ export async function dryRunCancel(real: Service, transfer: Transfer, by: Cancel
 
 /** A client sees only what happens to the sender's account, as on its statement. */
 function shownToClient({ journals, net, transfer, ...rest }: DryRun): DryRun {
-  const own = (entries: readonly EntryJson[]): EntryJson[] => entries.filter(({ account }) => customerOf(account));
+  const own = (entries: readonly EntryJson[]): EntryJson[] =>
+    entries.filter(({ account }) => customerOf(account));
   return {
     ...rest,
-    journals: journals.map((journal) => ({ ...journal, entries: own(journal.entries) })).filter(({ entries }) => entries.length > 0),
+    journals: journals
+      .map((journal) => ({ ...journal, entries: own(journal.entries) }))
+      .filter(({ entries }) => entries.length > 0),
     net: own(net),
     transfer: transfer && { ...transfer, cancellation: undefined },
   };

@@ -29,11 +29,17 @@ export interface CaseView extends Pick<Case, 'id' | 'reason' | 'status' | 'opene
 }
 
 const GENERAL_ADVICE = 'Find out what happened, then choose one of the actions that fit.';
-const NO_ACTIONS = "Its actions could not be worked out, as when its partner is no longer deployed. The API's log has the cause.";
+const NO_ACTIONS =
+  "Its actions could not be worked out, as when its partner is no longer deployed. The API's log has the cause.";
 
 /** `transfer` is needed only while the case is open. */
 export function caseView(books: Books, found: Case, transfer?: Transfer): CaseView {
-  const { partner = null, amount = null, transferId = found.sagaId ?? null, ...details } = found.details as Partial<CaseView>;
+  const {
+    partner = null,
+    amount = null,
+    transferId = found.sagaId ?? null,
+    ...details
+  } = found.details as Partial<CaseView>;
   const effects = effectsOf(books, found, transfer);
   return {
     id: found.id,

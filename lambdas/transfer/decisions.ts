@@ -72,7 +72,11 @@ export function debtActions(transfer: Transfer, { step, amount, receivable, floa
   };
   return {
     confirm_recovered: {
- record, effect: 'Books the money as having come back.', risk: 'Nobody is asked. If the money has not arrived, the float is overstated.', journals: (actor) => [movementJournal(transfer, { ...recovery, actor })] },
+      record,
+      effect: 'Books the money as having come back.',
+      risk: 'Nobody is asked. If the money has not arrived, the float is overstated.',
+      journals: (actor) => [movementJournal(transfer, { ...recovery, actor })],
+    },
     write_off: {
       record,
       effect: 'Lets what is owed stand as our loss.',

@@ -1,4 +1,10 @@
-import { type EntryJson, type JournalJson, netEntries, type StoredJournal, toJson } from '../ledger/stored-journal';
+import {
+  type EntryJson,
+  type JournalJson,
+  netEntries,
+  type StoredJournal,
+  toJson,
+} from '../ledger/stored-journal';
 import { describeMoney } from '../money/amount';
 import { runStep } from '../saga/forward';
 import { statusOf } from '../saga/record';
@@ -52,7 +58,9 @@ export function dryRun(real: Service, request: (service: Service) => Promise<Per
       const partners = assumedPartners(decided.terms, (assumption) => assumptions.add(assumption));
       transfer = viewOf(real, await runToRest(open(partners), decided));
     }
-    const journals = (store.itemsPutIn(tableNameOf(real.setup, 'journals')) as unknown as StoredJournal[]).map(toJson);
+    const journals = (
+      store.itemsPutIn(tableNameOf(real.setup, 'journals')) as unknown as StoredJournal[]
+    ).map(toJson);
     const before = transferId === undefined ? undefined : await real.sagas.get(transferId);
     return {
       dryRun: true,
@@ -86,7 +94,9 @@ async function runToRest(service: Service, decided: Transfer): Promise<Transfer>
 function runNextTask(service: Service, { record }: Transfer): Promise<unknown> {
   const { sagas, steps } = service;
   const isForward = record.direction === 'forward';
-  const name = isForward ? currentStep(sagas.definition, record) : nextStepToUndo(sagas.definition, record)?.name;
+  const name = isForward
+    ? currentStep(sagas.definition, record)
+    : nextStepToUndo(sagas.definition, record)?.name;
   const step = steps.find((each) => each.name === name);
   const state = { id: record.id, epoch: record.epoch, completed: [] };
   if (!step) return endUnwinding(sagas, state);
@@ -95,7 +105,8 @@ function runNextTask(service: Service, { record }: Transfer): Promise<unknown> {
 
 function outcomeOf(after: TransferView, before?: Transfer): string {
   const { status, send, receive, failure, waitingFor } = after;
-  if (status === before?.record.ending) return `The transfer stays ${status.replace('_', ' ')}, and the sender's balance does not change.`;
+  if (status === before?.record.ending)
+    return `The transfer stays ${status.replace('_', ' ')}, and the sender's balance does not change.`;
   switch (status) {
     case 'completed':
       return `The transfer completes: ${describeMoney(receive)} is booked as paid, and the sender is not refunded.`;

@@ -57,10 +57,12 @@ export function messageFor(transfer: Transfer): string {
 /** Until the ending, no message may read as a failure that is safe to send again. */
 export function unfinishedMessage({ record }: Transfer): string {
   const payout = stepOf(record, 'payout');
-  if (isInEffect(payout)) return 'The beneficiary was paid, and we are finishing our records. Do not send it again.';
+  if (isInEffect(payout))
+    return 'The beneficiary was paid, and we are finishing our records. Do not send it again.';
   // A payout that was sent may turn out paid until its recall has closed it, even after a refusal.
   const isClosed = record.direction === 'unwinding' && isClear(payout) && payout.undo !== 'written_off';
-  if (!isClosed) return 'We are finding out where the transfer stands. It may yet be paid, so do not send it again.';
+  if (!isClosed)
+    return 'We are finding out where the transfer stands. It may yet be paid, so do not send it again.';
   const { sentence } = failureKind(record.failure?.code ?? '');
   return `${sentence} We are still undoing it, so do not send it again yet.`;
 }

@@ -49,14 +49,10 @@ export function transferProgram(setup: TransferSetup): SagaProgram<TransferTerms
   };
 }
 
-export function openBooks(
-  setup: TransferSetup,
-  sagas: Sagas<TransferTerms>,
-): Books {
+export function openBooks(setup: TransferSetup, sagas: Sagas<TransferTerms>): Books {
   const { config, steps = TRANSFER_STEPS, adapters = {}, resources } = setup;
   const { store } = sagas;
-  const table = (name: keyof TableNames): Table =>
-    store.table(tableNameOf(setup, name));
+  const table = (name: keyof TableNames): Table => store.table(tableNameOf(setup, name));
   return {
     config,
     steps,

@@ -4,8 +4,28 @@ import { currentStep, isClear, nextStepToUndo } from '../saga/rules';
 import type { Books } from './books';
 import type { TransferStep } from './steps/step';
 
-export const STEP_STATES = ['not_reached', 'running', 'waiting', 'sent', 'stuck', 'done', 'skipped', 'refused', 'interrupted'] as const;
-export const UNDO_STATES = ['to_do', 'running', 'stuck', 'undone', 'voided', 'recalled', 'written_off', 'returned', 'too_late'] as const;
+export const STEP_STATES = [
+  'not_reached',
+  'running',
+  'waiting',
+  'sent',
+  'stuck',
+  'done',
+  'skipped',
+  'refused',
+  'interrupted',
+] as const;
+export const UNDO_STATES = [
+  'to_do',
+  'running',
+  'stuck',
+  'undone',
+  'voided',
+  'recalled',
+  'written_off',
+  'returned',
+  'too_late',
+] as const;
 
 type StepState = (typeof STEP_STATES)[number];
 type UndoState = (typeof UNDO_STATES)[number];
@@ -23,12 +43,17 @@ export interface StepView {
 /** Each of the transfer's steps in both directions, read off its record. */
 export function stepViews({ sagas: { definition }, steps }: Books, record: SagaRecord): StepView[] {
   const isForward = record.direction === 'forward';
-  const active = record.ending ? undefined : isForward ? currentStep(definition, record) : nextStepToUndo(definition, record)?.name;
+  const active = record.ending
+    ? undefined
+    : isForward
+      ? currentStep(definition, record)
+      : nextStepToUndo(definition, record)?.name;
   return definition.steps.map((step) => {
     const { name } = step;
     const declared = steps.find((each) => each.name === name);
     const undoState = undoStateOf(record, step, !isForward && name === active);
-    const failure = record.failure?.step === name && record.failure.code !== 'returned' ? record.failure : undefined;
+    const failure =
+      record.failure?.step === name && record.failure.code !== 'returned' ? record.failure : undefined;
     return {
       name,
       label: declared?.label ?? name,

@@ -43,10 +43,35 @@ export interface TransferView {
 export function viewOf(books: Books, transfer: Transfer, viewer?: string): TransferView {
   const { record } = transfer;
   const { id, version, tenant = '', cases, steps, failure, createdAt, updatedAt } = record;
-  const { accountId, sender, beneficiary, reference = null, send, fee, rate, receive, simulate } = transfer.terms;
-  const cancellation = failure?.by && { actor: failure.by.actor, note: failure.by.note ?? null, at: isoTime(failure.at) };
+  const {
+    accountId,
+    sender,
+    beneficiary,
+    reference = null,
+    send,
+    fee,
+    rate,
+    receive,
+    simulate,
+  } = transfer.terms;
+  const cancellation = failure?.by && {
+    actor: failure.by.actor,
+    note: failure.by.note ?? null,
+    at: isoTime(failure.at),
+  };
   return {
-    id, version, status: statusOf(record) as TransferStatus, tenant, accountId, sender: { name: sender.name }, beneficiary, reference, send, fee, rate, receive,
+    id,
+    version,
+    status: statusOf(record) as TransferStatus,
+    tenant,
+    accountId,
+    sender: { name: sender.name },
+    beneficiary,
+    reference,
+    send,
+    fee,
+    rate,
+    receive,
     failure: failureOf(transfer),
     waitingFor: waitingFor(books, transfer),
     steps: stepViews(books, record),

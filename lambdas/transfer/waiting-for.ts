@@ -20,14 +20,17 @@ const UNNAMED_WAIT: WaitWords = {
 export function waitingFor({ sagas: { definition }, steps }: Books, transfer: Transfer): WaitingFor | null {
   const { record } = transfer;
   if (record.ending) return null;
-  if (statusOf(record) === 'compensation_failed') return { reason: 'operator', until: null, message: unfinishedMessage(transfer) };
+  if (statusOf(record) === 'compensation_failed')
+    return { reason: 'operator', until: null, message: unfinishedMessage(transfer) };
   const isForward = record.direction === 'forward';
   const name = isForward ? currentStep(definition, record) : nextStepToUndo(definition, record)?.name;
   const { wait } = stepOf(record, name ?? '');
   // A step that was cancelled while it waited keeps that wait until its recall stores one.
   const phase = isForward ? 'run:' : 'undo:';
   if (!wait?.name.startsWith(phase)) return null;
-  const words = steps.find((step) => step.name === name)?.words?.waiting?.(transfer, wait.name.slice(phase.length));
+  const words = steps
+    .find((step) => step.name === name)
+    ?.words?.waiting?.(transfer, wait.name.slice(phase.length));
   const { reason, message } = words ?? UNNAMED_WAIT;
   return { reason, until: isoTime(wait.until), message };
 }

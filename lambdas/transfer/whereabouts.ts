@@ -15,7 +15,11 @@ export interface TransferMoney {
   readonly net: readonly EntryJson[];
 }
 
-const UNTOUCHED = { place: 'sender', amount: null, message: "Nothing has left the sender's account." } as const;
+const UNTOUCHED = {
+  place: 'sender',
+  amount: null,
+  message: "Nothing has left the sender's account.",
+} as const;
 
 const RESIDUES = {
   'asset.receivable.payout.': 'Paid to the beneficiary as well, and owed back',

@@ -28,7 +28,9 @@ export function transferLines(transfer: Transfer): string[] {
 }
 
 function stepsLine({ steps }: Transfer): string {
-  const states = steps.map(({ label, state, undo }) => `${label} ${state}${undo ? ` (undo: ${undo.state})` : ''}`);
+  const states = steps.map(
+    ({ label, state, undo }) => `${label} ${state}${undo ? ` (undo: ${undo.state})` : ''}`,
+  );
   return states.join(', ').replaceAll('_', ' ');
 }
 

@@ -67,7 +67,12 @@ export class Counterpost {
       this.get(route`/v1/transfers/${id}/money`, options),
     /** The transfer may still complete, if the rail had paid. */
     cancel: (id: string, { note, ...options }: CallOptions & { note?: string } = {}): Promise<api.Transfer> =>
-      this.send('POST', route`/v1/transfers/${id}/cancel`, note === undefined ? undefined : { note }, options),
+      this.send(
+        'POST',
+        route`/v1/transfers/${id}/cancel`,
+        note === undefined ? undefined : { note },
+        options,
+      ),
     /** What a cancel would do. It does nothing. */
     dryRunCancel: (id: string, options?: ReadOptions): Promise<api.DryRun> =>
       this.dryRun(route`/v1/transfers/${id}/cancel`, undefined, options),
@@ -189,7 +194,8 @@ export class Counterpost {
   }
 
   private async dryRun(path: string, body: unknown, options?: ReadOptions): Promise<api.DryRun> {
-    return (await this.request<api.DryRun>('POST', path, { ...options, body, query: { dryRun: 'true' } })).body;
+    return (await this.request<api.DryRun>('POST', path, { ...options, body, query: { dryRun: 'true' } }))
+      .body;
   }
 
   private list<Item>(path: string, query: object | undefined, options?: ReadOptions): Listing<Item> {

@@ -4,7 +4,14 @@ import { Grant, type IGrantable, type IPrincipal } from 'aws-cdk-lib/aws-iam';
 import type { IndexLayout } from '../../lambdas/store/layout';
 
 export type ItemAction =
-  'GetItem' | 'BatchGetItem' | 'Query' | 'Scan' | 'PutItem' | 'UpdateItem' | 'DeleteItem' | 'ConditionCheckItem';
+  | 'GetItem'
+  | 'BatchGetItem'
+  | 'Query'
+  | 'Scan'
+  | 'PutItem'
+  | 'UpdateItem'
+  | 'DeleteItem'
+  | 'ConditionCheckItem';
 
 /** The key patterns of each principal's statements, by table and action. */
 const keyPatterns = new WeakMap<IPrincipal, Map<string, Set<string>>>();

@@ -22,7 +22,7 @@ async function retryAll({ closed = '', stopAfter = Infinity } = {}) {
       note: 'The rail is back',
       runId: 'run',
       isStopped: () => seen.results.size >= stopAfter,
-      onResult: (id, failure) => seen.results.set(id, failure),
+      onResult: (id, result) => seen.results.set(id, result),
     },
   );
   return seen;
@@ -32,7 +32,9 @@ test('200 cases go a few at a time, and one that fails holds up no other', async
   const { results, mostAtOnce } = await retryAll({ closed: 'case_7' });
 
   expect([results.size, mostAtOnce]).toEqual([200, RETRIES_AT_ONCE]);
-  expect([...results].filter(([, failure]) => failure)).toEqual([['case_7', 'The case is closed.']]);
+  expect([...results].filter(([, { kind }]) => kind !== 'under_way')).toEqual([
+    ['case_7', { kind: 'not_sent', message: 'The case is closed.' }],
+  ]);
 });
 
 test('each case has its own idempotency key, and keeps it when the run is repeated', async () => {

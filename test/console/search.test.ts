@@ -4,6 +4,7 @@ const transfer = (number: number, changes = {}) => ({
   id: `tr_${number}`,
   accountId: 'acc_1',
   tenant: 'demo',
+  sender: { name: 'Lena Fischer' },
   reference: 'Invoice 2026-014',
   beneficiary: { type: 'mobile_money', name: 'Zoë Müller-Wambui', phone: '+254712345678' },
   send: { amount: '1000.00', currency: 'EUR' },
@@ -39,6 +40,33 @@ test.each([
 
 test.each(['zoe kamau', '0712 345 679', '.*', '000000', '2026-015'])('"%s" does not', (text) => {
   expect(matches(transfer(1), text)).toBe(false);
+});
+
+test.each([
+  ["Ng'ang'a", 'Peter Ng’ang’a'],
+  ['nganga', "Peter Ng'ang'a"],
+  ['soren', 'Søren Holm'],
+  ['weiss', 'Jonas Weiß'],
+  ['Weiß', 'JONAS WEISS'],
+  ['lukasz', 'Łukasz Nowak'],
+  ['Mwangi, Grace', 'Grace Mwangi'],
+  ['grace 0722 334 455', 'Grace Mwangi'],
+  ['0722 334 455, Grace', 'Grace Mwangi'],
+  ['+254 (0)722 334 455', 'Grace Mwangi'],
+  ['+254 (0)722', 'Grace Mwangi'],
+  ['\u202a+254 722 334455\u202c', 'Grace Mwangi'],
+  ['lena fischer', 'Grace Mwangi'],
+])('"%s" finds the transfer to %s', (text, name) => {
+  const beneficiary = { type: 'mobile_money', name, phone: '+254722334455' };
+
+  expect(matches(transfer(1, { beneficiary }), text)).toBe(true);
+});
+
+test('nothing is found inside an id, but its ends are, as the console shows them', () => {
+  const found = (text) => matches(transfer(1, { id: 'tr_0123ada456facade789abcde' }), text);
+
+  expect(['Ada', 'facade', '789', "'", ','].filter(found)).toEqual([]);
+  expect(['tr_0123ada', '9abcde', 'tr_…9abcde'].every(found)).toBe(true);
 });
 
 test('an IBAN is found as it is printed', () => {

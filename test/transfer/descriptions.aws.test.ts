@@ -63,7 +63,9 @@ describe('the steps, and where the money is', () => {
   test('after a recall that came too late', async () => {
     const { steps } = await (await decided(await played('payout_unknown'), 'confirm_paid')).view();
 
-    expect(steps.filter(({ undo }) => undo)).toMatchObject([{ name: 'payout', state: 'done', undo: { label: 'Recall', state: 'too_late' } }]);
+    expect(steps.filter(({ undo }) => undo)).toMatchObject([
+      { name: 'payout', state: 'done', undo: { label: 'Recall', state: 'too_late' } },
+    ]);
   });
 
   test('when a refunded transfer was also paid', async () => {
@@ -71,7 +73,10 @@ describe('the steps, and where the money is', () => {
 
     const { place, residues } = await moneyOf(world.service, await transfer.read());
 
-    expect([place, residues[0]]).toEqual(['sender', { label: expect.stringContaining('owed back'), amount: { amount: '138286.64', currency: 'KES' } }]);
+    expect([place, residues[0]]).toEqual([
+      'sender',
+      { label: expect.stringContaining('owed back'), amount: { amount: '138286.64', currency: 'KES' } },
+    ]);
   });
 });
 
@@ -82,7 +87,10 @@ describe('what a transfer waits for', () => {
   ])('in the scenario %s is its %s, until the deadline', async (simulate, reason, seconds) => {
     const { waitingFor, createdAt } = await (await played(simulate)).view();
 
-    expect([waitingFor.reason, Date.parse(waitingFor.until) - Date.parse(createdAt)]).toEqual([reason, seconds * 1000]);
+    expect([waitingFor.reason, Date.parse(waitingFor.until) - Date.parse(createdAt)]).toEqual([
+      reason,
+      seconds * 1000,
+    ]);
     expect(waitingFor.message).toContain('deadline');
     expect(JSON.stringify(waitingFor)).not.toMatch(/screen|sanction/i);
   });
@@ -106,18 +114,25 @@ describe('what a transfer waits for', () => {
 describe("the sender's message", () => {
   const MAY_BE_PAID = 'It may yet be paid, so do not send it again.';
 
-  test.each([false, true])('says that an unknown payout may yet be paid (cancelled: %s)', async (isCancelled) => {
-    const transfer = await played('payout_unknown', 'Payout');
-    await transfer.invoke('Payout');
-    if (isCancelled) await transfer.cancel();
-    await transfer.run();
+  test.each([false, true])(
+    'says that an unknown payout may yet be paid (cancelled: %s)',
+    async (isCancelled) => {
+      const transfer = await played('payout_unknown', 'Payout');
+      await transfer.invoke('Payout');
+      if (isCancelled) await transfer.cancel();
+      await transfer.run();
 
-    const { status, failure, waitingFor } = await transfer.view();
-    const { data } = (await transfer.events()).at(-1);
+      const { status, failure, waitingFor } = await transfer.view();
+      const { data } = (await transfer.events()).at(-1);
 
-    expect([status, failure.code, failure.retryable]).toEqual(['compensation_failed', isCancelled ? 'cancelled' : 'step_failed', false]);
-    for (const { message } of [failure, waitingFor, data]) expect(message).toContain(MAY_BE_PAID);
-  });
+      expect([status, failure.code, failure.retryable]).toEqual([
+        'compensation_failed',
+        isCancelled ? 'cancelled' : 'step_failed',
+        false,
+      ]);
+      for (const { message } of [failure, waitingFor, data]) expect(message).toContain(MAY_BE_PAID);
+    },
+  );
 
   test('gives the cause once the payout is closed, and still says not to send again', async () => {
     const { failure } = await (await played('recovery_down')).view();
@@ -138,7 +153,11 @@ describe('a case', () => {
 
     const [third, second, first] = await transfer.cases();
 
-    expect([first, second, third].map(({ earlierCaseIds }) => earlierCaseIds)).toEqual([[], [first.id], [first.id, second.id]]);
+    expect([first, second, third].map(({ earlierCaseIds }) => earlierCaseIds)).toEqual([
+      [],
+      [first.id],
+      [first.id, second.id],
+    ]);
     expect(third.waitingSince).toBe((await transfer.view()).createdAt);
     expect(third.advice).toContain('The rail has not said whether it paid');
   });
@@ -151,6 +170,9 @@ describe('a case', () => {
 
     const { items } = await listCases(service, { status: 'open' }, { limit: 10 });
 
-    expect(Object.fromEntries(items.map(({ reason, actions }) => [reason, actions]))).toEqual({ screening_review: ['approve', 'decline'], payout_unknown: [] });
+    expect(Object.fromEntries(items.map(({ reason, actions }) => [reason, actions]))).toEqual({
+      screening_review: ['approve', 'decline'],
+      payout_unknown: [],
+    });
   });
 });

@@ -17,14 +17,23 @@ const BY = { actor: 'night-shift', note: 'Asked the partner' };
 
 async function everythingStored() {
   const scan = async (TableName) => (await new DynamoDBClient({}).send(new ScanCommand({ TableName }))).Items;
-  return [await scan(world.service.state.name), await scan(world.service.setup.tables.journals), [...world.started]];
+  return [
+    await scan(world.service.state.name),
+    await scan(world.service.setup.tables.journals),
+    [...world.started],
+  ];
 }
 
 /** The dry run must change nothing, and the real request must then do exactly what it said. */
 async function expectForetold(transfer, dry, real) {
   const journals = () => world.service.ledger.journalsOf(transfer.id);
-  const comparable = (list) => list.filter(({ kind }) => kind !== 'network_fee').map(({ postedAt, ...rest }) => rest);
-  const [stored, partners, { length: posted }] = [await everythingStored(), await transfer.partners(), await journals()];
+  const comparable = (list) =>
+    list.filter(({ kind }) => kind !== 'network_fee').map(({ postedAt, ...rest }) => rest);
+  const [stored, partners, { length: posted }] = [
+    await everythingStored(),
+    await transfer.partners(),
+    await journals(),
+  ];
 
   const foretold = await dry();
   expect([await everythingStored(), await transfer.partners()]).toEqual([stored, partners]);
@@ -37,28 +46,32 @@ async function expectForetold(transfer, dry, real) {
 
 async function expectActionForetold(transfer, action) {
   const { caseId } = await transfer.view();
-  return expectForetold(transfer, () => dryRunCaseAction(world.service, caseId, { action, ...BY }), () => decided(transfer, action));
+  return expectForetold(
+    transfer,
+    () => dryRunCaseAction(world.service, caseId, { action, ...BY }),
+    () => decided(transfer, action),
+  );
 }
 
-  test.each([
-    ['confirm_paid', 'an unknown payout'],
-    ['confirm_not_paid', 'an unknown payout'],
-    ['write_off', 'an unknown payout'],
-    ['confirm_recovered', 'a settlement that is not paid back'],
-    ['write_off', 'a settlement that is not paid back'],
-    ['retry', 'a partner that has healed'],
-    ['write_off', 'an unknown settlement'],
-    ['confirm_recovered', 'a promised recovery'],
-    ['write_off', 'a promised recovery'],
-    ['confirm_recovered', 'a payout after a refund'],
-    ['write_off', 'a payout after a refund'],
-    ['confirm_recovered', 'a payout after a write-off'],
-    ['write_off', 'a payout after a write-off'],
-    ['decline', 'a review'],
-    ['approve', 'a review'],
-  ])('a dry run gives the journals of %s on %s', async (action, situation) => {
-    await expectActionForetold(await situations[situation](), action);
-  });
+test.each([
+  ['confirm_paid', 'an unknown payout'],
+  ['confirm_not_paid', 'an unknown payout'],
+  ['write_off', 'an unknown payout'],
+  ['confirm_recovered', 'a settlement that is not paid back'],
+  ['write_off', 'a settlement that is not paid back'],
+  ['retry', 'a partner that has healed'],
+  ['write_off', 'an unknown settlement'],
+  ['confirm_recovered', 'a promised recovery'],
+  ['write_off', 'a promised recovery'],
+  ['confirm_recovered', 'a payout after a refund'],
+  ['write_off', 'a payout after a refund'],
+  ['confirm_recovered', 'a payout after a write-off'],
+  ['write_off', 'a payout after a write-off'],
+  ['decline', 'a review'],
+  ['approve', 'a review'],
+])('a dry run gives the journals of %s on %s', async (action, situation) => {
+  await expectActionForetold(await situations[situation](), action);
+});
 
 test('a dry run of an approval meets the balance, as the step does', async () => {
   const transfer = await world.accept('screening_review', { accountId: await world.fundedAccount('999.99') });
@@ -78,7 +91,10 @@ test('a dry run of a cancel says what it assumes of the partners, and asks them 
     async () => cancelTransfer(world.service, await transfer.read(), BY).then(() => transfer.run()),
   );
 
-  expect(assumptions).toEqual([expect.stringContaining('the rail has not paid'), expect.stringContaining('pays back')]);
+  expect(assumptions).toEqual([
+    expect.stringContaining('the rail has not paid'),
+    expect.stringContaining('pays back'),
+  ]);
 });
 
 test('a dry run gives the journals of a return that comes back short', async () => {
@@ -91,14 +107,23 @@ test('a dry run gives the journals of a return that comes back short', async () 
     async () => returnTransfer(world.service, await transfer.read(), request).then(() => transfer.run()),
   );
 
-  expect(journals.map(({ kind }) => kind)).toEqual(['payout', 'return_shortfall', 'settle', 'swap', 'reserve']);
+  expect(journals.map(({ kind }) => kind)).toEqual([
+    'payout',
+    'return_shortfall',
+    'settle',
+    'swap',
+    'reserve',
+  ]);
 });
 
 test('a dry run is refused when the rail contradicts the action', async () => {
   const transfer = await played('payout_unknown');
   await world.sandbox.act(transfer.id, 'heal');
 
-  const refund = dryRunCaseAction(world.service, (await transfer.view()).caseId, { action: 'confirm_not_paid', ...BY });
+  const refund = dryRunCaseAction(world.service, (await transfer.view()).caseId, {
+    action: 'confirm_not_paid',
+    ...BY,
+  });
 
   await expect(refund).rejects.toMatchObject({ code: 'contradicted_by_partner' });
 });

@@ -67,7 +67,8 @@ export const transferRoutes: Route[] = [
     summary: "Say where a transfer's money is",
     access: 'operator:read',
     response: schemas.TransferMoney,
-    handle: async ({ service, tenant, params }) => moneyOf(service, await getTransfer(service, tenant, params.id)),
+    handle: async ({ service, tenant, params }) =>
+      moneyOf(service, await getTransfer(service, tenant, params.id)),
   }),
   command({
     path: '/v1/transfers/{id}/cancel',

@@ -22,8 +22,12 @@ export const Case = z
     partner: z.string().nullable(),
     amount: z.union([MoneyBody, z.null()]),
     openedAt: Time,
-    waitingSince: Time.describe('Since when the money has waited, which may be long before this case opened.'),
-    earlierCaseIds: z.array(z.string()).describe("The transfer's cases that had closed when it opened, oldest first."),
+    waitingSince: Time.describe(
+      'Since when the money has waited, which may be long before this case opened.',
+    ),
+    earlierCaseIds: z
+      .array(z.string())
+      .describe("The transfer's cases that had closed when it opened, oldest first."),
     completed: z.array(z.string()),
     failed: z.string().nullable(),
     remaining: z.array(z.string()),

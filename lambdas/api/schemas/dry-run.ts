@@ -3,7 +3,10 @@ import { Journal } from './ledger';
 import { Transfer } from './transfers';
 
 export const dryRunQuery = {
-  dryRun: z.enum(['true', 'false']).optional().describe('With `true`, says what it would do and does nothing.'),
+  dryRun: z
+    .enum(['true', 'false'])
+    .optional()
+    .describe('With `true`, says what it would do and does nothing.'),
 };
 
 export const DryRun = z
@@ -12,7 +15,9 @@ export const DryRun = z
     summary: z.string(),
     assumptions: z.array(z.string()).describe('What partners would have to answer.'),
     risk: z.string().nullable().describe('What it costs if the decision is wrong.'),
-    journals: z.array(Journal).describe('In posting order, with those of the steps and compensations that follow.'),
+    journals: z
+      .array(Journal)
+      .describe('In posting order, with those of the steps and compensations that follow.'),
     net: Journal.shape.entries.describe('One entry for each account that they leave changed.'),
     transfer: z.union([Transfer, z.null()]).describe('As it would come to rest.'),
   })

@@ -78,7 +78,10 @@ const Step = z
     label: z.string(),
     state: z.enum(STEP_STATES),
     code: z.string().nullable().describe('Why it was refused or interrupted.'),
-    undo: z.object({ label: z.string(), state: z.enum(UNDO_STATES) }).nullable().describe('Its compensation or recall.'),
+    undo: z
+      .object({ label: z.string(), state: z.enum(UNDO_STATES) })
+      .nullable()
+      .describe('Its compensation or recall.'),
   })
   .openapi('TransferStep');
 
@@ -122,7 +125,9 @@ export const TransferMoney = z
     amount: z.union([MoneyBody, z.null()]).describe('Null if none ever left the sender.'),
     message: z.string(),
     isUncertain: z.boolean().describe('A partner may have moved it on without saying so.'),
-    residues: z.array(z.object({ label: z.string(), amount: MoneyBody })).describe('Costs and debts that it has left.'),
+    residues: z
+      .array(z.object({ label: z.string(), amount: MoneyBody }))
+      .describe('Costs and debts that it has left.'),
     net: Journal.shape.entries.describe('One entry for each account that its journals leave changed.'),
   })
   .openapi('TransferMoney');

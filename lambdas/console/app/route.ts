@@ -22,3 +22,15 @@ export function link(page: string, query: Query = {}): string {
 export function go(page: string, query?: Query): void {
   location.hash = link(page, query);
 }
+
+const lastLists = new Map<string, string>();
+
+export function rememberList(hash: string): void {
+  const { section, id } = routeOf(hash);
+  if (!id) lastLists.set(section, hash);
+}
+
+/** A section's list, with the search and filters that it was left with. */
+export function lastLinkTo(section: string): string {
+  return lastLists.get(section) || link(section);
+}

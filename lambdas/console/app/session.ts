@@ -5,6 +5,8 @@ import { useContext } from 'preact/hooks';
 export interface Session {
   readonly client: Counterpost;
   readonly me: Me;
+  /** What each list last held, so that Back finds it as it was left. It ends with the session. */
+  readonly lists: Map<string, unknown>;
 }
 
 export const SessionContext = createContext<Session | undefined>(undefined);
@@ -43,9 +45,11 @@ export function connect(key: string, onRevoked?: () => void): Counterpost {
 }
 
 export async function signIn(key: string, onRevoked: () => void): Promise<Session> {
+  if (!/^[!-~]+$/.test(key))
+    throw new Error('That is not a key: it holds a space or a character that no key has.');
   const me = await connect(key).me();
   if (me.role !== 'operator') throw new Error('That is a client key. The console needs an operator key.');
   if (!me.scopes.includes('read')) throw new Error('The console needs a key with the scope read.');
   sessionStorage.setItem(STORED_AS, key);
-  return { client: connect(key, onRevoked), me };
+  return { client: connect(key, onRevoked), me, lists: new Map() };
 }

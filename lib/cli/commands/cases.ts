@@ -29,7 +29,9 @@ export function addCases(root: Command, context: Context): void {
   cases
     .command('act')
     .description('take one action on the cases named, or on the open cases that match, oldest first')
-    .addArgument(new Argument('<action>', '`cases get` says which fit a case, and what each does').choices(CASE_ACTIONS))
+    .addArgument(
+      new Argument('<action>', '`cases get` says which fit a case, and what each does').choices(CASE_ACTIONS),
+    )
     .argument('[id...]', 'the cases')
     .option('--note <text>', 'the evidence for the decision, kept with each case (required)')
     .option('--reason <reason>', 'every open case with this reason')

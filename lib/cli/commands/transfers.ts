@@ -131,7 +131,10 @@ export function addTransfers(root: Command, context: Context): void {
     .requiredOption('--reason <text>', 'it goes into a journal for good, so name no person')
     .addOption(dryRunOption())
     .addOption(idempotencyKeyOption())
-    .addHelpText('after', examples('transfers return tr_… --amount 13786.10 --reason "Wallet closed" --dry-run'))
+    .addHelpText(
+      'after',
+      examples('transfers return tr_… --amount 13786.10 --reason "Wallet closed" --dry-run'),
+    )
     .action((id: string, options: ReturnOptions) => recordReturn(context, id, options));
 
   transfers
@@ -188,7 +191,12 @@ async function send(context: Context, options: SendOptions): Promise<void> {
 async function cancel(context: Context, id: string, options: CancelOptions): Promise<void> {
   const client = context.client('operator');
   if (options.dryRun) return showDryRun(context, await client.transfers.dryRunCancel(id));
-  const transfer = await followed(context, client, await client.transfers.cancel(id, { note: options.note }), options);
+  const transfer = await followed(
+    context,
+    client,
+    await client.transfers.cancel(id, { note: options.note }),
+    options,
+  );
   context.result(transfer, () => transferLines(transfer));
   if (!hasEnded(transfer)) {
     context.note('The cancel is recorded. The transfer may still complete, if the rail had paid.');

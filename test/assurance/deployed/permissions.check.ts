@@ -59,7 +59,8 @@ test('IAM would deny none of the calls that the functions made', () => {
 });
 
 test('no function has a right to write that it did not use', () => {
-  const isRead = ({ action }: Permission) => /:(Get|BatchGet|Query|Scan|List|Describe|Receive|ConditionCheck)/.test(action);
+  const isRead = ({ action }: Permission) =>
+    /:(Get|BatchGet|Query|Scan|List|Describe|Receive|ConditionCheck)/.test(action);
   const lines = unused(
     calls,
     permissions.filter((each) => !isRead(each)),

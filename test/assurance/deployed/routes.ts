@@ -42,7 +42,14 @@ export async function otherRoutes() {
     ...[`transfers?accountId=${account.id}`, `transfers?partnerRef=${transfer.partnerRefs.payout}`],
   ];
   const byOperator = [
-    ...['rates', 'keys', `cases/${someCase.id}`, `transfers/${id}/journals`, `transfers/${id}/money`, `sandbox/transfers/${id}`],
+    ...[
+      'rates',
+      'keys',
+      `cases/${someCase.id}`,
+      `transfers/${id}/journals`,
+      `transfers/${id}/money`,
+      `sandbox/transfers/${id}`,
+    ],
     ...['ledger/trial-balance', 'ledger/journals', `ledger/journals/${journal.id}`],
   ];
   for (const each of [...byEither, `quotes/${quote.id}`]) await get(`/v1/${each}`, clientKey);

@@ -1,54 +1,86 @@
 import type { Case } from 'counterpost/client';
 import type { VNode } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
+import { useIsMounted } from '../hooks/use-is-mounted';
+import { useLoad } from '../hooks/use-load';
 import { useTask } from '../hooks/use-task';
-import { retryCases } from '../model/bulk-retry';
-import { effectOfBulkRetry } from '../model/effects';
+import { atStake } from '../model/amounts';
+import { checkRetries, retryCases, type RetryResult } from '../model/bulk-retry';
 import { counted, shortened } from '../model/words';
 import { link } from '../route';
 import { useSession } from '../session';
-import { EffectStatement, NoteField } from './decision-dialog';
+import { NoteField } from './decision-dialog';
 import { Dialog } from './dialog';
+import { useAnnounce } from './outcomes';
 
-/** By case: why its retry failed, or `undefined` if it was accepted. */
-type Results = ReadonlyMap<string, string | undefined>;
+type Results = ReadonlyMap<string, RetryResult>;
+
+const CHECK_MS = 2_000;
+
+const LABELS: Readonly<Record<RetryResult['kind'], string>> = {
+  ended: 'ended',
+  stuck_again: 'stuck again',
+  under_way: 'still under way',
+  not_sent: 'not retried',
+};
 
 export function BulkRetryDialog({ cases, onClose }: { cases: readonly Case[]; onClose: () => void }): VNode {
   const { client } = useSession();
   const [runId] = useState(() => crypto.randomUUID());
   const [note, setNote] = useState('');
-  const [results, setResults] = useState<Results>();
+  // Not state, since the requests in flight still report after the dialog is gone.
+  const results = useRef(new Map<string, RetryResult>()).current;
+  const [, setReports] = useState(0);
   const isStopped = useRef(false);
+  const isMounted = useIsMounted();
+  const announce = useAnnounce();
   const task = useTask();
-  const stop = (): void => {
-    isStopped.current = true;
-  };
-  useEffect(() => stop, []);
 
-  const left = cases.filter(({ id }) => !results?.has(id) || results.get(id));
+  const onResult = (id: string, result: RetryResult): void => {
+    results.set(id, result);
+    setReports((count) => count + 1);
+  };
+  const inState = (kind: RetryResult['kind']): Case[] =>
+    cases.filter(({ id }) => (results.get(id)?.kind ?? 'not_sent') === kind);
+  useLoad(
+    runId,
+    () => checkRetries(client, { cases: inState('under_way'), onResult, isStopped: () => !isMounted() }),
+    () => CHECK_MS,
+  );
+
+  const left = inState('not_sent');
   const submit = (event: Event): void => {
     event.preventDefault();
-    task.run(() => {
+    task.run(async () => {
       isStopped.current = false;
-      setResults((last) => new Map([...(last ?? [])].filter(([, failure]) => !failure)));
-      const onResult = (id: string, failure?: string): void =>
-        setResults((last) => new Map(last).set(id, failure));
-      return retryCases(client, { cases: left, note, runId, onResult, isStopped: () => isStopped.current });
+      await retryCases(client, {
+        cases: left,
+        note,
+        runId,
+        onResult,
+        isStopped: () => isStopped.current || !isMounted(),
+      });
+      if (!isMounted()) announce({ tone: 'warn', text: `The retry was stopped. ${tally(cases, results)}` });
     });
+  };
+  const stop = (): void => {
+    isStopped.current = true;
   };
 
   return (
     <Dialog title={`Retry ${counted(cases.length, 'case')}`} onClose={onClose}>
       <form onSubmit={submit}>
-        {results ? (
-          <Progress total={cases.length} results={results} />
+        {results.size > 0 ? (
+          <Progress cases={cases} results={results} />
         ) : (
-          <EffectStatement effect={effectOfBulkRetry(cases)} />
+          <p>
+            {cases[0]?.effects.retry} At stake: {atStake(cases)}.
+          </p>
         )}
         {!task.isBusy && left.length > 0 && <NoteField note={note} onNote={setNote} />}
         <footer>
           <button type="button" onClick={task.isBusy ? stop : onClose}>
-            {task.isBusy ? 'Stop' : results ? 'Close' : 'Back'}
+            {task.isBusy ? 'Stop' : results.size > 0 ? 'Close' : 'Back'}
           </button>
           {left.length > 0 && (
             <button class="primary" aria-busy={task.isBusy}>
@@ -61,20 +93,31 @@ export function BulkRetryDialog({ cases, onClose }: { cases: readonly Case[]; on
   );
 }
 
-function Progress({ total, results }: { total: number; results: Results }): VNode {
-  const failures = [...results].filter(([, failure]) => failure);
+function tally(cases: readonly Case[], results: Results): string {
+  const kinds = cases.map(({ id }) => results.get(id)?.kind ?? 'not_sent');
+  const counts = Object.entries(LABELS).flatMap(([kind, label]) => {
+    const count = kinds.filter((each) => each === kind).length;
+    return count > 0 ? [`${count.toLocaleString('en-US')} ${label}`] : [];
+  });
+  return `Of ${counted(cases.length, 'case')}: ${counts.join(', ')}.`;
+}
+
+function Progress({ cases, results }: { cases: readonly Case[]; results: Results }): VNode {
+  const problems = [...results].flatMap(([id, result]) => {
+    if (result.kind === 'stuck_again')
+      return [{ id: result.newCaseId, says: `Stuck again, after ${shortened(id)}.` }];
+    return result.kind === 'not_sent' ? [{ id, says: result.message }] : [];
+  });
+  const answered = [...results.values()].filter(({ kind }) => kind !== 'under_way').length;
   return (
     <>
-      <progress max={total} value={results.size} aria-label="Cases tried" />
-      <p role="status">
-        {results.size - failures.length} of {total} retried
-        {failures.length > 0 && `, ${failures.length} failed`}.
-      </p>
-      {failures.length > 0 && (
+      <progress max={cases.length} value={answered} aria-label="Cases with an outcome" />
+      <p role="status">{tally(cases, results)}</p>
+      {problems.length > 0 && (
         <ul class="failures">
-          {failures.map(([id, failure]) => (
+          {problems.map(({ id, says }) => (
             <li key={id}>
-              <a href={link(`cases/${id}`)}>{shortened(id)}</a> {failure}
+              <a href={link(`cases/${id}`)}>{shortened(id)}</a> {says}
             </li>
           ))}
         </ul>

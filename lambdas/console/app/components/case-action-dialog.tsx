@@ -1,29 +1,34 @@
 import type { Case, CaseAction } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Effect } from '../model/effects';
-import { ACTIONS, spoken } from '../model/words';
+import { shortened, spoken } from '../model/words';
 import { useSession } from '../session';
-import { DecisionDialog, NoteField } from './decision-dialog';
+import { progressOf, type TransferDetails } from '../transfer-details';
+import { DecisionDialog, type DecisionProps, NoteField, PREVIEW_NOTE } from './decision-dialog';
 
-/** Fixed when the dialog opens, so that a refresh cannot change what is being confirmed. */
+/** Fixed when the dialog opens, so that a refresh cannot turn it on another case. */
 export interface Choice {
   readonly found: Case;
   readonly action: CaseAction;
-  readonly effect: Effect;
 }
 
-export function CaseActionDialog({ choice, onClose }: { choice: Choice; onClose: () => void }): VNode {
+interface Props extends Pick<DecisionProps, 'onActed' | 'onClose'> {
+  readonly choice: Choice;
+  readonly details?: TransferDetails;
+}
+
+export function CaseActionDialog({ choice: { found, action }, details, ...events }: Props): VNode {
   const { client } = useSession();
   const [note, setNote] = useState('');
-  const { found, action, effect } = choice;
   return (
     <DecisionDialog
-      title={`${ACTIONS[action]}: ${spoken(found.reason).toLowerCase()}`}
-      effect={effect}
-      confirm={ACTIONS[action]}
+      title={`${spoken(action)}: ${spoken(found.reason).toLowerCase()}`}
+      subject={shortened(found.id)}
+      confirm={spoken(action)}
+      preview={() => client.cases.dryRun(found.id, { action, note: PREVIEW_NOTE })}
+      previewKey={details ? progressOf(details) : found.id}
       onConfirm={(options) => client.cases.act(found.id, { action, note }, options)}
-      onClose={onClose}
+      {...events}
     >
       <NoteField note={note} onNote={setNote} />
     </DecisionDialog>

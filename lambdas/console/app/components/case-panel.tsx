@@ -1,7 +1,6 @@
 import type { Case } from 'counterpost/client';
 import type { VNode } from 'preact';
-import { effectOf, type Story } from '../model/effects';
-import { ACTIONS, adviceOn, spoken } from '../model/words';
+import { counted, spoken } from '../model/words';
 import { link } from '../route';
 import { useSession } from '../session';
 import type { Choice } from './case-action-dialog';
@@ -9,17 +8,12 @@ import { Age } from './values';
 
 interface CasePanelProps {
   readonly found: Case;
-  readonly story?: Story;
   readonly onChoose: (choice: Choice) => void;
 }
 
 /** An open case, with the actions that fit it now. */
-export function CasePanel({ found, story, onChoose }: CasePanelProps): VNode {
+export function CasePanel({ found, onChoose }: CasePanelProps): VNode {
   const mayAct = useSession().me.scopes.includes('cases');
-  const choices = found.actions.flatMap((action) => {
-    const effect = effectOf(action, found, story);
-    return effect ? [{ found, action, effect }] : [];
-  });
   return (
     <section class="card case" aria-label="Open case">
       <div>
@@ -30,18 +24,27 @@ export function CasePanel({ found, story, onChoose }: CasePanelProps): VNode {
             {found.partner && ` · ${found.partner}`}
           </small>
         </h2>
-        <p>{adviceOn(found)}</p>
+        <p>{found.advice}</p>
+        {found.earlierCaseIds.length > 0 && (
+          <p>
+            <b>
+              It follows {counted(found.earlierCaseIds.length, 'earlier case')}. The money has waited{' '}
+              <Age since={found.waitingSince} />.
+            </b>
+          </p>
+        )}
         {!mayAct && <p class="muted">To act on it, sign in with a key that has the scope cases.</p>}
       </div>
       <div class="buttons">
-        {choices.map((choice, index) => (
+        {found.actions.map((action, index) => (
           <button
-            key={choice.action}
+            key={action}
+            title={found.effects[action]}
             class={index === 0 ? 'primary' : ''}
             disabled={!mayAct}
-            onClick={() => onChoose(choice)}
+            onClick={() => onChoose({ found, action })}
           >
-            {ACTIONS[choice.action]}…
+            {spoken(action)}…
           </button>
         ))}
       </div>

@@ -1,7 +1,8 @@
 import type { Case } from 'counterpost/client';
 import type { VNode } from 'preact';
-import { shortened, spoken } from '../model/words';
+import { counted, shortened, spoken } from '../model/words';
 import { link } from '../route';
+import { RowBoundary } from './states';
 import { Age, Amount } from './values';
 
 interface Selection {
@@ -32,41 +33,54 @@ export function CaseRows({ cases, selection }: { cases: readonly Case[]; selecti
       </thead>
       <tbody>
         {cases.map((found) => (
-          <tr key={found.id}>
-            {selection && (
-              <td class="pick">
-                <Picker label={`Select ${found.id}`} cases={[found]} selection={selection} />
-              </td>
-            )}
-            <td class="lead">
-              <a class="row-link" href={link(`cases/${found.id}`)}>
-                {spoken(found.reason)}
-              </a>
-              <small>{summaryOf(found)}</small>
-            </td>
-            <td class="number end">{found.amount && <Amount money={found.amount} />}</td>
-            <td>{found.partner}</td>
-            <td class="wide-only">
-              {found.transferId && (
-                <a href={link(`transfers/${found.transferId}`)}>
-                  <code>{shortened(found.transferId)}</code>
-                </a>
-              )}
-            </td>
-            <td class="number muted end">
-              <Age since={found.openedAt} />
-            </td>
-          </tr>
+          <RowBoundary key={found.id} name={found.id} href={link(`cases/${found.id}`)}>
+            <CaseRow found={found} selection={selection} />
+          </RowBoundary>
         ))}
       </tbody>
     </table>
   );
 }
 
-function summaryOf({ history, failed, cause }: Case): string {
+function CaseRow({ found, selection }: { found: Case; selection?: Selection }): VNode {
+  return (
+    <tr>
+      {selection && (
+        <td class="pick">
+          <Picker label={`Select ${found.id}`} cases={[found]} selection={selection} />
+        </td>
+      )}
+      <td class="lead">
+        <a class="row-link" href={link(`cases/${found.id}`)}>
+          {spoken(found.reason)}
+        </a>
+        <small>{summaryOf(found)}</small>
+      </td>
+      <td class="number end">{found.amount && <Amount money={found.amount} />}</td>
+      <td>
+        {found.partner}
+        <small class="narrow-only">{shortened(found.transferId ?? found.id)}</small>
+      </td>
+      <td class="wide-only">
+        {found.transferId && (
+          <a href={link(`transfers/${found.transferId}`)}>
+            <code>{shortened(found.transferId)}</code>
+          </a>
+        )}
+      </td>
+      <td class="number muted end">
+        <Age since={found.status === 'open' ? found.waitingSince : found.openedAt} />
+      </td>
+    </tr>
+  );
+}
+
+function summaryOf({ history, failed, cause, earlierCaseIds }: Case): string {
   const act = history.at(-1);
   if (act) return `${spoken(act.action)} by ${act.actor}`;
-  return [failed && `At ${failed}`, cause && spoken(cause).toLowerCase()].filter(Boolean).join(': ');
+  const where = [failed && `At ${failed}`, cause && spoken(cause).toLowerCase()].filter(Boolean).join(': ');
+  const after = earlierCaseIds.length > 0 && `After ${counted(earlierCaseIds.length, 'earlier case')}`;
+  return [where, after].filter(Boolean).join(' · ');
 }
 
 function Picker({

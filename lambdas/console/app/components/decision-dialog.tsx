@@ -1,49 +1,66 @@
-import type { CallOptions } from 'counterpost/client';
+import type { CallOptions, DryRun } from 'counterpost/client';
 import type { ComponentChildren, VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
+import { isKeyReused, isTemporary, isUnanswered, messageOf } from '../errors';
+import { useDebounced } from '../hooks/use-debounced';
+import { useIsMounted } from '../hooks/use-is-mounted';
+import { useLoad } from '../hooks/use-load';
 import { useTask } from '../hooks/use-task';
-import type { Effect } from '../model/effects';
 import { Dialog } from './dialog';
-import { Entries } from './entries';
-import { Failure } from './states';
+import { DryRunStatement } from './dry-run';
+import { useAnnounce } from './outcomes';
+import { Failure, Loading } from './states';
 
 export interface DecisionProps {
   readonly title: string;
-  readonly effect: Effect;
+  /** Names what is decided, for an outcome that is shown on another page. */
+  readonly subject: string;
   readonly confirm: string;
+  readonly preview: () => Promise<DryRun>;
+  /** The preview is asked for again whenever this changes. */
+  readonly previewKey: string;
   /** Every attempt from one dialog has the same key, so sending again after a lost reply acts once. */
   readonly onConfirm: (options: CallOptions) => Promise<unknown>;
+  readonly onActed: () => void;
   readonly onClose: () => void;
   /** Fields. */
   readonly children?: ComponentChildren;
 }
 
+/** Stands for the note or reason in a preview, which is shown before either is typed. */
+export const PREVIEW_NOTE = 'Preview';
+
+const UNANSWERED = 'No answer came from the API, so it may or may not have been carried out.';
+
 /** States what an action does to the books, and then asks. */
-export function DecisionDialog({
-  title,
-  effect,
-  confirm,
-  onConfirm,
-  onClose,
-  children,
-}: DecisionProps): VNode {
-  const [idempotencyKey] = useState(() => crypto.randomUUID());
+export function DecisionDialog(props: DecisionProps): VNode {
+  const { title, confirm, onClose, children } = props;
+  const [isUnsure, setIsUnsure] = useState(false);
+  const send = useSend(props, () => setIsUnsure(true));
   const task = useTask();
+  // Once it is sent, the action itself may be what changed the transfer, and a new preview would be refused.
+  const { dryRun, refusal, error, isReady } = usePreview(props, task.isBusy || isUnsure);
   const submit = (event: Event): void => {
     event.preventDefault();
-    task.run(() => onConfirm({ idempotencyKey }).then(onClose));
+    if (isReady) task.run(send);
   };
   return (
     <Dialog title={title} onClose={onClose}>
       <form onSubmit={submit}>
-        <EffectStatement effect={effect} />
+        {dryRun && <DryRunStatement dryRun={dryRun} />}
+        {error && <p class="notice warn">Its effect could not be worked out. {error}</p>}
+        {!dryRun && !error && !refusal && <Loading />}
         {children}
-        <Failure message={task.error} />
+        <Failure message={refusal ?? task.error} />
         <footer>
           <button type="button" onClick={onClose}>
             Back
           </button>
-          <button class={effect.risk ? 'danger' : 'primary'} aria-busy={task.isBusy}>
+          <button
+            class={dryRun?.risk ? 'danger' : 'primary'}
+            aria-busy={task.isBusy}
+            aria-disabled={!isReady}
+          >
             {confirm}
           </button>
         </footer>
@@ -52,17 +69,61 @@ export function DecisionDialog({
   );
 }
 
-export function EffectStatement({ effect: { summary, entries, later, risk } }: { effect: Effect }): VNode {
-  return (
-    <>
-      <p>{summary}</p>
-      <section class="effect" aria-label="Effect on the books">
-        <h3>Effect on the books</h3>
-        {entries.length > 0 ? <Entries entries={entries} /> : <p>{later ?? 'No journal is posted.'}</p>}
-      </section>
-      {risk && <p class="notice warn">{risk}</p>}
-    </>
+interface Preview {
+  readonly dryRun?: DryRun;
+  /** Why the action itself would be refused. */
+  readonly refusal?: string;
+}
+
+/** A preview that merely fails does not stand in the way of acting. */
+function usePreview(
+  { preview, previewKey }: DecisionProps,
+  isFrozen: boolean,
+): Preview & { error?: string; isReady: boolean } {
+  const wantedKey = useRef(previewKey);
+  if (!isFrozen) wantedKey.current = previewKey;
+  const key = useDebounced(wantedKey.current);
+  const { value, error } = useLoad(key, (): Promise<Preview> =>
+    preview().then(
+      (dryRun) => ({ dryRun }),
+      (failure: unknown) =>
+        isTemporary(failure) ? Promise.reject(failure) : { refusal: messageOf(failure) },
+    ),
   );
+  const hasAnswer = value?.dryRun !== undefined || error !== undefined;
+  return { ...value, error, isReady: isFrozen || (key === previewKey && hasAnswer) };
+}
+
+/** Sends the action. A failure is thrown for the dialog to show, or announced if the dialog is gone. */
+function useSend(
+  { title, subject, onConfirm, onActed, onClose }: DecisionProps,
+  onUnanswered: () => void,
+): () => Promise<void> {
+  const [idempotencyKey] = useState(() => crypto.randomUUID());
+  const isMounted = useIsMounted();
+  const announce = useAnnounce();
+  const what = `${title} (${subject})`;
+  return async () => {
+    try {
+      await onConfirm({ idempotencyKey });
+      if (!isMounted()) announce({ tone: 'good', text: `${what}: it was carried out.` });
+    } catch (error) {
+      if (isKeyReused(error)) {
+        const text = `${what}: your earlier attempt was carried out, as you had entered it then. Your later changes were not saved.`;
+        announce({ tone: 'warn', text });
+      } else if (!isMounted()) {
+        const outcome = isUnanswered(error)
+          ? `${UNANSWERED} Look before you act again.`
+          : `It was not carried out. ${messageOf(error)}`;
+        announce({ tone: 'bad', text: `${what}. ${outcome}` });
+      } else if (isUnanswered(error)) {
+        onUnanswered();
+        throw new Error(`${UNANSWERED} Confirm again: it happens only once.`, { cause: error });
+      } else throw error;
+    }
+    if (isMounted()) onClose();
+    onActed();
+  };
 }
 
 export function NoteField({ note, onNote }: { note: string; onNote: (note: string) => void }): VNode {
@@ -74,7 +135,7 @@ export function NoteField({ note, onNote }: { note: string; onNote: (note: strin
         autofocus
         rows={3}
         maxLength={2000}
-        placeholder="Your evidence: who said what, and its reference. It stays in the case's history."
+        placeholder="Your evidence: who said what, and its reference. It is kept with your name."
         value={note}
         onInput={({ currentTarget }) => onNote(currentTarget.value)}
       />

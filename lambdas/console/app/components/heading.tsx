@@ -6,12 +6,14 @@ interface HeadingProps {
   readonly title: string;
   readonly shown?: ComponentChildren;
   readonly below?: ComponentChildren;
+  /** A link to the list that the page belongs to. */
+  readonly back?: ComponentChildren;
   /** Buttons. */
   readonly children?: ComponentChildren;
 }
 
 /** Takes the focus when its page opens, as a page load would, so that a screen reader announces it. */
-export function Heading({ title, shown, below, children }: HeadingProps): VNode {
+export function Heading({ title, shown, below, back, children }: HeadingProps): VNode {
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => {
     document.title = `${title} · Counterpost`;
@@ -21,6 +23,7 @@ export function Heading({ title, shown, below, children }: HeadingProps): VNode 
   return (
     <div class="heading">
       <div>
+        {back && <p class="back-link">{back}</p>}
         <h1 ref={heading} tabIndex={-1}>
           {shown ?? title}
         </h1>

@@ -1,11 +1,12 @@
-import type { Transfer } from 'counterpost/client';
+import type { Transfer, TransferMoney } from 'counterpost/client';
 import type { VNode } from 'preact';
-import type { Story } from '../model/effects';
-import { type Place, residuesOf, type Whereabouts, whereaboutsOf } from '../model/whereabouts';
+import { inWords } from '../model/amounts';
+import { dateTime, timeLeft } from '../model/time';
 import type { Tone } from '../model/words';
+import type { TransferDetails } from '../transfer-details';
 import { Amount } from './values';
 
-const PLACES: Readonly<Record<Place, string>> = {
+const PLACES: Readonly<Record<TransferMoney['place'], string>> = {
   sender: 'Sender',
   transit: 'In transit',
   settlement: 'Settlement partner',
@@ -13,29 +14,50 @@ const PLACES: Readonly<Record<Place, string>> = {
   beneficiary: 'Beneficiary',
 };
 
-export function MoneyTrail({ story: { transfer, journals } }: { story: Story }): VNode {
-  const whereabouts = whereaboutsOf(transfer, journals);
-  const { place, money, sentence } = whereabouts;
+export function MoneyTrail({ details: { transfer, money } }: { details: TransferDetails }): VNode {
+  const { place, amount, message, residues } = money;
   return (
     <section class="card money" aria-label="Where the money is">
       <div role="status">
         <h2>Where the money is</h2>
-        <p class="figure">{money ? <Amount money={money} /> : 'Not moved'}</p>
+        <p class="figure">{amount ? <Amount money={amount} /> : 'Not moved'}</p>
         <p>
-          {sentence} <span class="muted">{residuesOf(journals).join(' ')}</span>
+          {message}{' '}
+          <span class="muted">
+            {residues.map((each) => `${each.label}: ${inWords(each.amount)}.`).join(' ')}
+          </span>
         </p>
       </div>
-      <ol class={`trail ${toneOf(whereabouts, transfer)}`}>
+      <ol class={`trail ${toneOf(money, transfer)}`}>
         {Object.entries(PLACES).map(([each, name]) => (
           <li aria-current={each === place ? 'location' : undefined}>{name}</li>
         ))}
       </ol>
+      {transfer.waitingFor && <Waiting waitingFor={transfer.waitingFor} />}
     </section>
   );
 }
 
-function toneOf({ place, money, isUncertain }: Whereabouts, { failure }: Transfer): Tone {
-  if (!money) return 'quiet';
+function Waiting({
+  waitingFor: { until, message },
+}: {
+  waitingFor: NonNullable<Transfer['waitingFor']>;
+}): VNode {
+  return (
+    <section class="waiting" aria-label="What it waits for">
+      <h2>What it waits for</h2>
+      <p>{message}</p>
+      {until && (
+        <p>
+          <b>Deadline: {dateTime(until)}</b> <span class="muted">({timeLeft(until, Date.now())})</span>
+        </p>
+      )}
+    </section>
+  );
+}
+
+function toneOf({ place, amount, isUncertain }: TransferMoney, { failure }: Transfer): Tone {
+  if (!amount) return 'quiet';
   if (isUncertain) return 'warn';
   if (place === 'beneficiary') return 'good';
   return failure ? 'back' : 'busy';

@@ -1,11 +1,11 @@
-import type { Transfer } from 'counterpost/client';
+import { hasEnded, type Transfer } from 'counterpost/client';
 import type { VNode } from 'preact';
-import { type Back, type Forward, type Step, type StepName, stepsOf } from '../model/steps';
 import { spoken, type Tone } from '../model/words';
 
+type Step = Transfer['steps'][number];
 type Look = readonly [tone: Tone | 'idle', mark: string, says: string];
 
-const FORWARD: Readonly<Record<Forward, Look>> = {
+const FORWARD: Readonly<Record<Step['state'], Look>> = {
   not_reached: ['idle', '', 'Not reached'],
   running: ['busy', '', 'Running'],
   waiting: ['busy', '', 'Waiting'],
@@ -17,33 +17,27 @@ const FORWARD: Readonly<Record<Forward, Look>> = {
   interrupted: ['warn', '✕', 'Interrupted'],
 };
 
-const BACK: Readonly<Record<Back, Look>> = {
+const BACK: Readonly<Record<NonNullable<Step['undo']>['state'], Look>> = {
   to_do: ['idle', '', 'Still to do'],
   running: ['busy', '', 'Under way'],
   stuck: ['bad', '!', 'Stuck'],
   undone: ['back', '✓', 'Reversed'],
   voided: ['back', '–', 'Nothing to reverse'],
+  recalled: ['back', '✓', 'Closed as not paid'],
   written_off: ['warn', '!', 'Written off'],
   returned: ['back', '✓', 'Sent back by the rail'],
   too_late: ['good', '✓', 'It was paid after all'],
 };
 
-const UNDO_NAMES: Partial<Record<StepName, string>> = {
-  reserve: 'Undo reserve',
-  swap: 'Undo swap',
-  settle: 'Undo settle',
-  payout: 'Recall',
-};
-
 /** The steps in one lane, and in the lane beside it their compensations, which run the other way. */
 export function SagaMap({ transfer }: { transfer: Transfer }): VNode {
-  const steps = Object.values(stepsOf(transfer));
-  const turnsAt = steps.findLast(({ name, back }) => back && UNDO_NAMES[name])?.name;
+  const { steps } = transfer;
+  const turnsAt = steps.findLast(({ undo }) => undo) ?? (transfer.failure && steps[0]);
   return (
     <div class="saga">
       <ol class="lane forward" aria-label="Steps">
         {steps.map((step) => (
-          <Node name={spoken(step.name)} look={forwardLook(step, transfer)} turns={step.name === turnsAt} />
+          <Node name={step.label} look={forwardLook(step, transfer)} turns={step === turnsAt} />
         ))}
       </ol>
       {turnsAt && (
@@ -55,28 +49,20 @@ export function SagaMap({ transfer }: { transfer: Transfer }): VNode {
   );
 }
 
-function forwardLook({ forward, code, back }: Step, { failure }: Transfer): Look {
-  const [tone, mark, says] = FORWARD[forward];
-  // Once the saga has turned, nothing goes on in this lane.
-  if (failure && tone === 'busy') return ['warn', '?', forward === 'sent' ? 'Sent, no answer' : 'Given up'];
-  if (!code || back === 'too_late') return [tone, mark, says];
-  return forward === 'done'
-    ? [tone, mark, `Done, ${spoken(code).toLowerCase()}`]
-    : [tone, mark, spoken(code)];
+function forwardLook({ state, code, undo }: Step, { failure }: Transfer): Look {
+  const [tone, mark, says] = FORWARD[state];
+  // Once the saga is unwinding, nothing goes on in this lane.
+  if (failure && tone === 'busy') return ['warn', '?', state === 'sent' ? 'Sent, no answer' : 'Given up'];
+  if (!code || undo?.state === 'too_late') return [tone, mark, says];
+  return [tone, mark, state === 'done' ? `Done, ${spoken(code).toLowerCase()}` : spoken(code)];
 }
 
-function backNode({ name, back, forward }: Step, { status, failure }: Transfer): VNode {
-  if (name === 'screen' && failure) {
-    const hasEnded = status !== 'compensating' && status !== 'compensation_failed';
-    const ending: Look = ['back', '✓', status === 'rejected' ? 'No money moved' : 'Sender refunded'];
-    return <Node name="End" look={hasEnded ? ending : BACK.to_do} />;
-  }
-  const title = UNDO_NAMES[name];
-  if (title && failure && forward === 'skipped') return <Node name={title} look={BACK.voided} />;
-  if (!title || !back) return <li class="gap" aria-hidden="true" />;
-  if (back === 'returned') return <Node name="Return" look={BACK.returned} />;
-  const isRecalled = name === 'payout' && back === 'voided';
-  return <Node name={title} look={isRecalled ? ['back', '✓', 'Closed as not paid'] : BACK[back]} />;
+/** The ending is drawn beside the first step, if that has no compensation. */
+function backNode(step: Step, transfer: Transfer): VNode {
+  if (step.undo) return <Node name={step.undo.label} look={BACK[step.undo.state]} />;
+  if (step !== transfer.steps[0] || !transfer.failure) return <li class="gap" aria-hidden="true" />;
+  const ending: Look = ['back', '✓', transfer.status === 'rejected' ? 'No money moved' : 'Sender refunded'];
+  return <Node name="End" look={hasEnded(transfer) ? ending : BACK.to_do} />;
 }
 
 function Node({

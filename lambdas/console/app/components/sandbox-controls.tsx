@@ -2,9 +2,8 @@ import type { SandboxAction } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { useTask } from '../hooks/use-task';
-import { stepsOf } from '../model/steps';
 import { useSession } from '../session';
-import type { FullStory } from '../story';
+import type { TransferDetails } from '../transfer-details';
 import { Failure } from './states';
 
 type Action = SandboxAction['action'];
@@ -16,15 +15,21 @@ const CONTROLS: Readonly<Record<Action, readonly [label: string, done: string]>>
 };
 
 /** Plays the partners' staff, in the scenarios that wait for them. */
-export function SandboxControls({ story, onActed }: { story: FullStory; onActed: () => void }): VNode | null {
+export function SandboxControls({
+  details,
+  onActed,
+}: {
+  details: TransferDetails;
+  onActed: () => void;
+}): VNode | null {
   const { client, me } = useSession();
   const [done, setDone] = useState<Action>();
   const task = useTask();
-  const actions = actionsFor(story);
+  const actions = actionsFor(details);
   if (actions.length === 0 || !me.scopes.includes('cases')) return null;
   const act = (action: Action): void =>
     task.run(async () => {
-      await client.sandbox.act(story.transfer.id, { action });
+      await client.sandbox.act(details.transfer.id, { action });
       setDone(action);
       onActed();
     });
@@ -43,9 +48,8 @@ export function SandboxControls({ story, onActed }: { story: FullStory; onActed:
   );
 }
 
-function actionsFor({ transfer }: FullStory): Action[] {
-  const { payout, settle } = stepsOf(transfer);
-  if (transfer.simulate === 'payout_pending') return payout.isUnresolved ? ['pay', 'reject'] : [];
-  if (transfer.simulate === 'payout_unknown') return payout.isUnresolved ? ['heal'] : [];
-  return transfer.simulate === 'recovery_down' && settle.stands ? ['heal'] : [];
+function actionsFor({ transfer: { simulate }, money: { place } }: TransferDetails): Action[] {
+  if (simulate === 'payout_pending') return place === 'rail' ? ['pay', 'reject'] : [];
+  if (simulate === 'payout_unknown') return place === 'rail' ? ['heal'] : [];
+  return simulate === 'recovery_down' && place === 'settlement' ? ['heal'] : [];
 }

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useErrorBoundary, useState } from 'preact/hooks';
 import { messageOf } from '../errors';
+import { useKeptPlace } from '../hooks/use-kept-place';
 import { useRoute } from '../hooks/use-route';
 import { shortcutsOf, useShortcuts } from '../hooks/use-shortcuts';
 import { spoken } from '../model/words';
@@ -10,6 +11,7 @@ import { useSession } from '../session';
 import { Dialog } from './dialog';
 import { Heading } from './heading';
 import { Logo } from './logo';
+import { Outcomes } from './outcomes';
 import { Empty, Failure } from './states';
 
 export function Shell({ onSignOut }: { onSignOut: () => void }): VNode {
@@ -18,6 +20,7 @@ export function Shell({ onSignOut }: { onSignOut: () => void }): VNode {
   const [showsKeys, setShowsKeys] = useState(false);
   const sections = sectionsFor(me);
   const section = sections.find(({ name }) => name === route.section);
+  useKeptPlace(route);
   useShortcuts(sections, () => setShowsKeys(true));
 
   return (
@@ -40,7 +43,9 @@ export function Shell({ onSignOut }: { onSignOut: () => void }): VNode {
         </button>
         <button onClick={onSignOut}>Sign out</button>
       </header>
-      <Main key={`${route.section}/${route.id}`} route={route} section={section} />
+      <Outcomes>
+        <Main key={`${route.section}/${route.id}`} route={route} section={section} />
+      </Outcomes>
       {showsKeys && <Shortcuts sections={sections} onClose={() => setShowsKeys(false)} />}
     </>
   );

@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { useErrorBoundary } from 'preact/hooks';
 import type { List } from '../hooks/use-list';
 import type { Load } from '../hooks/use-load';
 
@@ -56,5 +57,29 @@ export function ListEnd<Item>({ list, says, more }: { list: List<Item>; says: st
         )}
       </p>
     </>
+  );
+}
+
+/** Keeps a row that cannot be drawn from taking the rest of its table with it. */
+export function RowBoundary({
+  name,
+  href,
+  children,
+}: {
+  name: string;
+  href: string;
+  children: VNode;
+}): VNode {
+  const [error] = useErrorBoundary() as [unknown, unknown];
+  if (!error) return children;
+  return (
+    <tr>
+      <td colSpan={99}>
+        <a class="row-link" href={href}>
+          {name}
+        </a>{' '}
+        could not be shown here.
+      </td>
+    </tr>
   );
 }

@@ -1,43 +1,49 @@
-import type { Money } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { parseAmount } from '../../../money/amount';
-import { minorOf, moneyOf } from '../model/amounts';
-import { effectOfCancel, effectOfReturn, type Story } from '../model/effects';
+import { grouped, typedAmount } from '../model/amounts';
+import { shortened } from '../model/words';
 import { useSession } from '../session';
-import { DecisionDialog } from './decision-dialog';
+import { progressOf, type TransferDetails } from '../transfer-details';
+import { DecisionDialog, type DecisionProps, NoteField, PREVIEW_NOTE } from './decision-dialog';
 
-interface Props {
-  readonly story: Story;
-  readonly onClose: () => void;
+interface Props extends Pick<DecisionProps, 'onActed' | 'onClose'> {
+  readonly details: TransferDetails;
 }
 
-export function CancelDialog({ story, onClose }: Props): VNode {
+export function CancelDialog({ details, ...events }: Props): VNode {
   const { client } = useSession();
+  const { id } = details.transfer;
+  const [note, setNote] = useState('');
   return (
     <DecisionDialog
       title="Cancel the transfer"
-      effect={effectOfCancel(story)}
+      subject={shortened(id)}
       confirm="Cancel transfer"
-      onConfirm={(options) => client.transfers.cancel(story.transfer.id, options)}
-      onClose={onClose}
-    />
+      preview={() => client.transfers.dryRunCancel(id)}
+      previewKey={progressOf(details)}
+      onConfirm={(options) => client.transfers.cancel(id, { ...options, note })}
+      {...events}
+    >
+      <NoteField note={note} onNote={setNote} />
+    </DecisionDialog>
   );
 }
 
-export function ReturnDialog({ story, onClose }: Props): VNode {
+export function ReturnDialog({ details, ...events }: Props): VNode {
   const { client } = useSession();
-  const { id, receive } = story.transfer;
-  const [typed, setTyped] = useState(receive.amount);
+  const { id, receive } = details.transfer;
+  const [typed, setTyped] = useState(grouped(receive.amount));
   const [reason, setReason] = useState('');
-  const amount = { amount: typed.trim(), currency: receive.currency };
+  const amount = { amount: typedAmount(typed, receive.currency), currency: receive.currency };
   return (
     <DecisionDialog
       title="Record a return"
-      effect={effectOfReturn(story, shortfallOf(receive, amount))}
+      subject={shortened(id)}
       confirm="Record return"
+      preview={() => client.transfers.dryRunReturn(id, { amount, reason: PREVIEW_NOTE })}
+      previewKey={progressOf(details) + amount.amount}
       onConfirm={(options) => client.transfers.return(id, { amount, reason }, options)}
-      onClose={onClose}
+      {...events}
     >
       <label>
         Amount that came back, in {receive.currency}
@@ -61,14 +67,4 @@ export function ReturnDialog({ story, onClose }: Props): VNode {
       </label>
     </DecisionDialog>
   );
-}
-
-function shortfallOf(paid: Money, returned: Money): Money | undefined {
-  try {
-    const shortMinor = minorOf(paid) - parseAmount(returned.amount, paid.currency);
-    return shortMinor > 0n ? moneyOf(shortMinor, paid.currency) : undefined;
-  } catch {
-    // It is half typed. If it is sent like this, the API refuses it and says why.
-    return undefined;
-  }
 }

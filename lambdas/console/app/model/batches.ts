@@ -9,17 +9,20 @@ export interface Batch<Item> {
 }
 
 export const LARGEST_PAGE = 200;
-const MAX_PAGES = 5;
 
-/** Reads pages until it has `wanted` items, the list ends, or it has read five. */
+/** Reads pages until it has `wanted` items, the list ends, or it has read `maxPages`. */
 export async function readBatch<Item>(
   readPage: (cursor?: string) => PromiseLike<Page<Item>>,
   from: string | undefined,
-  { wanted = Infinity, keep }: { wanted?: number; keep?: (item: Item) => boolean } = {},
+  {
+    wanted = Infinity,
+    maxPages = 5,
+    keep,
+  }: { wanted?: number; maxPages?: number; keep?: (item: Item) => boolean } = {},
 ): Promise<Batch<Item>> {
   const items: Item[] = [];
   let [cursor, read] = [from, 0];
-  for (let pages = 0; pages < MAX_PAGES; pages++) {
+  for (let pages = 0; pages < maxPages; pages++) {
     const { data, nextCursor } = await readPage(cursor);
     items.push(...(keep ? data.filter(keep) : data));
     read += data.length;

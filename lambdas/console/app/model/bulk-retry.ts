@@ -1,30 +1,66 @@
-import type { Case, Counterpost, NewCaseAction } from 'counterpost/client';
+import { type Case, type Counterpost, hasEnded, type Transfer } from 'counterpost/client';
 import pLimit from 'p-limit';
-import { messageOf } from '../errors';
+import { isKeyReused, isUnanswered, messageOf } from '../errors';
+
+/** Where one case's retry stands. The API accepting it says nothing yet of whether it worked. */
+export type RetryResult =
+  | { readonly kind: 'under_way' | 'ended' }
+  | { readonly kind: 'stuck_again'; readonly newCaseId: string }
+  | { readonly kind: 'not_sent'; readonly message: string };
 
 export interface BulkRetry {
   readonly cases: readonly Case[];
-  readonly note: string;
-  /** The same id again sends the same requests, which the API then replays. */
-  readonly runId: string;
   readonly isStopped: () => boolean;
-  /** Without a message, the case was retried. */
-  readonly onResult: (caseId: string, failure?: string) => void;
+  readonly onResult: (caseId: string, result: RetryResult) => void;
 }
 
 // Each retry starts an execution that calls a partner, which may only just have recovered.
 export const RETRIES_AT_ONCE = 4;
 
-/** One failure does not hold up the rest. */
-export async function retryCases(client: Counterpost, run: BulkRetry): Promise<void> {
+/** One failure does not hold up the rest. The same `runId` again sends the same requests, which the API replays. */
+export async function retryCases(
+  client: Counterpost,
+  run: BulkRetry & { note: string; runId: string },
+): Promise<void> {
+  await forEach(run, async ({ id }) => {
+    try {
+      await client.cases.act(
+        id,
+        { action: 'retry', note: run.note },
+        { idempotencyKey: `${run.runId}:${id}` },
+      );
+      return { kind: 'under_way' };
+    } catch (error) {
+      // An earlier attempt, under another note, took effect and its reply was lost.
+      if (isKeyReused(error)) return { kind: 'under_way' };
+      return {
+        kind: 'not_sent',
+        message: isUnanswered(error) ? 'No answer came. Retrying it again is safe.' : messageOf(error),
+      };
+    }
+  });
+}
+
+/** Reads each retried case's transfer once. One that cannot be read counts as still under way. */
+export async function checkRetries(client: Counterpost, run: BulkRetry): Promise<void> {
+  await forEach(run, async ({ transferId }) =>
+    resultOf(await client.transfers.get(transferId ?? '').catch(() => undefined)),
+  );
+}
+
+function resultOf(transfer?: Transfer): RetryResult {
+  if (transfer?.status === 'compensation_failed' && transfer.caseId)
+    return { kind: 'stuck_again', newCaseId: transfer.caseId };
+  return { kind: transfer && hasEnded(transfer) ? 'ended' : 'under_way' };
+}
+
+async function forEach(
+  { cases, isStopped, onResult }: BulkRetry,
+  work: (found: Case) => Promise<RetryResult>,
+): Promise<void> {
   const limit = pLimit(RETRIES_AT_ONCE);
-  const body: NewCaseAction = { action: 'retry', note: run.note };
-  const retry = async ({ id }: Case): Promise<void> => {
-    if (run.isStopped()) return;
-    await client.cases.act(id, body, { idempotencyKey: `${run.runId}:${id}` }).then(
-      () => run.onResult(id),
-      (error: unknown) => run.onResult(id, messageOf(error)),
-    );
+  const one = async (found: Case): Promise<void> => {
+    if (!isStopped()) onResult(found.id, await work(found));
   };
-  await Promise.all(run.cases.map((found) => limit(retry, found)));
+  await Promise.all(cases.map((found) => limit(one, found)));
 }

@@ -1,68 +1,70 @@
-import type {
-  Beneficiary,
-  Corridor,
-  Counterpost,
-  NewKey,
-  NewTransfer,
-  Scenario,
-  Transfer,
-  TransferStatus,
+import {
+  type CallOptions,
+  ConnectionError,
+  type Corridor,
+  type Counterpost,
+  type NewKey,
+  type NewTransfer,
+  type Scenario,
+  type Transfer,
+  type TransferStatus,
 } from 'counterpost/client';
+import { isUnanswered } from '../errors';
 
 /** The API's own scenarios, and two that need no `simulate`. */
 export type Trial = Scenario | 'success' | 'insufficient_funds';
 
-export const TRIALS: Readonly<Record<Trial, { title: string; story: string; ends: TransferStatus }>> = {
-  success: { title: 'Everything works', story: 'Each partner succeeds at once.', ends: 'completed' },
+export const TRIALS: Readonly<Record<Trial, { title: string; description: string; ends: TransferStatus }>> = {
+  success: { title: 'Everything works', description: 'Each partner succeeds at once.', ends: 'completed' },
   payout_rejected: {
     title: 'The rail refuses',
-    story: "The beneficiary's account is closed, so three steps are undone.",
+    description: "The beneficiary's account is closed, so three steps are undone.",
     ends: 'compensated',
   },
   payout_timeout_paid: {
     title: 'Paid, but the reply is lost',
-    story: 'The saga finds out that the rail paid, and refunds nothing.',
+    description: 'The saga finds out that the rail paid, and refunds nothing.',
     ends: 'completed',
   },
   payout_timeout_lost: {
     title: 'The payout never arrives',
-    story: 'The refund waits until no late payout is possible.',
+    description: 'The refund waits until no late payout is possible.',
     ends: 'compensated',
   },
   payout_pending: {
     title: 'The payout stays pending',
-    story: 'You play the rail and pay or reject it, or you cancel.',
+    description: 'You play the rail and pay or reject it, or you cancel.',
     ends: 'processing',
   },
   payout_unknown: {
     title: 'The rail pays and goes silent',
-    story: 'Nobody may guess, so a case opens.',
+    description: 'Nobody may guess, so a case opens.',
     ends: 'compensation_failed',
   },
   recovery_down: {
     title: 'A compensation fails',
-    story: 'The rail refuses while the settlement partner is down.',
+    description: 'The rail refuses while the settlement partner is down.',
     ends: 'compensation_failed',
   },
   settle_reverted: {
     title: 'The chain transaction reverts',
-    story: 'The sender is refunded, and the gas stays spent.',
+    description: 'The sender is refunded, and the gas stays spent.',
     ends: 'compensated',
   },
   settle_slow: {
     title: 'Settlement comes too late',
-    story: 'It is final after its deadline: booked, then reversed.',
+    description: 'It is final after its deadline: booked, then reversed.',
     ends: 'compensated',
   },
   screening_review: {
     title: 'Screening asks for a person',
-    story: 'A case waits for you to approve or decline.',
+    description: 'A case waits for you to approve or decline.',
     ends: 'processing',
   },
-  screening_rejected: { title: 'Screening refuses', story: 'No money moves.', ends: 'rejected' },
+  screening_rejected: { title: 'Screening refuses', description: 'No money moves.', ends: 'rejected' },
   insufficient_funds: {
     title: "The sender's account is empty",
-    story: 'Reserve is refused.',
+    description: 'Reserve is refused.',
     ends: 'rejected',
   },
 };
@@ -94,40 +96,69 @@ export function sampleFor({ beneficiary: rule }: Corridor): { name: string; addr
   return countries.map((country) => SAMPLES[country]).find(Boolean) ?? { name: '', address: '' };
 }
 
-/** Only a client can send. Unless given a client's key, this makes one, and revokes it afterwards. */
+/**
+ * Only a client can send. Unless given a client's key, this makes one, and revokes it afterwards. Run again
+ * under the same `attemptId`, it finishes what it began and sends nothing twice.
+ */
 export async function sendTrial(
   operator: Counterpost,
   connect: (key: string) => Counterpost,
   request: TrialRequest,
+  attemptId: string,
 ): Promise<Transfer> {
-  if (request.clientKey) return sendAs(connect(request.clientKey), operator, request);
-  const { id, key = '' } = await operator.keys.create(CONSOLE_KEY);
+  if (request.clientKey) return sendAs(connect(request.clientKey), operator, request, attemptId);
+  const { id, key } = await operator.keys.create(CONSOLE_KEY);
   try {
-    return await sendAs(connect(key), operator, request);
+    // A key's secret is shown once, so it is lost with its first reply.
+    if (!key) throw new ConnectionError("The reply with the sender's key was lost.");
+    return await sendAs(connect(key), operator, request, attemptId);
   } finally {
     // A failure here must not hide a transfer that was sent. Nobody keeps the key's secret.
     await operator.keys.revoke(id).catch(() => undefined);
   }
 }
 
-async function sendAs(sender: Counterpost, operator: Counterpost, request: TrialRequest): Promise<Transfer> {
-  const { trial, corridor, amount, name, address, reference } = request;
+async function sendAs(
+  sender: Counterpost,
+  operator: Counterpost,
+  request: TrialRequest,
+  attemptId: string,
+): Promise<Transfer> {
+  const { trial, corridor, amount } = request;
+  const once = (name: string): CallOptions => ({ idempotencyKey: `${attemptId}:${name}` });
   // The quote comes first, so that a bad amount is refused before anything is booked.
   const send = { amount, currency: corridor.from };
-  const quote = await sender.quotes.create({ send, receiveCurrency: corridor.to });
+  const quote = await sender.quotes.create({ send, receiveCurrency: corridor.to }, once('quote'));
   const holder = { name: 'Sandbox sender' };
-  const account = await sender.accounts.create({ currency: corridor.from, holder });
-  if (trial !== 'insufficient_funds')
-    await operator.accounts.deposit(account.id, { amount: send, reference: quote.id });
+  const account = await sender.accounts.create({ currency: corridor.from, holder }, once('account'));
+  const isFunded = trial !== 'insufficient_funds';
+  if (isFunded)
+    await operator.accounts.deposit(account.id, { amount: send, reference: quote.id }, once('deposit'));
+  try {
+    return await sender.transfers.create(
+      { ...detailsOf(request), accountId: account.id, quoteId: quote.id },
+      once('transfer'),
+    );
+  } catch (error) {
+    // Only the transfer itself checks the beneficiary, and it needs the money to be there.
+    const withdrawal = { amount: send, reference: `${quote.id} refused` };
+    if (isFunded && !isUnanswered(error))
+      await operator.accounts.withdraw(account.id, withdrawal, once('withdrawal'));
+    throw error;
+  }
+}
+
+function detailsOf({
+  trial,
+  corridor,
+  name,
+  address,
+  reference,
+}: TrialRequest): Pick<NewTransfer, 'beneficiary' | 'reference' | 'simulate'> {
   const { type } = corridor.beneficiary;
-  const beneficiary: Beneficiary =
-    type === 'iban' ? { type, name, iban: address } : { type, name, phone: address };
-  const transfer: NewTransfer = {
-    accountId: account.id,
-    quoteId: quote.id,
-    beneficiary,
+  return {
+    beneficiary: type === 'iban' ? { type, name, iban: address } : { type, name, phone: address },
     reference: reference || undefined,
     simulate: trial === 'success' || trial === 'insufficient_funds' ? undefined : trial,
   };
-  return sender.transfers.create(transfer);
 }

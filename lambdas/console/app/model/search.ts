@@ -1,4 +1,6 @@
 import type { Counterpost, Paging, Transfer, TransferFilters, TransferStatus } from 'counterpost/client';
+import deburr from 'lodash.deburr';
+import { addressOf } from './beneficiaries';
 import { type Batch, LARGEST_PAGE, readBatch } from './batches';
 
 export interface TransferSearch {
@@ -32,21 +34,52 @@ export async function findTransfers(
   return { ...batch, items: [...older, ...batch.items] };
 }
 
-/** Every word must occur, whatever its case or accents. A number may be grouped as people write it. */
+/** Every word must occur, in any order, whatever its case, accents or punctuation. */
 export function matches(transfer: Transfer, text: string): boolean {
-  const { id, accountId, tenant, reference, beneficiary, send, receive, partnerRefs } = transfer;
-  const address = beneficiary.type === 'iban' ? beneficiary.iban : beneficiary.phone;
-  const fields = [id, accountId, tenant, reference ?? '', beneficiary.name, address];
+  const { id, accountId, tenant, reference, sender, beneficiary, send, receive, partnerRefs } = transfer;
+  const addresses = addressOf(beneficiary).map(([, value]) => folded(value));
   const amounts = [send, receive].map(({ amount, currency }) => `${currency} ${amount}`);
-  const searched = folded([...fields, ...amounts, ...Object.values(partnerRefs)].join('\n'));
-  const digits = /^[\d +()-]{6,}$/.test(text) ? text.replace(/\D/g, '').replace(/^0+/, '') : '';
-  // A national number starts with a zero that the stored one lacks.
-  if (digits.length >= 5 && address.includes(digits)) return true;
-  return folded(text)
-    .split(/\s+/)
-    .every((word) => searched.includes(word) || searched.includes(word.replace(/,(?=\d{3})/g, '')));
+  const searched = folded([tenant, reference ?? '', sender.name, beneficiary.name, ...amounts].join('\n'));
+  const ids = [id, accountId, ...Object.values(partnerRefs)].map(folded);
+
+  const hasWord = (word: string): boolean =>
+    searched.includes(word) ||
+    addresses.some((address) => address.includes(word)) ||
+    ids.some((each) => isShortFormOf(each, word));
+  const hasNumber = (number: string): boolean => {
+    // A national number starts with a zero that the stored one lacks, and "+254 (0)722" has it in the middle.
+    const digits = number.replace('(0)', '').replace(/\D/g, '').replace(/^0+/, '');
+    return digits.length >= 5 && addresses.some((address) => address.includes(digits));
+  };
+  // The groups of a phone number make one term.
+  const terms = text.match(/(?<!\S)[+(]*\d[\d\s()+-]{4,}\d(?![^\s,;])|\S+/g) ?? [];
+  const words = wordsOf(terms.filter((term) => !(/^[\d\s()+-]+$/.test(term) && hasNumber(term))).join(' '));
+  return wordsOf(text).length > 0 && words.every(hasWord);
 }
 
+/** Ids are random hex, in which a name such as Ada would turn up. So only a good part of either end counts. */
+function isShortFormOf(id: string, word: string): boolean {
+  // The console itself shows an id as "tr_…4f09c2".
+  const [start = '', end] = word.split('...');
+  if (end) return id.startsWith(start) && id.endsWith(end);
+  return word.length >= 6 && (id.startsWith(word) || id.endsWith(word));
+}
+
+/** A comma parts words, as in "Mwangi, Grace", except where it groups thousands. */
+function wordsOf(text: string): string[] {
+  return folded(text)
+    .replace(/(?<=\d),(?=\d{3})/g, '')
+    .split(/[\s,;]+/)
+    .filter(Boolean);
+}
+
+/** Lower case, with no accents, apostrophes or invisible marks, and with letters such as ø and ß spelt in ASCII. */
 function folded(text: string): string {
-  return text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+  const unquoted = text.replace(/['’‘ʼʻ`´]/g, '');
+  return deburr(
+    unquoted
+      .normalize('NFKD')
+      .replace(/[\p{M}\p{Default_Ignorable_Code_Point}]/gu, '')
+      .toLowerCase(),
+  );
 }

@@ -5,21 +5,24 @@ import { CaseActionDialog, type Choice } from '../components/case-action-dialog'
 import { CasePanel } from '../components/case-panel';
 import { Heading } from '../components/heading';
 import { MoneyTrail } from '../components/money-trail';
+import { Parties } from '../components/parties';
 import { SagaMap } from '../components/saga-map';
 import { SandboxControls } from '../components/sandbox-controls';
-import { Loaded } from '../components/states';
+import { Failure, Loaded } from '../components/states';
 import { Amount, type Fact, Facts, Status } from '../components/values';
 import { useLoad } from '../hooks/use-load';
 import { inWords } from '../model/amounts';
 import { dateTime } from '../model/time';
 import { shortened, spoken } from '../model/words';
-import { link } from '../route';
+import { lastLinkTo, link } from '../route';
 import { type Session, useSession } from '../session';
-import { type FullStory, readStory, refreshMsOf } from '../story';
+import { readDetails, refreshMsOf, type TransferDetails } from '../transfer-details';
+
+const REFRESH_MS = 5_000;
 
 interface CaseFile {
   readonly found: Case;
-  readonly story?: FullStory;
+  readonly details?: TransferDetails;
 }
 
 export function CasePage({ id }: { id: string }): VNode {
@@ -27,13 +30,9 @@ export function CasePage({ id }: { id: string }): VNode {
   const load = useLoad(
     id,
     () => readCaseFile(session, id),
-    ({ story }) => story && refreshMsOf(story),
+    ({ details }) => (details ? refreshMsOf(details) : REFRESH_MS),
   );
   const [choice, setChoice] = useState<Choice>();
-  const close = (): void => {
-    setChoice(undefined);
-    load.reload();
-  };
   const isOpen = load.value?.found.status === 'open';
   const badge = load.value && (
     <span class={`badge ${isOpen ? 'bad' : 'quiet'}`}>{isOpen ? 'Open' : 'Closed'}</span>
@@ -48,14 +47,14 @@ export function CasePage({ id }: { id: string }): VNode {
             <span>Case {shortened(id).replace('case_', '')}</span> {badge}
           </>
         }
-        below={<a href={link('cases')}>Back to the queue</a>}
+        back={<a href={lastLinkTo('cases')}>Back to the queue</a>}
       />
       <Loaded load={load}>
-        {({ found, story }) => (
+        {({ found, details }) => (
           <>
-            {isOpen && <CasePanel found={found} story={story} onChoose={setChoice} />}
-            {story && <SandboxControls story={story} onActed={load.reload} />}
-            {story && <ItsTransfer story={story} caseId={id} />}
+            {isOpen && <CasePanel found={found} onChoose={setChoice} />}
+            {details && <SandboxControls details={details} onActed={load.reload} />}
+            {details && <ItsTransfer details={details} caseId={id} />}
             <div class="columns">
               <section class="card" aria-label="Details">
                 <h2>Details</h2>
@@ -66,18 +65,25 @@ export function CasePage({ id }: { id: string }): VNode {
           </>
         )}
       </Loaded>
-      {choice && <CaseActionDialog choice={choice} onClose={close} />}
+      {choice && (
+        <CaseActionDialog
+          choice={choice}
+          details={load.value?.details}
+          onActed={load.reload}
+          onClose={() => setChoice(undefined)}
+        />
+      )}
     </>
   );
 }
 
 async function readCaseFile(session: Session, id: string): Promise<CaseFile> {
   const found = await session.client.cases.get(id);
-  return { found, story: found.transferId ? await readStory(session, found.transferId) : undefined };
+  return { found, details: found.transferId ? await readDetails(session, found.transferId) : undefined };
 }
 
-function ItsTransfer({ story, caseId }: { story: FullStory; caseId: string }): VNode {
-  const { transfer, openCase } = story;
+function ItsTransfer({ details, caseId }: { details: TransferDetails; caseId: string }): VNode {
+  const { transfer, openCase } = details;
   return (
     <>
       {openCase && openCase.id !== caseId && (
@@ -86,8 +92,9 @@ function ItsTransfer({ story, caseId }: { story: FullStory; caseId: string }): V
           <a href={link(`cases/${openCase.id}`)}>Open it</a>
         </p>
       )}
-      <MoneyTrail story={story} />
-      <section class="card" aria-label="Saga">
+      <MoneyTrail details={details} />
+      <Parties details={details} />
+      <section class="card" aria-label="Progress">
         <h2>
           <a href={link(`transfers/${transfer.id}`)}>
             {inWords(transfer.send)} to <bdi>{transfer.beneficiary.name}</bdi>
@@ -101,18 +108,23 @@ function ItsTransfer({ story, caseId }: { story: FullStory; caseId: string }): V
 }
 
 function factsOf(found: Case): Fact[] {
-  const { remedy, ...details } = found.details;
+  // The remedy is shown as the case's advice.
+  const { remedy, ...facts } = found.details;
   return [
     ['Case', <code>{found.id}</code>],
     ['Reason', spoken(found.reason)],
     ['Cause', found.cause && <code>{found.cause}</code>],
     ['Opened', dateTime(found.openedAt)],
+    [
+      'Waiting since',
+      found.status === 'open' && found.waitingSince !== found.openedAt && dateTime(found.waitingSince),
+    ],
     ['Partner', found.partner],
     ['Amount', found.amount && <Amount money={found.amount} />],
     ['Undone by then', found.completed.map(spoken).join(', ')],
     ['Failed', found.failed && spoken(found.failed)],
     ['Left to undo', found.remaining.map(spoken).join(', ')],
-    ...Object.entries(details).map(([name, value]): Fact => [spoken(name), shownDetail(value)]),
+    ...Object.entries(facts).map(([name, value]): Fact => [spoken(name), shownDetail(value)]),
   ];
 }
 
@@ -123,11 +135,35 @@ function shownDetail(value: unknown): VNode | undefined {
   return <bdi>{typeof value === 'string' ? value : JSON.stringify(value)}</bdi>;
 }
 
-function History({ found: { history } }: { found: Case }): VNode {
+function History({ found }: { found: Case }): VNode {
+  const { client } = useSession();
+  const { earlierCaseIds } = found;
+  const earlier = useLoad(earlierCaseIds.join(), () =>
+    Promise.all(earlierCaseIds.map((id) => client.cases.get(id))),
+  );
   return (
     <section class="card" aria-label="History">
       <h2>History</h2>
-      {history.length === 0 && <p class="muted">Nobody has acted on it yet.</p>}
+      {found.history.length === 0 && earlierCaseIds.length === 0 && (
+        <p class="muted">Nobody has acted on it yet.</p>
+      )}
+      <Acts found={found} />
+      <Failure message={earlier.error} onRetry={earlier.reload} />
+      {earlier.value?.toReversed().map((each) => (
+        <div key={each.id} class="earlier">
+          <h3>
+            Earlier: <a href={link(`cases/${each.id}`)}>{spoken(each.reason).toLowerCase()}</a>
+          </h3>
+          <Acts found={each} />
+        </div>
+      ))}
+    </section>
+  );
+}
+
+function Acts({ found: { history } }: { found: Case }): VNode {
+  return (
+    <>
       {history.map(({ at, action, actor, note }) => (
         <div class="act">
           <p>
@@ -136,6 +172,6 @@ function History({ found: { history } }: { found: Case }): VNode {
           <blockquote dir="auto">{note}</blockquote>
         </div>
       ))}
-    </section>
+    </>
   );
 }

@@ -7,13 +7,14 @@ import { type Chip, Chips } from '../components/chips';
 import { Heading } from '../components/heading';
 import { Empty, ListEnd, Loaded } from '../components/states';
 import { useList } from '../hooks/use-list';
-import { inWords, totalsOf } from '../model/amounts';
+import { atStake } from '../model/amounts';
 import { LARGEST_PAGE, readBatch } from '../model/batches';
 import { counted, spoken } from '../model/words';
 import { link } from '../route';
 import { useSession } from '../session';
 
 const REFRESH_MS = 10_000;
+const MAX_OPEN_CASES = 10_000;
 
 type Filters = Readonly<Partial<Record<'status' | 'reason' | 'partner', string>>>;
 
@@ -27,18 +28,19 @@ export function CasesPage({ query }: { query: URLSearchParams }): VNode {
   // The whole queue is read, so that its counts are true and its oldest case can come first.
   const list = useList(
     status,
-    (cursor) => readBatch(readPage, cursor, { wanted: isOpen ? Infinity : 1 }),
+    (cursor) =>
+      readBatch(readPage, cursor, { wanted: isOpen ? Infinity : 1, maxPages: MAX_OPEN_CASES / LARGEST_PAGE }),
     isOpen ? REFRESH_MS : undefined,
   );
   const [selectedIds, setSelectedIds] = useState<ReadonlySet<string>>(new Set());
   const [retrying, setRetrying] = useState<readonly Case[]>();
 
-  const all = (isOpen ? list.value?.items.toReversed() : list.value?.items) ?? [];
+  const all = isOpen ? longestWaitingFirst(list.value?.items ?? []) : (list.value?.items ?? []);
   const shown = all.filter((found) => fits(found, filters));
   // A case that a filter hides is never acted on.
   const selected = shown.filter((found) => selectedIds.has(found.id) && isRetriable(found));
   const maySelect = isOpen && me.scopes.includes('cases');
-  const totals = totalsOf(shown.flatMap(({ amount }) => amount ?? [])).map(inWords);
+  const totals = atStake(shown);
   const close = (): void => {
     setRetrying(undefined);
     list.reload();
@@ -50,7 +52,7 @@ export function CasesPage({ query }: { query: URLSearchParams }): VNode {
 
   return (
     <>
-      <Heading title="Cases" below={isOpen && totals.length > 0 && `At stake: ${totals.join(' · ')}`}>
+      <Heading title="Cases" below={isOpen && totals && `At stake: ${totals}`}>
         <button onClick={list.reload}>Refresh</button>
       </Heading>
       <div class="filters">
@@ -91,6 +93,11 @@ export function CasesPage({ query }: { query: URLSearchParams }): VNode {
   );
 }
 
+/** A case that a retry reopened keeps its place in the queue. */
+function longestWaitingFirst(newestFirst: readonly Case[]): Case[] {
+  return newestFirst.toReversed().sort((a, b) => Date.parse(a.waitingSince) - Date.parse(b.waitingSince));
+}
+
 function fits(found: Case, { reason, partner }: Filters): boolean {
   return (!reason || found.reason === reason) && (!partner || found.partner === partner);
 }
@@ -112,7 +119,7 @@ function facet(cases: readonly Case[], filters: Filters, field: 'reason' | 'part
 }
 
 function extentOf(count: number, isOpen: boolean, hasOlder: boolean): string {
-  const shown = count > 0 ? `${counted(count, 'case')}, ${isOpen ? 'oldest' : 'newest'} first.` : '';
+  const shown = count > 0 ? `${counted(count, 'case')}, ${isOpen ? 'longest waiting' : 'newest'} first.` : '';
   return hasOlder ? `${shown} Older ones are not loaded or counted yet.` : shown;
 }
 

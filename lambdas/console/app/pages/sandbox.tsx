@@ -3,8 +3,10 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { Heading } from '../components/heading';
 import { Empty, Failure, Loaded } from '../components/states';
+import { isUnanswered } from '../errors';
 import { useLoad } from '../hooks/use-load';
 import { useTask } from '../hooks/use-task';
+import { typedAmount } from '../model/amounts';
 import { sampleFor, sendTrial, type Trial, type TrialRequest, TRIALS } from '../model/scenarios';
 import { STATUSES } from '../model/words';
 import { go } from '../route';
@@ -48,17 +50,28 @@ function TrialForm({ corridors, first }: { corridors: readonly Corridor[]; first
     ...sampleFor(first),
   });
   const change = (changes: Partial<TrialRequest>): void => setRequest((last) => ({ ...last, ...changes }));
+  // Set while an attempt has no answer. The form is then locked, and sending again finishes that attempt.
+  const [unansweredId, setUnansweredId] = useState<string>();
   const task = useTask();
   const submit = (event: Event): void => {
     event.preventDefault();
-    const { amount, clientKey } = request;
+    const attemptId = unansweredId ?? crypto.randomUUID();
+    const amount = typedAmount(request.amount, request.corridor.from);
     task.run(async () => {
-      const { id } = await sendTrial(client, connect, {
-        ...request,
-        amount: amount.trim(),
-        clientKey: clientKey?.trim(),
-      });
-      go(`transfers/${id}`);
+      try {
+        const { id } = await sendTrial(
+          client,
+          connect,
+          { ...request, amount, clientKey: request.clientKey?.trim() },
+          attemptId,
+        );
+        go(`transfers/${id}`);
+      } catch (error) {
+        setUnansweredId(isUnanswered(error) ? attemptId : undefined);
+        throw isUnanswered(error)
+          ? new Error('No answer came from the API. Send again: it is sent only once.')
+          : error;
+      }
     });
   };
   const chooseCorridor = (id: string): void => {
@@ -72,6 +85,7 @@ function TrialForm({ corridors, first }: { corridors: readonly Corridor[]; first
         {...(name === 'clientKey' ? { type: 'password' } : { type: 'text' })}
         inputMode={name === 'amount' ? 'decimal' : undefined}
         required={name !== 'reference'}
+        disabled={unansweredId !== undefined}
         autocomplete="off"
         value={request[name] ?? ''}
         onInput={({ currentTarget }) => change({ [name]: currentTarget.value })}
@@ -81,15 +95,21 @@ function TrialForm({ corridors, first }: { corridors: readonly Corridor[]; first
 
   return (
     <form class="trial" onSubmit={submit}>
-      <div class="scenarios" role="radiogroup" aria-label="Scenario">
+      <fieldset
+        class="scenarios"
+        role="radiogroup"
+        aria-label="Scenario"
+        disabled={unansweredId !== undefined}
+      >
         {(Object.keys(TRIALS) as Trial[]).map((trial) => (
           <Scenario trial={trial} isChosen={trial === request.trial} onChoose={() => change({ trial })} />
         ))}
-      </div>
+      </fieldset>
       <div class="card fields">
         <label>
           Corridor
           <select
+            disabled={unansweredId !== undefined}
             value={request.corridor.id}
             onChange={({ currentTarget }) => chooseCorridor(currentTarget.value)}
           >
@@ -123,14 +143,14 @@ function Scenario({
   isChosen: boolean;
   onChoose: () => void;
 }): VNode {
-  const { title, story, ends } = TRIALS[trial];
+  const { title, description, ends } = TRIALS[trial];
   const { label, tone } = ends === 'processing' ? { label: 'Waits for you', tone: 'warn' } : STATUSES[ends];
   return (
     <label class="card">
       <input type="radio" name="trial" value={trial} checked={isChosen} onChange={onChoose} />
       <b>{title}</b>
       <span class={`badge ${tone}`}>{label}</span>
-      <span class="muted">{story}</span>
+      <span class="muted">{description}</span>
     </label>
   );
 }

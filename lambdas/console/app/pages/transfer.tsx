@@ -1,4 +1,4 @@
-import type { SandboxCounts, Transfer } from 'counterpost/client';
+import type { SandboxCounts, Transfer, TransferMoney } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { CaseActionDialog, type Choice } from '../components/case-action-dialog';
@@ -7,6 +7,7 @@ import { Entries } from '../components/entries';
 import { Heading } from '../components/heading';
 import { JournalPairs } from '../components/journal-pairs';
 import { MoneyTrail } from '../components/money-trail';
+import { Parties } from '../components/parties';
 import { SagaMap } from '../components/saga-map';
 import { SandboxControls } from '../components/sandbox-controls';
 import { Loaded } from '../components/states';
@@ -14,39 +15,34 @@ import { CancelDialog, ReturnDialog } from '../components/transfer-dialogs';
 import { Amount, type Fact, Facts, Status } from '../components/values';
 import { useLoad } from '../hooks/use-load';
 import { inWords } from '../model/amounts';
-import type { Story } from '../model/effects';
-import { entriesOf, netOf } from '../model/journals';
 import { dateTime, timeOfDay } from '../model/time';
 import { shortened, spoken } from '../model/words';
-import { link } from '../route';
+import { lastLinkTo } from '../route';
 import { useSession } from '../session';
-import { type FullStory, readStory, refreshMsOf } from '../story';
+import { readDetails, refreshMsOf, type TransferDetails } from '../transfer-details';
 
 export function TransferPage({ id }: { id: string }): VNode {
   const session = useSession();
-  const load = useLoad(id, () => readStory(session, id), refreshMsOf);
+  const load = useLoad(id, () => readDetails(session, id), refreshMsOf);
   return (
     <>
       {!load.value && <Heading title="Transfer" />}
-      <Loaded load={load}>{(story) => <TransferStory story={story} reload={load.reload} />}</Loaded>
+      <Loaded load={load}>{(details) => <LoadedTransfer details={details} reload={load.reload} />}</Loaded>
     </>
   );
 }
 
-function TransferStory({ story, reload }: { story: FullStory; reload: () => void }): VNode {
-  const { transfer, journals, openCase, partners } = story;
+function LoadedTransfer({ details, reload }: { details: TransferDetails; reload: () => void }): VNode {
+  const { transfer, journals, openCase, partners } = details;
   const { id, status, beneficiary, send, receive, failure } = transfer;
   const mayAct = useSession().me.scopes.includes('cases');
-  const [dialog, setDialog] = useState<VNode>();
-  const close = (): void => {
-    setDialog(undefined);
-    reload();
-  };
-  const choose = (choice: Choice): void => setDialog(<CaseActionDialog choice={choice} onClose={close} />);
+  const [dialog, setDialog] = useState<'cancel' | 'return' | Choice>();
+  const dialogProps = { details, onActed: reload, onClose: () => setDialog(undefined) };
 
   return (
     <>
       <Heading
+        back={<a href={lastLinkTo('transfers')}>Back to the list</a>}
         title={`Transfer ${shortened(id)}`}
         shown={
           <>
@@ -63,21 +59,19 @@ function TransferStory({ story, reload }: { story: FullStory; reload: () => void
         }
       >
         {mayAct && status === 'processing' && (
-          <button onClick={() => setDialog(<CancelDialog story={story} onClose={close} />)}>
-            Cancel transfer…
-          </button>
+          <button onClick={() => setDialog('cancel')}>Cancel transfer…</button>
         )}
         {mayAct && status === 'completed' && (
-          <button onClick={() => setDialog(<ReturnDialog story={story} onClose={close} />)}>
-            Record a return…
-          </button>
+          <button onClick={() => setDialog('return')}>Record a return…</button>
         )}
       </Heading>
-      {openCase?.status === 'open' && <CasePanel found={openCase} story={story} onChoose={choose} />}
-      <SandboxControls story={story} onActed={reload} />
-      <MoneyTrail story={story} />
-      <section class="card" aria-label="Saga">
-        <h2>Saga</h2>
+      {openCase?.status === 'open' && <CasePanel found={openCase} onChoose={setDialog} />}
+      <SandboxControls details={details} onActed={reload} />
+      {transfer.cancellation && <Cancellation cancellation={transfer.cancellation} />}
+      <MoneyTrail details={details} />
+      <Parties details={details} />
+      <section class="card" aria-label="Progress">
+        <h2>Progress</h2>
         <SagaMap transfer={transfer} />
       </section>
       <JournalPairs journals={journals} />
@@ -87,33 +81,41 @@ function TransferStory({ story, reload }: { story: FullStory; reload: () => void
           {partners && <PartnersBooks counts={partners} />}
         </div>
         <div>
-          <NetEffect story={story} />
+          <NetEffect net={details.money.net} />
           <Timeline transfer={transfer} />
         </div>
       </div>
-      {dialog}
+      {dialog === 'cancel' && <CancelDialog {...dialogProps} />}
+      {dialog === 'return' && <ReturnDialog {...dialogProps} />}
+      {typeof dialog === 'object' && <CaseActionDialog choice={dialog} {...dialogProps} />}
     </>
   );
 }
 
+function Cancellation({
+  cancellation: { actor, note, at },
+}: {
+  cancellation: NonNullable<Transfer['cancellation']>;
+}): VNode {
+  return (
+    <section class="card act" aria-label="Cancel">
+      <p>
+        <b>Cancel</b> asked for by {actor} <span class="muted">· {dateTime(at)}</span>
+      </p>
+      {note && <blockquote dir="auto">{note}</blockquote>}
+    </section>
+  );
+}
+
 function Details({ transfer }: { transfer: Transfer }): VNode {
-  const { id, accountId, beneficiary, reference, fee, rate, receive, partnerRefs, simulate } = transfer;
+  const { id, accountId, fee, rate, partnerRefs, simulate } = transfer;
   const facts: Fact[] = [
     ['Transfer', <code>{id}</code>],
     ['Created', dateTime(transfer.createdAt)],
     ['Tenant', transfer.tenant],
-    [
-      "Sender's account",
-      <a href={link('transfers', { q: accountId })}>
-        <code>{accountId}</code>
-      </a>,
-    ],
-    beneficiary.type === 'iban' ? ['IBAN', beneficiary.iban] : ['Phone', beneficiary.phone],
-    ['Provider', beneficiary.type === 'mobile_money' && beneficiary.provider],
-    ['Reference', reference && <bdi>{reference}</bdi>],
+    ["Sender's account", <code>{accountId}</code>],
     ['Fee', <Amount money={fee} />],
     ['Rate', rate],
-    ['Receives', <Amount money={receive} />],
     ...Object.entries(partnerRefs).map(([step, ref]): Fact => [
       `${spoken(step)} reference`,
       <code>{ref}</code>,
@@ -137,8 +139,7 @@ function PartnersBooks({ counts }: { counts: SandboxCounts }): VNode {
   );
 }
 
-function NetEffect({ story }: { story: Story }): VNode {
-  const net = netOf(entriesOf(story.journals));
+function NetEffect({ net }: Pick<TransferMoney, 'net'>): VNode {
   return (
     <section class="card" aria-label="Net effect on the books">
       <h2>Net effect on the books</h2>

@@ -3,11 +3,12 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { Chips } from '../components/chips';
 import { Heading } from '../components/heading';
-import { Empty, ListEnd, Loaded } from '../components/states';
+import { Empty, ListEnd, Loaded, RowBoundary } from '../components/states';
 import { Age, Amount, Status } from '../components/values';
 import { useList } from '../hooks/use-list';
 import type { Batch } from '../model/batches';
 import { findTransfers, pageNamedBy } from '../model/search';
+import { dateTime } from '../model/time';
 import { counted, shortened, spoken, STATUSES } from '../model/words';
 import { go, link } from '../route';
 import { useSession } from '../session';
@@ -37,7 +38,7 @@ export function TransfersPage({ query }: { query: URLSearchParams }): VNode {
       <Heading title="Transfers">
         <button onClick={list.reload}>Refresh</button>
       </Heading>
-      <SearchForm text={text} status={status} />
+      <SearchForm text={text} status={status} onRepeat={list.reload} />
       <Chips label="Status" chips={chips} />
       <Loaded load={list}>
         {(batch) => (
@@ -59,13 +60,22 @@ export function TransfersPage({ query }: { query: URLSearchParams }): VNode {
   );
 }
 
-function SearchForm({ text, status }: { text: string; status?: string }): VNode {
+function SearchForm({
+  text,
+  status,
+  onRepeat,
+}: {
+  text: string;
+  status?: string;
+  onRepeat: () => void;
+}): VNode {
   const [typed, setTyped] = useState(text);
   useLayoutEffect(() => setTyped(text), [text]);
   const submit = (event: Event): void => {
     event.preventDefault();
     const page = pageNamedBy(typed.trim());
     if (page) go(page);
+    else if (typed.trim() === text) onRepeat();
     else go('transfers', { status, q: typed.trim() });
     // The row keys do nothing while the field has the focus.
     document.querySelector('h1')?.focus();
@@ -75,7 +85,7 @@ function SearchForm({ text, status }: { text: string; status?: string }): VNode 
       <input
         type="search"
         aria-label="Search transfers"
-        placeholder="Name, phone, IBAN, reference, amount or any id"
+        placeholder="Either name, phone, IBAN, reference, amount or id"
         maxLength={256}
         value={typed}
         onInput={({ currentTarget }) => setTyped(currentTarget.value)}
@@ -125,38 +135,56 @@ function TransferRows({ transfers }: { transfers: readonly Transfer[] }): VNode 
         </tr>
       </thead>
       <tbody>
-        {transfers.map(
-          ({ id, beneficiary, reference, status, failure, caseId, send, receive, tenant, createdAt }) => (
-            <tr key={id}>
-              <td class="lead">
-                <a class="row-link" href={link(`transfers/${id}`)}>
-                  <bdi>{beneficiary.name}</bdi>
-                </a>
-                <small>
-                  <bdi>{reference}</bdi>
-                </small>
-              </td>
-              <td class="end">
-                <Status status={status} />
-                <small>{caseId ? 'Has an open case' : failure && spoken(failure.code)}</small>
-              </td>
-              <td class="number">
-                <Amount money={send} />
-              </td>
-              <td class="number end">
-                <Amount money={receive} />
-              </td>
-              <td class="wide-only">
-                <code>{shortened(id)}</code>
-                <small>{tenant}</small>
-              </td>
-              <td class="number muted wide-only">
-                <Age since={createdAt} />
-              </td>
-            </tr>
-          ),
-        )}
+        {transfers.map((transfer) => (
+          <RowBoundary key={transfer.id} name={transfer.id} href={link(`transfers/${transfer.id}`)}>
+            <TransferRow transfer={transfer} />
+          </RowBoundary>
+        ))}
       </tbody>
     </table>
   );
+}
+
+function TransferRow({ transfer }: { transfer: Transfer }): VNode {
+  const { id, sender, beneficiary, reference, status, send, receive, tenant, createdAt } = transfer;
+  return (
+    <tr>
+      <td class="lead">
+        <a class="row-link" href={link(`transfers/${id}`)}>
+          <bdi>{beneficiary.name}</bdi>
+        </a>
+        <small>
+          From <bdi>{sender.name}</bdi>
+          {reference && ' · '}
+          <bdi>{reference}</bdi>
+        </small>
+      </td>
+      <td class="end">
+        <Status status={status} />
+        <small>{remarkOn(transfer)}</small>
+      </td>
+      <td class="number">
+        <Amount money={send} />
+      </td>
+      <td class="number end">
+        <Amount money={receive} />
+      </td>
+      <td>
+        <code>{shortened(id)}</code>
+        <small class="wide-only">{tenant}</small>
+      </td>
+      <td class="number muted end">
+        <span class="wide-only">
+          <Age since={createdAt} />
+        </span>
+        <small class="narrow-only">{dateTime(createdAt)}</small>
+      </td>
+    </tr>
+  );
+}
+
+function remarkOn({ caseId, failure, waitingFor }: Transfer): string | null {
+  if (caseId) return 'Has an open case';
+  if (waitingFor) return `Waiting: ${spoken(waitingFor.reason).toLowerCase()}`;
+  return failure && spoken(failure.code);
 }

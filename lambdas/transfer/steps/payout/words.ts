@@ -22,7 +22,8 @@ export const payoutWords: StepWords = {
 
   whereabouts({ record, terms: { receive: amount } }) {
     const payout = stepOf(record, 'payout');
-    if (isInEffect(payout)) return { place: 'beneficiary', amount, message: 'The beneficiary has been paid.' };
+    if (isInEffect(payout))
+      return { place: 'beneficiary', amount, message: 'The beneficiary has been paid.' };
     if (!isUnresolved(payout)) return undefined;
     if (record.direction === 'forward')
       return { place: 'rail', amount, message: 'The payout was sent, and the rail has yet to confirm it.' };

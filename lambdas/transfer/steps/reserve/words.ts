@@ -8,6 +8,10 @@ export const reserveWords: StepWords = {
     const { outcome, undo } = stepOf(record, 'reserve');
     if (outcome !== 'done') return undefined;
     if (!undo) return inTransit(record, formatMoney(netAmount(terms)));
-    return { place: 'sender', amount: terms.send, message: "It is back in the sender's account, fees included." };
+    return {
+      place: 'sender',
+      amount: terms.send,
+      message: "It is back in the sender's account, fees included.",
+    };
   },
 };

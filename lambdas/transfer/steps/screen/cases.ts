@@ -20,10 +20,13 @@ function reviewActions(books: Books, { record }: Transfer): Decisions {
   const isInTime = books.sagas.now() < (stepOf(record, 'screen').wait?.until ?? Infinity);
   return {
     ...(isInTime && {
-      approve: { record: withDecidedOutcome(books, record, 'screen', { outcome: 'done' }), effect: 'Passes the review, and the transfer goes on at its quoted rate.' },
+      approve: {
+        record: withDecidedOutcome(books, record, 'screen', { outcome: 'done' }),
+        effect: 'Passes the review, and the transfer goes on at its quoted rate.',
+      },
     }),
     decline: {
- effect: 'Fails the review. The sender is not told why.',
+      effect: 'Fails the review. The sender is not told why.',
       record: withDecidedOutcome(books, record, 'screen', { outcome: 'refused', code: 'screening_rejected' }),
     },
   };

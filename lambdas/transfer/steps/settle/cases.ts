@@ -44,7 +44,11 @@ function stuckSettlementActions(books: Books, transfer: Transfer): Decisions {
   return {
     ...(isInEffect(settle) && {
       confirm_recovered: {
- record: withUndo(record, 'settle', 'undone', now), effect: 'Books the settlement as paid back.', risk: 'The partner is not asked. If the money has not arrived, the chain float is overstated.', journals: mirror },
+        record: withUndo(record, 'settle', 'undone', now),
+        effect: 'Books the settlement as paid back.',
+        risk: 'The partner is not asked. If the money has not arrived, the chain float is overstated.',
+        journals: mirror,
+      },
     }),
     write_off: {
       record: withUndo(record, 'settle', 'written_off', now),

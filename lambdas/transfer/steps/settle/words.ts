@@ -40,6 +40,10 @@ export const settleWords: StepWords = {
       return { place: 'settlement', amount, message, isUncertain: true };
     }
     if (record.direction === 'forward') return inTransit(record, terms.receive);
-    return { place: 'settlement', amount, message: 'The settlement partner must give it back before the sender is refunded.' };
+    return {
+      place: 'settlement',
+      amount,
+      message: 'The settlement partner must give it back before the sender is refunded.',
+    };
   },
 };

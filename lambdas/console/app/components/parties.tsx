@@ -1,0 +1,47 @@
+import type { VNode } from 'preact';
+import { addressOf } from '../model/beneficiaries';
+import { shortened } from '../model/words';
+import { link } from '../route';
+import type { TransferDetails } from '../transfer-details';
+import { Amount, Facts } from './values';
+
+/** Who sends and who receives, as someone on the phone with either needs them. */
+export function Parties({ details: { transfer, account } }: { details: TransferDetails }): VNode {
+  const { sender, beneficiary, send, receive, reference } = transfer;
+  const address = addressOf(beneficiary);
+  return (
+    <div class="columns parties">
+      <section class="card" aria-label="Sender">
+        <h2>
+          From <bdi>{sender.name}</bdi>{' '}
+          {account.status !== 'active' && <span class="badge bad">Account {account.status}</span>}
+        </h2>
+        <Facts
+          facts={[
+            ['Sends', <Amount money={send} />],
+            ['Balance now', <Amount money={account.balance} />],
+            ['Phone', account.holder.phone],
+            [
+              'Account',
+              <a href={link('transfers', { q: account.id })} title={account.id}>
+                <code>{shortened(account.id)}</code>
+              </a>,
+            ],
+          ]}
+        />
+      </section>
+      <section class="card" aria-label="Beneficiary">
+        <h2>
+          To <bdi>{beneficiary.name}</bdi>
+        </h2>
+        <Facts
+          facts={[
+            ['Receives', <Amount money={receive} />],
+            ...address,
+            ['Reference', reference && <bdi>{reference}</bdi>],
+          ]}
+        />
+      </section>
+    </div>
+  );
+}
