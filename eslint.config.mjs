@@ -5,7 +5,7 @@ import tseslint from 'typescript-eslint';
 // Each folder of lambdas/ with the folders that it may import: see docs/architecture.md.
 const base = ['money', 'store', 'telemetry'];
 const middle = ['saga', 'ledger', 'partners', 'events'];
-const belowTransfer = [...base, ...middle, 'accounts', 'pricing'];
+const belowTransfer = [...base, ...middle, 'controls', 'accounts', 'pricing'];
 const layers = {
   money: [],
   store: [],
@@ -14,8 +14,9 @@ const layers = {
   ledger: base,
   partners: base,
   events: base,
-  accounts: [...base, 'ledger', 'partners', 'events'],
-  pricing: [...base, 'ledger', 'partners'],
+  controls: [...base, 'ledger'],
+  accounts: [...base, 'controls', 'ledger', 'partners', 'events'],
+  pricing: [...base, 'controls', 'ledger', 'partners'],
   transfer: belowTransfer,
   reconciliation: [...belowTransfer, 'transfer'],
   api: [...belowTransfer, 'transfer', 'reconciliation', 'console'],
@@ -70,7 +71,7 @@ export default defineConfig(
   {
     files: ['lib/constructs/**'],
     rules: forbid({
-      regex: '/lambdas/(?!.*/(definition|layout|names|corridor-errors|steps)$)',
+      regex: '/lambdas/(?!.*/(definition|layout|names|corridor-errors|prop-errors|steps)$)',
       message: 'Constructs take only definitions, layouts, names and types from lambdas/.',
       allowTypeImports: true,
     }),

@@ -60,6 +60,14 @@ export function liveProps(settings = SETTINGS): CounterpostStackProps {
   return {
     mode: 'live',
     corridors: [EUR_TO_MPESA, EUR_BY_SEPA],
+    controls: {
+      approvalThresholds: {
+        deposits: { EUR: '10000' },
+        withdrawals: { EUR: '10000' },
+        batches: { EUR: '10000' },
+      },
+      maxRateMoveBasisPoints: 500,
+    },
     partners: {
       compliance: httpScreening({
         url: settings.screeningUrl,

@@ -1,5 +1,13 @@
 import { App } from 'aws-cdk-lib';
 import { CounterpostStack } from '../lib';
+import { CONTROLLED_SANDBOX } from './controls';
+import { optionsFromEnvironment } from './sandbox-options';
 
-// A webhook receiver on this machine has a loopback address, which a deployed stack refuses to call.
-new CounterpostStack(new App(), { mode: 'sandbox', allowLoopbackWebhooks: true });
+const { controls } = optionsFromEnvironment();
+
+new CounterpostStack(new App(), {
+  mode: 'sandbox',
+  // A webhook receiver on this machine has a loopback address, which a deployed stack refuses to call.
+  allowLoopbackWebhooks: true,
+  ...(controls && CONTROLLED_SANDBOX),
+});

@@ -4,6 +4,7 @@ import type { Context } from '../lib/cli/context';
 import { stackFile } from '../lib/cli/stack-file';
 import { fields } from '../lib/cli/text';
 import { showProgress } from './report';
+import type { SandboxOptions } from './sandbox-options';
 
 /* eslint-disable @typescript-eslint/no-require-imports */
 /** These bring the AWS SDK, which the other commands should not wait for. */
@@ -22,9 +23,10 @@ export function addLocal(root: Command, context: Context): void {
     .command('up')
     .description('start the emulator, deploy the sandbox to it and send two transfers (needs Python 3.10+)')
     .option('--no-demo', 'send no transfers, as under --json')
-    .action(async ({ demo }: { demo: boolean }) => {
+    .option('--controls', 'deploy with two-person approval, limits and guarded floats')
+    .action(async ({ demo, ...sandbox }: { demo: boolean } & SandboxOptions) => {
       const folder = stateFolder(context.host);
-      const stack = await load.lifecycle().up({ stateFolder: folder, progress: showProgress });
+      const stack = await load.lifecycle().up({ stateFolder: folder, sandbox, progress: showProgress });
       if (demo && !context.json) {
         showProgress('Sending two transfers');
         await load.demo().runDemo(stack);

@@ -2,6 +2,7 @@ import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { authenticate, createKey, type NewKey, SCOPES } from '../lambdas/api/keys';
 import { Store } from '../lambdas/store/store';
 import { clientConfig } from './environment';
+import type { SandboxOptions } from './sandbox-options';
 import type { StackKeys } from '../lib/cli/stack-file';
 
 /** Keeps each earlier key that the stack still accepts, so that a redeploy breaks nobody's shell or tab. */
@@ -9,6 +10,7 @@ export async function ensureKeys(
   endpoint: string,
   stateTable: string,
   earlier?: StackKeys,
+  { controls }: SandboxOptions = {},
 ): Promise<StackKeys> {
   const store = new Store(new DynamoDBClient(clientConfig(endpoint)));
   const table = { store, state: store.table(stateTable) };
@@ -26,6 +28,13 @@ export async function ensureKeys(
       name: 'local-operator',
       role: 'operator',
       scopes: SCOPES,
+    }),
+    ...(controls && {
+      approverKey: await ensure(earlier?.approverKey, {
+        name: 'local-approver',
+        role: 'operator',
+        scopes: SCOPES,
+      }),
     }),
   };
 }

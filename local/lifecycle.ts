@@ -6,6 +6,7 @@ import { clientConfig, externalEndpoint } from './environment';
 import { defaultStateFolder } from './paths';
 import { LocalError, type Progress } from './report';
 import { deployStack } from './sandbox';
+import type { SandboxOptions } from './sandbox-options';
 import { findServer, isHealthy, type Server, stopServer } from './server';
 import { type LocalStack, readStack, stackFile } from '../lib/cli/stack-file';
 
@@ -13,18 +14,19 @@ export interface LifecycleOptions {
   /** @default COUNTERPOST_STATE_DIR, or .local in the working folder */
   readonly stateFolder?: string;
   readonly progress?: Progress;
+  readonly sandbox?: SandboxOptions;
 }
 
 const DEFAULT_PORT = 4566;
 
 /** Starts the emulator unless it is running, deploys the sandbox stack or its changes, and leaves both up. */
 export async function up(options: LifecycleOptions = {}): Promise<LocalStack> {
-  const { progress } = options;
+  const { progress, sandbox } = options;
   const stateFolder = resolve(options.stateFolder ?? defaultStateFolder());
   const emulator =
     (await runningEmulator(stateFolder, progress)) ??
     (await openEmulator({ stateFolder, port: chosenPort(), keepRunning: true, progress }));
-  return deployStack(emulator, { progress });
+  return deployStack(emulator, { progress, sandbox });
 }
 
 /** Ends what `up` started, and says what that was. The stack's data goes with it. */

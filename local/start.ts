@@ -1,4 +1,5 @@
 import { relative } from 'node:path';
+import { parseArgs } from 'node:util';
 import { runDemo } from './demo';
 import { up } from './lifecycle';
 import { defaultStateFolder } from './paths';
@@ -6,7 +7,8 @@ import { runMain, showProgress } from './report';
 import { stackFile } from '../lib/cli/stack-file';
 
 runMain(async () => {
-  const stack = await up({ progress: showProgress });
+  const { values: sandbox } = parseArgs({ options: { controls: { type: 'boolean' } } });
+  const stack = await up({ sandbox, progress: showProgress });
   showProgress('Sending two transfers');
   await runDemo(stack);
   console.log(`\nThese are in ${relative('.', stackFile(defaultStateFolder()))}. End it all with: npm stop`);

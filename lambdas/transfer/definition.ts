@@ -1,3 +1,4 @@
+import type { Controls } from '../controls/definition';
 import type { PartnerTiming } from '../partners/definition';
 import type { Corridor } from '../pricing/definition';
 import type { RetryPolicy, SagaDefinition, Wait } from '../saga/definition';
@@ -25,6 +26,7 @@ export interface TransferConfig {
   readonly corridors: readonly Corridor[];
   readonly partners: Readonly<Record<string, { readonly port: string; readonly timing: PartnerTiming }>>;
   readonly timing: TransferTiming;
+  readonly controls?: Controls;
   /** Mid rates by pair, such as `EUR/KES`, that hold until an operator sets others. */
   readonly defaultRates: Readonly<Record<string, string>>;
   /** The ledger accounts of each bank account that the stack knows, by IBAN. */

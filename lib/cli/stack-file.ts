@@ -7,6 +7,8 @@ export interface StackKeys {
   readonly otherClientKey: string;
   /** Has every scope. */
   readonly operatorKey: string;
+  /** A second person's, with every scope. Only under `--controls`. */
+  readonly approverKey?: string;
 }
 
 /** The content of stack.json. */

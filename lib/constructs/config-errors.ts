@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { Token } from 'aws-cdk-lib';
+import { controlErrorsOf } from '../../lambdas/controls/prop-errors';
 import { corridorErrorsOf } from '../../lambdas/pricing/corridor-errors';
 import { corridorId } from '../../lambdas/pricing/definition';
 import { PAUSE_WAIT } from '../../lambdas/transfer/steps/settle/definition';
@@ -40,6 +41,7 @@ export function configErrorsOf(config: TransferConfig, partners: Partners): stri
     ...Object.entries(partners).flatMap(([name, partner]) =>
       partnerErrors(name, partner, config).map((error) => `Partner ${name}: ${error}`),
     ),
+    ...controlErrorsOf(config.controls ?? {}).map((error) => `controls.${error}`),
     ...(isPositive(timing.quoteSeconds) ? [] : ['timing.quoteSeconds must be a whole number above 0.']),
     ...(mode === 'sandbox' || isPositive(timing.maxRateAgeSeconds)
       ? []

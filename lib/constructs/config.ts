@@ -1,3 +1,4 @@
+import type { Controls } from '../../lambdas/controls/definition';
 import type { Corridor } from '../../lambdas/pricing/definition';
 import type { Mode, TransferConfig, TransferTiming } from '../../lambdas/transfer/definition';
 import { bankAccountErrors, resolveBankAccounts } from './bank-accounts';
@@ -15,6 +16,8 @@ export interface TransferProps {
    * @default in the sandbox, its own three, to which these are added
    */
   readonly partners?: Readonly<Record<string, PartnerProps>>;
+  /** Two-person approval, the rate guard, limits and guarded floats. @default none, and a live synth warns */
+  readonly controls?: Controls;
   /** @default `DEFAULT_TIMING` for the mode */
   readonly timing?: Partial<TransferTiming>;
   /**
@@ -68,6 +71,7 @@ export function resolveConfig(props: TransferProps): TransferConfig {
       Object.entries(partners).map(([name, { port, timing }]) => [name, { port, timing }]),
     ),
     timing: { ...DEFAULT_TIMING[mode], ...props.timing },
+    controls: props.controls,
     defaultRates: mode === 'sandbox' ? SANDBOX_RATES : {},
     bankAccounts: resolveBankAccounts(bankAccounts, corridors, partners),
   };
