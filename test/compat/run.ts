@@ -1,11 +1,12 @@
-// npm run test:compat [-- --update]: see docs/testing.md.
+// npm run test:compat [-- --update | --surface]: see docs/testing.md.
 import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { currentSurface, savedSurface, surfaceBreaks } from './surface';
 
-const { update } = parseArgs({ options: { update: { type: 'boolean' } } }).values;
+const { values } = parseArgs({ options: { update: { type: 'boolean' }, surface: { type: 'boolean' } } });
+const { update, surface: isSurfaceOnly } = values;
 
 const surface = currentSurface();
 const breaks = surfaceBreaks(savedSurface('release'), surface);
@@ -23,5 +24,7 @@ if (outdated.length > 0) {
   console.log(`Changed since test/compat/current was written: ${outdated.join(', ')}.\n${remedy}.`);
 }
 
-const jest = [require.resolve('jest/bin/jest'), '--config', join(__dirname, 'jest.config.mjs')];
-process.exitCode = spawnSync(process.execPath, jest, { stdio: 'inherit' }).status ?? 1;
+if (!update && !isSurfaceOnly) {
+  const jest = [require.resolve('jest/bin/jest'), '--config', join(__dirname, 'jest.config.mjs')];
+  process.exitCode = spawnSync(process.execPath, jest, { stdio: 'inherit' }).status ?? 1;
+}

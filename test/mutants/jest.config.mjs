@@ -1,8 +1,15 @@
 import suite from '../../jest.config.mjs';
 
-// For Stryker: the tests of the pure money and ledger code, which need no emulator.
+// For the named mutants: any test that needs no deployment, on the emulator that run.ts has started.
+const { transform, ...aws } = suite.projects.find(({ displayName }) => displayName === 'aws');
+const [[sources, [, options]]] = Object.entries(transform);
+
 export default {
-  ...suite.projects.find(({ displayName }) => displayName === 'unit'),
+  ...aws,
   rootDir: `${import.meta.dirname}/../..`,
-  testMatch: ['**/test/{money,ledger}/*.test.ts', '**/test/transfer/price.test.ts'],
+  testMatch: ['**/*.test.ts'],
+  testTimeout: suite.testTimeout,
+  transform: { [sources]: [`${import.meta.dirname}/transform.mjs`, options] },
+  globalSetup: undefined,
+  globalTeardown: undefined,
 };

@@ -1,23 +1,74 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PACKAGE_ROOT } from '../../local/paths';
+
+/** An edit names no file, so code may move. Spacing, line breaks and trailing commas do not matter. */
 export interface Edit {
-  readonly file: string;
-  /** Must occur once in the file, however its lines are broken. */
+  /** Must occur once in the source. */
   readonly from: string;
   readonly to: string;
+  /** Other text of the same file, if `from` occurs in several. */
+  readonly near?: string;
 }
 
 /** A deliberate bug, and the tests that must notice it. */
 export interface Mutant {
   readonly name: string;
   readonly edits: readonly Edit[];
-  readonly testFile: string;
-  /** A pattern for the tests' full names. */
-  readonly tests: string;
+  /** Parts of the titles of tests, or of their `describe` blocks. */
+  readonly tests: readonly string[];
 }
 
-export function applyEdit(source: string, { file, from, to }: Edit): string {
-  const characters = [...from.replace(/\s/g, '')].map((each) => each.replace(/\W/, '\\$&'));
-  const pattern = new RegExp(characters.join('\\s*'), 'g');
-  const count = source.match(pattern)?.length ?? 0;
-  if (count !== 1) throw new Error(`${file} holds this ${count} times, not once. Update its mutant: ${from}`);
-  return source.replace(pattern, () => to);
+function filesUnder(folders: string[], ending: string): Record<string, string> {
+  const paths = folders.flatMap((folder) =>
+    readdirSync(join(PACKAGE_ROOT, folder), { recursive: true, encoding: 'utf8' })
+      .filter((file) => file.endsWith(ending))
+      .map((file) => join(PACKAGE_ROOT, folder, file)),
+  );
+  return Object.fromEntries(paths.map((path) => [path, readFileSync(path, 'utf8')]));
+}
+
+const SOURCES = filesUnder(['lambdas', 'lib/constructs'], '.ts');
+const TESTS = filesUnder(['test'], '.test.ts');
+
+export const literally = (text: string) => text.replace(/[^\w\s]/g, '\\$&');
+
+function patternFor(code: string) {
+  const characters = [...code.replace(/\s/g, '')];
+  const gapBefore = (character: string) => (')]}'.includes(character) ? '\\s*(?:,\\s*)?' : '\\s*');
+  return new RegExp(
+    characters.map((each, index) => (index ? gapBefore(each) : '') + literally(each)).join(''),
+    'g',
+  );
+}
+
+/** The new text of each file that the mutant changes, by path. */
+export function mutatedSources({ name, edits }: Mutant, sources = SOURCES): Record<string, string> {
+  const changed: Record<string, string> = {};
+  for (const { from, to, near = '' } of edits) {
+    const pattern = patternFor(from);
+    const sites = Object.entries({ ...sources, ...changed })
+      .filter(([, source]) => source.includes(near))
+      .flatMap(([path, source]) => (source.match(pattern) ?? []).map(() => path));
+    const [path] = sites;
+    if (!path || sites.length > 1) {
+      const where = path ? `several places (${sites.join(', ')})` : 'no file';
+      throw new Error(
+        `The mutant "${name}" finds this in ${where}. Update it in test/mutants/mutants.ts: ${from}`,
+      );
+    }
+    changed[path] = (changed[path] ?? sources[path]!).replace(pattern, () => to);
+  }
+  return changed;
+}
+
+export function testFilesOf({ name, tests }: Mutant): string[] {
+  return tests.flatMap((title) => {
+    const declaration = new RegExp(`\\b(test|describe)\\(\\s*['"\`].*${literally(title)}`);
+    const paths = Object.keys(TESTS).filter(
+      (path) => declaration.test(TESTS[path]!) && !path.includes('/test/e2e/'),
+    );
+    if (paths.length === 0) throw new Error(`The mutant "${name}" needs a test whose title holds: ${title}`);
+    return paths;
+  });
 }

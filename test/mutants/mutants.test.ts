@@ -1,13 +1,25 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { PACKAGE_ROOT } from '../../local/paths';
-import { applyEdit } from './mutant';
+import { mutatedSources, testFilesOf } from './mutant';
 import { MUTANTS } from './mutants';
 
-test('every named mutant still fits the code that it changes', () => {
-  for (const edit of MUTANTS.flatMap(({ edits }) => edits)) {
-    const source = readFileSync(join(PACKAGE_ROOT, edit.file), 'utf8');
+test.each(MUTANTS)('the mutant "$name" still finds its code and its tests', (mutant) => {
+  expect(mutatedSources(mutant)).not.toEqual({});
+  expect(testFilesOf(mutant)).not.toEqual([]);
+});
 
-    expect(applyEdit(source, edit)).not.toBe(source);
-  }
+describe('an edit', () => {
+  const apply = (sources: Record<string, string>, near?: string) =>
+    mutatedSources(
+      { name: 'sample', tests: [], edits: [{ from: 'pay(a, b)', to: 'pay(b, a)', near }] },
+      sources,
+    );
+
+  test('follows code that was moved and formatted', () => {
+    expect(apply({ old: '', moved: 'await pay(\n  a,\n  b,\n);' })).toEqual({ moved: 'await pay(b, a);' });
+  });
+
+  test('never guesses between two places', () => {
+    const sources = { one: 'pay(a, b)', other: 'refund(); pay(a, b)' };
+    expect(() => apply(sources)).toThrow('several places (one, other)');
+    expect(apply(sources, 'refund')).toEqual({ other: 'refund(); pay(b, a)' });
+  });
 });

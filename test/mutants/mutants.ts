@@ -1,53 +1,36 @@
 import type { Edit, Mutant } from './mutant';
 
-const editing =
-  (file: string) =>
-  (from: string, to: string): Edit => ({ file, from, to });
-
-const chain = editing('lib/constructs/saga/chain.ts');
-const flow = editing('lib/constructs/saga/flow.ts');
-const control = editing('lambdas/saga/control.ts');
-const deadLetters = editing('lambdas/saga/dead-letters.ts');
-const forward = editing('lambdas/saga/forward.ts');
-const outcomes = editing('lambdas/saga/outcomes.ts');
-const rules = editing('lambdas/saga/rules.ts');
-const sagas = editing('lambdas/saga/sagas.ts');
-const turn = editing('lambdas/saga/turn.ts');
-const unwind = editing('lambdas/saga/unwind.ts');
-const ledger = editing('lambdas/ledger/ledger.ts');
-const cases = editing('lambdas/transfer/cases.ts');
-const decisions = editing('lambdas/transfer/decisions.ts');
-const reserve = editing('lambdas/transfer/steps/reserve.ts');
-const settle = editing('lambdas/transfer/steps/settle.ts');
-
-const knownFaults = (tests: string) => ({ testFile: 'test/transfer/known-faults.aws.test.ts', tests });
-const raceRules = (tests: string) => ({ testFile: 'test/saga/race-rules.aws.test.ts', tests });
+const edit = (from: string, to: string, near?: string): Edit => ({ from, to, near });
 
 // Rule 1 would stop a misordered unwinding before it did harm, so the mutants that misorder one drop it too.
-const WITHOUT_RULE_1 = unwind('!laterStepsAreClear(turn.definition, record, from)', 'false');
+const WITHOUT_RULE_1 = edit('!laterStepsAreClear(turn.definition, record, from)', 'false');
 
 const CLASSIC_MISTAKES: Mutant[] = [
   {
     name: 'compensations run in forward order',
     edits: [
-      flow('.reverse()', ".sort((a, b) => Number(b.kind === 'pivot') - Number(a.kind === 'pivot'))"),
-      flow(
+      edit(
+        '.reverse()',
+        ".sort((a, b) => Number(b.kind === 'pivot') - Number(a.kind === 'pivot'))",
+        'function flowOf',
+      ),
+      edit(
         'next: unwindFrom(index - 1)',
         'next: undoable(steps.length).map(undoStateOf)[undoable(steps.length).indexOf(step) + 1] ?? END_STATE',
       ),
       WITHOUT_RULE_1,
     ],
-    ...knownFaults('a compensation that runs three times|a chain that is slow'),
+    tests: ['a compensation that runs three times', 'a chain that is slow'],
   },
   {
     name: "the failing step's own compensation is skipped",
-    edits: [flow(': unwindFrom(index),', ': unwindFrom(index - 1),'), WITHOUT_RULE_1],
-    ...knownFaults('a reserve that commits|a chain that is slow'),
+    edits: [edit(': unwindFrom(index),', ': unwindFrom(index - 1),'), WITHOUT_RULE_1],
+    tests: ['a reserve that commits', 'a chain that is slow'],
   },
   {
     name: 'gas is reversed',
     edits: [
-      settle(
+      edit(
         "await reversal(books, transfer, 'settle'),",
         `await reversal(books, transfer, 'settle'),
         ...(await Promise.all((await books.ledger.journalsOf(transfer.id))
@@ -55,12 +38,12 @@ const CLASSIC_MISTAKES: Mutant[] = [
           .map(({ id }) => books.ledger.reversal(id, 'saga')))),`,
       ),
     ],
-    ...knownFaults('a chain that is slow'),
+    tests: ['a chain that is slow'],
   },
   {
     name: 'fees are not refunded',
     edits: [
-      reserve(
+      edit(
         "(transfer) => mirrored(books, transfer, 'reserve')",
         `async (transfer) => {
           const mirror = await books.ledger.reversal(transfer.id + ':reserve', 'saga');
@@ -70,80 +53,77 @@ const CLASSIC_MISTAKES: Mutant[] = [
         }`,
       ),
     ],
-    ...knownFaults('a compensation that runs three times'),
+    tests: ['a compensation that runs three times'],
   },
   {
     name: "the journal's condition is dropped",
-    edits: [ledger('+ index), IS_NEW)', '+ index))')],
-    testFile: 'test/ledger/ledger.aws.test.ts',
-    tests: 'posted ten times',
+    edits: [edit('+ index), IS_NEW)', '+ index))')],
+    tests: ['posted ten times'],
   },
   {
     name: 'a send that times out counts as a refusal',
     edits: [
-      forward(
+      edit(
         'await action.send(turn.context(name))',
         "await action.send(turn.context(name)).catch(() => ({ kind: 'refused', code: 'timed_out', boundToKey: true }))",
       ),
     ],
-    testFile: 'test/transfer/cases.aws.test.ts',
-    tests: 'an unknown payout',
+    tests: ['an unknown payout'],
   },
   {
     name: 'a recall that gets no answer by its deadline counts as a refusal',
-    edits: [unwind("{ problem: 'timed_out' }", "{ undo: 'voided' }")],
-    testFile: 'test/transfer/cases.aws.test.ts',
-    tests: 'an unknown payout',
+    edits: [edit("{ problem: 'timed_out' }", "{ undo: 'voided' }", 'function undoStep')],
+    tests: ['an unknown payout'],
   },
   {
     name: 'a recall\'s "paid" is ignored',
     edits: [
-      unwind(
+      edit(
         'await recordAnswer(turn, step, answer)',
         "await recordAnswer(turn, step, { kind: 'refused', code: 'recalled', boundToKey: true })",
+        'function undoStep',
       ),
     ],
-    ...raceRules('"paid" turns it forward|paid and not yet recorded'),
+    tests: ['"paid" turns it forward', 'paid and not yet recorded'],
   },
   {
     name: 'the unwinding continues past a failed compensation',
     edits: [
-      flow('onFailure: { failed: step.name,', 'onFailure: unwindFrom(index - 1) ?? { failed: step.name,'),
+      edit('onFailure: { failed: step.name,', 'onFailure: unwindFrom(index - 1) ?? { failed: step.name,'),
       WITHOUT_RULE_1,
     ],
-    ...knownFaults('a compensation that keeps failing'),
+    tests: ['a compensation that keeps failing'],
   },
   {
     name: "the state machine's Catch passes over a failed compensation",
-    edits: [chain(': deadLetter(task, onFailure)', ': next ? named(next) : deadLetter(task, onFailure)')],
-    testFile: 'test/constructs/saga/chain.test.ts',
-    tests: '',
+    edits: [edit(': deadLetter(task, onFailure)', ': next ? named(next) : deadLetter(task, onFailure)')],
+    tests: ['the reverse chain'],
   },
 ];
 
 const fence = (name: string, ...edits: Edit[]): Mutant => ({
   name: `the fence: ${name}`,
   edits,
-  ...raceRules('^the fence'),
+  tests: ['the fence'],
 });
 
 const FENCE: Mutant[] = [
   fence(
     'a step starts whatever the record says',
-    rules("record.direction === 'forward' && !step.outcome && !step.undo", '!step.outcome'),
+    edit("record.direction === 'forward' && !step.outcome && !step.undo", '!step.outcome'),
   ),
   fence(
     'a step starts in either direction',
-    rules("record.direction === 'forward' && !step.outcome", '!step.outcome'),
+    edit("record.direction === 'forward' && !step.outcome", '!step.outcome'),
   ),
-  fence('the record is written whatever its version', sagas(", attributeIs('version', before.version)", '')),
-  fence('an older execution still acts', turn('record.epoch !== this.epoch', 'false')),
+  fence('the record is written whatever its version', edit(", attributeIs('version', before.version)", '')),
+  fence('an older execution still acts', edit('record.epoch !== this.epoch', 'false')),
 ];
 
 const rule = (number: number, name: string, ...edits: Edit[]): Mutant => ({
   name: `rule ${number}: ${name}`,
   edits,
-  ...raceRules(`^rule ${number}:`),
+  tests: [`rule ${number}:`],
 });
 
 /** Each rule of docs/architecture.md, a clause at a time. */
@@ -152,93 +132,93 @@ const RACE_RULES: Mutant[] = [
   rule(
     1,
     'an unresolved send counts as untouched',
-    rules('(!step.outcome && !step.intents)', '!step.outcome'),
+    edit('(!step.outcome && !step.intents)', '!step.outcome'),
   ),
   rule(
     2,
     'the recall asks before it turns the saga back',
-    unwind(
+    edit(
       'let next = turnedBack(turn, record, step.name);',
       "let next = step.kind === 'pivot' ? record : turnedBack(turn, record, step.name);",
     ),
   ),
-  rule(2, '"paid" does not turn the saga forward', rules("{ ...next, direction: 'forward' }", 'next')),
-  rule(3, 'there is no quiet period', unwind('&& isQuiet(stored, quietSeconds, askedAt)', '')),
-  rule(3, 'a second send does not renew it', rules('intentAt: now', 'intentAt: startedAt')),
+  rule(2, '"paid" does not turn the saga forward', edit("{ ...next, direction: 'forward' }", 'next')),
+  rule(3, 'there is no quiet period', edit('&& isQuiet(stored, quietSeconds, askedAt)', '')),
+  rule(3, 'a second send does not renew it', edit('intentAt: now', 'intentAt: startedAt')),
   rule(
     3,
     "it is measured to the answer's arrival",
-    unwind('isQuiet(stored, quietSeconds, askedAt)', 'isQuiet(stored, quietSeconds, turn.now())'),
+    edit('isQuiet(stored, quietSeconds, askedAt)', 'isQuiet(stored, quietSeconds, turn.now())'),
   ),
-  rule(4, 'every refusal is final', rules('boundToKey || step.intents === 1', 'true')),
-  rule(5, 'a cancel turns back a transfer that is paid', control('|| isPastPivot(definition, record)', '')),
+  rule(4, 'every refusal is final', edit('boundToKey || step.intents === 1', 'true')),
+  rule(5, 'a cancel turns back a transfer that is paid', edit('|| isPastPivot(definition, record)', '')),
   rule(
     5,
     'a cancel closes the step that it interrupts',
-    control(
+    edit(
       "unwinding(record, { code: 'cancelled',",
       "unwinding({ ...record, steps: { ...record.steps, [step]: { undo: 'voided' } } }, { code: 'cancelled',",
     ),
   ),
-  rule(6, 'an outcome can be overwritten', rules('return !step.outcome ||', 'return true ||')),
-  rule(6, 'an outcome is written to a step that was closed', rules('if (step.undo) return false;', '')),
+  rule(6, 'an outcome can be overwritten', edit('return !step.outcome ||', 'return true ||')),
+  rule(6, 'an outcome is written to a step that was closed', edit('if (step.undo) return false;', '')),
   rule(
     6,
     'an outcome is dropped once the saga has turned back',
-    outcomes('if (!acceptsOutcome(', "if (record.direction === 'unwinding' || !acceptsOutcome("),
+    edit(
+      'if (!acceptsOutcome(',
+      "if (record.direction === 'unwinding' || !acceptsOutcome(",
+      'function recordAnswer',
+    ),
   ),
   rule(
     7,
     'an ending leaves its case open',
-    rules(", cases: record.cases.filter(({ role }) => role === 'aside')", ''),
+    edit(", cases: record.cases.filter(({ role }) => role === 'aside')", '', 'function ended'),
   ),
-  rule(7, 'a dead letter changes an ended transfer', deadLetters('record.ending ||', '')),
-  rule(7, 'a task changes an ended transfer', turn('if (record.ending) throw', 'if (false) throw')),
+  rule(7, 'a dead letter changes an ended transfer', edit('record.ending ||', '')),
+  rule(7, 'a task changes an ended transfer', edit('if (record.ending) throw', 'if (false) throw')),
   rule(
     8,
     'an action is judged by the record as it was first read',
-    cases('fitting(latest, open)', 'fitting({ ...transfer.record, version: latest.version }, open)'),
+    edit('fitting(latest, open)', 'fitting({ ...transfer.record, version: latest.version }, open)'),
   ),
-  rule(
-    8,
-    'a confirmation needs no unresolved payout',
-    decisions('if (!isUnresolved(payout)) return {};', ''),
-  ),
+  rule(8, 'a confirmation needs no unresolved payout', edit('if (!isUnresolved(payout)) return {};', '')),
   rule(
     8,
     'confirm_not_paid does not wait for the quiet period',
-    decisions('isQuiet(payout, quietSeconds, now) &&', ''),
+    edit('isQuiet(payout, quietSeconds, now) &&', ''),
   ),
   rule(
     8,
     'write_off needs no unwinding saga',
-    decisions("record.direction === 'unwinding' && { write_off", '{ write_off'),
+    edit("record.direction === 'unwinding' && { write_off", '{ write_off'),
   ),
-  rule(8, 'an action leaves the saga hidden from the sweeper', control('{ ...next, cases }', 'next')),
-  rule(
-    9,
-    'a return does not mirror the payout',
-    control('this.sagas.now()), writes }', 'this.sagas.now()) }'),
-  ),
+  rule(8, 'an action leaves the saga hidden from the sweeper', edit('{ ...next, cases }', 'next')),
+  rule(9, 'a return does not mirror the payout', edit('this.sagas.now()), writes }', 'this.sagas.now()) }')),
   rule(
     9,
     'a return does not turn the saga back',
-    rules(
+    edit(
       'unwinding({ ...reopened, ending: undefined },',
       '((same) => same)({ ...reopened, ending: undefined },',
     ),
   ),
-  rule(9, 'a returned payout is replayed as done', forward('&& !undo && goesOn', '&& goesOn')),
-  rule(9, 'a transfer can be returned twice', control("record.ending !== 'completed'", 'false')),
+  rule(9, 'a returned payout is replayed as done', edit('&& !undo && goesOn', '&& goesOn')),
+  rule(
+    9,
+    'a transfer can be returned twice',
+    edit("record.ending !== 'completed'", 'false', 'class SagaControl'),
+  ),
   rule(
     10,
     'gas is dropped with an answer that comes too late',
-    settle('await ledger.post(journal, options)', 'void journal'),
+    edit('await ledger.post(journal, options)', 'void journal'),
   ),
   rule(
     10,
     'gas is not booked for a revert',
-    settle('(answer.networkFees ?? [])', "(answer.kind === 'done' ? answer.networkFees : [])"),
+    edit('(answer.networkFees ?? [])', "(answer.kind === 'done' ? answer.networkFees : [])"),
   ),
 ];
 

@@ -3,10 +3,10 @@ export default {
   mutate: [
     'lambdas/money/*.ts',
     'lambdas/ledger/{chart,journal,stored-journal}.ts',
-    'lambdas/transfer/price.ts',
+    'lambdas/pricing/price.ts',
   ],
   testRunner: 'jest',
-  jest: { configFile: 'test/mutants/jest.config.mjs' },
+  jest: { configFile: 'test/mutants/stryker.jest.config.mjs' },
   // It runs in a copy already.
   inPlace: true,
   disableTypeChecks: false,
