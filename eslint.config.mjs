@@ -5,7 +5,7 @@ import tseslint from 'typescript-eslint';
 // Each folder of lambdas/ with the folders that it may import: see docs/architecture.md.
 const base = ['money', 'store', 'telemetry'];
 const middle = ['saga', 'ledger', 'partners', 'events'];
-const belowTransfer = [...base, ...middle, 'controls', 'accounts', 'pricing'];
+const belowTransfer = [...base, ...middle, 'controls', 'accounts', 'pricing', 'treasury'];
 const layers = {
   money: [],
   store: [],
@@ -17,6 +17,7 @@ const layers = {
   controls: [...base, 'ledger'],
   accounts: [...base, 'controls', 'ledger', 'partners', 'events'],
   pricing: [...base, 'controls', 'ledger', 'partners'],
+  treasury: [...base, 'controls', 'ledger', 'pricing'],
   transfer: belowTransfer,
   reconciliation: [...belowTransfer, 'transfer'],
   api: [...belowTransfer, 'transfer', 'reconciliation', 'console'],

@@ -11,12 +11,41 @@ export interface ApprovalThresholds {
   readonly batches?: AmountsByCurrency;
 }
 
+export const LIMIT_NAMES = ['perTransfer', 'perDay', 'perMonth'] as const;
+
+export type LimitName = (typeof LIMIT_NAMES)[number];
+
+/**
+ * The most that one account may send, fees included, by its currency. Days and months are UTC's.
+ * A currency that is not listed has no such limit.
+ */
+export type AccountLimits = Readonly<Partial<Record<LimitName, AmountsByCurrency>>>;
+
+export interface Limits extends AccountLimits {
+  /** How many transfers one tenant may ask for in a minute. @default no limit */
+  readonly transfersPerMinute?: number;
+}
+
+export interface GuardedFloat {
+  /** The alarm goes off when the balance, less what is held, is below this decimal amount. */
+  readonly low: string;
+}
+
+/** By ledger account, such as `asset.float.chain.USDC`. */
+export type GuardedFloats = Readonly<Record<string, GuardedFloat>>;
+
 /** What no one key may do. They are props, so that no key can switch one off: see docs/controls.md. */
 export interface Controls {
   /** @default none, so every deposit, withdrawal and batch needs approval */
   readonly approvalThresholds?: ApprovalThresholds;
   /** How far one person may move a rate. @default 500 */
   readonly maxRateMoveBasisPoints?: number;
+  /** What an account may send, and how often a tenant may ask: see docs/treasury.md. @default no limits */
+  readonly limits?: Limits;
+  /** The floats that no transfer may overdraw. @default none */
+  readonly floats?: GuardedFloats;
+  /** How many payouts in a row may fail at a rail before its corridors are paused. @default no breaker */
+  readonly breaker?: { readonly failures: number };
 }
 
 export const DEFAULT_MAX_RATE_MOVE_BASIS_POINTS = 500;

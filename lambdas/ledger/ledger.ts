@@ -38,6 +38,8 @@ export class Ledger {
     private readonly store: Store,
     private readonly state: Table,
     private readonly journals: Table,
+    /** Whatever else must change with every posting. */
+    private readonly alongside: (journals: readonly Journal[]) => Write[] = () => [],
   ) {}
 
   /** All that posting these journals changes. Call it for each attempt: it stamps the time and picks a shard. */
@@ -59,7 +61,12 @@ export class Ledger {
       const change = { currency: currencyOf(account), changeMinor: -net, mustBeActive };
       return accountId ? [balanceWrite(this.state, { accountId, ...change })] : [];
     });
-    return [...puts, ...balances, totalsWrite(this.state, entries, postedAt, group)];
+    return [
+      ...puts,
+      ...balances,
+      totalsWrite(this.state, entries, postedAt, group),
+      ...this.alongside(journals),
+    ];
   }
 
   async post(journal: Journal, options?: PostingOptions): Promise<PostOutcome> {

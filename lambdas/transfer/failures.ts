@@ -17,6 +17,7 @@ const passing = (sentence: string): FailureKind => ({ sentence, retryable: true 
 export const FAILURES = {
   screening_rejected: final('We cannot make this transfer.'),
   insufficient_funds: passing('Your account does not hold enough for this transfer.'),
+  limit_exceeded: passing('This transfer would take your account over its sending limit.'),
   account_frozen: final('Your account cannot send money at the moment.'),
   settlement_reverted: passing('We could not move the money abroad.'),
   settlement_failed: passing('We could not move the money abroad.'),

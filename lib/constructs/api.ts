@@ -2,14 +2,15 @@ import { Stack } from 'aws-cdk-lib';
 import { EndpointType, LambdaRestApi, ResponseType } from 'aws-cdk-lib/aws-apigateway';
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
-import { ACCOUNT_KEYS } from '../../lambdas/accounts/layout';
+import { ACCOUNT_KEYS, LIMIT_KEYS } from '../../lambdas/accounts/layout';
 import { API_KEYS } from '../../lambdas/api/layout';
 import { EVENT_KEYS } from '../../lambdas/events/layout';
 import { LEDGER_KEYS } from '../../lambdas/ledger/layout';
 import { SANDBOX_PARTNERS } from '../../lambdas/partners/sandbox/names';
 import { RECONCILIATION_KEYS } from '../../lambdas/reconciliation/layout';
 import { JOURNAL_INDEXES, STATE_INDEXES } from '../../lambdas/store/layout';
-import { PRICING_KEYS } from '../../lambdas/pricing/layout';
+import { BREAKER_KEY, PRICING_KEYS } from '../../lambdas/pricing/layout';
+import { TREASURY_KEYS } from '../../lambdas/treasury/layout';
 import { BundledFunction } from './bundled-function';
 import { call, entry } from './entry';
 import { grantIndexQuery, grantItems } from './grants';
@@ -60,7 +61,7 @@ export class Api extends Construct {
     const { function: lambda } = this;
     saga.grantControl(lambda);
     grantPosting(tables, lambda, { toCustomers: true });
-    grantItems(tables.state, lambda, ['GetItem', 'BatchGetItem', 'Query']);
+    grantItems(tables.state, lambda, ['GetItem', 'BatchGetItem', 'Query', 'ConditionCheckItem']);
     grantIndexQuery(tables.state, lambda, STATE_INDEXES);
     const ownKeys = [
       ...Object.values(API_KEYS),
@@ -68,10 +69,16 @@ export class Api extends Construct {
       ...Object.values(PRICING_KEYS),
       ...Object.values(RECONCILIATION_KEYS),
       LEDGER_KEYS.account,
+      LIMIT_KEYS.overrides,
       EVENT_KEYS.event,
     ];
     grantItems(tables.state, lambda, ['PutItem'], ownKeys);
-    grantItems(tables.state, lambda, ['UpdateItem'], [API_KEYS.key, ACCOUNT_KEYS.deposits]);
+    grantItems(
+      tables.state,
+      lambda,
+      ['UpdateItem'],
+      [API_KEYS.key, ACCOUNT_KEYS.deposits, LIMIT_KEYS.tenantRate, TREASURY_KEYS.float, BREAKER_KEY],
+    );
     grantItems(tables.journals, lambda, ['GetItem', 'BatchGetItem', 'Query', 'Scan']);
     grantIndexQuery(tables.journals, lambda, JOURNAL_INDEXES);
     partners.grant(lambda, partners.on('rail'), 'ask');

@@ -2,10 +2,12 @@ import type { IGrantable } from 'aws-cdk-lib/aws-iam';
 import type { Construct } from 'constructs';
 import { EVENT_KEYS } from '../../lambdas/events/layout';
 import { LEDGER_KEYS } from '../../lambdas/ledger/layout';
+import { BREAKER_KEY } from '../../lambdas/pricing/layout';
 import { type TaskName, undoOf } from '../../lambdas/saga/definition';
 import { type TransferConfig, transferSaga } from '../../lambdas/transfer/definition';
 import { TRANSFER_STEPS } from '../../lambdas/transfer/steps';
 import type { StepAccess, TransferStep } from '../../lambdas/transfer/steps/step';
+import { TREASURY_KEYS } from '../../lambdas/treasury/layout';
 import type { DeployedPartners } from './deployed-partners';
 import { call, declaration } from './entry';
 import { grantItems, type ItemAction } from './grants';
@@ -62,6 +64,8 @@ export class TransferSaga extends Saga {
     for (const lambda of this.announcers) grantItems(tables.state, lambda, ['PutItem'], [EVENT_KEYS.event]);
     grantItems(tables.state, this.sweeper, ['Query'], [LEDGER_KEYS.totals, LEDGER_KEYS.checkpoints]);
     grantItems(tables.state, this.sweeper, ['PutItem'], [LEDGER_KEYS.checkpoints]);
+    grantItems(tables.state, this.sweeper, ['Query'], [TREASURY_KEYS.float, BREAKER_KEY]);
+    grantItems(tables.state, this.sweeper, ['UpdateItem'], [TREASURY_KEYS.float]);
   }
 
   /** The functions whose changes come with an event: compensations, and whatever can end or stop a transfer. */

@@ -1,3 +1,4 @@
+import { BREAKER_KEY } from '../../../pricing/layout';
 import { sendWaits, undoWaits, type TransferStep } from '../step';
 import { payoutCases } from './cases';
 import { payoutHandler } from './handler';
@@ -14,7 +15,10 @@ export const payout = {
     recall: { namedWaits: undoWaits(config, 'rail') },
   }),
   // Both post only when the rail pays a transfer that was given up.
-  access: { step: { posts: 'own_accounts' }, undo: { posts: 'own_accounts' } },
+  access: {
+    step: { posts: 'own_accounts' },
+    undo: { posts: 'own_accounts', items: { GetItem: [BREAKER_KEY], UpdateItem: [BREAKER_KEY] } },
+  },
   handler: payoutHandler,
   cases: payoutCases,
   words: payoutWords,

@@ -1,3 +1,4 @@
+import { LIMIT_KEYS } from '../../../accounts/layout';
 import type { TransferStep } from '../step';
 import { reserveHandler } from './handler';
 import { reserveWords } from './words';
@@ -6,7 +7,10 @@ export const reserve = {
   name: 'reserve',
   label: 'Reserve',
   task: () => ({ kind: 'compensatable', compensation: { audience: 'the sender, whose balance comes back' } }),
-  access: { step: { posts: 'customers' }, undo: { posts: 'customers', readsJournals: true } },
+  access: {
+    step: { posts: 'customers', items: { GetItem: [LIMIT_KEYS.overrides], UpdateItem: [LIMIT_KEYS.sent] } },
+    undo: { posts: 'customers', readsJournals: true, items: { UpdateItem: [LIMIT_KEYS.sent] } },
+  },
   handler: reserveHandler,
   words: reserveWords,
 } as const satisfies TransferStep;
