@@ -1,7 +1,7 @@
 import type { APIGatewayProxyEvent, APIGatewayProxyResult } from 'aws-lambda';
 
 export interface ConsoleFile {
-  /** It holds a hash of the text, so a browser may keep the file for good. */
+  /** It holds a hash of the text, so a browser may cache the file forever. */
   readonly name: string;
   readonly text: string;
 }
@@ -22,7 +22,7 @@ const POLICY = [
   "trusted-types 'none'",
 ].join('; ');
 
-const FOR_GOOD = 'public, max-age=31536000, immutable';
+const CACHE_FOREVER = 'public, max-age=31536000, immutable';
 
 /** Serves `/console` and `/console/{proxy+}`. It holds no data, so it asks for no key. */
 export function consoleHandler(
@@ -34,7 +34,8 @@ export function consoleHandler(
     const { name, text } = files[role];
     // The page's links are relative, since only the browser knows the stage or a domain's base path.
     // From /console they lead to the first of these, and from /console/ to the second.
-    for (const path of [name, `console/${name}`]) replies.set(path, reply(200, types[role], text, FOR_GOOD));
+    for (const path of [name, `console/${name}`])
+      replies.set(path, reply(200, types[role], text, CACHE_FOREVER));
   }
   const notFound = reply(404, 'text/plain', 'There is no such file. The console is at /console.');
   return async ({ pathParameters }) => replies.get(pathParameters?.proxy ?? '') ?? notFound;

@@ -51,14 +51,17 @@ export async function actOnCases(
   // All are read first, or a retry that fails again would open a case that this run then picks up.
   const results = plan(await chosenCases(client, ids, options), action, options.limit);
   const planned = results.filter(({ outcome }) => outcome === 'planned');
-  await carryOut(context, client, planned, action, options);
+  // The API's dry run needs the action's own scope, while listing what is chosen needs only `read`.
+  if (!options.dryRun || (await client.me()).scopes.includes('cases'))
+    await carryOut(context, client, planned, action, options);
+  else context.note('To see the journals too, use a key with the scope cases.');
 
   const done = planned.filter(({ outcome }) => outcome === 'done').length;
   context.result({ action, dryRun: options.dryRun === true, cases: results }, () => [
     ...(results.length > 0 ? [...resultTable(results), ''] : []),
     ...planned.flatMap(({ id, effect }) => (effect ? [id, ...dryRunLines(effect), ''] : [])),
     options.dryRun
-      ? `Would take ${action} on ${count(planned.filter(({ effect }) => effect).length, 'case')}. Nothing was done.`
+      ? `Would take ${action} on ${count(planned.filter(({ outcome }) => outcome === 'planned').length, 'case')}. Nothing was done.`
       : `Took ${action} on ${done} of ${count(results.length, 'case')}.`,
   ]);
   const isMissed = ({ outcome }: CaseResult): boolean =>

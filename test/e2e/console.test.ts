@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { type Browser, chromium, type Page } from 'playwright-core';
+import type { Browser, Page } from 'playwright-core';
+import { describeInBrowser, launch, watch } from '../console/browser/chromium';
 import {
   balanceOf,
   fundedAccount,
@@ -14,22 +14,19 @@ import {
   waitForStatus,
 } from '../support/stack';
 
-const CHROMIUM = process.env.CHROMIUM_PATH ?? '/usr/bin/chromium';
 const CONSOLE = `${stack.apiUrl}/console`;
 const PATIENCE_MS = 120_000;
 const HOSTILE = `<img src=x onerror="document.title='run'"><script>alert(1)</script> &amp; {{7*7}}`;
 
-if (existsSync(CHROMIUM)) describe('the console', tests);
-else describe.skip(`the console (needs ${CHROMIUM}, or CHROMIUM_PATH)`, tests);
+describeInBrowser('the deployed console', tests);
 
 jest.setTimeout(2 * PATIENCE_MS);
 
 function tests() {
   let browser: Browser;
   let page: Page;
-  /** Policy violations, uncaught errors and requests to anywhere but the stack. */
   let incidents: string[];
-  let unknownPayout, failedRecoveries;
+  let unknownPayout;
 
   const button = (name: string) => page.getByRole('button', { name, exact: true });
   const region = (name: string) => page.getByRole('region', { name, exact: true });
@@ -49,32 +46,17 @@ function tests() {
   }
 
   beforeAll(async () => {
-    // These take their time to stick, so the tests that need them come last.
+    // It takes its time to stick, so the tests that need it come last.
     const beneficiary = { ...KENYAN_WALLET, name: `Faith Njeri ${randomUUID()}` };
     unknownPayout = await sent({ simulate: 'payout_unknown', beneficiary });
-    failedRecoveries = [await sent({ simulate: 'recovery_down' }), await sent({ simulate: 'recovery_down' })];
-    browser = await chromium.launch({
-      executablePath: CHROMIUM,
-      args: [
-        '--disable-background-networking',
-        '--disable-component-update',
-        '--no-proxy-server',
-        `--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE ${new URL(CONSOLE).hostname}`,
-      ],
-    });
+    browser = await launch(stack.apiUrl);
   });
   afterAll(() => browser?.close());
 
   beforeEach(async () => {
-    incidents = [];
     page = await browser.newPage();
     page.setDefaultTimeout(PATIENCE_MS);
-    page.on('pageerror', ({ message }) => incidents.push(message));
-    page.on('request', (request) => request.url().startsWith(stack.apiUrl) || incidents.push(request.url()));
-    await page.exposeFunction('report', (incident: string) => incidents.push(incident));
-    await page.addInitScript(
-      `addEventListener('securitypolicyviolation', (e) => report(e.effectiveDirective))`,
-    );
+    incidents = await watch(page, stack.apiUrl);
   });
   afterEach(async () => {
     await page.close();
@@ -173,26 +155,6 @@ function tests() {
     expect(await page.getByRole('alert').count()).toBe(0);
   });
 
-  test("fits a phone's width on every page", async () => {
-    const { id, caseId } = await stuck(unknownPayout);
-    await page.setViewportSize({ width: 360, height: 740 });
-    await open('transfers');
-    const landmarks = {
-      transfers: '.rows.transfers',
-      [`transfers/${id}`]: '.timeline',
-      cases: '.rows.cases',
-      [`cases/${caseId}`]: '.saga',
-      books: '.tiles',
-      sandbox: '.scenarios',
-    };
-
-    for (const [place, landmark] of Object.entries(landmarks)) {
-      await page.goto(`${CONSOLE}#/${place}`);
-      await page.locator(landmark).waitFor();
-      expect([place, await page.evaluate('document.documentElement.scrollWidth')]).toEqual([place, 360]);
-    }
-  });
-
   test('offers a read-only key no action, and signs it out once it is revoked', async () => {
     const { id, key } = await post('/v1/keys', { role: 'operator', name: 'controller', scopes: ['read'] });
     await open(`cases/${(await stuck(unknownPayout)).caseId}`, key);
@@ -217,6 +179,7 @@ function tests() {
 
     for (const key of ['Tab', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
     await page.getByRole('dialog', { name: 'Confirm paid' }).waitFor();
+    await region('Effect on the books').waitFor();
     const stated = await region('Effect on the books').locator('td').allTextContents();
     expect(stated).toEqual([
       'liability.in_transit.KES',
@@ -241,27 +204,5 @@ function tests() {
       '0.00',
       1,
     ]);
-  });
-
-  test('retries cases in bulk, and names the one that a colleague has just closed', async () => {
-    const [ours, theirs] = await Promise.all(failedRecoveries.map(stuck));
-    await open(`transfers/${ours.id}`);
-    await button('Heal the partner').click();
-    await page.getByText('The partner answers again').waitFor();
-    await page.keyboard.type('gc');
-    for (const { caseId } of [ours, theirs]) await page.getByLabel(`Select ${caseId}`).check();
-    await page.getByText('2 cases selected').waitFor();
-    await page.keyboard.press('r');
-    await page.getByLabel('Note').fill('The partner is back');
-    await post(`/v1/cases/${theirs.caseId}/actions`, { action: 'confirm_recovered', note: 'Seen on chain' });
-
-    await button('Retry 2 cases').click();
-
-    await page.getByText('1 of 2 retried, 1 failed.').waitFor();
-    expect(await page.locator('.failures').innerText()).toContain(
-      `${theirs.caseId.slice(-6)} The case is closed`,
-    );
-    await waitForStatus(ours.id, 'compensated', PATIENCE_MS);
-    expect(await balanceOf(ours.accountId)).toBe('1000.00');
   });
 }

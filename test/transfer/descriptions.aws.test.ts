@@ -1,3 +1,5 @@
+import { setPaused } from '../../lambdas/pricing/market';
+import { TRANSFER_STEPS } from '../../lambdas/transfer/steps';
 import { listCases } from '../../lambdas/transfer/cases';
 import { moneyOf } from '../../lambdas/transfer/whereabouts';
 import { situationsIn } from './situations';
@@ -95,6 +97,17 @@ describe('what a transfer waits for', () => {
     expect(JSON.stringify(waitingFor)).not.toMatch(/screen|sanction/i);
   });
 
+  test('is its corridor while that is paused', async () => {
+    const transfer = await played(undefined, 'Settle');
+    await setPaused(world.service, 'EUR-KES', true, 'treasury');
+    await transfer.invoke('Settle');
+
+    expect((await transfer.view()).waitingFor).toMatchObject({
+      reason: 'corridor_paused',
+      message: expect.stringContaining('refunded in full'),
+    });
+  });
+
   test('is the recall after a cancel, an operator once that is overdue, and nothing at the ending', async () => {
     const transfer = await played('payout_pending');
     const reason = async () => (await transfer.view()).waitingFor?.reason;
@@ -145,6 +158,26 @@ describe("the sender's message", () => {
 
     expect(failure.message).toMatch(/ask them before you send it again\. EUR 1,000.00 is back/);
   });
+});
+
+test('a new step is described from its own declaration', async () => {
+  const wait = { deadlineSeconds: 60, firstPollSeconds: 1, maxPollSeconds: 1 };
+  const coolOff = {
+    name: 'cool_off',
+    label: 'Cooling off',
+    task: () => ({ kind: 'check', wait }),
+    handler: () => ({ run: () => ({ kind: 'pending' }) }),
+    words: { waiting: () => ({ reason: 'cooling_off', message: 'You can still change your mind.' }) },
+  };
+  const transfer = await (await openWorld({ steps: TRANSFER_STEPS.toSpliced(1, 0, coolOff) })).accept();
+  await transfer.run();
+
+  const { steps, waitingFor } = await transfer.view();
+
+  expect([steps[1], waitingFor]).toMatchObject([
+    { label: 'Cooling off', state: 'waiting' },
+    { reason: 'cooling_off' },
+  ]);
 });
 
 describe('a case', () => {

@@ -26,7 +26,7 @@ export function CaseActionDialog({ choice: { found, action }, details, ...events
       subject={shortened(found.id)}
       confirm={spoken(action)}
       preview={() => client.cases.dryRun(found.id, { action, note: PREVIEW_NOTE })}
-      previewKey={details ? progressOf(details) : found.id}
+      stateKey={details ? progressOf(details) : found.id}
       onConfirm={(options) => client.cases.act(found.id, { action, note }, options)}
       {...events}
     >

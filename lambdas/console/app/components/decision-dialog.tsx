@@ -17,8 +17,9 @@ export interface DecisionProps {
   readonly subject: string;
   readonly confirm: string;
   readonly preview: () => Promise<DryRun>;
-  /** The preview is asked for again whenever this changes. */
-  readonly previewKey: string;
+  /** The preview is asked for again whenever either changes: what is decided on, or what was typed. */
+  readonly stateKey: string;
+  readonly inputKey?: string;
   /** Every attempt from one dialog has the same key, so sending again after a lost reply acts once. */
   readonly onConfirm: (options: CallOptions) => Promise<unknown>;
   readonly onActed: () => void;
@@ -77,12 +78,13 @@ interface Preview {
 
 /** A preview that merely fails does not stand in the way of acting. */
 function usePreview(
-  { preview, previewKey }: DecisionProps,
+  { preview, stateKey, inputKey = '' }: DecisionProps,
   isFrozen: boolean,
 ): Preview & { error?: string; isReady: boolean } {
-  const wantedKey = useRef(previewKey);
-  if (!isFrozen) wantedKey.current = previewKey;
-  const key = useDebounced(wantedKey.current);
+  const shownState = useRef(stateKey);
+  if (!isFrozen) shownState.current = stateKey;
+  const wantedKey = shownState.current + inputKey;
+  const key = useDebounced(wantedKey);
   const { value, error } = useLoad(key, (): Promise<Preview> =>
     preview().then(
       (dryRun) => ({ dryRun }),
@@ -91,7 +93,7 @@ function usePreview(
     ),
   );
   const hasAnswer = value?.dryRun !== undefined || error !== undefined;
-  return { ...value, error, isReady: isFrozen || (key === previewKey && hasAnswer) };
+  return { ...value, error, isReady: key === wantedKey && (hasAnswer || (isFrozen && value !== undefined)) };
 }
 
 /** Sends the action. A failure is thrown for the dialog to show, or announced if the dialog is gone. */

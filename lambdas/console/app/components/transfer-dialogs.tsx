@@ -20,7 +20,7 @@ export function CancelDialog({ details, ...events }: Props): VNode {
       subject={shortened(id)}
       confirm="Cancel transfer"
       preview={() => client.transfers.dryRunCancel(id)}
-      previewKey={progressOf(details)}
+      stateKey={progressOf(details)}
       onConfirm={(options) => client.transfers.cancel(id, { ...options, note })}
       {...events}
     >
@@ -41,7 +41,8 @@ export function ReturnDialog({ details, ...events }: Props): VNode {
       subject={shortened(id)}
       confirm="Record return"
       preview={() => client.transfers.dryRunReturn(id, { amount, reason: PREVIEW_NOTE })}
-      previewKey={progressOf(details) + amount.amount}
+      stateKey={progressOf(details)}
+      inputKey={amount.amount}
       onConfirm={(options) => client.transfers.return(id, { amount, reason }, options)}
       {...events}
     >
@@ -60,7 +61,7 @@ export function ReturnDialog({ details, ...events }: Props): VNode {
           required
           autofocus
           maxLength={500}
-          placeholder="It goes into a journal for good, so name no person."
+          placeholder="It goes into a journal that is never erased, so name no person."
           value={reason}
           onInput={(event) => setReason(event.currentTarget.value)}
         />

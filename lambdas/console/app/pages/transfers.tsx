@@ -85,7 +85,7 @@ function SearchForm({
       <input
         type="search"
         aria-label="Search transfers"
-        placeholder="Either name, phone, IBAN, reference, amount or id"
+        placeholder="Name, phone, IBAN, reference, amount or id"
         maxLength={256}
         value={typed}
         onInput={({ currentTarget }) => setTyped(currentTarget.value)}

@@ -1,0 +1,110 @@
+// The console in Chromium, on the real API in this process. Sagas move only when a test runs them.
+import type { Browser, Page } from 'playwright-core';
+import { createApp } from '../../../lambdas/api/app';
+import { createKey, SCOPES } from '../../../lambdas/api/keys';
+import { consoleHandler } from '../../../lambdas/console/handler';
+import { Counterpost } from '../../../lib/client';
+import { bundleConsole } from '../../../lib/constructs/console';
+import { type Received, serve } from '../../partners/support/server';
+import { situationsIn } from '../../transfer/situations';
+import { openWorld, type World } from '../../transfer/world';
+import { launch, watch } from './chromium';
+
+export interface ConsoleWorld extends ReturnType<typeof situationsIn> {
+  world: World;
+  page: Page;
+  api: Counterpost;
+  url: string;
+}
+
+/** Gives each test of the enclosing block new tables and a new page. */
+export function openConsole() {
+  const ui = {} as ConsoleWorld;
+  let browser: Browser,
+    server: Awaited<ReturnType<typeof serve>>,
+    app,
+    files,
+    key: string,
+    incidents: string[];
+
+  async function answer({ method, path, headers, body }: Received) {
+    if (path.startsWith('/console')) {
+      const { statusCode, ...rest } = await files({
+        pathParameters: { proxy: path.slice('/console/'.length) },
+      });
+      return { status: statusCode, ...rest };
+    }
+    const reply = await app.request(path, { method, headers, body: body || undefined });
+    return { status: reply.status, headers: Object.fromEntries(reply.headers), body: await reply.text() };
+  }
+
+  beforeAll(async () => {
+    files = consoleHandler(bundleConsole());
+    server = await serve(answer);
+    ui.url = server.url;
+    browser = await launch(server.url);
+  });
+  afterAll(async () => {
+    await browser?.close();
+    await server?.stop();
+  });
+
+  beforeEach(async () => {
+    const world = await openWorld();
+    world.clock.set(Date.now() - 600_000);
+    app = createApp(world.service, { allowLoopbackWebhooks: false });
+    ({ key } = await createKey(world.service, { name: 'ops-ada', role: 'operator', scopes: SCOPES }));
+    const page = await browser.newPage();
+    page.setDefaultTimeout(45_000);
+    await page.clock.install();
+    incidents = await watch(page, server.url);
+    Object.assign(ui, {
+      world,
+      page,
+      api: new Counterpost({ url: server.url, key }),
+      ...situationsIn(world),
+    });
+  });
+  afterEach(async () => {
+    await ui.page.close();
+    expect(incidents).toEqual([]);
+  });
+
+  async function signIn(place: string, withKey = key) {
+    await ui.page.goto(`${ui.url}/console#/${place}`);
+    await ui.page.getByLabel('Operator key').fill(withKey);
+    await ui.page.keyboard.press('Enter');
+  }
+
+  const button = (name: string) => ui.page.getByRole('button', { name, exact: true });
+  const dialog = () => ui.page.getByRole('dialog');
+
+  return {
+    ui,
+    signIn,
+    button,
+    dialog,
+    region: (name: string) => ui.page.getByRole('region', { name, exact: true }),
+    headed: (text: string) => ui.page.locator('h1', { hasText: text }).waitFor(),
+    /** Brings the page's next refresh forward. */
+    refresh: () => ui.page.clock.fastForward(16_000),
+    /** Loses the replies to a request and to the client's one retry of it. */
+    loseReplies: (pattern: string) =>
+      ui.page.route(pattern, (route) => route.fetch().then(() => route.abort()), { times: 2 }),
+    /** The dialog's effect on the books, a line for each account. */
+    async previewed() {
+      const effect = dialog().getByRole('region', { name: 'Effect on the books' });
+      await effect.waitFor();
+      const rows = await effect.locator('tbody tr').all();
+      const cells = await Promise.all(rows.map((row) => row.locator('td').allTextContents()));
+      return cells.map(
+        ([account, debit, credit]) => `${account!.replace(/acc_…\w+/, 'sender')} ${debit || `-${credit}`}`,
+      );
+    },
+    async confirm(name: string, note = 'Checked with the partner') {
+      await dialog().getByLabel('Note').fill(note);
+      await button(name).click();
+      await dialog().waitFor({ state: 'detached' });
+    },
+  };
+}
