@@ -6,6 +6,7 @@ import {
   httpScreening,
   pawapayRail,
   sepaRail,
+  type SepaRailProps,
 } from '../lib';
 
 /** The synth refuses each blank by name. Secrets stay in Secrets Manager, under the names below. */
@@ -18,7 +19,8 @@ const SETTINGS = {
   settlementPartner: '',
   confirmations: 'finalized' as number | 'finalized',
   maxFeePerGasGwei: '',
-  bankAccount: { name: '', iban: '' },
+  // Banks outside the EEA, as in GB and CH, need an address too: { street, postalCode, town, country }.
+  bankAccount: { name: '', iban: '' } as SepaRailProps['debtor'],
 };
 
 const EUR_TO_MPESA: Corridor = {

@@ -1,7 +1,7 @@
 /** How long to wait for a partner that is not done, and how often to ask it. */
 export interface PartnerWait {
   readonly deadlineSeconds: number;
-  /** Set it just past the partner's usual time: every poll is a billed state transition. */
+  /** Set it just past the partner's usual time: every poll is billed. */
   readonly firstPollSeconds: number;
   /** The interval doubles up to this. */
   readonly maxPollSeconds: number;
@@ -12,6 +12,8 @@ export interface PartnerTiming {
   readonly wait: PartnerWait;
   /** For a recall or a recovery to finish. Past it a case opens. */
   readonly undoWait: PartnerWait;
+  /** For a settlement that is mined to become final, in place of either wait. @default none */
+  readonly finalityWait?: PartnerWait;
   /** How long a send may take to show in the partner's answers. The Lambda timeout is added to it. */
   readonly lagSeconds: number;
 }

@@ -6,14 +6,22 @@ export interface JsonReply {
   readonly json: unknown;
 }
 
-/** One request, never repeated and never redirected. Its errors quote no header and no body. */
+/**
+ * Lambda freezes a process between calls, so a kept socket may have been closed unnoticed. A send on it
+ * fails with an unknown outcome, which costs far more than a handshake.
+ */
+export const FRESH_CONNECTION = { connection: 'close' } as const;
+
+/** One request on a connection of its own, never repeated and never redirected. Its errors quote no header and no body. */
 export async function fetchJson(
   partner: string,
   url: string,
   init: RequestInit & { signal: AbortSignal },
+  send: typeof fetch = fetch,
 ): Promise<JsonReply> {
   try {
-    const response = await fetch(url, { ...init, redirect: 'manual' });
+    const headers = { ...Object.fromEntries(new Headers(init.headers)), ...FRESH_CONNECTION };
+    const response = await send(url, { ...init, headers, redirect: 'manual' });
     return { status: response.status, json: parseJson(await response.text()) };
   } catch (error) {
     const code = (error as { cause?: { code?: string } }).cause?.code ?? 'the request failed';

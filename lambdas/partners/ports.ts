@@ -37,6 +37,8 @@ export interface Screening {
 export interface PartnerDone {
   readonly kind: 'done';
   readonly ref: string;
+  /** A failure code, if the partner has also said that it failed. A `failed_after_paid` case opens. */
+  readonly alsoRefused?: string;
 }
 
 /** The partner refused, failed or recalled it. */
@@ -54,6 +56,13 @@ export interface PartnerPending {
   readonly ref?: string;
   /** Handed over, as a file is, with no word from the partner yet. An operator may overrule this one. */
   readonly unacknowledged?: boolean;
+  /**
+   * The partner has said something that waiting will not settle. A case opens at once with this cause, and
+   * an operator may overrule the answer.
+   */
+  readonly unclear?: string;
+  /** A settlement is mined and not yet final, so the partner's `finalityWait` applies. */
+  readonly awaitingFinality?: boolean;
 }
 
 /** The partner has never heard of the key, and would still accept it. */
@@ -78,7 +87,19 @@ export class UntrustedInput extends Error {
   override readonly name = 'UntrustedInput';
 }
 
+/** What is known of a payment before it is accepted. */
+export type PaymentDetails = Omit<PaymentRequest, keyof PartnerRequest>;
+
+export interface DetailsProblem {
+  /** As the API names it, such as `holder.identification.type`. */
+  readonly field: string;
+  /** The cause and the remedy, for the caller. */
+  readonly message: string;
+}
+
 export interface Rail {
+  /** What the rail would refuse in these details. It is asked at acceptance, and does no I/O. */
+  checkDetails?(details: PaymentDetails): DetailsProblem | undefined;
   send(request: PaymentRequest): Promise<SendAnswer>;
   status(request: PaymentRequest): Promise<StatusAnswer>;
   /** Tries to stop the payout and says where it then stands. It is called again while `pending`. */
@@ -87,6 +108,8 @@ export interface Rail {
   readCallback?(callback: Callback): Promise<readonly string[]>;
   /** Stores the facts in a file that the partner put in its bucket, and names their transfers. */
   readFile?(objectKey: string): Promise<readonly string[]>;
+  /** When each file that the partner has yet to collect was written, in milliseconds. Old ones raise an alarm. */
+  waitingFiles?(): Promise<readonly number[]>;
 }
 
 export interface SettlementRequest extends PartnerRequest {
@@ -100,7 +123,11 @@ export interface NetworkFee {
 }
 
 /** A `done` or `refused` answer lists every fee paid under the key, each time that it is given. */
-export type WithFees<Answer> = Answer & { readonly networkFees?: readonly NetworkFee[] };
+export type WithFees<Answer> = Answer & {
+  readonly networkFees?: readonly NetworkFee[];
+  /** Other transfers, long overdue, whose settlements turned out to have concluded. They are asked about. */
+  readonly alsoConcluded?: readonly string[];
+};
 
 /** `recovered`: the funds are back. `promised`: they are owed, and a person will confirm their arrival. */
 export interface RecoveryAnswer {

@@ -20,6 +20,7 @@ export const METRICS = {
   webhooksAbandoned: 'WebhooksAbandoned',
   journalsTampered: 'JournalsTampered',
   unreadableFiles: 'UnreadablePartnerFiles',
+  uncollectedFiles: 'UncollectedPartnerFiles',
 } as const;
 
 export type MetricName = (typeof METRICS)[keyof typeof METRICS];

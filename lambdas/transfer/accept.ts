@@ -9,7 +9,7 @@ import { midRatesFor, openCorridor, readMarket } from '../pricing/market';
 import { priceOf } from '../pricing/price';
 import { getUsableQuote, QUOTE_USED, type QuoteRequest, quoteUsed, useQuoteWrite } from '../pricing/quotes';
 import type { Service } from './service';
-import type { Transfer, TransferTerms } from './terms';
+import { paymentDetails, type Transfer, type TransferTerms } from './terms';
 import { transferListKeys } from './transfers';
 
 export interface TransferRequest extends Pick<
@@ -54,6 +54,7 @@ export async function acceptTransfer(
     floatAccount: corridor.floatAccount ?? chart.bankFloat(to),
   };
   assertComplete(terms, corridor.requires ?? []);
+  assertRailTakes(service, terms);
 
   const id = newId('tr');
   const { record, writes } = service.sagas.create({
@@ -108,4 +109,11 @@ function assertComplete(
     `This corridor needs ${missing.join(', ')}. ${remedy}`,
     missing[0],
   );
+}
+
+/** At the payout the same refusal would come after the settlement, with USDC to recover. */
+function assertRailTakes({ adapters }: Service, terms: TransferTerms): void {
+  if (!adapters.has('rail', terms.rail)) return;
+  const problem = adapters.get('rail', terms.rail).checkDetails?.(paymentDetails(terms));
+  if (problem) throw new Refusal('impossible', 'details_refused', problem.message, problem.field);
 }

@@ -10,6 +10,10 @@ const AT_ANY_STEP = {
   stalled: {
     advice: 'Its executions keep stopping without a result. Look at the state machine, then retry.',
   },
+  write_off_reversed: {
+    advice:
+      'What was written off never left, and is booked back in its float. Reverse any journal that did so by hand, then resolve.',
+  },
 } satisfies Record<string, CaseReasonInfo>;
 
 type ReasonsOf<Step> = Step extends { cases: { reasons: infer Reasons } } ? keyof Reasons : never;

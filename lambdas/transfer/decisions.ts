@@ -9,6 +9,7 @@ import type { Books } from './books';
 import { movementJournal, writeOffJournal } from './journals';
 import type { CaseAction } from './names';
 import type { Transfer } from './terms';
+import { standsWrittenOff } from './write-offs';
 
 /** What one action would do to a transfer as it stands. */
 export interface TransferDecision {
@@ -60,8 +61,14 @@ export interface Debt {
 /** A debt either is paid or is written off. */
 export function debtActions(transfer: Transfer, { step, amount, receivable, float }: Debt): Decisions {
   const { record } = transfer;
-  const wasWrittenOff = stepOf(record, step).undo === 'written_off';
+  const wasWrittenOff = standsWrittenOff(stepOf(record, step));
   const from = wasWrittenOff ? chart.writeOff(amount.currency) : receivable;
+  // A write-off that was reversed has used the step's own journal id.
+  const loss = {
+    step: !wasWrittenOff && stepOf(record, step).undo === 'written_off' ? `late_${step}` : step,
+    from,
+    amount,
+  };
   const recovery = {
     step: `${step}_recovered`,
     kind: 'recovery',
@@ -80,7 +87,7 @@ export function debtActions(transfer: Transfer, { step, amount, receivable, floa
     write_off: {
       record,
       effect: 'Lets what is owed stand as our loss.',
-      journals: (actor) => (wasWrittenOff ? [] : [writeOffJournal(transfer, actor, { step, from, amount })]),
+      journals: (actor) => (wasWrittenOff ? [] : [writeOffJournal(transfer, actor, loss)]),
     },
   };
 }

@@ -5,18 +5,23 @@ import { METRICS } from '../telemetry/names';
 import { logger, recordMetric } from '../telemetry/telemetry';
 import type { TransferSetup } from './program';
 import { hearFromRail } from './rail-news';
-import { openService } from './service';
+import { openService, type Service } from './service';
 
 const AT_ONCE = 8;
+const UNCOLLECTED_AFTER_MS = 3_600_000;
 
-/** Reads the files that a rail delivers. They stay in the bucket, so one that fails can be delivered again. */
+/**
+ * Reads the files that a rail delivers. They stay in the bucket, so one that fails can be delivered again.
+ * Called with no file, as its schedule does, it counts the files that the rail has left uncollected.
+ */
 export function inboxHandler(
   setup: TransferSetup,
   railName: string,
   service = openService(setup),
-): (event: S3Event) => Promise<void> {
+): (event: Partial<S3Event>) => Promise<void> {
   const limit = pLimit(AT_ONCE);
-  return async ({ Records: records = [] }) => {
+  return async ({ Records: records }) => {
+    if (!records) return countUncollected(service, railName);
     for (const { s3 } of records) {
       // S3 encodes the key as a form does, with + for a space.
       const objectKey = decodeURIComponent(s3.object.key.replaceAll('+', ' '));
@@ -34,4 +39,10 @@ export function inboxHandler(
       }
     }
   };
+}
+
+async function countUncollected({ adapters, store }: Service, railName: string): Promise<void> {
+  const writtenAt = (await adapters.get('rail', railName).waitingFiles?.()) ?? [];
+  const overdue = writtenAt.filter((time) => store.clock.now() - time > UNCOLLECTED_AFTER_MS);
+  recordMetric(METRICS.uncollectedFiles, overdue.length);
 }

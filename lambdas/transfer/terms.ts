@@ -1,6 +1,6 @@
 import { parseMoney } from '../money/amount';
 import type { Beneficiary, Holder } from '../partners/parties';
-import type { PartnerRequest, PaymentRequest } from '../partners/ports';
+import type { PartnerRequest, PaymentDetails, PaymentRequest } from '../partners/ports';
 import type { Saga } from '../saga/record';
 import type { Price } from '../pricing/price';
 
@@ -32,15 +32,11 @@ export function partnerRequest({ record, terms }: Transfer, step: string): Partn
 }
 
 export function paymentRequest(transfer: Transfer, step: string): PaymentRequest {
-  const { sender, beneficiary, send, fee, rate, receive, reference, purpose, sourceOfFunds } = transfer.terms;
+  return { ...partnerRequest(transfer, step), ...paymentDetails(transfer.terms) };
+}
+
+export function paymentDetails(terms: TransferTerms): PaymentDetails {
+  const { sender, beneficiary, send, fee, rate, receive, reference, purpose, sourceOfFunds } = terms;
   const amounts = { send: parseMoney(send), fee: parseMoney(fee), rate, receive: parseMoney(receive) };
-  return {
-    ...partnerRequest(transfer, step),
-    sender,
-    beneficiary,
-    ...amounts,
-    reference,
-    purpose,
-    sourceOfFunds,
-  };
+  return { sender, beneficiary, ...amounts, reference, purpose, sourceOfFunds };
 }

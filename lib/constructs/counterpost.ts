@@ -9,6 +9,7 @@ import { JournalWatch } from './journal-watch';
 import { type AlarmSettings, Monitoring } from './monitoring';
 import { RailInbox } from './rail-inbox';
 import type { Saga } from './saga/saga';
+import { SettlementWatch } from './settlement-watch';
 import { Tables } from './tables';
 import { TransferSaga } from './transfer-saga';
 import { Webhooks } from './webhooks';
@@ -47,6 +48,8 @@ export class Counterpost extends Construct {
       const { inbox } = rail.binding;
       if (inbox) new RailInbox(this, `Inbox-${rail.name}`, { ...parts, rail, inbox });
     }
+    const settlements = partners.on('settlement').filter(({ sandbox }) => !sandbox);
+    if (settlements.length > 0) new SettlementWatch(this, 'SettlementWatch', { ...parts, settlements });
 
     const webhooks = (this.webhooks = new Webhooks(this, 'Webhooks', {
       mode: config.mode,

@@ -1,4 +1,4 @@
-import { Stack } from 'aws-cdk-lib';
+import { Annotations, Stack } from 'aws-cdk-lib';
 import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { type ISecret, Secret } from 'aws-cdk-lib/aws-secretsmanager';
@@ -35,6 +35,9 @@ export class DeployedPartners extends Construct {
     super(scope, id);
     this.all = Object.entries(props.partners).map(([name, partner]) => {
       const own = new Construct(this, name);
+      const served = props.config.corridors.filter((corridor) => corridor[partner.port] === name);
+      for (const warning of new Set(served.flatMap((corridor) => partner.corridorWarnings?.(corridor) ?? [])))
+        Annotations.of(own).addWarningV2('counterpost:corridor', warning);
       return { ...partner, name, secrets: importedSecrets(own, partner), binding: partner.bind?.(own) ?? {} };
     });
   }

@@ -12,6 +12,7 @@ interface RuntimeModules {
   'saga/task': typeof import('../../lambdas/saga/task');
   'transfer/inbox': typeof import('../../lambdas/transfer/inbox');
   'transfer/program': typeof import('../../lambdas/transfer/program');
+  'transfer/settlement-watch': typeof import('../../lambdas/transfer/settlement-watch');
 }
 
 /** JavaScript that gives a `Value` when the function loads. */

@@ -149,6 +149,9 @@ export class Monitoring extends Construct {
     this.addAlarm('UnreadablePartnerFiles', 'A file from a rail could not be read.', {
       metric: emittedMetric(this, METRICS.unreadableFiles, TOTAL),
     });
+    this.addAlarm('UncollectedPartnerFiles', 'A file for a rail has not been collected for an hour.', {
+      metric: emittedMetric(this, METRICS.uncollectedFiles, { ...PEAK, period: Duration.minutes(30) }),
+    });
   }
 
   private openCases(): Metric {

@@ -35,7 +35,7 @@ export interface PartnerProps<Port extends PartnerPort = PartnerPort> {
   readonly port: Port;
   /** Absolute path of the module that exports `createAdapter`. It is bundled only where it is used. */
   readonly module: string;
-  /** A lighter one for the API, which calls only a rail's `status` and `readCallback`. @default `module` */
+  /** A lighter one for the API, which calls only a rail's `status`, `readCallback` and `checkDetails`. @default `module` */
   readonly askModule?: string;
   /** Plain JSON, bundled with the adapter: no tokens and no secrets. */
   readonly options?: unknown;
@@ -48,6 +48,10 @@ export interface PartnerProps<Port extends PartnerPort = PartnerPort> {
   readonly bind?: (scope: Construct) => PartnerBinding;
   /** What in a corridor this partner cannot serve, each with its remedy. Any of them stops the synth. */
   readonly corridorErrors?: (corridor: Corridor) => readonly string[];
+  /** What in a corridor may fail at this partner, each with its remedy. The synth prints them and goes on. */
+  readonly corridorWarnings?: (corridor: Corridor) => readonly string[];
+  /** The IBAN of your own account, from which this rail pays. */
+  readonly bankAccount?: string;
   /** A sandbox partner moves no real money, and `live` mode refuses it. @default false */
   readonly sandbox?: boolean;
 }

@@ -1,3 +1,6 @@
+import { Duration } from 'aws-cdk-lib';
+import { Rule, Schedule } from 'aws-cdk-lib/aws-events';
+import { LambdaFunction as LambdaTarget } from 'aws-cdk-lib/aws-events-targets';
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { EventType } from 'aws-cdk-lib/aws-s3';
 import { LambdaDestination } from 'aws-cdk-lib/aws-s3-notifications';
@@ -15,7 +18,7 @@ export interface RailInboxProps extends TransferParts {
   readonly inbox: NonNullable<PartnerBinding['inbox']>;
 }
 
-/** Hands each file that a rail delivers to its adapter. */
+/** Hands each file that a rail delivers to its adapter, and watches for files that the rail does not collect. */
 export class RailInbox extends Construct {
   readonly function: LambdaFunction;
 
@@ -34,6 +37,10 @@ export class RailInbox extends Construct {
     grantPosting(tables, this.function);
     inbox.bucket.addEventNotification(EventType.OBJECT_CREATED, new LambdaDestination(this.function), {
       prefix: inbox.prefix,
+    });
+    new Rule(this, 'CountUncollected', {
+      schedule: Schedule.rate(Duration.minutes(15)),
+      targets: [new LambdaTarget(this.function, { retryAttempts: 0 })],
     });
   }
 }

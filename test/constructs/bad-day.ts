@@ -48,4 +48,5 @@ export async function haveABadDay() {
   await watchJournals({ Records: [{ eventName: 'REMOVE' }] });
   const file = { Records: [{ s3: { object: { key: 'inbound/report.xml' } } }] } as S3Event;
   await expect(inboxHandler(api.setup, 'no_such_rail', service)(file)).rejects.toThrow();
+  await inboxHandler(api.setup, 'sandbox_rail', service)({});
 }

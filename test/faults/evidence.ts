@@ -22,17 +22,24 @@ export interface Evidence extends Facts {
   readonly events: readonly { type: string; data: { step?: string } }[];
   readonly rail: RailBook;
   readonly chain: ChainBook;
+  /** @default that of the sandbox's rail in these runs */
+  readonly railLagSeconds?: number;
   readonly partnerCalls: readonly PartnerCall[];
 }
 
 export async function readEvidence(run: RestingRun<TransferTerms, TransferWorld>): Promise<Evidence> {
   const { world, saga, partnerCalls } = run;
+  const books = await world.sandbox.books(saga.record.id);
+  return { ...world.facts, ...books, ...(await readLedgerEvidence(run)), partnerCalls };
+}
+
+/** Our own side of it, whichever partners there are. */
+export async function readLedgerEvidence(run: RestingRun<TransferTerms, unknown>) {
+  const { saga } = run;
   const state = await run.items('state');
   const under = <T = Item>(prefix: string) =>
     state.filter(({ pk }) => (pk as string).startsWith(prefix)) as T[];
   return {
-    ...world.facts,
-    ...(await world.sandbox.books(saga.record.id)),
     id: saga.record.id,
     ending: saga.record.ending,
     terms: saga.terms,
@@ -42,6 +49,5 @@ export async function readEvidence(run: RestingRun<TransferTerms, TransferWorld>
     totals: under('totals#').map(({ pk, sk, v, ...accounts }) => accounts),
     cases: under<Case>('case#'),
     events: under<{ event: Evidence['events'][number] }>('event#tr_').map(({ event }) => event),
-    partnerCalls,
   };
 }

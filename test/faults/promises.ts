@@ -65,7 +65,7 @@ function* balanced({ journals, totals, accountId, balanceMinor }: Evidence) {
 /** At any time, the ledger may lag behind a partner but never run ahead of one. */
 function* journalsAreTrue(evidence: Evidence) {
   const { sent, outstanding, unconfirmed, gasMinor } = chainTruth(evidence);
-  const isOwedOrLost = wasWrittenOff(evidence, 'settle') || journal(evidence, 'settle_receivable');
+  const isOwedOrLost = standsWrittenOff(evidence, 'settle') || journal(evidence, 'settle_receivable');
   if (journal(evidence, 'settle') && !sent) yield 'a settlement is booked that the chain never made';
   if (journal(evidence, 'payout') && !railTruth(evidence).paid)
     yield 'a payout is booked that the rail never made';
@@ -108,11 +108,13 @@ function* finalBalancesAreTrue(evidence: Evidence) {
     ? [minor({ amount: terms.exchange.settled }), minor({ amount: terms.exchange.atMid })]
     : [0n, receive];
   const isOpen = (reason: string) => cases.some((each) => each.reason === reason && each.status === 'open');
+  const isLost = (step: string) =>
+    standsWrittenOff(evidence, step) && !journal(evidence, `${step}_recovered`);
   // A write-off books as gone what may not be, and an open case holds what may just have come back.
-  const settlementIsAway = outstanding || wasWrittenOff(evidence, 'settle') || isOpen('recovery_open');
+  const settlementIsAway = outstanding || isLost('settle') || isOpen('recovery_open');
   const payoutIsAway =
-    (paid && !clawedBack) || wasWrittenOff(evidence, 'payout') || isOpen('paid_after_refund');
-  const lossOf = (step: string, amount: bigint) => (wasWrittenOff(evidence, step) ? amount : 0n);
+    (paid && !clawedBack) || standsWrittenOff(evidence, 'payout') || isOpen('paid_after_refund');
+  const lossOf = (step: string, amount: bigint) => (isLost(step) ? amount : 0n);
   const isRecoveredWriteOff = journal(evidence, 'payout_recovered') !== undefined;
 
   const expected = new Map<string, bigint>();
@@ -138,13 +140,16 @@ function* finalBalancesAreTrue(evidence: Evidence) {
       expect(`revenue.fee.fx_spread.${to}`, receive - atMid);
     }
   } else {
-    expect('asset.receivable.settlement.USDC', isOpen('recovery_open') ? settled : 0n);
+    expect(
+      'asset.receivable.settlement.USDC',
+      isOpen('recovery_open') && !standsWrittenOff(evidence, 'settle') ? settled : 0n,
+    );
     expect(
       `asset.receivable.payout.${to}`,
-      isOpen('paid_after_refund') && !wasWrittenOff(evidence, 'payout') ? receive : 0n,
+      isOpen('paid_after_refund') && !standsWrittenOff(evidence, 'payout') ? receive : 0n,
     );
     expect('expense.write_off.USDC', lossOf('settle', settled));
-    expect(`expense.write_off.${to}`, isRecoveredWriteOff ? 0n : lossOf('payout', receive));
+    expect(`expense.write_off.${to}`, lossOf('payout', receive));
     expect(`expense.return_shortfall.${to}`, returnedMinor === undefined ? 0n : receive - returnedMinor);
   }
 
@@ -187,7 +192,7 @@ function* unknownIsNotFailed(evidence: Evidence) {
   );
   if (sends.length === 0 || unwoundAt === Infinity || evidence.returnedMinor !== undefined) return;
   if (didOperator(evidence, 'confirm_not_paid') || wasWrittenOff(evidence, 'payout')) return;
-  const quietFrom = sends.at(-1)!.sentAt + RAIL_LAG_SECONDS * 1000;
+  const quietFrom = sends.at(-1)!.sentAt + (evidence.railLagSeconds ?? RAIL_LAG_SECONDS) * 1000;
   const wasTold = calls.some(({ sentAt, heard }) => {
     if (!heard || heard.at > unwoundAt) return false;
     const { kind, boundToKey } = heard.answer as { kind: string; boundToKey?: boolean };
@@ -230,6 +235,10 @@ function didOperator({ cases }: Evidence, action: string) {
 
 function wasWrittenOff(evidence: Evidence, step: string) {
   return journal(evidence, `${step}_write_off`) !== undefined && didOperator(evidence, 'write_off');
+}
+
+function standsWrittenOff(evidence: Evidence, step: string) {
+  return wasWrittenOff(evidence, step) && !journal(evidence, `${step}_write_off_reversed`);
 }
 
 function balanceOf({ journals }: Evidence, name: string) {

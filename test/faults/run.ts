@@ -11,10 +11,12 @@ import { openEmulator } from '../../local/emulator';
 import { pointAtEmulator } from '../../local/environment';
 import { showProgress } from '../../local/report';
 import type { TransferTerms } from '../../lambdas/transfer/terms';
+import { liveTransfers } from './live/scenarios';
+import { type LiveEnumerator, liveSingleFaults } from './live/selection';
 import { transfers } from './transfers';
 import type { TransferWorld } from './world';
 
-type Enumerator = FaultEnumerator<TransferTerms, TransferWorld>;
+type Enumerator = FaultEnumerator<TransferTerms, TransferWorld> | LiveEnumerator;
 
 interface Options {
   readonly seed: number;
@@ -26,6 +28,9 @@ interface Options {
 }
 
 const PROGRESS_EVERY = 500;
+const LIVE_SCENARIOS = liveTransfers.scenarios.map(({ name }) => name);
+// A run with the real adapters costs several with the sandbox's.
+const LIVE_SHARE = 0.1;
 
 function wholeNumber(text: string) {
   if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError('Give a whole number of up to nine digits.');
@@ -42,7 +47,7 @@ const options = new Command('npm run test:faults --')
   .description('Runs transfers under faults, and holds the five promises after each run.')
   .option('--seed <number>', 'of the random schedules', wholeNumber, 1)
   .option('--count <number>', 'how many random schedules', wholeNumber, 5_000)
-  .option('--scenario <names...>', 'only these scenarios')
+  .option('--scenario <names...>', 'only these scenarios; "live" stands for all that use the real adapters')
   .option('--no-single', 'leave out the single-fault schedules')
   .option('--shard <k/n>', 'only every nth schedule, for n processes to share the work', shardOf, [1, 1])
   .option('--replay <schedule>', 'run one schedule, as a failure prints it, and show each call')
@@ -91,17 +96,46 @@ async function enumerate(faults: Enumerator, { seed, count, scenario: scenarios,
   return (await runAll(faults, `Random schedules from seed ${seed}`, random.filter(isMine))) && singlesHeld;
 }
 
+async function enumerateLive(
+  faults: LiveEnumerator,
+  scenarios: string[],
+  { seed, count, single, shard }: Options,
+) {
+  const isMine = (_: Schedule, index: number) => index % shard[1] === shard[0] - 1;
+  const singles = single ? await liveSingleFaults(faults, scenarios) : [];
+  const random = await faults.randomSchedules({ seed, count, scenarios });
+  const singlesHeld = await runAll(faults, 'Real adapters, single faults', singles.filter(isMine));
+  return (
+    (await runAll(faults, `Real adapters, random schedules from seed ${seed}`, random.filter(isMine))) &&
+    singlesHeld
+  );
+}
+
+async function enumerateBoth(faults: Enumerator, live: LiveEnumerator) {
+  const named = options.scenario?.flatMap((name) => (name === 'live' ? LIVE_SCENARIOS : [name]));
+  const sandbox = named?.filter((name) => !LIVE_SCENARIOS.includes(name));
+  const real = LIVE_SCENARIOS.filter((name) => named?.includes(name) ?? true);
+  const held = sandbox?.length === 0 || (await enumerate(faults, { ...options, scenario: sandbox }));
+  const count = named ? options.count : Math.ceil(options.count * LIVE_SHARE);
+  return (real.length === 0 || (await enumerateLive(live, real, { ...options, count }))) && held;
+}
+
 async function main() {
   const emulator = await openEmulator({ dynamoDbOnly: true, progress: showProgress });
   pointAtEmulator(emulator.endpoint);
   const faults = new FaultEnumerator(transfers, emulator.endpoint);
+  const live = new FaultEnumerator(liveTransfers, emulator.endpoint);
   try {
     const held = await (options.replay === undefined
-      ? enumerate(faults, options)
-      : replay(faults, options.replay));
+      ? enumerateBoth(faults, live)
+      : replay(
+          LIVE_SCENARIOS.includes(parseSchedule(options.replay).scenario) ? live : faults,
+          options.replay,
+        ));
     process.exitCode = held ? 0 : 1;
   } finally {
     faults.close();
+    live.close();
     await emulator.stop();
   }
 }

@@ -185,7 +185,11 @@ test('bundles viem and ISO 20022 code only with the functions that call those pa
   const holding = (text: RegExp) =>
     bundles.flatMap(({ name, code }) => (text.test(code) ? [name] : [])).sort();
 
-  expect(holding(/viem@|eth_chainId/)).toEqual(['TransferTasksSettle', 'TransferTasksUndoSettle']);
+  expect(holding(/viem@|eth_chainId/)).toEqual([
+    'SettlementWatchWatcher',
+    'TransferTasksSettle',
+    'TransferTasksUndoSettle',
+  ]);
   expect(holding(/urn:iso:std:iso:20022|unclosed tag/)).toEqual([
     'InboxsepaReader',
     'TransferTasksPayout',

@@ -1,4 +1,7 @@
+import { recordMetric } from '../../lambdas/telemetry/telemetry';
 import { inboxHandler } from '../../lambdas/transfer/inbox';
+
+jest.mock('../../lambdas/telemetry/telemetry');
 
 function inboxOf(readFile: (objectKey: string) => Promise<string[]>) {
   const handler = inboxHandler(undefined, 'bank', { adapters: { get: () => ({ readFile }) } });
@@ -19,4 +22,13 @@ test('a file that cannot be trusted is passed over, and any other error has Lamb
 
   await expect(inbox('UntrustedInput')).resolves.toBeUndefined();
   await expect(inbox('UntrustedInput', 'SlowDown')).rejects.toThrow('SlowDown');
+});
+
+test('its schedule counts the files that have waited for over an hour', async () => {
+  const waitingFiles = async () => [0, 3_600_000, 7_000_000];
+  const service = { adapters: { get: () => ({ waitingFiles }) }, store: { clock: { now: () => 7_300_000 } } };
+
+  await inboxHandler(undefined, 'bank', service)({});
+
+  expect(recordMetric).toHaveBeenLastCalledWith('UncollectedPartnerFiles', 2);
 });

@@ -1,22 +1,29 @@
 import { BaseError } from 'viem';
-import type { AdapterFactory, SendAnswer, Settlement, WithFees } from '../ports';
-import { secretReader } from '../secrets';
+import { logger } from '../../telemetry/telemetry';
+import { connectionsOf } from '../connections';
+import type { AdapterContext, SendAnswer, Settlement, WithFees } from '../ports';
 import { begin } from './begin';
 import { Chain, describeChainError } from './chain';
-import { conclude } from './conclude';
+import { conclude, type Undecided } from './conclude';
 import { EVM_SECRETS, type EvmOptions } from './definition';
-import { push } from './push';
+import { fillWindow } from './push';
 import { createSigner } from './signer';
 import { type Blocked, type Slot, Slots } from './slots';
 import type { Wallet } from './wallet';
 
-export const createAdapter: AdapterFactory<Settlement, EvmOptions> = (options, context) => {
-  const slots = new Slots(context.records, options);
-  const sign = createSigner(options, context);
-  const readRpcUrl = secretReader(context, EVM_SECRETS.rpcUrl);
+type Standing = Slot | Blocked | Undecided;
 
-  async function answer(work: (wallet: Wallet) => Promise<Slot | Blocked>): Promise<WithFees<SendAnswer>> {
-    const chain = new Chain(options.rpcUrl ?? (await readRpcUrl()).trim(), options);
+export function createAdapter(
+  options: EvmOptions,
+  context: AdapterContext,
+  connections = connectionsOf(context),
+): Settlement {
+  const slots = new Slots(context.records, options);
+  const sign = createSigner(options, context, connections.secret(EVM_SECRETS.privateKey));
+  const readRpcUrl = connections.secret(EVM_SECRETS.rpcUrl);
+
+  async function answer(work: (wallet: Wallet) => Promise<Standing>): Promise<WithFees<SendAnswer>> {
+    const chain = new Chain(options.rpcUrl ?? (await readRpcUrl()).trim(), options, connections.fetch);
     const wallet = { options, clock: context.clock, chain, slots, sign };
     return work(wallet).then(answerOf, (error: unknown) => {
       throw error instanceof BaseError ? new Error(`The node failed: ${describeChainError(error)}`) : error;
@@ -48,26 +55,41 @@ export const createAdapter: AdapterFactory<Settlement, EvmOptions> = (options, c
       return { kind: 'promised' };
     },
   };
-};
+}
 
-async function advance(wallet: Wallet, found: Slot | Blocked): Promise<Slot | Blocked> {
+async function advance(wallet: Wallet, found: Slot | Blocked): Promise<Standing> {
   if ('blocked' in found || found.outcome) return found;
   const minedCount = await wallet.chain.minedCount();
   // Read after the count, so that it holds whatever was mined and any recall since.
   const slot = (await wallet.slots.at(found.nonce)) ?? found;
   if (slot.outcome) return slot;
-  return minedCount > slot.nonce ? conclude(wallet, slot) : push(wallet, slot, minedCount);
+  if (minedCount <= slot.nonce) return (await fillWindow(wallet, minedCount, slot)) ?? slot;
+  const standing = await conclude(wallet, slot);
+  // Polls are few, so each one serves the settlements that are still waiting for room.
+  await fillWindow(wallet, minedCount).catch((error: unknown) => {
+    const reason = error instanceof BaseError ? describeChainError(error) : error;
+    logger.warn('Later settlements were not pushed', { reason });
+  });
+  return standing;
 }
 
-function answerOf(found: Slot | Blocked): WithFees<SendAnswer> {
+function answerOf(found: Standing): WithFees<SendAnswer> {
   if ('blocked' in found) return { kind: 'refused', code: found.blocked, boundToKey: true, networkFees: [] };
+  if ('undecided' in found) {
+    return found.undecided === 'not_final'
+      ? { kind: 'pending', ref: found.hash, awaitingFinality: true }
+      : { kind: 'pending', ref: found.hash, unclear: 'paid_another_amount' };
+  }
   if (!found.outcome) return { kind: 'pending', ref: found.latest.hash };
   const { result, hash: ref } = found.outcome;
   const networkFees = found.fees.map(({ hash, wei }) => ({
     hash,
     fee: { amountMinor: BigInt(wei), currency: 'ETH' },
   }));
+  // A key is `<transferId>:<step>`.
+  const alsoConcluded = found.adopted?.map((key) => key.slice(0, key.lastIndexOf(':')));
+  const facts = { ref, networkFees, ...(alsoConcluded && { alsoConcluded }) };
   return result === 'done'
-    ? { kind: 'done', ref, networkFees }
-    : { kind: 'refused', code: result, boundToKey: true, ref, networkFees };
+    ? { kind: 'done', ...facts }
+    : { kind: 'refused', code: result, boundToKey: true, ...facts };
 }

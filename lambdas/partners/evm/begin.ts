@@ -5,6 +5,9 @@ import { transferCall } from './signer';
 import type { Blocked, Slot } from './slots';
 import type { Wallet } from './wallet';
 
+// A transaction cannot cap its L1 fee, which may rise before it is mined.
+const L1_FEE_HEADROOM = 2n;
+
 /** Gives the key a nonce and signed bytes. What cannot be mined is refused first, while that is free. */
 export async function begin(wallet: Wallet, { key, amount }: SettlementRequest): Promise<Slot | Blocked> {
   const { options, chain, slots, clock } = wallet;
@@ -15,21 +18,34 @@ export async function begin(wallet: Wallet, { key, amount }: SettlementRequest):
     amountMinor: String(amount.amountMinor),
   };
   const call = transferCall(terms);
-  const [gas, market, minedCount, balance] = await Promise.all([
-    chain.gasFor(call),
-    chain.market(),
-    chain.minedCount(),
-    chain.gasBalance(),
-    chain.assertConfigured(),
-  ]);
+  const [gas, market] = await Promise.all([chain.gasFor(call), chain.market(), chain.assertConfigured()]);
+  if (gas === undefined)
+    return slots.block(key, refusal(key, 'too little USDC, or the token refuses').blocked);
   const bid = openingBid(market, BigInt(options.maxFeePerGasWei));
-  if (gas === undefined || balance < gas * bid.maxFeePerGas) {
-    const reason = gas === undefined ? 'too little USDC, or the token refuses' : 'too little ETH for gas';
-    logger.error('The wallet cannot settle', { key, reason });
-    return slots.block(key, 'settlement_failed');
-  }
-  return slots.open(key, minedCount, async (nonce) => {
+  const [holdings, l1Fee] = await Promise.all([
+    chain.holdingsAt(market.blockNumber),
+    chain.l1FeeFor({ ...call, ...bid, gas }),
+  ]);
+  const committedThrough = async (nonce: number): Promise<{ wei: bigint; tokens: bigint }> => {
+    const { wei = '0', tokens = '0' } = (nonce >= 0 && (await slots.at(nonce))?.committed) || {};
+    return { wei: BigInt(wei), tokens: BigInt(tokens) };
+  };
+
+  return slots.open(key, holdings.minedCount, async (nonce) => {
+    const before = await committedThrough(nonce - 1);
+    const mined = nonce === holdings.minedCount ? before : await committedThrough(holdings.minedCount - 1);
+    const wei = before.wei + gas * bid.maxFeePerGas + l1Fee * L1_FEE_HEADROOM;
+    const tokens = before.tokens + amount.amountMinor;
+    // The balances must also cover every slot that is not mined yet.
+    if (wei - mined.wei > holdings.wei) return refusal(key, 'too little ETH for gas');
+    if (tokens - mined.tokens > holdings.tokens) return refusal(key, 'too little USDC');
     const latest = await wallet.sign({ ...call, ...bid, gas, nonce });
-    return { ...terms, key, nonce, openedAt: clock.now(), latest, replaced: [], fees: [] };
+    const committed = { wei: String(wei), tokens: String(tokens) };
+    return { ...terms, key, nonce, openedAt: clock.now(), committed, latest, replaced: [], fees: [] };
   });
+}
+
+function refusal(key: string, reason: string): Blocked {
+  logger.error('The wallet cannot settle', { key, reason });
+  return { blocked: 'settlement_failed' };
 }

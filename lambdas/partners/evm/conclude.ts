@@ -1,6 +1,7 @@
 import { isAddressEqual, type TransactionReceipt } from 'viem';
 import { logger } from '../../telemetry/telemetry';
 import { feeOf, tokensSent } from './chain';
+import type { Hex } from './definition';
 import type { Outcome, Slot, StoredFee } from './slots';
 import { secondsSince, type Wallet } from './wallet';
 
@@ -16,14 +17,21 @@ const storedFee = (receipt: TransactionReceipt): StoredFee => ({
   wei: String(feeOf(receipt)),
 });
 
+/** Why a mined slot has no outcome. */
+export interface Undecided {
+  readonly undecided: 'not_final' | 'other_tokens';
+  readonly hash: Hex;
+}
+
 /** Records the outcome of a slot whose nonce is mined, once that is final. */
-export async function conclude(wallet: Wallet, slot: Slot): Promise<Slot> {
+export async function conclude(wallet: Wallet, slot: Slot): Promise<Slot | Undecided> {
   const receipt = await receiptOf(wallet, slot);
   // Not a refusal: the node may lag, and someone else's transaction may have paid the same recipient.
   if (!receipt) throw new Error(`Nonce ${slot.nonce} is spent, but the node has no receipt of ours for it.`);
-  if (!(await wallet.chain.isFinal(receipt))) return slot;
+  const hash = receipt.transactionHash;
+  if (!(await wallet.chain.isFinal(receipt))) return { undecided: 'not_final', hash };
   const outcome = outcomeOf(slot, receipt);
-  if (!outcome) throw new Error(`The transaction ${receipt.transactionHash} moved other tokens than asked.`);
+  if (!outcome) return { undecided: 'other_tokens', hash };
   await adoptAbandoned(wallet, slot);
   return wallet.slots.conclude(slot, outcome, storedFee(receipt));
 }

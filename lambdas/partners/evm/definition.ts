@@ -14,7 +14,12 @@ export interface EvmOptions {
   readonly cancelAfterSeconds: number;
   /** At this age its own saga has stopped asking, so a later settlement reports its gas. */
   readonly abandonAfterSeconds: number;
+  /** How many of one sender's transactions the node's pool holds. @default DEFAULT_POOL_SLOTS */
+  readonly poolSlots?: number;
   readonly timeoutSeconds: number;
 }
+
+/** What reth allows a sender, and what geth guarantees one. */
+export const DEFAULT_POOL_SLOTS = 16;
 
 export const EVM_SECRETS = { privateKey: 'privateKey', rpcUrl: 'rpcUrl' } as const;

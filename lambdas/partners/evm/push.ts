@@ -1,32 +1,38 @@
+import { DEFAULT_POOL_SLOTS } from './definition';
 import { isUnderpriced, replacementBid } from './fees';
 import { transferCall } from './signer';
 import type { Attempt, Slot } from './slots';
 import { secondsSince, type Wallet } from './wallet';
 
-const MAX_EARLIER_PER_CALL = 5;
 // A cancellation must be able to outbid a transfer that is at the cap. It uses under half the gas.
 const CANCELLATION_CAP_FACTOR = 2n;
 
 const isStale = (wallet: Wallet, slot: Slot): boolean =>
   secondsSince(wallet, slot.latest.signedAt) >= wallet.options.bumpAfterSeconds;
 
-/** Moves an unmined slot along, and the earlier ones in its way, whose own sagas may be gone. */
-export async function push(wallet: Wallet, slot: Slot, minedCount: number): Promise<Slot> {
-  const pushed = await pushOne(wallet, slot);
-  const end = Math.min(slot.nonce, minedCount + MAX_EARLIER_PER_CALL);
-  for (let nonce = minedCount; nonce < end; nonce++) {
-    const earlier = await wallet.slots.at(nonce);
-    if (!earlier || !isStale(wallet, earlier)) break;
-    await pushOne(wallet, earlier);
+/**
+ * Keeps the node's pool filled with the nonces that are next to be mined, whoever they belong to: their own
+ * sagas may be asleep or gone. A node turns away any that are further ahead. Returns `own` as it then stands,
+ * if it is among them.
+ */
+export async function fillWindow(wallet: Wallet, minedCount: number, own?: Slot): Promise<Slot | undefined> {
+  const { slots, chain, options } = wallet;
+  const end = Math.min(await slots.nextNonce(), minedCount + (options.poolSlots ?? DEFAULT_POOL_SLOTS));
+  const nonces = Array.from({ length: Math.max(end - minedCount, 0) }, (_, index) => minedCount + index);
+  const [pooledCount, ...window] = await Promise.all([
+    nonces.length > 1 ? chain.pooledCount() : minedCount,
+    ...nonces.map(async (nonce) => (nonce === own?.nonce ? own : slots.at(nonce))),
+  ]);
+  let pushed: Slot | undefined;
+  for (const slot of window.filter((each) => each !== undefined)) {
+    const replacement = await replacementFor(wallet, slot);
+    const current = replacement ? await slots.replace(slot, replacement) : slot;
+    // The pool's count cannot tell which of a nonce's transactions it holds.
+    const isPooled = current.nonce < pooledCount && current.replaced.length === 0;
+    if (!isPooled) await chain.broadcast(current.latest.bytes);
+    if (slot === own) pushed = current;
   }
   return pushed;
-}
-
-async function pushOne(wallet: Wallet, slot: Slot): Promise<Slot> {
-  const replacement = await replacementFor(wallet, slot);
-  const current = replacement ? await wallet.slots.replace(slot, replacement) : slot;
-  await wallet.chain.broadcast(current.latest.bytes);
-  return current;
 }
 
 async function replacementFor(wallet: Wallet, slot: Slot): Promise<Attempt | undefined> {

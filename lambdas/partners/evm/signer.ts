@@ -1,9 +1,8 @@
 import { encodeFunctionData, erc20Abi, isAddressEqual, keccak256 } from 'viem';
 import { type PrivateKeyAccount, privateKeyToAccount } from 'viem/accounts';
 import type { AdapterContext } from '../ports';
-import { secretReader } from '../secrets';
 import type { Call } from './chain';
-import { EVM_SECRETS, type EvmOptions } from './definition';
+import type { EvmOptions } from './definition';
 import type { Bid } from './fees';
 import type { Attempt, Slot } from './slots';
 
@@ -19,8 +18,11 @@ export function transferCall(slot: Pick<Slot, 'token' | 'recipient' | 'amountMin
   return { to: slot.token, data: encodeFunctionData({ abi: erc20Abi, functionName: 'transfer', args }) };
 }
 
-export function createSigner({ chainId, wallet }: EvmOptions, context: AdapterContext): Sign {
-  const readKey = secretReader(context, EVM_SECRETS.privateKey);
+export function createSigner(
+  { chainId, wallet }: EvmOptions,
+  context: AdapterContext,
+  readKey: () => Promise<string>,
+): Sign {
   let account: PrivateKeyAccount | undefined;
 
   async function openAccount(): Promise<PrivateKeyAccount> {

@@ -24,6 +24,12 @@ export interface StoredFee {
   readonly wei: string;
 }
 
+/** ETH and tokens, as decimal digits of their smallest units. */
+export interface Funds {
+  readonly wei: string;
+  readonly tokens: string;
+}
+
 /** A nonce and all that was signed for it. The chain mines at most one, which is why a key pays once. */
 export interface Slot {
   readonly key: string;
@@ -32,12 +38,16 @@ export interface Slot {
   readonly recipient: Hex;
   readonly amountMinor: string;
   readonly openedAt: number;
+  /** The most that this slot and all before it may spend: a running total, which the first release lacks. */
+  readonly committed?: Funds;
   readonly replaced: readonly Pick<Attempt, 'hash' | 'cancels'>[];
   readonly latest: Attempt;
   readonly recalled?: boolean;
   readonly outcome?: Outcome;
   /** The fees that this key reports. Each fee is on exactly one slot. */
   readonly fees: readonly StoredFee[];
+  /** The keys of the abandoned slots whose fees it took over. */
+  readonly adopted?: readonly string[];
 }
 
 /** A key that was refused before it took a nonce, and never will take one. */
@@ -51,6 +61,7 @@ type Claim = Blocked | { readonly wallet: string; readonly nonce: number };
 export class Slots {
   private readonly wallet: string;
   private readonly cursorName: string;
+  private readonly counterName: string;
 
   constructor(
     private readonly records: PartnerRecords,
@@ -58,6 +69,12 @@ export class Slots {
   ) {
     this.wallet = `${chainId}:${wallet.toLowerCase()}`;
     this.cursorName = `concluded#${this.wallet}`;
+    this.counterName = `next#${this.wallet}`;
+  }
+
+  /** No slot has this nonce or a later one. */
+  async nextNonce(): Promise<number> {
+    return (await this.records.get<number>(this.counterName)) ?? 0;
   }
 
   at(nonce: number): Promise<Slot | undefined> {
@@ -73,18 +90,22 @@ export class Slots {
   async open(
     key: string,
     minedCount: number,
-    sign: (nonce: number) => Promise<Slot>,
+    fill: (nonce: number) => Promise<Slot | Blocked>,
   ): Promise<Slot | Blocked> {
-    const counter = `next#${this.wallet}`;
     const claim = await this.records.transact(async (records): Promise<Claim> => {
       const existing = await records.get<Claim>(claimName(key));
       if (existing) return existing;
-      const next = await records.get<number>(counter);
+      const next = await records.get<number>(this.counterName);
       const nonce = Math.max(next ?? 0, minedCount);
+      const slot = await fill(nonce);
+      if ('blocked' in slot) {
+        records.set(claimName(key), slot);
+        return slot;
+      }
       // If the slot is taken by now the counter has moved too, and the commit fails on that.
       await records.get(this.slotName(nonce));
-      records.set(counter, nonce + 1);
-      records.set(this.slotName(nonce), await sign(nonce));
+      records.set(this.counterName, nonce + 1);
+      records.set(this.slotName(nonce), slot);
       // A wallet with a past has no slots below the first nonce that we take.
       if (next === undefined && (await records.get(this.cursorName)) === undefined) {
         records.set(this.cursorName, nonce);
@@ -123,7 +144,11 @@ export class Slots {
       const from = await this.read(records, abandoned.nonce);
       if (to.outcome || from.outcome) return from.outcome !== undefined;
       records.set(this.slotName(from.nonce), { ...from, outcome, fees: [] });
-      records.set(this.slotName(to.nonce), { ...to, fees: [...to.fees, ...from.fees, fee] });
+      records.set(this.slotName(to.nonce), {
+        ...to,
+        fees: [...to.fees, ...from.fees, fee],
+        adopted: [...(to.adopted ?? []), ...(from.adopted ?? []), from.key],
+      });
       return true;
     });
   }

@@ -1,24 +1,28 @@
 import { Webhook } from 'standardwebhooks';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { formatMoney } from '../../money/amount';
 import { isoTime } from '../../store/clock';
+import { connectionsOf } from '../connections';
 import { fetchJson } from '../http';
-import type { AdapterFactory, PaymentRequest, Screening } from '../ports';
-import { secretReader } from '../secrets';
+import type { AdapterContext, PaymentRequest, Screening } from '../ports';
 import { type HttpScreeningOptions, SIGNING_SECRET } from './definition';
 
 const VERDICTS = { approve: 'approved', reject: 'rejected', review: 'review' } as const;
 
 const Reply = z.object({ transferId: z.string(), decision: z.enum(['approve', 'reject', 'review']) });
 
-export const createAdapter: AdapterFactory<Screening, HttpScreeningOptions> = (options, context) => {
-  const readSecret = secretReader(context, SIGNING_SECRET);
+export function createAdapter(
+  options: HttpScreeningOptions,
+  context: AdapterContext,
+  connections = connectionsOf(context),
+): Screening {
+  const readSecret = connections.secret(SIGNING_SECRET);
   return {
     async screen(request) {
       const body = bodyOf(request);
       const signer = new Webhook((await readSecret()).trim());
       const now = context.clock.now();
-      const { status, json } = await fetchJson(context.name, options.url, {
+      const init = {
         method: 'POST',
         headers: {
           'content-type': 'application/json',
@@ -28,7 +32,8 @@ export const createAdapter: AdapterFactory<Screening, HttpScreeningOptions> = (o
         },
         body,
         signal: AbortSignal.timeout(options.timeoutSeconds * 1000),
-      });
+      };
+      const { status, json } = await fetchJson(context.name, options.url, init, connections.fetch);
       if (status !== 200) throw new Error(`${context.name} answered HTTP ${status}, which is no verdict.`);
       const reply = Reply.safeParse(json).data;
       // The id keeps a cached or misrouted approval from passing for this transfer's.
@@ -38,7 +43,7 @@ export const createAdapter: AdapterFactory<Screening, HttpScreeningOptions> = (o
       return { kind: VERDICTS[reply.decision] };
     },
   };
-};
+}
 
 function bodyOf(request: PaymentRequest): string {
   const { transferId, sender, beneficiary, reference, purpose, sourceOfFunds } = request;

@@ -6,8 +6,11 @@ export interface PaymentStatus {
   /** What the status is about, the most specific first: EndToEndId, batch, message. */
   readonly ids: readonly string[];
   readonly status: string;
-  /** Codes and free text from every level, the most specific first. The text may hold personal data. */
+  /** False if the status or its reasons were given for the whole file or batch. */
+  readonly isOfTransaction: boolean;
+  /** ISO's codes, the bank's own and free text, from every level. The text may hold personal data. */
   readonly reasons: readonly string[];
+  readonly proprietaryReasons: readonly string[];
   readonly narratives: readonly string[];
 }
 
@@ -45,10 +48,13 @@ export function readPain002(message: XmlElement): StatusReport {
 type Level = Omit<PaymentStatus, 'status'> & { readonly status?: string };
 
 function levelOf(element: XmlElement, above?: Level): Level {
+  const reasons = element.texts('StsRsnInf/Rsn/Cd');
   return {
     ids: [...element.texts('OrgnlEndToEndId', 'OrgnlPmtInfId', 'OrgnlMsgId'), ...(above?.ids ?? [])],
     status: element.text('TxSts', 'PmtInfSts', 'GrpSts') ?? above?.status,
-    reasons: [...element.texts('StsRsnInf/Rsn/Cd', 'StsRsnInf/Rsn/Prtry'), ...(above?.reasons ?? [])],
+    isOfTransaction: element.text('TxSts') !== undefined && (reasons.length > 0 || !above?.reasons.length),
+    reasons: [...reasons, ...(above?.reasons ?? [])],
+    proprietaryReasons: [...element.texts('StsRsnInf/Rsn/Prtry'), ...(above?.proprietaryReasons ?? [])],
     narratives: [...element.texts('StsRsnInf/AddtlInf'), ...(above?.narratives ?? [])],
   };
 }

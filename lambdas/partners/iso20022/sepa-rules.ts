@@ -1,6 +1,7 @@
 import anyAscii from 'any-ascii';
 import { isValidIBAN } from 'ibantools';
 import { formatAmount, type Money } from '../../money/amount';
+import { inSepaAlphabet } from './sepa-alphabet';
 import { XmlAmount } from './write-xml';
 
 // The schemas are looser than the scheme. These are the scheme's own limits.
@@ -21,21 +22,11 @@ export class NotSepa extends Error {
 
 const MAX_AMOUNT_MINOR = 999_999_999_99n;
 const MAX_NAME = 70;
-const OUTSIDE_ALPHABET = /[^A-Za-z0-9/?:().,'+-]+/g;
-const STAND_INS: Readonly<Record<string, string>> = {
-  '&': '+',
-  '"': "'",
-  '`': "'",
-  _: '-',
-  ';': ',',
-  '[': '(',
-  ']': ')',
-};
 
 /** Text in SEPA's alphabet, or `undefined` if none is left. It is cut last: transliteration lengthens it. */
 export function sepaText(text: string | undefined, maxLength: number): string | undefined {
-  const latin = anyAscii((text ?? '').normalize('NFC')).replace(/./g, (sign) => STAND_INS[sign] ?? sign);
-  return latin.replace(OUTSIDE_ALPHABET, ' ').trim().slice(0, maxLength).trim() || undefined;
+  const latin = anyAscii((text ?? '').normalize('NFC'));
+  return inSepaAlphabet(latin).slice(0, maxLength).trim() || undefined;
 }
 
 export function sepaName(name: string, whose: string): string {

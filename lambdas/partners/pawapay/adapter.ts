@@ -1,7 +1,7 @@
 import { logger } from '../../telemetry/telemetry';
+import { connectionsOf } from '../connections';
 import { fetchJson, type JsonReply } from '../http';
-import type { AdapterFactory, Rail } from '../ports';
-import { secretReader } from '../secrets';
+import type { AdapterContext, Rail } from '../ports';
 import { PublicKeys, verifiedPaymentId } from './callbacks';
 import { API_TOKEN, type PawapayOptions, type PawapayProduct } from './definition';
 import { answerOf, readInitiation, readLookup, unknownOutcome } from './replies';
@@ -19,9 +19,13 @@ type Call = (method: 'GET' | 'POST', path: string, body?: object) => Promise<Jso
 // Anyone can post a callback, and must not be able to make us call pawaPay each time.
 const KEYS_CACHE_MS = 60_000;
 
-export const createAdapter: AdapterFactory<Rail, PawapayOptions> = (options, context) => {
+export function createAdapter(
+  options: PawapayOptions,
+  context: AdapterContext,
+  connections = connectionsOf(context),
+): Rail {
   const { records, clock } = context;
-  const readToken = secretReader(context, API_TOKEN);
+  const readToken = connections.secret(API_TOKEN);
   let cachedKeys: { keys: PublicKeys; until: number } | undefined;
 
   /** The requests of one question share one time limit. */
@@ -29,12 +33,17 @@ export const createAdapter: AdapterFactory<Rail, PawapayOptions> = (options, con
     const authorization = `Bearer ${(await readToken()).trim()}`;
     const signal = AbortSignal.timeout(options.timeoutSeconds * 1000);
     return (method, path, body) =>
-      fetchJson(context.name, `${options.baseUrl}/v2/${path}`, {
-        method,
-        headers: { authorization, ...(body && { 'content-type': 'application/json' }) },
-        body: body && JSON.stringify(body),
-        signal,
-      });
+      fetchJson(
+        context.name,
+        `${options.baseUrl}/v2/${path}`,
+        {
+          method,
+          headers: { authorization, ...(body && { 'content-type': 'application/json' }) },
+          body: body && JSON.stringify(body),
+          signal,
+        },
+        connections.fetch,
+      );
   }
 
   async function productOf(id: string): Promise<PawapayProduct> {
@@ -51,6 +60,11 @@ export const createAdapter: AdapterFactory<Rail, PawapayOptions> = (options, con
   }
 
   return {
+    checkDetails(details) {
+      const instruction = instructionFor({ ...details, key: '', transferId: '' }, options.product, options);
+      return 'body' in instruction ? undefined : instruction;
+    },
+
     async send(request) {
       const { transferId } = request;
       const id = paymentIdOf(request.key);
@@ -59,8 +73,8 @@ export const createAdapter: AdapterFactory<Rail, PawapayOptions> = (options, con
         (sent) => sent ?? { transferId, product: options.product },
       );
       const instruction = instructionFor(request, product, options);
-      if ('lacks' in instruction) {
-        logger.error('The transfer lacks what pawaPay requires', { transferId, lacks: instruction.lacks });
+      if (!('body' in instruction)) {
+        logger.error('pawaPay would refuse these details', { transferId, field: instruction.field });
         return { kind: 'refused', code: 'rail_refused', boundToKey: false };
       }
       const call = await connect();
@@ -97,4 +111,4 @@ export const createAdapter: AdapterFactory<Rail, PawapayOptions> = (options, con
       return sent ? [sent.transferId] : [];
     },
   };
-};
+}

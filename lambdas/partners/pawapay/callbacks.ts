@@ -1,13 +1,13 @@
 import { createHash, verify } from 'node:crypto';
 import { httpbis, type VerifyingKey } from 'http-message-signatures';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { parseJson } from '../http';
 import { type Callback, UntrustedInput } from '../ports';
 
 export const PublicKeys = z.array(z.object({ id: z.string(), key: z.string() }));
 export type PublicKeys = z.infer<typeof PublicKeys>;
 
-const Notice = z.object({ payoutId: z.uuid().optional(), remittanceId: z.uuid().optional() });
+const Notice = z.object({ payoutId: z.optional(z.uuid()), remittanceId: z.optional(z.uuid()) });
 
 const ALGORITHM = 'ecdsa-p256-sha256';
 const RAW_SIGNATURE_BYTES = 64;

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Money } from '../../money/amount';
 import { logger } from '../../telemetry/telemetry';
 import type { JsonReply } from '../http';
@@ -17,9 +17,9 @@ export const FAILURE_CODES = new Map([
 ]);
 
 // Only the code is read: a failureMessage can quote the phone number.
-const failureReason = z.object({ failureCode: z.string().regex(/^[A-Z_]{1,64}$/) }).nullish();
+const failureReason = z.nullish(z.object({ failureCode: z.string().check(z.regex(/^[A-Z_]{1,64}$/)) }));
 
-const Initiation = z.object({ status: z.string().optional(), failureReason });
+const Initiation = z.object({ status: z.optional(z.string()), failureReason });
 
 const Payment = z.object({
   status: z.enum(['ACCEPTED', 'ENQUEUED', 'PROCESSING', 'IN_RECONCILIATION', 'COMPLETED', 'FAILED']),
@@ -31,7 +31,7 @@ export type Payment = z.infer<typeof Payment>;
 
 const Lookup = z.discriminatedUnion('status', [
   z.object({ status: z.literal('FOUND'), data: Payment }),
-  z.object({ status: z.literal('NOT_FOUND'), data: z.null().optional() }),
+  z.object({ status: z.literal('NOT_FOUND'), data: z.optional(z.null()) }),
 ]);
 
 export function unknownOutcome({ status, json }: JsonReply): Error {
@@ -70,12 +70,13 @@ export function answerOf(payment: Payment | undefined, ref: string, receive: Mon
   if (!payment) return { kind: 'not_found' };
   if (payment.status === 'FAILED') {
     const code = payment.failureReason?.failureCode ?? 'UNSPECIFIED_FAILURE';
-    if (code === 'UNKNOWN_ERROR') throw new Error(`pawaPay does not know how ${ref} ended.`);
+    // pawaPay does not know how it ended, and a FAILED status never changes.
+    if (code === 'UNKNOWN_ERROR') return { kind: 'pending', ref, unclear: 'unknown_to_rail' };
     return { ...refusal(ref, code, true), ref };
   }
   if (payment.status !== 'COMPLETED') return { kind: 'pending', ref };
   if (payment.currency !== receive.currency || withoutTrailingZeros(payment.amount) !== amountOf(receive)) {
-    throw new Error(`pawaPay completed ${ref} for another amount than the transfer's.`);
+    return { kind: 'pending', ref, unclear: 'paid_another_amount' };
   }
   return { kind: 'done', ref };
 }

@@ -1,10 +1,10 @@
 import { formatMoney, type Money } from '../../money/amount';
 import { sha256 } from '../../store/ids';
-import type { PaymentRequest } from '../ports';
+import type { DetailsProblem, PaymentRequest } from '../ports';
 import type { PawapayOptions, PawapayProduct } from './definition';
 
-/** The body to post, or what the transfer lacks for one. */
-export type Instruction = { readonly body: object } | { readonly lacks: string };
+/** The body to post, or why pawaPay would refuse it. */
+export type Instruction = { readonly body: object } | DetailsProblem;
 
 const MAX_TEXT = 64;
 const PURPOSES = [
@@ -21,6 +21,7 @@ const PURPOSES = [
   'SAVINGS',
   'PERSONAL_TRANSFER',
 ];
+const ID_TYPES = ['NATIONAL_ID', 'PASSPORT', 'DRIVING_LICENSE', 'SOCIAL_SECURITY_ID', 'RESIDENCE_PERMIT'];
 const SOURCES = ['SALARY', 'SAVINGS', 'LOTTERY', 'LOAN', 'BUSINESS_INCOME', 'GIFT'];
 
 /** pawaPay wants a version 4 UUID. This has that form, and is the same on every attempt. */
@@ -55,14 +56,15 @@ function splitName(name: string): { firstName: string; lastName: string } {
 }
 
 export function instructionFor(
-  request: PaymentRequest,
+  request: Omit<PaymentRequest, 'acceptedAt'>,
   product: PawapayProduct,
   options: PawapayOptions,
 ): Instruction {
   const { beneficiary, receive, transferId } = request;
-  if (beneficiary.type !== 'mobile_money') return { lacks: 'a mobile money beneficiary' };
+  if (beneficiary.type !== 'mobile_money')
+    return { field: 'beneficiary.type', message: 'This corridor pays only mobile money.' };
   const provider = beneficiary.provider ?? options.providers[receive.currency];
-  if (!provider) return { lacks: `a provider for ${receive.currency}` };
+  if (!provider) return { field: 'beneficiary.provider', message: "Name the beneficiary's provider." };
 
   const id = paymentIdOf(request.key);
   const recipient = {
@@ -79,7 +81,13 @@ export function instructionFor(
 
   const { firstName, lastName, nationality, phone, address, identification } = request.sender;
   if (!firstName || !lastName || !nationality || !phone || !address || !identification) {
-    return { lacks: "the sender's firstName, lastName, nationality, phone, address or identification" };
+    const message =
+      "This corridor needs the holder's firstName, lastName, nationality, phone, address and identification.";
+    return { field: 'holder', message };
+  }
+  if (!ID_TYPES.includes(codeOf(identification.type))) {
+    const message = `This corridor takes only these types of identification: ${ID_TYPES.join(', ')}.`;
+    return { field: 'holder.identification.type', message };
   }
   const transactionDetails = {
     transactionReference: transferId,

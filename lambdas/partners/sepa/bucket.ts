@@ -66,6 +66,16 @@ export class BankBucket {
     return found?.[0]?.Key === key;
   }
 
+  /** When each file in a folder was written, in milliseconds, for up to a thousand files. */
+  async creationTimes(folder: string): Promise<number[]> {
+    const { Contents: found = [] } = await this.s3.send(
+      new ListObjectsV2Command({ Bucket: this.name, Prefix: folder }),
+    );
+    return found.flatMap(({ Key: key, LastModified: at }) =>
+      at && !key?.endsWith('/') ? [at.getTime()] : [],
+    );
+  }
+
   /** Only for a file that does no harm if it arrives twice. */
   async put(key: string, xml: string): Promise<void> {
     await this.s3.send(

@@ -4,12 +4,12 @@ import { CAMT_029_MESSAGE, readCamt029 } from '../iso20022/camt029';
 import { PAIN_002_MESSAGE, readPain002 } from '../iso20022/pain002';
 import { type Bytes, readMessage, UnreadableFile, type XmlElement } from '../iso20022/read-xml';
 import { UntrustedInput } from '../ports';
-import { type BankWord, wordOfCancellation, wordOfStatus } from './bank-word';
+import { type ReportedStatus, statusOfCancellation, statusOfReport } from './bank-status';
 import { isRecallId, paymentNamedBy } from './ids';
 
 export interface PaymentNews {
   readonly paymentId: string;
-  readonly word: BankWord;
+  readonly status: ReportedStatus;
 }
 
 const MAX_MEGABYTES = 5;
@@ -37,17 +37,17 @@ function newsOfStatuses(message: XmlElement): PaymentNews[] {
   // Some banks reject a camt.055 with a pain.002 that quotes the payment. The payment still stands.
   if (isRecallId(originalMessageId) || /^camt/i.test(originalMessageName ?? '')) return [];
   if (statuses.length === 0) throw new UnreadableFile('The report gives no status.');
-  return statuses.flatMap((status) => news(status.ids, wordOfStatus(status)));
+  return statuses.flatMap((status) => news(status.ids, statusOfReport(status)));
 }
 
 function newsOfCancellations(message: XmlElement): PaymentNews[] {
-  return readCamt029(message).flatMap((answer) => news(answer.ids, wordOfCancellation(answer)));
+  return readCamt029(message).flatMap((answer) => news(answer.ids, statusOfCancellation(answer)));
 }
 
-function news(ids: readonly string[], word: BankWord | undefined): PaymentNews[] {
+function news(ids: readonly string[], status: ReportedStatus | undefined): PaymentNews[] {
   if (ids.length === 0) {
     throw new UnreadableFile('The bank answered without naming a file or a payment. Ask it which it meant.');
   }
   const paymentId = paymentNamedBy(ids);
-  return paymentId && word ? [{ paymentId, word }] : [];
+  return paymentId && status ? [{ paymentId, status }] : [];
 }

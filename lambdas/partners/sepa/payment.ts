@@ -1,6 +1,7 @@
-import type { PaymentRequest, SendAnswer, StatusAnswer } from '../ports';
+import { inSepaAlphabet, isAscii } from '../iso20022/sepa-alphabet';
+import type { DetailsProblem, PaymentDetails, PaymentRequest, SendAnswer, StatusAnswer } from '../ports';
 import type { PartnerRecords } from '../records';
-import type { BankWord } from './bank-word';
+import type { BankStatus } from './bank-status';
 import type { BankBucket, StagedFile } from './bucket';
 import { paymentIdOf } from './ids';
 
@@ -14,7 +15,7 @@ export interface Payment {
   /** From now on no send publishes, except one that had already read the record. */
   readonly recalledAt?: number;
   readonly recallWritten?: boolean;
-  readonly word?: BankWord;
+  readonly word?: BankStatus;
 }
 
 export async function paymentStatus(
@@ -29,15 +30,26 @@ export async function paymentStatus(
 
 export async function standing(bucket: BankBucket, id: string, payment: Payment): Promise<StatusAnswer> {
   const { file, word } = payment;
-  if (word || !file) return finalAnswer(id, payment) ?? { kind: 'pending', ref: id };
+  if (word || !file) return bankAnswer(id, payment);
   // A slow send may yet publish it, which is what the saga's quiet period waits out.
   if (!payment.published && (await bucket.isStillStaged(file))) return { kind: 'not_found' };
   // While the bank can still collect the file, no operator may declare the payment unpaid.
   return { kind: 'pending', ref: id, unacknowledged: !(await bucket.holds(file.key)) };
 }
 
-export function finalAnswer(ref: string, { word }: Payment): SendAnswer | undefined {
-  if (word?.kind === 'paid') return { kind: 'done', ref };
+export function bankAnswer(ref: string, { word }: Payment): SendAnswer {
+  if (word?.kind === 'paid')
+    return { kind: 'done', ref, ...(word.alsoRefused && { alsoRefused: word.alsoRefused }) };
   if (word?.kind === 'refused') return { kind: 'refused', code: word.code, boundToKey: true, ref };
-  return undefined;
+  return { kind: 'pending', ref, ...(word?.kind === 'unclear' && { unclear: word.cause }) };
+}
+
+/** Transliteration finds something for any letter, so only a name of ASCII signs can come to nothing. */
+export function checkDetails({ beneficiary: { name } }: PaymentDetails): DetailsProblem | undefined {
+  return isAscii(name) && !inSepaAlphabet(name)
+    ? {
+        field: 'beneficiary.name',
+        message: 'The name has no character that SEPA carries. Spell it in letters.',
+      }
+    : undefined;
 }

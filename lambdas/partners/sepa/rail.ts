@@ -3,17 +3,19 @@ import { writeCamt055 } from '../iso20022/camt055';
 import { writePain001 } from '../iso20022/pain001';
 import { NotSepa } from '../iso20022/sepa-rules';
 import type { AdapterContext, PaymentRequest, Rail, SendAnswer, StatusAnswer } from '../ports';
-import { type BankWord, outranks } from './bank-word';
+import { combined, RECALLED } from './bank-status';
 import type { BankBucket } from './bucket';
 import { businessDayFrom } from './calendar';
 import { PAYMENT_FILES, RECALL_FILES, type SepaOptions } from './definition';
 import { paymentIdOf, recallIdOf } from './ids';
 import { newsIn, type PaymentNews } from './inbound';
-import { finalAnswer, type Payment, paymentStatus, standing } from './payment';
+import { bankAnswer, checkDetails, type Payment, paymentStatus, standing } from './payment';
 
 const PARALLEL_RECORDS = 16;
 
 export class SepaRail implements Rail {
+  readonly checkDetails = checkDetails;
+
   constructor(
     private readonly options: SepaOptions,
     private readonly context: Pick<AdapterContext, 'clock' | 'records'>,
@@ -27,7 +29,7 @@ export class SepaRail implements Rail {
       await this.bucket.publish(payment.file);
       await this.note(id, payment, { published: true });
     }
-    return finalAnswer(id, payment) ?? { kind: 'pending', ref: id };
+    return bankAnswer(id, payment);
   }
 
   status(request: PaymentRequest): Promise<StatusAnswer> {
@@ -62,6 +64,10 @@ export class SepaRail implements Rail {
     const limit = pLimit(PARALLEL_RECORDS);
     const transferIds = await Promise.all(news.map((item) => limit(() => this.hear(item))));
     return [...new Set(transferIds.filter((transferId) => transferId !== undefined))];
+  }
+
+  waitingFiles(): Promise<number[]> {
+    return this.bucket.creationTimes(this.options.outboundPrefix);
   }
 
   private async stage(id: string, request: PaymentRequest): Promise<Payment> {
@@ -103,15 +109,14 @@ export class SepaRail implements Rail {
     await this.context.records.update<Payment>(id, (current = payment) => ({ ...current, ...facts }));
   }
 
-  /** Stores the bank's word, and names the transfer if it has an outcome to learn. */
-  private hear({ paymentId, word }: PaymentNews): Promise<string | undefined> {
+  /** Stores the bank's status, and names the transfer unless the bank has only acknowledged it. */
+  private hear({ paymentId, status }: PaymentNews): Promise<string | undefined> {
     return this.context.records.transact(async (records) => {
       const payment = await records.get<Payment>(paymentId);
       if (!payment) return undefined;
-      if (outranks(word, payment.word)) records.set<Payment>(paymentId, { ...payment, word });
-      return word.kind === 'received' ? undefined : payment.transferId;
+      const word = combined(payment.word, status);
+      if (word !== payment.word) records.set<Payment>(paymentId, { ...payment, word });
+      return status.kind === 'received' ? undefined : payment.transferId;
     });
   }
 }
-
-const RECALLED: BankWord = { kind: 'refused', code: 'recalled' };

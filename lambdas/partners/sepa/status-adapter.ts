@@ -3,12 +3,12 @@ import { AWS_CLIENT_CONFIG } from '../../store/aws';
 import type { AdapterContext, AdapterFactory, Rail } from '../ports';
 import { BankBucket } from './bucket';
 import { BUCKET_RESOURCE } from './definition';
-import { paymentStatus } from './payment';
+import { checkDetails, paymentStatus } from './payment';
 
 /** For functions that only ask after a payment, and so need load nothing that reads or writes XML. */
-export const createAdapter: AdapterFactory<Pick<Rail, 'status'>> = (_options, context) => {
+export const createAdapter: AdapterFactory<Pick<Rail, 'status' | 'checkDetails'>> = (_options, context) => {
   const bucket = openBucket(context);
-  return { status: (request) => paymentStatus(context.records, bucket, request) };
+  return { checkDetails, status: (request) => paymentStatus(context.records, bucket, request) };
 };
 
 export function openBucket({ name, resources }: AdapterContext): BankBucket {

@@ -1,9 +1,9 @@
 import { getAddress, isAddress, parseGwei } from 'viem/utils';
 import { z } from 'zod';
-import type { PartnerTiming } from '../../../lambdas/partners/definition';
+import type { PartnerTiming, PartnerWait } from '../../../lambdas/partners/definition';
 import { EVM_SECRETS, type EvmOptions } from '../../../lambdas/partners/evm/definition';
 import type { PartnerProps, PartnerSecret } from '../partner';
-import { checkedProps, secret, serviceUrl, timeoutSeconds, timingOr } from './validation';
+import { checkedProps, secret, serviceUrl, timeoutSeconds, timingChanges } from './validation';
 
 export interface EvmSettlementProps {
   /** The node's JSON-RPC URL. Pass a secret that holds it if it contains an API key. */
@@ -19,18 +19,27 @@ export interface EvmSettlementProps {
   readonly recipient: string;
   /** Blocks, counting the transaction's own, after which no reorg is expected; or the node's finalized block. */
   readonly confirmations: number | 'finalized';
+  /** The time between blocks, from which the polls derive. @default 12 on Ethereum and Sepolia, else 2 */
+  readonly blockSeconds?: number;
+  /** How many of one sender's transactions the node's pool holds. No more are broadcast at once. @default 16 */
+  readonly poolSlots?: number;
   /** The most that a transfer offers for a unit of gas. A cancellation may offer twice this. */
   readonly maxFeePerGasGwei: string;
   /** How long an underpriced transaction waits before it is replaced. @default 60 */
   readonly bumpAfterSeconds?: number;
   /** For all requests to the node in one step. @default 8 */
   readonly timeoutSeconds?: number;
-  /** @default an hour to settle and an hour to cancel, asked after 25 seconds and then at most each minute */
+  /** @default an hour to be mined, an hour to cancel and a day to become final, asked when an answer is due */
   readonly timing?: Partial<PartnerTiming>;
 }
 
-// The first poll comes just after a settlement of about 20 seconds, which then needs no second.
-const AN_HOUR = { deadlineSeconds: 3600, firstPollSeconds: 25, maxPollSeconds: 60 };
+const HOUR = 3600;
+const TWELVE_SECOND_CHAINS = [1, 11155111];
+// Ethereum finalizes a block within three epochs, or 19.2 minutes, and its rollups follow it.
+const FINALIZED_SECONDS = 1200;
+// An unmined transaction needs attention: it may have to be repriced, or broadcast once there is room.
+const UNMINED_POLL_SECONDS = 60;
+const SLOW_POLL_SECONDS = 300;
 
 const address = z
   .string()
@@ -51,10 +60,11 @@ const schema = z
       'must be at least 1, or "finalized"',
     ),
     maxFeePerGasGwei: z.string().regex(/^(?=.*[1-9])\d{1,6}(\.\d{1,9})?$/, 'must be a decimal above zero'),
+    blockSeconds: z.number().positive().optional(),
+    poolSlots: z.int().min(1).max(64).optional(),
     bumpAfterSeconds: z.int().positive().default(60),
     timeoutSeconds,
-    // The adapter's own records answer for a key, and they never lag.
-    timing: timingOr({ wait: AN_HOUR, undoWait: AN_HOUR, lagSeconds: 0 }),
+    timing: timingChanges,
   })
   .refine(
     ({ token, wallet, recipient }) => new Set([token, wallet, recipient]).size === 3,
@@ -63,11 +73,15 @@ const schema = z
 
 /** Settles in USDC from a wallet of your own, on an EIP-1559 chain whose gas is paid in ETH. */
 export function evmSettlement(props: EvmSettlementProps): PartnerProps<'settlement'> {
-  const { rpcUrl, privateKey, maxFeePerGasGwei, timing, ...rest } = checkedProps(
-    'evmSettlement',
-    schema,
-    props,
-  );
+  const {
+    rpcUrl,
+    privateKey,
+    maxFeePerGasGwei,
+    blockSeconds,
+    timing: changes,
+    ...rest
+  } = checkedProps('evmSettlement', schema, props);
+  const timing = { ...timingOf(rest, blockSeconds), ...changes };
   const options: EvmOptions = {
     ...rest,
     ...(typeof rpcUrl === 'string' && { rpcUrl }),
@@ -85,4 +99,22 @@ export function evmSettlement(props: EvmSettlementProps): PartnerProps<'settleme
     },
     timing,
   };
+}
+
+function timingOf(
+  { chainId, confirmations }: Pick<EvmOptions, 'chainId' | 'confirmations'>,
+  blockSeconds = TWELVE_SECOND_CHAINS.includes(chainId) ? 12 : 2,
+): PartnerTiming {
+  const finalSeconds =
+    confirmations === 'finalized' ? FINALIZED_SECONDS : Math.ceil(confirmations * blockSeconds);
+  // Two blocks are allowed for it to be mined. If it can be final that soon, one poll is all that it needs.
+  const firstPollSeconds = Math.min(finalSeconds + Math.ceil(2 * blockSeconds), UNMINED_POLL_SECONDS);
+  const wait: PartnerWait = { deadlineSeconds: HOUR, firstPollSeconds, maxPollSeconds: UNMINED_POLL_SECONDS };
+  const finalityWait: PartnerWait = {
+    deadlineSeconds: 24 * HOUR + finalSeconds,
+    firstPollSeconds: finalSeconds,
+    maxPollSeconds: Math.max(finalSeconds, SLOW_POLL_SECONDS),
+  };
+  // The adapter's own records answer for a key, and they never lag.
+  return { wait, undoWait: { ...wait, maxPollSeconds: SLOW_POLL_SECONDS }, finalityWait, lagSeconds: 0 };
 }

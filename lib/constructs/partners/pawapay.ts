@@ -7,7 +7,7 @@ import {
 } from '../../../lambdas/partners/pawapay/definition';
 import type { Corridor, RequiredField } from '../../../lambdas/pricing/definition';
 import type { PartnerProps, PartnerSecret } from '../partner';
-import { checkedProps, secret, serviceUrl, timeoutSeconds, timingOr } from './validation';
+import { checkedProps, secret, serviceUrl, timeoutSeconds, timingChanges } from './validation';
 
 export interface PawapayRailProps {
   /** pawaPay's sandbox or production host, without `/v2`. */
@@ -25,9 +25,10 @@ export interface PawapayRailProps {
   readonly timing?: Partial<PartnerTiming>;
 }
 
+// A callback brings the news, so polls only make up for one that is lost.
 const DEFAULT_TIMING: PartnerTiming = {
-  wait: { deadlineSeconds: 6 * 3600, firstPollSeconds: 10, maxPollSeconds: 300 },
-  undoWait: { deadlineSeconds: 24 * 3600, firstPollSeconds: 10, maxPollSeconds: 300 },
+  wait: { deadlineSeconds: 6 * 3600, firstPollSeconds: 120, maxPollSeconds: 900 },
+  undoWait: { deadlineSeconds: 24 * 3600, firstPollSeconds: 60, maxPollSeconds: 900 },
   lagSeconds: 15 * 60,
 };
 
@@ -57,7 +58,7 @@ const schema = z.strictObject({
     .regex(/^[a-zA-Z0-9 ]{4,22}$/, 'must be 4 to 22 letters, digits and spaces')
     .optional(),
   timeoutSeconds,
-  timing: timingOr(DEFAULT_TIMING),
+  timing: timingChanges,
 });
 
 /** Pays mobile wallets through pawaPay's v2 API. */
@@ -68,7 +69,7 @@ export function pawapayRail(props: PawapayRailProps): PartnerProps<'rail'> {
     module: require.resolve('../../../lambdas/partners/pawapay/adapter'),
     options: options satisfies PawapayOptions,
     secrets: { [API_TOKEN]: apiToken },
-    timing,
+    timing: { ...DEFAULT_TIMING, ...timing },
     writesRecords: ['send'],
     corridorErrors: (corridor) => corridorErrors(corridor, options),
   };

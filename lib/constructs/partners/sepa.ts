@@ -2,6 +2,7 @@ import { CfnOutput, Duration } from 'aws-cdk-lib';
 import { Grant } from 'aws-cdk-lib/aws-iam';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { BlockPublicAccess, Bucket, BucketEncryption, type IBucket } from 'aws-cdk-lib/aws-s3';
+import { S3_KEEP_NOTIFICATION_IN_IMPORTED_BUCKET } from 'aws-cdk-lib/cx-api';
 import type { Construct } from 'constructs';
 import { isSEPACountry, isValidBIC, isValidIBAN } from 'ibantools';
 import { z } from 'zod';
@@ -31,11 +32,20 @@ export interface SepaRailProps {
   readonly paymentBusinessDays?: number;
   /** Business days to wait for an answer to a recall, before opening a case. @default 3 */
   readonly recallBusinessDays?: number;
-  /** The first wait between looks at a payment. A file from the bank ends any wait. @default 15 minutes */
+  /** The first wait between looks at a payment. A file from the bank ends any wait. @default 2 days */
   readonly firstPoll?: Duration;
 }
 
-const MAX_POLL_SECONDS = 6 * 3600;
+// The bank's files bring the news, so polls only make up for a file whose reader failed.
+const MAX_POLL_SECONDS = 2 * 24 * 3600;
+// S3 may still be completing an upload after the Lambda that asked for it has died.
+const LAG_SECONDS = 15 * 60;
+
+// A payment that leaves these must carry the payer's address (Regulation (EU) 2023/1113).
+const EEA = 'AT BE BG CY CZ DE DK EE ES FI FR GR HR HU IE IS IT LI LT LU LV MT NL NO PL PT RO SE SI SK'.split(
+  ' ',
+);
+const ADDRESS_REMEDY = "Give sepaRail's debtor.address, or list only EEA countries in beneficiary.countries.";
 
 const words = z.string().regex(/[\p{L}\p{N}]/u, 'must hold a letter or a digit');
 const typed = z.string().transform((text) => text.replace(/[\s-]/g, '').toUpperCase());
@@ -74,9 +84,9 @@ const schema = z
       .custom<Duration>((value) => value instanceof Duration, 'must be a Duration')
       .refine(
         (wait) => wait.toSeconds() >= 1 && wait.toSeconds() <= MAX_POLL_SECONDS,
-        'must be from 1 second to 6 hours',
+        'must be from 1 second to 2 days',
       )
-      .default(() => Duration.minutes(15)),
+      .default(() => Duration.seconds(MAX_POLL_SECONDS)),
   })
   .refine(({ outboundPrefix: a, inboundPrefix: b }) => !a.startsWith(b) && !b.startsWith(a), {
     path: ['inboundPrefix'],
@@ -93,14 +103,21 @@ export function sepaRail(given: SepaRailProps): PartnerProps<'rail'> {
     module: require.resolve('../../../lambdas/partners/sepa/adapter'),
     askModule: require.resolve('../../../lambdas/partners/sepa/status-adapter'),
     options,
+    bankAccount: debtor.iban,
     timing: {
-      wait: waitOf(props.paymentBusinessDays, firstPoll),
-      undoWait: waitOf(props.recallBusinessDays, firstPoll),
-      // S3 may still be completing an upload after the Lambda that asked for it has died.
-      lagSeconds: 15 * 60,
+      wait: waitOf(props.paymentBusinessDays, firstPoll.toSeconds()),
+      // No file tells of a camt.055 that could not be written, or of a payment that was never published.
+      undoWait: waitOf(props.recallBusinessDays, Math.min(firstPoll.toSeconds(), LAG_SECONDS)),
+      lagSeconds: LAG_SECONDS,
     },
     writesRecords: ['send', 'undo', 'read'],
-    corridorErrors,
+    corridorErrors: (corridor) => [...corridorErrors(corridor), ...addressErrors(corridor, debtor)],
+    corridorWarnings: ({ beneficiary }) =>
+      !debtor.address && beneficiary.type === 'iban' && beneficiary.countries === 'SEPA'
+        ? [
+            `SEPA includes GB, CH and others outside the EEA, whose banks may reject a payment with no debtor address. ${ADDRESS_REMEDY}`,
+          ]
+        : [],
     bind: (scope) => {
       const bucket = bucketOf(scope, props.bucket);
       // Your connector needs the name. A partner named `main_bank` gives the output MainBankBucket.
@@ -124,8 +141,21 @@ function corridorErrors({ to, beneficiary }: Corridor): string[] {
     : ['SEPA pays only EUR, to IBANs in SEPA countries. Use another rail.'];
 }
 
+function addressErrors({ beneficiary }: Corridor, { address, iban }: AccountOwner): string[] {
+  if (address || beneficiary.type !== 'iban') return [];
+  const listed = beneficiary.countries === 'SEPA' ? [] : beneficiary.countries;
+  const abroad = [...new Set([iban.slice(0, 2), ...listed])].filter((country) => !EEA.includes(country));
+  return abroad.length > 0
+    ? [
+        `A payment to or from ${abroad.join(', ')}, outside the EEA, needs the debtor's address. ${ADDRESS_REMEDY}`,
+      ]
+    : [];
+}
+
 function bucketOf(scope: Construct, given: SepaRailProps['bucket']): IBucket {
   if (given) return 'bucketArn' in given ? given : Bucket.fromBucketName(scope, 'Files', given.bucketName);
+  // Otherwise each deployment replaces all of the bucket's notifications, the connector's among them.
+  scope.node.setContext(S3_KEEP_NOTIFICATION_IN_IMPORTED_BUCKET, true);
   return new Bucket(scope, 'Files', {
     blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
     encryption: BucketEncryption.S3_MANAGED,
@@ -156,10 +186,10 @@ function grantFiles(
   bucket.encryptionKey?.grant(grantee, 'kms:Decrypt', ...(writes ? ['kms:GenerateDataKey'] : []));
 }
 
-function waitOf(businessDays: number, firstPoll: Duration): PartnerWait {
+function waitOf(businessDays: number, firstPollSeconds: number): PartnerWait {
   return {
     deadlineSeconds: Duration.days(longestSpanDays(businessDays)).toSeconds(),
-    firstPollSeconds: firstPoll.toSeconds(),
+    firstPollSeconds,
     maxPollSeconds: MAX_POLL_SECONDS,
   };
 }

@@ -37,15 +37,14 @@ const wait = z
     'firstPollSeconds exceeds maxPollSeconds',
   );
 
-export function timingOr(defaults: PartnerTiming): z.ZodType<PartnerTiming> {
-  return z
-    .strictObject({
-      wait: wait.default(defaults.wait),
-      undoWait: wait.default(defaults.undoWait),
-      lagSeconds: z.int().nonnegative().default(defaults.lagSeconds),
-    })
-    .default(defaults);
-}
+/** The parts of a partner's timing that its props replace. */
+export const timingChanges = z
+  .strictObject({ wait, undoWait: wait, finalityWait: wait, lagSeconds: z.int().nonnegative() })
+  .partial()
+  .default({})
+  .transform((given): Partial<PartnerTiming> =>
+    Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+  );
 
 /** Throws at synth, naming each bad prop but never its value, which may be a secret given by mistake. */
 export function checkedProps<Checked>(factory: string, schema: z.ZodType<Checked>, props: unknown): Checked {

@@ -1,7 +1,7 @@
 import { App } from 'aws-cdk-lib';
-import { Template } from 'aws-cdk-lib/assertions';
+import { Annotations, Match, Template } from 'aws-cdk-lib/assertions';
 import { liveProps } from '../../../bin/live';
-import { type Corridor, CounterpostStack, sepaRail } from '../../../lib';
+import { type Corridor, CounterpostStack, evmSettlement, sepaRail } from '../../../lib';
 import { resolveConfig } from '../../../lib/constructs/config';
 
 const bankAccount = { name: 'Counterpost GmbH', iban: 'DE89370400440532013000' };
@@ -28,8 +28,49 @@ test.each<[string, Corridor]>([
   ["pawaPay's remittances need holder.identification.", { ...mpesa, requires: mpesa.requires!.slice(0, -1) }],
   ['SEPA pays only EUR', { ...sepa, from: 'GBP', to: 'GBP' }],
   ['to IBANs in SEPA countries', { ...sepa, beneficiary: { type: 'iban', countries: ['DE', 'KW'] } }],
+  [
+    "GB, CH, outside the EEA, needs the debtor's address",
+    { ...sepa, beneficiary: { type: 'iban', countries: ['NO', 'GB', 'CH'] } },
+  ],
 ])('a corridor that its rail cannot pay is refused at synth: %s', (message, corridor) => {
   expect(() => resolveConfig({ ...props, corridors: [corridor] })).toThrow(message);
+});
+
+test('a corridor to GB is taken once the debtor has an address', () => {
+  const debtor = { ...bankAccount, address: { town: 'Köln', country: 'DE' } };
+  const corridors: Corridor[] = [{ ...sepa, beneficiary: { type: 'iban', countries: ['GB'] } }];
+  const partners = { ...props.partners, sepa: sepaRail({ debtor }) };
+  expect(resolveConfig({ ...props, partners, corridors }).corridors).toEqual(corridors);
+});
+
+test.each([
+  [{ chainId: 8453, confirmations: 5 }, [14, 10]],
+  [{ chainId: 1, confirmations: 2 }, [48, 24]],
+  [{ chainId: 137, confirmations: 200, blockSeconds: 1.5 }, [60, 300]],
+  [{ chainId: 8453, confirmations: 'finalized' as const }, [60, 1200]],
+])('a settlement on %j is first asked about, and then for finality, after %j seconds', (chain, seconds) => {
+  const [token, wallet, recipient] = ['1', '2', '3'].map((digit) => `0x${digit.repeat(40)}`) as [
+    string,
+    string,
+    string,
+  ];
+  const secret = { secretName: 'secret' };
+  const { wait, finalityWait } = evmSettlement({
+    ...chain,
+    token,
+    wallet,
+    recipient,
+    rpcUrl: secret,
+    privateKey: secret,
+    maxFeePerGasGwei: '1',
+  }).timing;
+  expect([wait.firstPollSeconds, finalityWait?.firstPollSeconds]).toEqual(seconds);
+});
+
+test("warns of a missing address, and leaves a connector's subscription to the new bucket alone", () => {
+  const stack = new CounterpostStack(new App({ context: { 'aws:cdk:bundling-stacks': [] } }), props);
+  Annotations.fromStack(stack).hasWarning('*', Match.stringLikeRegexp('GB, CH.*debtor.address'));
+  Template.fromStack(stack).hasResourceProperties('Custom::S3BucketNotifications', { Managed: false });
 });
 
 describe('with the default waits, and a bucket given by name', () => {
@@ -49,8 +90,12 @@ describe('with the default waits, and a bucket given by name', () => {
       .map(([id]) => id.replace(/^Counterpost(TransferTasks)?|RoleDefaultPolicy\w+$/g, ''))
       .sort();
 
-  test("only Settle and its compensation may read the wallet's key", () => {
-    expect(policiesWith('secret:counterpost/wallet_key-??????')).toEqual(['Settle', 'UndoSettle']);
+  test("only Settle, its compensation and the settlement watch may read the wallet's key", () => {
+    expect(policiesWith('secret:counterpost/wallet_key-??????')).toEqual([
+      'Settle',
+      'SettlementWatchWatcher',
+      'UndoSettle',
+    ]);
   });
 
   test("only the inbox's reader may read the bank's files", () => {

@@ -24,7 +24,7 @@ test.each<[Partial<SepaRailProps>, string]>([
   [{ outboundPrefix: '*' }, 'outboundPrefix'],
   [{ inboundPrefix: 'outbound/answers/' }, 'inboundPrefix'],
   [{ recallBusinessDays: 0 }, 'recallBusinessDays'],
-  [{ firstPoll: Duration.days(1) }, 'firstPoll'],
+  [{ firstPoll: Duration.days(3) }, 'firstPoll'],
 ])('names the prop that is wrong (%#)', (props, name) => {
   expect(() => sepaRail({ debtor, ...props })).toThrow(`sepaRail: ${name}:`);
 });

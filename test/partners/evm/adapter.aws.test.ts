@@ -8,6 +8,7 @@ import { TestClock } from '../../support/clock';
 import { openTables, type TestTables } from '../../support/tables';
 import { newContext, storeSecrets } from '../support/context';
 import { CHAIN_ID, startChain, type TestChain } from './anvil';
+import { playOnAnvilAndModel } from './model-is-anvil';
 
 const DEPTH = 3;
 const AMOUNT = sampleSettlement().amount.amountMinor;
@@ -163,11 +164,11 @@ describe('finality', () => {
     expect(feesIn(answer)).toBe(await gasSpent());
   });
 
-  test('gives no answer when the token moved another amount', async () => {
+  test('asks for a person when the token moved another amount', async () => {
     const { sent, afterBlocks } = await openWallet();
     const request = await sent();
     await chain.setTokenMode('skimming');
-    await expect(afterBlocks(request)).rejects.toThrow('other tokens than asked');
+    expect(await afterBlocks(request)).toMatchObject({ kind: 'pending', unclear: 'paid_another_amount' });
   });
 
   test("adds a rollup's L1 fee to the gas", async () => {
@@ -253,13 +254,10 @@ describe('nonces', () => {
   });
 
   test('pushes an earlier transfer whose Lambda died before the broadcast', async () => {
-    const { usdc, sent, clock, afterBlocks, received } = await openWallet();
+    const { sent, afterBlocks, received } = await openWallet();
     loseBroadcast('there');
     await sent();
     const later = await sent();
-    expect(await afterBlocks(later)).toMatchObject({ kind: 'pending' });
-    clock.advance(MINUTE);
-    await usdc.status(later);
     expect(await afterBlocks(later)).toMatchObject({ kind: 'done' });
     expect(await received()).toBe(2n * AMOUNT);
   });
@@ -287,6 +285,7 @@ describe('nonces', () => {
     await chain.mine(DEPTH);
     const answers = await Promise.all(later.map((request) => usdc.status(request)));
     expect([await received(), await gasSpent()]).toEqual([2n * AMOUNT, feesIn(...answers)]);
+    expect(answers.flatMap(({ alsoConcluded = [] }) => alsoConcluded)).toEqual([abandoned.transferId]);
     expect(await afterBlocks(abandoned)).toMatchObject({ code: 'settlement_failed', networkFees: [] });
   });
 
@@ -358,4 +357,10 @@ test('promises recovery only of what was settled', async () => {
   await expect(usdc.recover(request)).rejects.toThrow('Nothing was settled');
   await afterBlocks(request);
   expect(await usdc.recover(request)).toEqual({ kind: 'promised' });
+});
+
+test('the chain model of the fault runs answers as anvil does', async () => {
+  const [anvil, model] = await playOnAnvilAndModel(chain);
+  expect(anvil).toHaveLength(15);
+  expect(model).toEqual(anvil);
 });

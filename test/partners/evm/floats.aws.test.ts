@@ -4,6 +4,7 @@ import { postManualJournal } from '../../../lambdas/ledger/manual';
 import { TrialBalance } from '../../../lambdas/ledger/trial-balance';
 import { formatAmount, parseMoney } from '../../../lambdas/money/amount';
 import { createAdapter } from '../../../lambdas/partners/evm/adapter';
+import { DEFAULT_POOL_SLOTS } from '../../../lambdas/partners/evm/definition';
 import type { PaymentRequest } from '../../../lambdas/partners/ports';
 import { type ExecutionState, type TaskName, unwindingOrder } from '../../../lambdas/saga/definition';
 import { taskHandler } from '../../../lambdas/saga/task';
@@ -155,12 +156,13 @@ test('after 25 concurrent settlements, lost replies and a reorg, the floats equa
   };
   const pooled = async () =>
     Object.values((await chain.client.getTxpoolContent()).pending).flatMap(Object.values);
-  for (let count = 0; count < MAX_ROUNDS && (await pooled()).length < TRANSFERS; count++) await round();
+  for (let count = 0; count < MAX_ROUNDS && (await pooled()).length < DEFAULT_POOL_SLOTS; count++)
+    await round();
 
-  // All are mined and seen to be, one block short of final. Then that block is lost, and gas gets dearer.
+  // A full window is mined and seen to be, one block short of final. Then that block is lost, and gas gets dearer.
   await chain.mine(DEPTH - 1);
   await round();
-  expect(await minedCount()).toBe(TRANSFERS);
+  expect(await minedCount()).toBe(DEFAULT_POOL_SLOTS);
   await chain.reorg(DEPTH - 1);
   await chain.client.setNextBlockBaseFeePerGas({ baseFeePerGas: parseGwei('20') });
   await chain.mine();

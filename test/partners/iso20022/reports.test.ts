@@ -1,6 +1,6 @@
 import { readPain002 } from '../../../lambdas/partners/iso20022/pain002';
 import { readMessage } from '../../../lambdas/partners/iso20022/read-xml';
-import { wordOfStatus } from '../../../lambdas/partners/sepa/bank-word';
+import { statusOfReport } from '../../../lambdas/partners/sepa/bank-status';
 import { camt029, camt053, pain002 } from '../sepa/bank-files';
 import { describeWithPublicFiles, sample, sampleNames, schemaErrors } from './public-files';
 
@@ -33,28 +33,28 @@ describeWithPublicFiles("banks' sample status reports", () => {
   const noNamespace = 'The file declares no ISO 20022 namespace.';
   // The id and status of each payment, what the rail makes of it, and then the report's flaws.
   const expected: Record<string, string[]> = {
-    'crossriver-batch-rejected': ['undefined RJCT refused', noNamespace, 'The report has no OrgnlMsgId.'],
+    'crossriver-batch-rejected': ['undefined RJCT unclear', noNamespace, 'The report has no OrgnlMsgId.'],
     'crossriver-txn-rejected': [
-      'sanity-10-1-12-1-21 RJCT received',
-      'example01234567 RJCT received',
-      'example012345678 RJCT received',
+      'sanity-10-1-12-1-21 RJCT unclear',
+      'example01234567 RJCT unclear',
+      'example012345678 RJCT unclear',
       noNamespace,
     ],
     'goldman-accepted': ['GSDGFKfLURaHb ACCP received', 'The report has no OrgnlMsgNmId.'],
     'goldman-group-accepted': ['CLIENT NAME_2023-09-06:04 ACTC received'],
-    'nordea-group-reject': ['MSGID-PS-TEST-0708-01 RJCT received'],
-    'nordea-payment-reject': ['PMTINFID-COM-SCE25-1707-01 RJCT refused'],
+    'nordea-group-reject': ['MSGID-PS-TEST-0708-01 RJCT unclear'],
+    'nordea-payment-reject': ['PMTINFID-COM-SCE25-1707-01 RJCT unclear'],
     'nordea-txn-reject': [
-      'ENDTOENDID-950-TEST2-2807-02 RJCT refused',
-      'ENDTOENDID-950-TEST2-2807-01 RJCT refused',
+      'ENDTOENDID-950-TEST2-2807-02 RJCT unclear',
+      'ENDTOENDID-950-TEST2-2807-01 RJCT unclear',
     ],
   };
 
-  test('each is read, and no rejection of a duplicate counts as a refusal', async () => {
+  test('each is read, and no rejection of a duplicate, or in words alone, counts as a refusal', async () => {
     const found: Record<string, string[]> = {};
     for (const name of sampleNames('pain002-')) {
       const { statuses, flaws } = await read(sample(name));
-      const lines = statuses.map((each) => `${each.ids[0]} ${each.status} ${wordOfStatus(each).kind}`);
+      const lines = statuses.map((each) => `${each.ids[0]} ${each.status} ${statusOfReport(each).kind}`);
       found[name.replace('pain002-', '')] = [...lines, ...flaws];
     }
     expect(found).toEqual(expected);

@@ -151,16 +151,17 @@ describe('an answer', () => {
     }
   });
 
-  test('is unknown when the payment failed with UNKNOWN_ERROR', async () => {
+  test('needs a person when the payment failed with UNKNOWN_ERROR', async () => {
     const { request } = await sent();
     pawapay.finish(request.transferId, 'UNKNOWN_ERROR');
-    await expect(rail().status(request)).rejects.toThrow('does not know');
+    for (const question of ['send', 'status', 'recall'] as const)
+      expect(await rail()[question](request)).toMatchObject({ kind: 'pending', unclear: 'unknown_to_rail' });
   });
 
   test('is not done when pawaPay paid another amount', async () => {
     const { request, payment } = await sent();
     Object.assign(payment, { status: 'COMPLETED', request: { ...payment.request, amount: '13828' } });
-    await expect(rail().status(request)).rejects.toThrow('another amount');
+    expect(await rail().status(request)).toMatchObject({ kind: 'pending', unclear: 'paid_another_amount' });
   });
 
   test('is given up on when pawaPay hangs', async () => {

@@ -7,6 +7,7 @@ const PROVIDERS: Record<string, { currency: string; prefix: string; decimals: bo
   MTN_MOMO_UGA: { currency: 'UGX', prefix: '256', decimals: false },
   MTN_MOMO_ZMB: { currency: 'ZMW', prefix: '260', decimals: true },
 };
+const ID_TYPES = ['NATIONAL_ID', 'PASSPORT', 'DRIVING_LICENSE', 'SOCIAL_SECURITY_ID', 'RESIDENCE_PERMIT'];
 const KEY_ID = 'HTTP_EC_P256_KEY:1';
 
 const text = z.string().min(1).max(64);
@@ -46,7 +47,7 @@ const BODIES = {
         nationality: country,
         phoneNumber,
         address: z.strictObject({ addressLine: text, postalCode: text, city: text, country }),
-        identification: z.strictObject({ type: code, number: text }),
+        identification: z.strictObject({ type: z.enum(ID_TYPES), number: text }),
       }),
     }),
   }),
@@ -142,7 +143,7 @@ export class PawapayStandIn {
     };
   }
 
-  private answer({ method, path, headers, body }: Received): Reply {
+  answer({ method, path, headers, body }: Received): Reply {
     if (headers.authorization !== `Bearer ${this.token}`) return rejected('AUTHENTICATION_ERROR', 403);
     if (path === '/v2/public-key/http') {
       this.keyRequests++;

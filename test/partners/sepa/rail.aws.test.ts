@@ -1,7 +1,7 @@
 import { CreateBucketCommand, S3Client } from '@aws-sdk/client-s3';
 import { randomUUID } from 'node:crypto';
 import { parseMoney } from '../../../lambdas/money/amount';
-import type { PaymentRequest } from '../../../lambdas/partners/ports';
+import type { PartnerPending, PaymentRequest } from '../../../lambdas/partners/ports';
 import { PartnerRecords } from '../../../lambdas/partners/records';
 import { createAdapter } from '../../../lambdas/partners/sepa/adapter';
 import { BankBucket } from '../../../lambdas/partners/sepa/bucket';
@@ -11,7 +11,7 @@ import { railChecks, type RailHarness, samplePayment } from '../../../lib/testin
 import { TestClock } from '../../support/clock';
 import { openTables } from '../../support/tables';
 import { StandInBank } from './bank';
-import { camt029, camt053, OUR_IBAN, pain002 } from './bank-files';
+import { camt029, camt053, OUR_IBAN, pain002, type StatusOptions } from './bank-files';
 
 const options = { debtor: { name: 'Counterpost GmbH', iban: OUR_IBAN }, outboundPrefix: 'outbound/' };
 const clock = new TestClock();
@@ -227,26 +227,65 @@ describe('recalling', () => {
 describe("reading the bank's answers", () => {
   const closed = { kind: 'refused', code: 'account_closed', boundToKey: true };
   const recalled = { kind: 'refused', code: 'recalled', boundToKey: true };
-  const pending = { kind: 'pending' };
+  const refused = { kind: 'refused', code: 'rail_refused', boundToKey: true };
+  const [pending, done] = [{ kind: 'pending' }, { kind: 'done' }];
+  const unclear = (cause: string) => ({ kind: 'pending', unclear: cause });
+  const [duplicate, vague] = [unclear('duplicate_rejection'), unclear('unclear_rejection')];
+  const disputed = (code: string) => ({ kind: 'done', alsoRefused: code });
+  /** One report for each status, which is RJCT where only its details are given. */
+  const says =
+    (...reports: (string | StatusOptions)[]) =>
+    (id: string) =>
+      reports.map((report) =>
+        typeof report === 'string' ? pain002(id, report) : pain002(id, 'RJCT', report),
+      );
+  const ofCopy = { level: 'message', narrative: 'Doppeleinreichung' } as const;
   const ofRecall = (id: string) => ({ about: { id: recallIdOf(id), name: 'camt.055.001.09' } });
 
   test.each<[string, (id: string) => string[], object]>([
     ['a rejected transaction', (id) => [pain002(id, 'RJCT', { reason: 'AC04' })], closed],
     ['a rejected batch', (id) => [pain002(id, 'RJCT', { reason: 'AC04', level: 'batch' })], closed],
     ['a rejected file', (id) => [pain002(id, 'RJCT', { reason: 'AC04', level: 'message' })], closed],
-    ['an id in lower case', (id) => [pain002(id.toLowerCase(), 'ACCC', { version: '03' })], { kind: 'done' }],
+    ['an id in lower case', (id) => [pain002(id.toLowerCase(), 'ACCC', { version: '03' })], done],
     ['acceptance', (id) => [pain002(id, 'ACSP')], pending],
     ['a status that it does not know', (id) => [pain002(id, 'ZZZZ')], pending],
-    ['the rejection of a duplicate', (id) => [pain002(id, 'RJCT', { reason: 'DU01' })], pending],
-    [
-      'a duplicate named only in words',
-      (id) => [pain002(id, 'RJCT', { reason: 'NARR', narrative: 'Instruction ID already exists' })],
-      pending,
-    ],
+    ['the rejection of a duplicate file', says({ reason: 'DU01', level: 'message' }), duplicate],
+    ['a payment that is called a duplicate', says({ reason: 'AM05' }), duplicate],
+    ['a duplicate, and an acceptance after it', says({ reason: 'AM05' }, 'ACSP'), duplicate],
+    ['a code before words', says({ reason: 'AC04', narrative: 'Account has already been closed' }), closed],
+    ['any code before words', says({ reason: 'RR04', narrative: 'Duplicate sanctions hit' }), refused],
+    ['a reason in words', says({ reason: 'NARR', narrative: 'Instruction ID already exists' }), vague],
+    ['a reason in other words', says({ reason: 'MS03', narrative: 'Fichier déjà reçu' }), vague],
+    ['a file rejected in words', says('ACSP', ofCopy), vague],
+    ['the same in the other order', says(ofCopy, 'ACSP'), vague],
+    ['a file rejected for no reason', says({ level: 'message' }), vague],
+    ['a malformed file', says({ reason: 'FF01', level: 'message' }), refused],
+    ['an accepted file that is then malformed', says('ACSP', { reason: 'FF01', level: 'message' }), vague],
+    ['an accepted batch that then lacks funds', says('ACCP', { reason: 'AM04', level: 'batch' }), vague],
+    ['an accepted payment rejected for no reason', says('ACSP', 'RJCT'), vague],
+    ['an accepted payment rejected with a code', says('ACSP', { reason: 'MS03' }), refused],
+    ['an accepted file for a closed account', says('ACSP', { reason: 'AC04', level: 'message' }), closed],
     ['a pain.002 that rejects the recall', (id) => [pain002(id, 'RJCT', ofRecall(id))], pending],
     ['a late acceptance', (id) => [pain002(id, 'RJCT', { reason: 'AC04' }), pain002(id, 'ACCP')], closed],
-    ['settled, then rejected', (id) => [pain002(id, 'ACSC'), pain002(id, 'RJCT')], { kind: 'done' }],
-    ['rejected, then settled', (id) => [pain002(id, 'RJCT'), pain002(id, 'ACSC')], { kind: 'done' }],
+    ['settled, then rejected', says('ACSC', 'RJCT'), disputed('rail_refused')],
+    ['settled, then rejected with a code', says('ACCC', { reason: 'AC04' }), disputed('account_closed')],
+    ['settled, then rejected in words', says('ACSC', ofCopy), disputed('rail_refused')],
+    ['settled, then cancelled', says('ACSC', 'CANC'), disputed('recalled')],
+    ['rejected, then settled', says('RJCT', 'ACSC'), disputed('rail_refused')],
+    ['settled, then a duplicate rejected', says('ACSC', { reason: 'DU01' }), done],
+    ['an unclear rejection that is read again once it is settled', says(ofCopy, 'ACSC', ofCopy), done],
+    ['an unclear rejection, then a clear one', says(ofCopy, { reason: 'AC04' }), closed],
+    ['a matching payee', says('RCVC'), pending],
+    ['a payee that does not match', says('RVNM'), unclear('payee_no_match')],
+    ['a payee that nearly matches', says('ACTC', 'RVMC'), unclear('payee_close_match')],
+    ['a payee that could not be checked', says('RVNA', 'ACTC'), unclear('payee_not_checked')],
+    [
+      'a file with mismatches',
+      (id) => [pain002(id, 'RVCM', { level: 'message' })],
+      unclear('payee_mismatches'),
+    ],
+    ['a mismatch as a reason', (id) => [pain002(id, 'PDNG', { reason: 'RVNM' })], unclear('payee_no_match')],
+    ['a mismatch that was released and paid', says('RVNM', 'ACSC'), done],
     ['a granted recall', (paymentId) => [camt029('CNCL', { paymentId })], recalled],
     [
       'a granted recall that names only its case',
@@ -263,7 +302,16 @@ describe("reading the bank's answers", () => {
   ])('understands %s', async (_, filesAbout, expected) => {
     const { request, id } = await collectedPayout();
     for (const xml of filesAbout(id)) await hear(xml);
-    expect(await rail().status(request)).toMatchObject(expected);
+    const { unacknowledged, ...answer } = (await rail().status(request)) as PartnerPending;
+    expect(answer).toEqual({ ...expected, ref: id });
+  });
+
+  test('tells when each file that the bank has not collected was written', async () => {
+    await bank.collect();
+    await rail().send(payout().request);
+    expect(await rail().waitingFiles!()).toEqual([expect.closeTo(Date.now(), -6)]);
+    await bank.collect();
+    expect(await rail().waitingFiles!()).toEqual([]);
   });
 
   test('names the transfer each time that its outcome is read, and no transfer for a stranger', async () => {

@@ -13,7 +13,7 @@ export const payoutCases = {
   reasons: {
     payout_unknown: {
       advice:
-        'The rail has not said whether it paid. Retry once it answers again, or ask it and confirm what it says.',
+        'The rail has not said clearly whether it paid. Retry once it answers again, or ask it and confirm what it says.',
     },
     paid_after_refund: { advice: 'The rail paid after the transfer was given up. Ask for the money back.' },
     failed_after_paid: {
@@ -35,12 +35,14 @@ function unknownPayoutActions(books: Books, transfer: Transfer): Decisions {
   if (!isUnresolved(payout)) return {};
   const now = books.sagas.now();
   const quietSeconds = quietSecondsOf(books.sagas.definition, partnerTiming(books, terms.rail).lagSeconds);
+  // Any problem but the deadline is something unclear that the rail said, so the payout did reach it.
+  const code = payout.problem && payout.problem !== 'timed_out' ? 'rail_refused' : 'never_arrived';
   const notPaid: TransferDecision = {
-    record: withDecidedOutcome(books, record, 'payout', { outcome: 'refused', code: 'never_arrived' }),
+    record: withDecidedOutcome(books, record, 'payout', { outcome: 'refused', code }),
     effect: 'Takes the payout as never made, and reverses the journals.',
     risk: 'If the rail did pay, the money has gone out twice. The rail is asked first, if it answers.',
     isContradictedBy: (answer) =>
-      answer.kind === 'done' || (answer.kind === 'pending' && !answer.unacknowledged),
+      answer.kind === 'done' || (answer.kind === 'pending' && !answer.unacknowledged && !answer.unclear),
   };
   const writeOff: TransferDecision = {
     record: withUndo(record, 'payout', 'written_off', now),

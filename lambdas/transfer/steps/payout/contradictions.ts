@@ -1,8 +1,12 @@
 import { chart } from '../../../ledger/chart';
 import { parseMoney } from '../../../money/amount';
+import type { PartnerRefused } from '../../../partners/ports';
 import { type SagaRecord, stepOf, withStep } from '../../../saga/record';
+import type { Move } from '../../../saga/sagas';
 import { type Books, posting } from '../../books';
 import { movementJournal } from '../../journals';
+import type { Transfer } from '../../terms';
+import { reverseWriteOff, standsWrittenOff } from '../../write-offs';
 import type { PayoutCaseReason } from './cases';
 
 // A rail that changes its final answer is outside the protocol. The books follow the rail, and a person
@@ -29,7 +33,7 @@ export async function reportPaidAfterRefund(books: Books, transferId: string): P
   await books.sagas.move(transfer, (record) => {
     if (!wasGivenUp(record)) return undefined;
     // A write-off has taken the payout from the float already.
-    const isBooked = stepOf(record, 'payout').undo === 'written_off';
+    const isBooked = standsWrittenOff(stepOf(record, 'payout'));
     return {
       record: withStep(record, 'payout', { contradicted: true }),
       writes: posting(books, transfer, () => (isBooked ? [] : [owed])),
@@ -44,17 +48,30 @@ export async function reportFailedAfterPaid(
   transferId: string,
   code: string,
 ): Promise<void> {
-  await sagas.move(await sagas.get(transferId), (record) => {
-    const { outcome, undo, contradicted } = stepOf(record, 'payout');
-    if (outcome !== 'done' || undo || contradicted) return undefined;
-    return {
-      record: withStep(record, 'payout', { contradicted: true }),
-      opens: {
-        role: 'aside',
-        reason: 'failed_after_paid' satisfies PayoutCaseReason,
-        step: 'payout',
-        cause: code,
-      },
-    };
-  });
+  await sagas.move(await sagas.get(transferId), (record) => failedAfterPaid(record, code));
+}
+
+export function failedAfterPaid(record: SagaRecord, code: string): Move | undefined {
+  const { outcome, undo, contradicted } = stepOf(record, 'payout');
+  if (outcome !== 'done' || undo || contradicted) return undefined;
+  return {
+    record: withStep(record, 'payout', { contradicted: true }),
+    opens: {
+      role: 'aside',
+      reason: 'failed_after_paid' satisfies PayoutCaseReason,
+      step: 'payout',
+      cause: code,
+    },
+  };
+}
+
+/** Takes back the write-off of a payout that the rail has since refused. */
+export async function reportFailedAfterWriteOff(
+  books: Books,
+  known: Transfer,
+  answer: PartnerRefused,
+): Promise<void> {
+  const { receive, floatAccount } = known.terms;
+  const loss = { step: 'payout', amount: parseMoney(receive), float: floatAccount };
+  await reverseWriteOff(books, await books.sagas.get(known.record.id), loss, answer);
 }

@@ -1,27 +1,54 @@
 import type { Rail, StatusAnswer } from '../../../partners/ports';
+import { stepNamed } from '../../../saga/definition';
 import type { PartnerAction, PartnerAnswer } from '../../../saga/handlers';
+import { stepOf } from '../../../saga/record';
+import { acceptsOutcome, withOutcome } from '../../../saga/rules';
 import { type Books, partnerTiming } from '../../books';
-import { reportPaidAfterRefund } from './contradictions';
+import { failedAfterPaid, reportFailedAfterWriteOff, reportPaidAfterRefund } from './contradictions';
 import { paymentRequest, type Transfer, type TransferTerms } from '../../terms';
 
 /** The pivot. It posts nothing: the payout's journal waits for Complete, when the rail has confirmed. */
 export function payoutHandler(books: Books): PartnerAction<TransferTerms> {
   const rail = ({ terms }: Transfer): Rail => books.adapters.get('rail', terms.rail);
-  const withLatePaymentCheck = <Answer extends StatusAnswer>(
-    transfer: Transfer,
-    answer: Answer,
-  ): Answer & PartnerAnswer =>
-    answer.kind === 'done'
-      ? { ...answer, ifUnrecorded: () => reportPaidAfterRefund(books, transfer.record.id) }
-      : answer;
-
   return {
     partner: (terms) => partnerTiming(books, terms.rail),
     send: async (transfer) =>
-      withLatePaymentCheck(transfer, await rail(transfer).send(paymentRequest(transfer, 'payout'))),
+      forSaga(books, transfer, await rail(transfer).send(paymentRequest(transfer, 'payout'))),
     status: async (transfer) =>
-      withLatePaymentCheck(transfer, await rail(transfer).status(paymentRequest(transfer, 'payout'))),
+      forSaga(books, transfer, await rail(transfer).status(paymentRequest(transfer, 'payout'))),
     recall: async (transfer) =>
-      withLatePaymentCheck(transfer, await rail(transfer).recall(paymentRequest(transfer, 'payout'))),
+      forSaga(books, transfer, await rail(transfer).recall(paymentRequest(transfer, 'payout'))),
   };
+}
+
+/** Says what to do with an answer that is unclear, contradicts itself or comes too late. */
+async function forSaga<Answer extends StatusAnswer>(
+  books: Books,
+  transfer: Transfer,
+  answer: Answer,
+): Promise<Answer & PartnerAnswer> {
+  if (answer.kind === 'not_found') return answer;
+  if (answer.kind === 'pending') return { ...answer, stuck: answer.unclear };
+  if (answer.kind === 'refused')
+    return { ...answer, ifUnrecorded: () => reportFailedAfterWriteOff(books, transfer, answer) };
+  if (answer.alsoRefused) await recordDisputed(books, transfer, answer.ref, answer.alsoRefused);
+  return { ...answer, ifUnrecorded: () => reportPaidAfterRefund(books, transfer.record.id) };
+}
+
+/** One move records the payout and opens its case, so that no crash can come between them. */
+async function recordDisputed(
+  { sagas }: Books,
+  transfer: Transfer,
+  ref: string,
+  code: string,
+): Promise<void> {
+  const step = stepNamed(sagas.definition, 'payout');
+  await sagas.move(transfer, (record) =>
+    acceptsOutcome(step, stepOf(record, step.name), 'done')
+      ? failedAfterPaid(
+          withOutcome(sagas.definition, record, step, { outcome: 'done', ref }, sagas.now()),
+          code,
+        )
+      : undefined,
+  );
 }

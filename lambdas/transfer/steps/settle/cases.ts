@@ -16,7 +16,8 @@ export const settleCases = {
         'The settlement was sent and has no final answer. Retry once the settlement partner answers again.',
     },
     recovery_open: {
-      advice: 'The sender does not wait for this: the settlement partner has promised to pay back later.',
+      advice:
+        'The sender does not wait for this: the settlement partner holds the USDC, and is to pay it back.',
     },
   },
   subject: (terms) =>

@@ -1,7 +1,9 @@
 import { PRICING_KEYS } from '../../../pricing/layout';
+import type { Wait } from '../../../saga/definition';
+import type { TransferConfig } from '../../definition';
 import { sendWaits, undoWaits, type TransferStep } from '../step';
 import { settleCases } from './cases';
-import { PAUSE_WAIT, settleHandler } from './handler';
+import { finalityWaitOf, PAUSE_WAIT, settleHandler } from './handler';
 import { settleWords } from './words';
 
 export { PAUSE_WAIT };
@@ -12,10 +14,14 @@ export const settle = {
   port: 'settlement',
   task: (config) => ({
     kind: 'compensatable',
-    namedWaits: { [PAUSE_WAIT]: config.timing.pause, ...sendWaits(config, 'settlement') },
+    namedWaits: {
+      [PAUSE_WAIT]: config.timing.pause,
+      ...sendWaits(config, 'settlement'),
+      ...finalityWaits(config),
+    },
     compensation: {
       audience: 'the settlement partner, who pays back',
-      namedWaits: undoWaits(config, 'settlement'),
+      namedWaits: { ...undoWaits(config, 'settlement'), ...finalityWaits(config) },
     },
   }),
   access: {
@@ -26,3 +32,11 @@ export const settle = {
   cases: settleCases,
   words: settleWords,
 } as const satisfies TransferStep;
+
+function finalityWaits({ partners }: TransferConfig): Record<string, Wait> {
+  return Object.fromEntries(
+    Object.entries(partners).flatMap(([name, { timing }]) =>
+      timing.finalityWait ? [[finalityWaitOf(name), timing.finalityWait]] : [],
+    ),
+  );
+}

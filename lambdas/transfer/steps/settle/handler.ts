@@ -1,22 +1,17 @@
-import type { Journal } from '../../../ledger/journal';
-import type { Settlement, SettlementRequest, StatusAnswer, WithFees } from '../../../partners/ports';
+import type { Settlement, StatusAnswer, WithFees } from '../../../partners/ports';
 import type { CompensatableAction, PartnerAnswer } from '../../../saga/handlers';
 import { type Books, partnerTiming, posting, reversal } from '../../books';
-import { settledAmount } from '../../journals';
 import { isPaused } from '../../../pricing/pauses';
-import { partnerRequest, type Transfer, type TransferTerms } from '../../terms';
+import type { Transfer, TransferTerms } from '../../terms';
 import type { SettleCaseReason } from './cases';
-import { networkFeeJournal, receivableJournal, settleJournal } from './journals';
+import { receivableJournal, settleJournal } from './journals';
+import { askAfterWriteOff, bookLateOutcome, unbookedGas } from './late';
+import { settlementOf, settlementRequest } from './partner';
 
 export const PAUSE_WAIT = 'paused';
 
 export function settleHandler(books: Books): CompensatableAction<TransferTerms> {
-  const partner = ({ terms }: Transfer): Settlement =>
-    books.adapters.get('settlement', terms.settlement ?? '');
-  const request = (transfer: Transfer): SettlementRequest => ({
-    ...partnerRequest(transfer, 'settle'),
-    amount: settledAmount(transfer.terms),
-  });
+  const partner = (transfer: Transfer): Settlement => settlementOf(books, transfer);
 
   return {
     partner: (terms) => partnerTiming(books, terms.settlement),
@@ -26,15 +21,16 @@ export function settleHandler(books: Books): CompensatableAction<TransferTerms> 
       return terms.exchange ? undefined : { kind: 'skipped' };
     },
 
-    send: async (transfer) => withJournals(books, transfer, await partner(transfer).send(request(transfer))),
+    send: async (transfer) =>
+      forSaga(books, transfer, await partner(transfer).send(settlementRequest(transfer))),
     status: async (transfer) =>
-      withJournals(books, transfer, await partner(transfer).status(request(transfer))),
+      forSaga(books, transfer, await partner(transfer).status(settlementRequest(transfer))),
     recall: async (transfer) =>
-      withJournals(books, transfer, await partner(transfer).recall(request(transfer))),
+      forSaga(books, transfer, await partner(transfer).recall(settlementRequest(transfer))),
 
     // A chain transaction cannot be reversed: the mirror records that the partner paid back. Gas stays spent.
     async compensate(transfer) {
-      const { kind } = await partner(transfer).recover(request(transfer));
+      const { kind } = await partner(transfer).recover(settlementRequest(transfer));
       if (kind === 'pending') return { kind };
       const owed = kind === 'promised' ? [receivableJournal(transfer)] : [];
       return {
@@ -46,28 +42,31 @@ export function settleHandler(books: Books): CompensatableAction<TransferTerms> 
   };
 }
 
-/** Adds its journals to a final answer. Rule 10: gas is booked even if the answer itself comes too late. */
-function withJournals<Answer extends StatusAnswer>(
+/** The name of the wait for a partner's mined settlements. A wait's name has at most 40 characters. */
+export function finalityWaitOf(partner: string): string {
+  return `final_${partner}`.slice(0, 40).replace(/_$/, '');
+}
+
+/** Gives a pending answer its wait, and a final one its journals. */
+async function forSaga<Answer extends StatusAnswer>(
   books: Books,
   transfer: Transfer,
   answer: WithFees<Answer>,
-): Answer & PartnerAnswer {
-  if (answer.kind !== 'done' && answer.kind !== 'refused') return answer;
-  const { ledger } = books;
-  const gas = (answer.networkFees ?? [])
-    .filter(({ fee }) => fee.amountMinor > 0n)
-    .map((fee) => networkFeeJournal(transfer, fee));
-  const unbookedGas = async (): Promise<Journal[]> => {
-    const posted = await Promise.all(gas.map(({ id }) => ledger.get(id)));
-    return gas.filter((_, index) => !posted[index]);
-  };
+): Promise<Answer & PartnerAnswer> {
+  if (answer.kind === 'not_found') return answer;
+  if (answer.kind === 'pending') {
+    const { settlement = '' } = transfer.terms;
+    const isMined = answer.awaitingFinality && books.config.partners[settlement]?.timing.finalityWait;
+    return { ...answer, wait: isMined ? finalityWaitOf(settlement) : settlement, stuck: answer.unclear };
+  }
+  for (const transferId of answer.alsoConcluded ?? []) await askAfterWriteOff(books, transferId);
   const settled = answer.kind === 'done' ? [settleJournal(transfer)] : [];
   return {
     ...answer,
-    writes: posting(books, transfer, async () => [...settled, ...(await unbookedGas())]),
-    async ifUnrecorded() {
-      const options = { group: transfer.terms.corridor, sequence: transfer.record.version + 1 };
-      for (const journal of await unbookedGas()) await ledger.post(journal, options);
-    },
+    writes: posting(books, transfer, async () => [
+      ...settled,
+      ...(await unbookedGas(books, transfer, answer)),
+    ]),
+    ifUnrecorded: () => bookLateOutcome(books, transfer, answer),
   };
 }

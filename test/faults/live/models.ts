@@ -1,0 +1,111 @@
+import { parseEther, parseGwei } from 'viem';
+import { privateKeyToAddress } from 'viem/accounts';
+import { liveProps } from '../../../bin/live';
+import type { AdapterModules } from '../../../lambdas/partners/adapters';
+import type { Connections } from '../../../lambdas/partners/connections';
+import { createAdapter as evm } from '../../../lambdas/partners/evm/adapter';
+import { createAdapter as screening } from '../../../lambdas/partners/http-screening/adapter';
+import { createAdapter as pawapay } from '../../../lambdas/partners/pawapay/adapter';
+import type { AdapterContext } from '../../../lambdas/partners/ports';
+import { BankBucket } from '../../../lambdas/partners/sepa/bucket';
+import { SepaRail } from '../../../lambdas/partners/sepa/rail';
+import { resolveConfig } from '../../../lib/constructs/config';
+import { OUR_IBAN } from '../../partners/sepa/bank-files';
+import { BankModel } from './bank-model';
+import { s3ClientOf } from './bucket-model';
+import { ChainModel, type ChainSettings, rpcFetch } from './chain-model';
+import type { Host } from './host';
+import { pawapayFetch, PawapayModel } from './pawapay-model';
+
+const PRIVATE_KEY = `0x${'7'.repeat(64)}` as const;
+
+/** A rollup such as Base. */
+export const CHAIN: ChainSettings = {
+  chainId: 8453,
+  token: `0x${'1'.repeat(40)}`,
+  wallet: privateKeyToAddress(PRIVATE_KEY),
+  blockSeconds: 2,
+  finalitySeconds: 20 * 60,
+  poolSlots: 16,
+  baseFee: parseGwei('0.01'),
+  tip: parseGwei('0.001'),
+  l1Fee: parseGwei('50'),
+  wei: parseEther('1'),
+  tokens: 10n ** 15n,
+  paused: false,
+};
+
+/** bin/live.ts, filled in. Nothing in it is changed, its waits included. */
+export const LIVE_PROPS = liveProps({
+  screeningUrl: 'https://screening.invalid',
+  pawapayUrl: 'https://pawapay.invalid',
+  chainId: CHAIN.chainId,
+  usdcContract: CHAIN.token,
+  wallet: CHAIN.wallet,
+  settlementPartner: `0x${'3'.repeat(40)}`,
+  confirmations: 'finalized',
+  maxFeePerGasGwei: '1',
+  bankAccount: { name: 'Counterpost GmbH', iban: OUR_IBAN },
+});
+
+export const LIVE_CONFIG = resolveConfig(LIVE_PROPS);
+
+export const HOLDER = {
+  name: 'Lena Fischer',
+  firstName: 'Lena',
+  lastName: 'Fischer',
+  nationality: 'DEU',
+  phone: '+4915123456789',
+  address: { addressLine: 'Lindenstraße 4', postalCode: '10969', city: 'Berlin', country: 'DEU' },
+  identification: { type: 'PASSPORT', number: 'C01X00T47' },
+};
+
+/** The four real adapters of bin/live.ts, each with a model of its partner in place of the network. */
+export function openModels(host: Host) {
+  const models = {
+    chain: new ChainModel(host.clock, { ...CHAIN }),
+    pawapay: new PawapayModel(host),
+    bank: new BankModel(host),
+  };
+  const secrets: Record<string, string> = {
+    rpcUrl: 'https://node.invalid',
+    privateKey: PRIVATE_KEY,
+    apiToken: models.pawapay.standIn.token,
+    signingSecret: `whsec_${Buffer.alloc(24).toString('base64')}`,
+  };
+  const through = (send: typeof fetch): Connections => ({
+    fetch: send,
+    secret: (name) => async () => secrets[name]!,
+  });
+  // A request is held back no longer than the lag that the stack is configured to allow for.
+  const lagOf = (partner: string) => ({ lagSeconds: LIVE_CONFIG.partners[partner]!.timing.lagSeconds });
+
+  const service = host.outside('screening', {
+    screen: (transferId: string) => ({ transferId, decision: 'approve' }),
+  });
+  const toScreening = through(async (_, init) =>
+    Response.json(await service.screen(JSON.parse(init!.body as string).transferId)),
+  );
+  const toNode = through(rpcFetch(host.outside('node', models.chain.rpc)));
+  const toPawapay = through(pawapayFetch(host.outside('pawapay', models.pawapay.api, lagOf('pawapay'))));
+  const bucket = new BankBucket(
+    s3ClientOf(host.outside('s3', models.bank.bucket.api, lagOf('sepa'))),
+    'files',
+  );
+
+  const factories: Record<string, (options: never, context: AdapterContext) => unknown> = {
+    compliance: (options, context) => screening(options, context, toScreening),
+    usdc: (options, context) => evm(options, context, toNode),
+    pawapay: (options, context) => pawapay(options, context, toPawapay),
+    sepa: (options, context) => new SepaRail(options, context, bucket),
+  };
+  const adapters: AdapterModules = Object.fromEntries(
+    Object.entries(LIVE_PROPS.partners!).map(([name, { port, options }]) => [
+      name,
+      { port, options, createAdapter: factories[name]! },
+    ]),
+  );
+  return { ...models, adapters };
+}
+
+export type Models = ReturnType<typeof openModels>;
