@@ -71,6 +71,8 @@ export type StepDefinition = CheckStep | CompensatableStep | PivotStep | Retriab
 export interface SagaDefinition {
   readonly name: string;
   readonly steps: readonly StepDefinition[];
+  /** Stored with each new saga, and it must never fall. @default the highest `since` or `until` of a step, or 1 */
+  readonly version?: number;
   /** @default DEFAULT_RETRY */
   readonly retry?: RetryPolicy;
   /** Of each task's Lambda. It bounds how late a send can be. @default 25 */
@@ -111,6 +113,10 @@ export const DEFAULT_WAIT = 'default';
 export const DEFAULT_RETRY: RetryPolicy = { attempts: 6, firstDelaySeconds: 1, maxDelaySeconds: 30 };
 
 export const STATE_MACHINE_VARIABLE = 'COUNTERPOST_STATE_MACHINE';
+
+export function versionOf({ version, steps }: SagaDefinition): number {
+  return version ?? Math.max(1, ...steps.flatMap(({ since = 1, until = 1 }) => [since, until]));
+}
 
 export function timeoutSecondsOf(saga: SagaDefinition): number {
   return saga.timeoutSeconds ?? 25;

@@ -10,7 +10,7 @@ import type {
 } from './handlers';
 import { recordAnswer } from './outcomes';
 import { type SagaRecord, stepOf, withStep } from './record';
-import { mayStart, type Outcome, unwinding, withIntent, withOutcome } from './rules';
+import { currentStep, mayStart, type Outcome, unwinding, withIntent, withOutcome } from './rules';
 import type { Move, Moved, Sagas } from './sagas';
 import { Signal } from './signal';
 import { Turn } from './turn';
@@ -26,6 +26,9 @@ export async function runStep<Terms>(
   const step = stepNamed(sagas.definition, name);
   const turn = await Turn.begin(sagas, state);
   if (mayStart(turn.record, name)) {
+    // An execution keeps the states that it started with, and those may lack a step that a deploy has added.
+    if (currentStep(turn.definition, turn.record) !== name)
+      throw new Signal(SIGNALS.superseded, 'An earlier step has not run, so the saga is left to a replay.');
     await ('run' in action ? runLocally(turn, step, action) : runAtPartner(turn, step, action));
   }
   const { outcome, undo } = stepOf(turn.record, name);

@@ -64,6 +64,8 @@ export interface SagaRecord {
   readonly id: string;
   readonly tenant?: string;
   readonly version: number;
+  /** Of the definition that the saga started under. Absent means 1. */
+  readonly definitionVersion?: number;
   /** Only the execution with this number may act. */
   readonly epoch: number;
   readonly direction: 'forward' | 'unwinding';

@@ -93,7 +93,7 @@ export interface Outcome {
   readonly ref?: string;
 }
 
-/** Rule 2: only a pivot that is done turns the saga forward. The last step ends it. */
+/** Rule 2: only a pivot that is done turns the saga forward. It completes when no step is left. */
 export function withOutcome(
   saga: SagaDefinition,
   record: SagaRecord,
@@ -108,10 +108,11 @@ export function withOutcome(
     ref,
     wait: undefined,
     accepted: undefined,
+    problem: undefined,
   });
   if (outcome === 'refused') return unwinding(next, { code: code ?? 'refused', step: name, at: now });
   const turned: SagaRecord = kind === 'pivot' ? { ...next, direction: 'forward' } : next;
-  return turned.direction === 'forward' && saga.steps.at(-1)?.name === name
+  return turned.direction === 'forward' && !currentStep(saga, turned)
     ? ended(turned, 'completed')
     : turned;
 }

@@ -5,10 +5,11 @@ import { Contended, type Store } from '../store/store';
 import { inPartition, type Table } from '../store/table';
 import { attributeIs, IS_NEW, type Item, type Key, type Write } from '../store/write';
 import { type CaseAct, type CaseOpening, Cases, SAGA_ACTOR } from './cases';
-import { leaseSecondsOf, type SagaDefinition, unwindingOrder } from './definition';
+import { leaseSecondsOf, type SagaDefinition, unwindingOrder, versionOf } from './definition';
 import type { Writes } from './handlers';
 import { SAGA_KEYS } from './layout';
 import { type Notice, noticesOf, report } from './notices';
+import { withPinnedSteps } from './pinned-steps';
 import { type OpenCase, type Saga, type SagaRecord, type SagaStatus, statusOf, stepOf } from './record';
 import { isClear } from './rules';
 
@@ -82,10 +83,21 @@ export class Sagas<Terms> {
   /** A new saga and the writes that store it. Should its execution never start, the sweeper starts one. */
   create({ id, terms, tenant, listedUnder }: NewSaga<Terms>): Saga<Terms> & { writes: Write[] } {
     const now = this.now();
-    const record: SagaRecord = {
-      ...{ id, tenant, version: 1, epoch: 1, direction: 'forward', steps: {}, cases: [], sweeps: 0 },
-      ...{ leaseUntil: this.lease(), createdAt: now, updatedAt: now },
-    };
+    const definitionVersion = versionOf(this.definition);
+    const record = withPinnedSteps(this.definition, {
+      id,
+      tenant,
+      version: 1,
+      ...(definitionVersion > 1 && { definitionVersion }),
+      epoch: 1,
+      direction: 'forward',
+      steps: {},
+      cases: [],
+      sweeps: 0,
+      leaseUntil: this.lease(),
+      createdAt: now,
+      updatedAt: now,
+    });
     const termsItem = { ...termsKey(id), ...listedUnder, position: positionOf(now, id), terms };
     return {
       record,
@@ -101,12 +113,12 @@ export class Sagas<Terms> {
       values: { ':pk': recordKey(id).pk, ':sk': 'record' },
     };
     const [record, stored] = await this.table.query<Item>({ key });
-    return sagaOf(record, stored);
+    return this.sagaOf(record, stored);
   }
 
   async findMany(ids: readonly string[]): Promise<(Saga<Terms> | undefined)[]> {
     const items = await this.table.getMany<Item>(ids.flatMap((id) => [recordKey(id), termsKey(id)]));
-    return ids.map((_, index) => sagaOf(items[2 * index], items[2 * index + 1]));
+    return ids.map((_, index) => this.sagaOf(items[2 * index], items[2 * index + 1]));
   }
 
   async get(id: string): Promise<Saga<Terms>> {
@@ -121,7 +133,7 @@ export class Sagas<Terms> {
 
   /**
    * Commits what `decide` makes of the record, on condition that the record has not changed. If it has,
-   * `decide` sees the new one, so a repeat, a twin and a latecomer all meet the same rules.
+   * `decide` sees the new one, so repeated, concurrent and late calls all meet the same rules.
    */
   async move(
     known: Saga<Terms>,
@@ -153,6 +165,11 @@ export class Sagas<Terms> {
       saga = await this.get(before.id);
     }
     throw new Contended(`The saga ${known.record.id} changed under ${MAX_ATTEMPTS} attempts in a row.`);
+  }
+
+  private sagaOf(record: Item | undefined, stored: Item | undefined): Saga<Terms> | undefined {
+    if (!record || !stored) return undefined;
+    return { record: withPinnedSteps(this.definition, record as unknown as SagaRecord), terms: stored.terms as Terms };
   }
 
   private nextVersion({ record, opens }: Move): SagaRecord {
@@ -223,8 +240,4 @@ function withClosedCases(before: SagaRecord, after: SagaRecord): SagaRecord {
   const closed = before.cases.map(({ id }) => id).filter((id) => !after.cases.some((open) => open.id === id));
   if (closed.length === 0) return after;
   return { ...after, closedCaseIds: [...(before.closedCaseIds ?? []), ...closed].slice(-MAX_CLOSED_CASES) };
-}
-
-function sagaOf<Terms>(record: Item | undefined, stored: Item | undefined): Saga<Terms> | undefined {
-  return record && stored && { record: record as unknown as SagaRecord, terms: stored.terms as Terms };
 }

@@ -1,4 +1,4 @@
-import { type ExecutionState, type SagaDefinition, SIGNALS } from './definition';
+import { type ExecutionState, type SagaDefinition, SIGNALS, versionOf } from './definition';
 import type { StepContext } from './handlers';
 import { type Saga, type SagaRecord, stepOf } from './record';
 import type { Move, Moved, Sagas } from './sagas';
@@ -67,6 +67,9 @@ export class Turn<Terms> {
   private assertCurrent(record: SagaRecord): void {
     if (record.epoch !== this.epoch)
       throw new Signal(SIGNALS.superseded, `Epoch ${record.epoch} has taken over.`);
+    // During a deploy, or after a rollback, this code may not know all of the saga's steps.
+    if ((record.definitionVersion ?? 1) > versionOf(this.definition))
+      throw new Signal(SIGNALS.superseded, 'The saga was started under a later definition.');
     if (record.ending) throw new Signal(SIGNALS.superseded, `The saga has ended as ${record.ending}.`);
   }
 }

@@ -1,5 +1,5 @@
 /** Every item carries this as `v`, so that older code refuses an item that it could misread. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 /** Every table is keyed by the strings `pk` and `sk`. Every index sorts by this attribute. */
 export const POSITION = 'position';

@@ -4,6 +4,7 @@ import {
   type SagaDefinition,
   type StepDefinition,
   timeoutSecondsOf,
+  versionOf,
   type Wait,
   waitsOf,
 } from '../../../lambdas/saga/definition';
@@ -36,6 +37,7 @@ function designErrorsOf(saga: SagaDefinition): string[] {
     ...saga.steps.flatMap(kindErrors),
     ...orderErrors(saga.steps),
     ...saga.steps.flatMap(compensationErrors),
+    ...versionErrors(saga),
   ];
   if (shape.length > 0) return shape;
   const flow = flowOf(saga);
@@ -103,6 +105,17 @@ function compensationErrors(step: StepDefinition): string[] {
   return [
     `The compensation of ${step.name} does not say who will notice it. Set its audience, such as "the customer, on their statement".`,
   ];
+}
+
+function versionErrors(saga: SagaDefinition): string[] {
+  const version = versionOf(saga);
+  if (!isWhole(version, 1)) return [`The version is ${version}. Use whole numbers from 1 for version, since and until.`];
+  return saga.steps.flatMap(({ name, kind, since = 1, until }) => {
+    if (kind === 'pivot' && (since !== 1 || until !== undefined))
+      return [`The pivot ${name} has since or until, but every saga of one name must share its pivot. Declare a new saga.`];
+    const fits = isWhole(since, 1) && (until === undefined || isWhole(until, since + 1)) && (until ?? since) <= version;
+    return fits ? [] : [`The step ${name} needs 1 <= since < until <= version, which is ${version}.`];
+  });
 }
 
 function stateErrors(flow: readonly FlowTask[]): string[] {
