@@ -2,6 +2,7 @@ import { isoTime } from '../store/clock';
 import { BY_STATUS } from '../store/layout';
 import {
   allShards,
+  countEntries,
   type Listing,
   listPage,
   type Page,
@@ -77,6 +78,12 @@ export class Cases {
       load: async (entries) =>
         (await this.table.getMany<Case>(entries)).map((found) => (matches(found) ? found : undefined)),
     };
+  }
+
+  /** How many are open, or have opened since a time. It stops at a few thousand, so that its cost is bounded. */
+  countOpen(since?: number): Promise<number> {
+    const from = since === undefined ? undefined : isoTime(since);
+    return countEntries(this.table, { ...this.listing({ status: 'open' }), from });
   }
 
   /** Fails its condition if the id is taken. */

@@ -1,23 +1,25 @@
-import { type Claim, Refusal } from '../store/request';
+import { type Claim, commitRequest, Refusal } from '../store/request';
+import { isSameWhenStored } from '../store/store';
 import { logger } from '../telemetry/telemetry';
 import { type CaseAct, caseClosed } from './cases';
-import type { Executions } from './executions';
+import { taskKey, wakeableTasks } from './definition';
+import type { Executions, WakeUp } from './executions';
 import type { Writes } from './handlers';
 import type { Failure, OpenCase, Saga, SagaRecord } from './record';
-import { currentStep, isPastPivot, returned, unwinding } from './rules';
+import { currentStep, currentTask, isPastPivot, resumingStep, returned, unwinding } from './rules';
 import type { Move, Moved, NewSaga, Sagas } from './sagas';
 
 /** What a person's decision changes beside closing its case. It throws a `Refusal` if it does not fit. */
 export type Decision = (record: SagaRecord, open: OpenCase) => Pick<Move, 'record' | 'writes'>;
 
-/** All that acts on a saga from outside. Each stores its fact, then replays the saga from the top. */
+/** All that acts on a saga from outside. Each stores its fact, then replays the saga. */
 export class SagaControl<Terms> {
   constructor(
     readonly sagas: Sagas<Terms>,
     private readonly executions: Executions,
   ) {}
 
-  /** Stores a saga and starts it. An id that is taken starts nothing new. */
+  /** Stores a saga and starts it. A repeat starts nothing new, and a used id with other terms is refused. */
   async start(saga: NewSaga<Terms>): Promise<void> {
     // It names executions. Stored with any other id, a saga could never run.
     if (!/^[\w-]{1,70}$/.test(saga.id)) {
@@ -28,14 +30,24 @@ export class SagaControl<Terms> {
       );
     }
     const { record, writes } = this.sagas.create(saga);
-    await this.sagas.store.commit(() => writes);
-    await this.launch(record);
+    const { kind } = await this.sagas.store.commit(() => writes);
+    if (kind === 'committed') return this.launch(record);
+    const earlier = await this.sagas.get(saga.id);
+    if (earlier.record.tenant !== saga.tenant || !isSameWhenStored(earlier.terms, saga.terms))
+      throw new Refusal(
+        'conflict',
+        'id_taken',
+        'A saga with that id was started with other terms. Use a new id.',
+      );
+    if (earlier.record.version === 1) await this.launch(earlier.record);
   }
 
   /** Starts the execution of a stored record. A failure is only logged, since the sweeper makes up for it. */
-  async launch({ id, epoch }: SagaRecord): Promise<void> {
+  async launch(record: SagaRecord): Promise<void> {
+    const { id, epoch } = record;
+    const from = epoch > 1 && resumingStep(this.sagas.definition, record);
     try {
-      await this.executions.start({ id, epoch, completed: [] });
+      await this.executions.start({ id, epoch, completed: [], ...(from && { from }) });
     } catch (error) {
       logger.warn('The execution did not start, and is left to the sweeper', { sagaId: id, epoch, error });
     }
@@ -50,7 +62,15 @@ export class SagaControl<Terms> {
     const withNewEpoch = (record: SagaRecord): Move | undefined => {
       const move = decide(record);
       if (!move || move.record.ending) return move;
-      return { ...move, record: { ...move.record, epoch: record.epoch + 1, leaseUntil: this.sagas.lease() } };
+      return {
+        ...move,
+        record: {
+          ...move.record,
+          epoch: record.epoch + 1,
+          leaseUntil: this.sagas.lease(),
+          parked: undefined,
+        },
+      };
     };
     const moved = await this.sagas.move(saga, withNewEpoch, claim);
     if (moved.refusal)
@@ -59,13 +79,26 @@ export class SagaControl<Terms> {
     return moved;
   }
 
-  /** Has a saga that is waiting ask its partner now, as after a callback. */
-  nudge(saga: Saga<Terms>): Promise<Saga<Terms>> {
-    return this.replay(saga, (record) => (record.ending ? undefined : { record }));
+  /** Has a saga that is waiting ask its partner now, as after a callback. Repeats never hold the saga up. */
+  async nudge(saga: Saga<Terms>): Promise<Saga<Terms>> {
+    if (saga.record.ending || (await this.wake(saga.record, { hasNews: true }))) return saga;
+    // A replay that has yet to act will ask anyway, and another would only supersede it.
+    return this.replay(saga, (record) =>
+      record.ending || record.sweeps > 0 ? undefined : { record: { ...record, sweeps: 1 } },
+    );
+  }
+
+  /** Queues a wake-up, and says whether the saga's current task can take one. */
+  async wake(record: SagaRecord, options: Omit<WakeUp, 'id'> = {}): Promise<boolean> {
+    const { definition } = this.sagas;
+    const task = taskKey(currentTask(definition, record));
+    if (!this.executions.wake || !wakeableTasks(definition).map(taskKey).includes(task)) return false;
+    await this.executions.wake({ id: record.id, ...options });
+    return true;
   }
 
   /** Rule 5: it only turns the saga back. Whether the pivot happened is for the recall to find out. */
-  cancel(saga: Saga<Terms>, claim?: Claim, by?: Failure['by']): Promise<Saga<Terms>> {
+  async cancel(saga: Saga<Terms>, claim?: Claim, by?: Failure['by']): Promise<Saga<Terms>> {
     const { definition } = this.sagas;
     const turnBack = (record: SagaRecord): Move | undefined => {
       if (record.ending) {
@@ -75,13 +108,16 @@ export class SagaControl<Terms> {
           `It has already ended as ${record.ending}, so it cannot be cancelled.`,
         );
       }
-      const isMoot = record.direction === 'unwinding' || isPastPivot(definition, record);
-      // A claim must be stored even if the cancel changes nothing.
-      if (isMoot) return claim && { record };
+      // A new epoch here would supersede the recall that an earlier cancel began.
+      if (record.direction === 'unwinding' || isPastPivot(definition, record)) return undefined;
       const step = currentStep(definition, record) ?? '';
       return { record: unwinding(record, { code: 'cancelled', step, at: this.sagas.now(), by }) };
     };
-    return this.replay(saga, turnBack, claim && (() => claim(saga.record.id)));
+    const result = await this.replay(saga, turnBack, claim && (() => claim(saga.record.id)));
+    // A claim must be stored even if the cancel changes nothing.
+    if (claim && !result.moved)
+      await commitRequest(this.sagas.store, { resultId: saga.record.id, claim, writes: () => [] });
+    return result;
   }
 
   /** Rule 9: takes back the pivot of a completed saga, with `writes`, and unwinds the rest. */
@@ -118,7 +154,7 @@ export class SagaControl<Terms> {
     return this.replay(saga, close, claim && (() => claim(caseId)));
   }
 
-  /** Closes a case and changes nothing else: a stuck saga is tried again, and a matter set aside is done. */
+  /** Closes a case and changes nothing else: a stuck saga is tried again, and any other case is done with. */
   closeCase(saga: Saga<Terms>, caseId: string, act: CaseAct, claim?: Claim): Promise<Saga<Terms>> {
     return this.decide(saga, caseId, act, (record) => ({ record }), claim);
   }

@@ -5,7 +5,10 @@ export interface RetryPolicy {
   readonly maxDelaySeconds: number;
 }
 
-/** How a task that answers `pending` is polled. The interval doubles from the first poll up to the cap. */
+/**
+ * How a task that answers `pending` is polled. The interval doubles from the first poll up to the cap. A first
+ * poll of a minute or more may be longer than the cap.
+ */
 export interface Wait {
   readonly deadlineSeconds: number;
   readonly firstPollSeconds: number;
@@ -81,12 +84,18 @@ export interface SagaDefinition {
   readonly leaseSeconds?: number;
 }
 
-/** All that an execution carries: ids, never the saga's terms. */
+export type Workflow = 'standard' | 'express';
+
+/** What an execution carries. Its history is kept, so it never holds personal data. */
 export interface ExecutionState {
   readonly id: string;
   readonly epoch: number;
   /** The compensations that are finished, for the dead letter. */
   readonly completed: readonly string[];
+  /** The step at which a replay resumes. @default the first */
+  readonly from?: string;
+  /** The saga as the last step left it, if the program has `carried`. */
+  readonly saga?: unknown;
 }
 
 export interface DeadLetter extends ExecutionState {
@@ -103,8 +112,10 @@ export const SIGNALS = {
   refused: 'Refused',
   /** The recall found that the pivot happened. */
   wentForward: 'WentForward',
-  /** This execution must not act: the saga has ended, or is left to a replay. */
+  /** This execution is over: the saga has ended, is parked, or is left to a replay. */
   superseded: 'Superseded',
+  /** A step that is under way needs a person, and the saga must not be turned back. */
+  stuck: 'Stuck',
   contended: 'Contended',
 } as const;
 
@@ -113,6 +124,19 @@ export const DEFAULT_WAIT = 'default';
 export const DEFAULT_RETRY: RetryPolicy = { attempts: 6, firstDelaySeconds: 1, maxDelaySeconds: 30 };
 
 export const STATE_MACHINE_VARIABLE = 'COUNTERPOST_STATE_MACHINE';
+export const WAKE_UPS_VARIABLE = 'COUNTERPOST_WAKE_UPS';
+/** Holds, as JSON, the name of each function that a wake-up may call, by `taskKey`. */
+export const TASK_FUNCTIONS_VARIABLE = 'COUNTERPOST_TASK_FUNCTIONS';
+
+/**
+ * An execution polls only while the interval is shorter than `poll`, and the wait so far no longer than `total`.
+ * Otherwise it parks the saga and ends. Standard bills each poll, and Express each second.
+ */
+export const POLLING_SECONDS: Readonly<Record<Workflow, { readonly poll: number; readonly total: number }>> =
+  {
+    standard: { poll: 60, total: 120 },
+    express: { poll: 20, total: 40 },
+  };
 
 export function versionOf({ version, steps }: SagaDefinition): number {
   return version ?? Math.max(1, ...steps.flatMap(({ since = 1, until = 1 }) => [since, until]));
@@ -120,6 +144,12 @@ export function versionOf({ version, steps }: SagaDefinition): number {
 
 export function timeoutSecondsOf(saga: SagaDefinition): number {
   return saga.timeoutSeconds ?? 25;
+}
+
+/** The timeout of a wake-up's Lambda, which may wait for a task and then for each step after the pivot. */
+export function wakeUpSecondsOf(saga: SagaDefinition): number {
+  const tasks = 1 + saga.steps.filter(({ kind }) => kind === 'retriable').length;
+  return Math.min(900, tasks * timeoutSecondsOf(saga) + 10);
 }
 
 export function leaseSecondsOf(saga: SagaDefinition): number {
@@ -154,3 +184,16 @@ export function stepNamed(saga: SagaDefinition, name: string): StepDefinition {
 
 /** Names one Lambda of the state machine. */
 export type TaskName = { readonly role: 'step' | 'undo'; readonly step: string } | { readonly role: 'end' };
+
+export function taskKey(task: TaskName): string {
+  return task.role === 'end' ? END_TASK : `${task.role}:${task.step}`;
+}
+
+/** The tasks that a wake-up may run with no execution: those that wait, and those that are never undone. */
+export function wakeableTasks({ steps }: SagaDefinition): TaskName[] {
+  const canWait = (task?: TaskDefinition): boolean => Object.keys(waitsOf(task ?? {})).length > 0;
+  return steps.flatMap((step): TaskName[] => [
+    ...(canWait(step) || step.kind === 'retriable' ? [{ role: 'step', step: step.name } as const] : []),
+    ...(canWait(undoOf(step)) ? [{ role: 'undo', step: step.name } as const] : []),
+  ]);
+}

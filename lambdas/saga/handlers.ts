@@ -42,6 +42,8 @@ export interface Pending {
   readonly wait?: string;
   /** Opens a case with this reason, once, for a person to decide the step. */
   readonly review?: string;
+  /** No more asking will help. The saga stops where it is, with a case that has this cause. */
+  readonly stuck?: string;
 }
 
 export interface Skipped {

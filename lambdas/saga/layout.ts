@@ -1,2 +1,2 @@
 /** The partition-key prefixes of a saga's items. IAM policies name them. */
-export const SAGA_KEYS = { saga: 'saga#', case: 'case#', ref: 'ref#' } as const;
+export const SAGA_KEYS = { saga: 'saga#', case: 'case#', ref: 'ref#', due: 'due#' } as const;

@@ -2,7 +2,7 @@ import { type SagaDefinition, type StepDefinition, timeoutSecondsOf } from './de
 import type { Done, Refused } from './handlers';
 import { stepOf } from './record';
 import { acceptsOutcome, refusalIsFinal, withOutcome } from './rules';
-import type { Turn } from './turn';
+import type { Invocation } from './invocation';
 
 /** After this, no send that was announced can still turn up at the partner. */
 export function quietSecondsOf(saga: SagaDefinition, lagSeconds = 0): number {
@@ -11,17 +11,20 @@ export function quietSecondsOf(saga: SagaDefinition, lagSeconds = 0): number {
 
 /** Records a partner's final answer, in either direction and from any execution, if the rules accept it. */
 export async function recordAnswer<Terms>(
-  turn: Turn<Terms>,
+  invocation: Invocation<Terms>,
   step: StepDefinition,
   answer: Done | Refused,
 ): Promise<void> {
   const code = answer.kind === 'refused' ? answer.code : undefined;
-  const { moved, refusal } = await turn.recordFact((record) => {
+  const { moved, refusal } = await invocation.recordFact((record) => {
     const stored = stepOf(record, step.name);
     if (!acceptsOutcome(step, stored, answer.kind)) return undefined;
     if (answer.kind === 'refused' && !refusalIsFinal(stored, answer.boundToKey)) return undefined;
     const outcome = { outcome: answer.kind, code, ref: answer.ref };
-    return { record: withOutcome(turn.definition, record, step, outcome, turn.now()), writes: answer.writes };
+    return {
+      record: withOutcome(invocation.definition, record, step, outcome, invocation.now()),
+      writes: answer.writes,
+    };
   });
   // The partner has acted, so a write that refuses cannot make the step a refusal.
   if (refusal) throw new Error(`The answer to ${step.name} could not be recorded: ${refusal}.`);

@@ -1,5 +1,5 @@
 import type { SagaDefinition } from './definition';
-import { type SagaRecord, stepOf, withStep } from './record';
+import { type SagaRecord, stepOf, type StepRecord, withStep } from './record';
 
 /**
  * Marks as skipped each step that the saga did not start with, so that no rule needs to know of versions.
@@ -13,7 +13,12 @@ export function withPinnedSteps({ steps }: SagaDefinition, record: SagaRecord): 
   });
   return steps.reduce((pinned, { name, since = 1, until = Infinity }, index) => {
     // A step that was added without `since` would otherwise strand every saga that is already past it.
-    const isLeftOut = version < since || version >= until || index < reached;
-    return isLeftOut && !record.steps[name] ? withStep(pinned, name, { outcome: 'skipped' }) : pinned;
+    const isNotItsOwn = version < since || version >= until || index < reached;
+    return isNotItsOwn && !record.steps[name] ? withStep(pinned, name, { outcome: 'skipped' }) : pinned;
   }, record);
+}
+
+/** Whether `withPinnedSteps` marked it. */
+export function isLeftOut({ outcome, outcomeAt }: StepRecord): boolean {
+  return outcome === 'skipped' && outcomeAt === undefined;
 }

@@ -9,6 +9,11 @@ import { type SagaOptions, Sagas } from './sagas';
 export interface SagaProgram<Terms> extends Omit<SagaOptions<Terms>, 'store' | 'table'> {
   /** The handler of each step, by name. Called once for each Lambda instance. */
   readonly steps: (sagas: Sagas<Terms>) => Readonly<Record<string, StepHandler<Terms>>>;
+  /**
+   * Saves a read for each of these steps, which get the saga from the step before, with only these terms.
+   * Execution history keeps them, so leave out personal data. The steps' answers must have no other effect.
+   */
+  readonly carried?: { readonly steps: readonly string[]; readonly terms: (terms: Terms) => Partial<Terms> };
   /** Other periodic work, run beside each sweep. */
   readonly housekeeping?: (sagas: Sagas<Terms>) => Promise<void>;
 }

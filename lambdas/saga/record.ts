@@ -30,8 +30,13 @@ export interface StepRecord {
   readonly undo?: Undo;
   readonly undoAt?: number;
   /** The wait that the step or its compensation is in. */
-  readonly wait?: { readonly name: string; readonly until: number };
-  /** Why its compensation, or a retriable step, gave up. */
+  readonly wait?: {
+    readonly name: string;
+    readonly until: number;
+    /** A recall has asked once since the quiet period ended. */
+    readonly askedWhenQuiet?: true;
+  };
+  /** Why the step or its compensation gave up. */
   readonly problem?: string;
   /** The partner reported success after the step was closed as a failure. */
   readonly contradicted?: true;
@@ -48,7 +53,7 @@ export interface Failure {
 
 /**
  * `stuck`: nothing goes on until a person acts. `review`: a step waits for a person.
- * `aside`: a matter that holds nothing up and outlives the saga's ending.
+ * `aside`: it blocks nothing, and stays open after the saga's ending.
  */
 export type CaseRole = 'stuck' | 'review' | 'aside';
 
@@ -75,8 +80,13 @@ export interface SagaRecord {
   readonly cases: readonly OpenCase[];
   /** The latest of its cases that have closed, oldest first. */
   readonly closedCaseIds?: readonly string[];
+  /** Until when the sweeper leaves the saga alone. For a parked one, that is its next poll. */
   readonly leaseUntil: number;
-  /** Replays by the sweeper since a task last showed life. */
+  /** It is in a long wait, and no execution is running. */
+  readonly parked?: true;
+  /** When the list of due sagas shows it. A saga joins that list when it first parks. */
+  readonly dueAt?: number;
+  /** Replays by the sweeper or a nudge since a task last wrote to the record. */
   readonly sweeps: number;
   readonly createdAt: number;
   readonly updatedAt: number;

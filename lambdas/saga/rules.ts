@@ -1,4 +1,4 @@
-import { type SagaDefinition, type StepDefinition, unwindingOrder } from './definition';
+import { type SagaDefinition, type StepDefinition, type TaskName, unwindingOrder } from './definition';
 import {
   type Ending,
   type Failure,
@@ -10,7 +10,7 @@ import {
 } from './record';
 
 // The protocol's rules, as pure functions of the record. Each is applied to the very version that its
-// write is conditional on, so none can be overtaken. docs/architecture.md numbers them.
+// write is conditional on, so a concurrent change cannot invalidate it. docs/architecture.md numbers them.
 
 /** A send may have reached the partner, and nobody knows yet what came of it. */
 export function isUnresolved(step: StepRecord): boolean {
@@ -48,7 +48,7 @@ export function isPastPivot(saga: SagaDefinition, record: SagaRecord): boolean {
   return saga.steps.some(({ kind, name }) => kind === 'pivot' && isInEffect(stepOf(record, name)));
 }
 
-/** Rule 3: "never heard of it" counts only if the question was sent after the quiet period. */
+/** Rule 3: a not-found answer counts only if the question was sent after the quiet period. */
 export function isQuiet(step: StepRecord, quietSeconds: number, askedAt: number): boolean {
   return askedAt > (step.intentAt ?? 0) + quietSeconds * 1000;
 }
@@ -87,6 +87,23 @@ export function currentStep(saga: SagaDefinition, record: SagaRecord): string | 
   return saga.steps.find(({ name }) => !stepOf(record, name).outcome)?.name;
 }
 
+/** The task that has to finish before the saga can move on. */
+export function currentTask(saga: SagaDefinition, record: SagaRecord): TaskName {
+  const isForward = record.direction === 'forward';
+  const step = isForward ? currentStep(saga, record) : nextStepToUndo(saga, record)?.name;
+  return step === undefined ? { role: 'end' } : { role: isForward ? 'step' : 'undo', step };
+}
+
+/** Whether a replay has nothing to do at this step. */
+export function isPassed({ outcome, undo }: StepRecord): boolean {
+  return (outcome === 'done' || outcome === 'skipped') && !undo;
+}
+
+/** Where a replay starts. If the saga is unwinding, that step refuses, and its Catch leads to the compensations. */
+export function resumingStep({ steps }: SagaDefinition, record: SagaRecord): string | undefined {
+  return (steps.find(({ name }) => !isPassed(stepOf(record, name))) ?? steps.at(-1))?.name;
+}
+
 export interface Outcome {
   readonly outcome: NonNullable<StepRecord['outcome']>;
   readonly code?: string;
@@ -112,9 +129,7 @@ export function withOutcome(
   });
   if (outcome === 'refused') return unwinding(next, { code: code ?? 'refused', step: name, at: now });
   const turned: SagaRecord = kind === 'pivot' ? { ...next, direction: 'forward' } : next;
-  return turned.direction === 'forward' && !currentStep(saga, turned)
-    ? ended(turned, 'completed')
-    : turned;
+  return turned.direction === 'forward' && !currentStep(saga, turned) ? ended(turned, 'completed') : turned;
 }
 
 export function withUndo(record: SagaRecord, name: string, undo: Undo, now: number): SagaRecord {
@@ -123,7 +138,7 @@ export function withUndo(record: SagaRecord, name: string, undo: Undo, now: numb
 
 /** Rule 7: an ending closes the cases that held the saga up. */
 export function ended(record: SagaRecord, ending: Ending): SagaRecord {
-  return { ...record, ending, cases: record.cases.filter(({ role }) => role === 'aside') };
+  return { ...record, ending, parked: undefined, cases: record.cases.filter(({ role }) => role === 'aside') };
 }
 
 export function endingAfterUnwinding(record: SagaRecord): Ending {

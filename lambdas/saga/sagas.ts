@@ -6,11 +6,20 @@ import { inPartition, type Table } from '../store/table';
 import { attributeIs, IS_NEW, type Item, type Key, type Write } from '../store/write';
 import { type CaseAct, type CaseOpening, Cases, SAGA_ACTOR } from './cases';
 import { leaseSecondsOf, type SagaDefinition, unwindingOrder, versionOf } from './definition';
+import { dueTimeOf, dueWrites } from './due';
 import type { Writes } from './handlers';
 import { SAGA_KEYS } from './layout';
 import { type Notice, noticesOf, report } from './notices';
 import { withPinnedSteps } from './pinned-steps';
-import { type OpenCase, type Saga, type SagaRecord, type SagaStatus, statusOf, stepOf } from './record';
+import {
+  ENDINGS,
+  type OpenCase,
+  type Saga,
+  type SagaRecord,
+  type SagaStatus,
+  statusOf,
+  stepOf,
+} from './record';
 import { isClear } from './rules';
 
 export interface SagaOptions<Terms> {
@@ -48,6 +57,7 @@ export interface NewSaga<Terms> {
 
 const MAX_ATTEMPTS = 12;
 const MAX_CLOSED_CASES = 20;
+const PARKED = '#parked';
 
 export const recordKey = (id: string): Key => ({ pk: SAGA_KEYS.saga + id, sk: 'record' });
 const termsKey = (id: string): Key => ({ pk: SAGA_KEYS.saga + id, sk: 'terms' });
@@ -75,9 +85,15 @@ export class Sagas<Terms> {
     return this.now() + (leaseSecondsOf(this.definition) + idleSeconds) * 1000;
   }
 
-  /** The name of the sharded list of sagas in a status. */
+  /** The name of the sharded list of sagas in a status, without those that have parked. */
   statusList(status: SagaStatus): string {
     return `${this.definition.name}#${status}`;
+  }
+
+  /** The names of the sharded lists that together hold every saga in a status. */
+  statusLists(status: SagaStatus): string[] {
+    const list = this.statusList(status);
+    return ENDINGS.some((ending) => ending === status) ? [list] : [list, list + PARKED];
   }
 
   /** A new saga and the writes that store it. Should its execution never start, the sweeper starts one. */
@@ -153,6 +169,7 @@ export class Sagas<Terms> {
         ...((await move.writes?.(after.record)) ?? []),
         ...(await this.caseWrites(before, after, move)),
         ...this.refWrites(before, after.record),
+        ...dueWrites(this.table, this.definition.name, before, after.record),
         ...notices.flatMap((notice) => this.options.announce?.(notice, after, this.table) ?? []),
       ]);
       if (outcome.kind === 'committed') {
@@ -169,7 +186,10 @@ export class Sagas<Terms> {
 
   private sagaOf(record: Item | undefined, stored: Item | undefined): Saga<Terms> | undefined {
     if (!record || !stored) return undefined;
-    return { record: withPinnedSteps(this.definition, record as unknown as SagaRecord), terms: stored.terms as Terms };
+    return {
+      record: withPinnedSteps(this.definition, record as unknown as SagaRecord),
+      terms: stored.terms as Terms,
+    };
   }
 
   private nextVersion({ record, opens }: Move): SagaRecord {
@@ -184,11 +204,13 @@ export class Sagas<Terms> {
           },
         ]
       : [];
-    return { ...record, version, updatedAt: this.now(), cases: [...record.cases, ...opened] };
+    const next = { ...record, version, updatedAt: this.now(), cases: [...record.cases, ...opened] };
+    return { ...next, dueAt: dueTimeOf(next) };
   }
 
   private itemOf(record: SagaRecord): Key & Item {
-    const statusKey = shardOf(this.statusList(statusOf(record)), record.id);
+    const list = this.statusList(statusOf(record)) + (record.dueAt === undefined ? '' : PARKED);
+    const statusKey = shardOf(list, record.id);
     return {
       ...record,
       ...recordKey(record.id),

@@ -4,8 +4,8 @@ import { currentStep, ended, nextStepToUndo, isUnresolved } from './rules';
 import type { Move } from './sagas';
 
 /**
- * Hands a saga to a person. The record, not the messenger, says where it stopped: a task may fail after its
- * commit, or while replaying a step that is long done.
+ * Hands a saga to a person. The stuck step comes from the record and not from the dead letter, since a task may
+ * fail after its commit, or while replaying a step that is long done.
  */
 export function stuckMove(
   saga: SagaDefinition,

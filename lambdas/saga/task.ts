@@ -1,8 +1,11 @@
 import { hasName } from '../store/aws';
 import { logger } from '../telemetry/telemetry';
-import { type ExecutionState, SIGNALS, type TaskName } from './definition';
+import { type ExecutionState, SIGNALS, type TaskName, unwindingOrder, type Workflow } from './definition';
 import { runStep } from './forward';
+import { Invocation, StaleState } from './invocation';
 import { openSagas, type SagaProgram } from './program';
+import { type Saga, stepOf } from './record';
+import { currentStep, mayStart } from './rules';
 import type { Sagas } from './sagas';
 import { Signal } from './signal';
 import { endUnwinding, undoStep } from './unwind';
@@ -15,28 +18,68 @@ export type TaskHandler = (state: ExecutionState) => Promise<ExecutionState>;
 /** The Lambda handler of a step, a compensation, a recall or the ending. */
 export function taskHandler<Terms>(
   program: SagaProgram<Terms>,
-  task: TaskName,
+  task: TaskName & { readonly workflow?: Workflow },
   sagas = openSagas(program),
 ): TaskHandler {
   const run = taskOf(program, task, sagas);
-  return async ({ id, epoch, completed }) => {
+  const { workflow = 'standard' } = task;
+  const attempt = async (state: ExecutionState, carried?: Saga<Terms>): Promise<ExecutionState> => {
+    const invocation = await Invocation.begin(sagas, state, { workflow, carried });
+    await run(invocation);
+    return stateAfter(program, task, state, invocation);
+  };
+  return async (state) => {
+    const { id, epoch } = state;
     try {
-      return await run({ id, epoch, completed });
+      return await attempt(state, carriedInto(program, task, state)).catch((error: unknown) => {
+        if (error instanceof StaleState) return attempt(state);
+        throw error;
+      });
     } catch (error) {
       if (error instanceof Signal) throw error;
       logger.error('Task failed', { sagaId: id, epoch, ...task, error });
-      // Execution history keeps errors for 90 days, and a stranger's error must not pass for a signal.
+      // Rename unexpected errors, so that Retry and Catch cannot match them and no history keeps their text.
       const name = hasName(error, SIGNALS.contended, ...THROTTLING) ? SIGNALS.contended : 'TaskFailed';
       throw new Signal(name, `See this function's log for ${id}.`);
     }
   };
 }
 
-function taskOf<Terms>(program: SagaProgram<Terms>, task: TaskName, sagas: Sagas<Terms>): TaskHandler {
-  if (task.role === 'end') return (state) => endUnwinding(sagas, state);
+function taskOf<Terms>(
+  program: SagaProgram<Terms>,
+  task: TaskName,
+  sagas: Sagas<Terms>,
+): (invocation: Invocation<Terms>) => Promise<void> {
+  if (task.role === 'end') return endUnwinding;
   const handler = program.steps(sagas)[task.step];
   if (!handler)
     throw new Error(`The program of the saga ${program.definition.name} has no handler for ${task.step}.`);
   const run = task.role === 'step' ? runStep : undoStep;
-  return (state) => run(sagas, task.step, handler, state);
+  return (invocation) => run(invocation, task.step, handler);
+}
+
+/** Only a step that has not begun takes the carried saga, since only such a step is sure to write first. */
+function carriedInto<Terms>(
+  { carried }: SagaProgram<Terms>,
+  task: TaskName,
+  state: ExecutionState,
+): Saga<Terms> | undefined {
+  const saga = state.saga as Saga<Terms> | undefined;
+  if (!saga || task.role !== 'step' || !carried?.steps.includes(task.step)) return undefined;
+  return mayStart(saga.record, task.step) && !saga.record.steps[task.step] ? saga : undefined;
+}
+
+function stateAfter<Terms>(
+  { definition, carried }: SagaProgram<Terms>,
+  task: TaskName,
+  { id, epoch, completed }: ExecutionState,
+  { record, terms }: Invocation<Terms>,
+): ExecutionState {
+  if (task.role === 'undo') {
+    const undone = unwindingOrder(definition).filter(({ name }) => stepOf(record, name).undo);
+    return { id, epoch, completed: undone.map(({ name }) => name) };
+  }
+  const next = currentStep(definition, record) ?? '';
+  const saga = carried?.steps.includes(next) && { record, terms: carried.terms(terms) };
+  return { id, epoch, completed, ...(saga && { saga }) };
 }

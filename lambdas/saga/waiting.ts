@@ -1,56 +1,122 @@
 import { logger } from '../telemetry/telemetry';
-import { DEFAULT_WAIT, pendingSignal, type TaskDefinition, type Wait, waitsOf } from './definition';
+import {
+  DEFAULT_WAIT,
+  pendingSignal,
+  POLLING_SECONDS,
+  SIGNALS,
+  type TaskDefinition,
+  type Wait,
+  waitsOf,
+} from './definition';
 import type { Pending } from './handlers';
+import type { Invocation } from './invocation';
 import { type SagaRecord, stepOf, type StepRecord, withStep } from './record';
 import { Signal } from './signal';
-import type { Turn } from './turn';
+
+/** A step and its compensation may use the same wait's name, and must not share its deadline. */
+type Phase = 'run' | 'undo';
 
 export interface Waiting {
   readonly step: string;
   readonly task: TaskDefinition;
-  /** A step and its compensation may use the same wait's name, and must not share its deadline. */
-  readonly phase: 'run' | 'undo';
+  readonly phase: Phase;
   readonly answer: Pending;
   /** When the question was sent. An answer from before the deadline does not prove it missed. */
   readonly askedAt: number;
+  /** A not-found answer to this question would have been final. The first such question is never the last. */
+  readonly isQuiet?: boolean;
   /** False once someone else has brought the wait to its end. */
   readonly isStillWaiting: (record: SagaRecord) => boolean;
   readonly meanwhile: (step: StepRecord) => StepRecord;
   readonly atDeadline: (record: SagaRecord) => SagaRecord;
 }
 
-/** Stores the wait, renews the lease and throws `Pending`. It returns only if the wait is over. */
-export async function keepWaiting<Terms>(turn: Turn<Terms>, waiting: Waiting): Promise<void> {
-  const { step, answer, askedAt } = waiting;
+type NextPoll = Pick<SagaRecord, 'leaseUntil' | 'parked'>;
+
+// Questions that come closer together than this renew nothing, so a flood of them cannot crowd out other writes.
+const LEASE_SLACK_MS = 900;
+
+/** Stores the wait, and throws the signal that polls again or parks the saga. It returns if the wait is over. */
+export async function keepWaiting<Terms>(invocation: Invocation<Terms>, waiting: Waiting): Promise<void> {
+  const { step, answer, askedAt, isQuiet } = waiting;
   const waitName = answer.wait ?? DEFAULT_WAIT;
   const wait = waitNamed(waiting, waitName);
   const name = `${waiting.phase}:${waitName}`;
   let isPending = false;
-  await turn.act((record) => {
-    const stored = stepOf(record, step);
-    const until = stored.wait?.name === name ? stored.wait.until : askedAt + wait.deadlineSeconds * 1000;
-    isPending = waiting.isStillWaiting(record) && askedAt < until;
+  const { record: after } = await invocation.actWithOwnLease((record) => {
+    isPending = false;
     if (!waiting.isStillWaiting(record)) return undefined;
-    const next = withStep(record, step, { ...waiting.meanwhile(stored), wait: { name, until } });
-    if (!isPending) return { record: waiting.atDeadline(next) };
+    const stored = stepOf(record, step);
+    const earlier = stored.wait?.name === name ? stored.wait : undefined;
+    const until = earlier?.until ?? askedAt + wait.deadlineSeconds * 1000;
+    const next = withStep(record, step, {
+      ...waiting.meanwhile(stored),
+      wait: { name, until, ...(isQuiet && { askedWhenQuiet: true }) },
+      problem: answer.stuck,
+    });
+    isPending = !answer.stuck && (askedAt < until || Boolean(isQuiet && !earlier?.askedWhenQuiet));
+    if (!isPending) {
+      const stopped = answer.stuck ? next : waiting.atDeadline(next);
+      return { record: { ...stopped, leaseUntil: invocation.sagas.lease(), parked: undefined } };
+    }
+    const isEarly = earlier && record.parked && askedAt < record.leaseUntil;
+    const poll = isEarly ? record : nextPoll(invocation, record, wait, { askedAt, until });
     const needsCase =
       answer.review && !record.cases.some((open) => open.role === 'review' && open.step === step);
-    return { record: next, opens: needsCase ? { role: 'review', reason: answer.review, step } : undefined };
-  }, wait.maxPollSeconds);
-  if (isPending) throw new Signal(pendingSignal(waitName), `The step ${step} is not done yet.`);
+    const polled = { ...next, leaseUntil: poll.leaseUntil, parked: poll.parked };
+    if (!needsCase && changesNothing(record, polled, step)) return undefined;
+    return { record: polled, opens: needsCase ? { role: 'review', reason: answer.review, step } : undefined };
+  });
+  if (!isPending) return;
+  // Executions that were started before a deploy also end on this signal.
+  if (after.parked) throw new Signal(SIGNALS.superseded, `The saga is parked at ${step}.`);
+  throw new Signal(pendingSignal(waitName), `The step ${step} is not done yet.`);
 }
 
-/** Takes a failed question as "no answer yet", to be asked again until the deadline. */
+/** Takes a failed question as "no answer yet", to be asked again until the deadline of the current wait. */
 export async function orPending<Answer>(
-  sagaId: string,
+  { id, step }: { readonly id: string; readonly step: StepRecord },
+  phase: Phase,
   ask: () => Answer | Promise<Answer>,
 ): Promise<Answer | Pending> {
   try {
     return await ask();
   } catch (error) {
-    logger.warn('No answer', { sagaId, error });
-    return { kind: 'pending' };
+    logger.warn('No answer', { sagaId: id, error });
+    const [waitPhase, wait] = step.wait?.name.split(':') ?? [];
+    return { kind: 'pending', ...(waitPhase === phase && { wait }) };
   }
+}
+
+function nextPoll<Terms>(
+  { sagas, workflow }: Invocation<Terms>,
+  { parked }: SagaRecord,
+  { deadlineSeconds, firstPollSeconds, maxPollSeconds }: Wait,
+  { askedAt, until }: { askedAt: number; until: number },
+): NextPoll {
+  // Doubling intervals add up to the next one less the first, so the time waited gives the interval.
+  const waited = Math.max(0, deadlineSeconds - (until - askedAt) / 1000);
+  const interval =
+    waited < firstPollSeconds && firstPollSeconds > maxPollSeconds
+      ? firstPollSeconds - waited
+      : Math.min(waited + firstPollSeconds, maxPollSeconds);
+  const { poll, total } = POLLING_SECONDS[workflow];
+  if (!parked && interval < poll && waited + interval <= total)
+    return { leaseUntil: sagas.lease(Math.min(poll, maxPollSeconds)) };
+  const dueAt = askedAt + Math.round(interval * 1000);
+  return { parked: true, leaseUntil: askedAt < until ? Math.min(dueAt, until) : dueAt };
+}
+
+function changesNothing(before: SagaRecord, after: SagaRecord, step: string): boolean {
+  const fieldsOf = (record: SagaRecord): string => {
+    const { wait, ref, accepted, problem } = stepOf(record, step);
+    return JSON.stringify([record.parked, wait?.name, wait?.askedWhenQuiet, ref, accepted, problem]);
+  };
+  return (
+    before.sweeps === 0 &&
+    Math.abs(after.leaseUntil - before.leaseUntil) < LEASE_SLACK_MS &&
+    fieldsOf(before) === fieldsOf(after)
+  );
 }
 
 function waitNamed({ task, step, phase }: Waiting, name: string): Wait {

@@ -1,7 +1,7 @@
 import { isoTime } from './clock';
 import { sha256 } from './ids';
 import type { IndexLayout } from './layout';
-import { MergedEntries } from './merged-entries';
+import { MergedEntries, rangeOf } from './merged-entries';
 import type { Table } from './table';
 import type { Expression, Key } from './write';
 
@@ -38,6 +38,7 @@ export interface Listing<T> {
 const SHARDS = 8;
 const MAX_ENTRIES_PER_PAGE = 2_000;
 const REFILL = 200;
+const MAX_COUNT_PER_SHARD = 250;
 
 /** Where an item sorts in every index: by creation time, then id. */
 export function positionOf(createdAt: number, id: string): string {
@@ -78,6 +79,15 @@ export async function* listAll<T>(table: Table, listing: Listing<T>): AsyncGener
   do {
     for (const item of await load(await merged.take(REFILL))) if (item !== undefined) yield item;
   } while (merged.hasMore);
+}
+
+/** Counts a list's entries in the index, up to `MAX_COUNT_PER_SHARD` in each shard. */
+export async function countEntries<T>(table: Table, listing: Listing<T>): Promise<number> {
+  const keys = listing.partitions.flatMap((partition) => rangeOf(listing, partition) ?? []);
+  const counts = await Promise.all(
+    keys.map((key) => table.count({ index: listing.index, key, limit: MAX_COUNT_PER_SHARD })),
+  );
+  return counts.reduce((sum, count) => sum + count, 0);
 }
 
 /** The same list without loading its items. */

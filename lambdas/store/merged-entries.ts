@@ -59,7 +59,7 @@ export class MergedEntries {
 
   private async refill(shard: Shard, wanted: number): Promise<void> {
     const { index, filter, oldestFirst } = this.listing;
-    const key = this.keyOf(shard);
+    const key = rangeOf(this.listing, shard.partition, shard.after);
     // Bounds are inclusive, so the entry at the cursor may come again.
     const limit = wanted + (shard.after ? 1 : 0);
     const found = key
@@ -69,22 +69,25 @@ export class MergedEntries {
     shard.after = found.at(-1)?.position;
     shard.isExhausted = found.length < limit || shard.unread.length === 0;
   }
+}
 
-  /** `undefined` if the bounds leave nothing between them, which DynamoDB would refuse. */
-  private keyOf({ partition, after }: Shard): Expression | undefined {
-    const { index, from, to, oldestFirst } = this.listing;
-    const lower = [from, oldestFirst && after].filter(Boolean).sort().at(-1);
-    const upper = [to, !oldestFirst && after].filter(Boolean).sort().at(0);
-    if (lower && upper && lower > upper) return undefined;
-    const range = lower && upper ? 'BETWEEN :lower AND :upper' : lower ? '>= :lower' : upper && '<= :upper';
-    return {
-      expression: `#partition = :partition${range ? ` AND #position ${range}` : ''}`,
-      names: { '#partition': index.partitionKey, ...(range && { '#position': POSITION }) },
-      values: {
-        ':partition': partition,
-        ...(lower && { ':lower': lower }),
-        ...(upper && { ':upper': upper }),
-      },
-    };
-  }
+/** The key condition for one shard, or `undefined` if its bounds cross, which DynamoDB would refuse. */
+export function rangeOf(
+  { index, from, to, oldestFirst }: Omit<Listing<unknown>, 'load'>,
+  partition: string,
+  after?: string,
+): Expression | undefined {
+  const lower = [from, oldestFirst && after].filter(Boolean).sort().at(-1);
+  const upper = [to, !oldestFirst && after].filter(Boolean).sort().at(0);
+  if (lower && upper && lower > upper) return undefined;
+  const range = lower && upper ? 'BETWEEN :lower AND :upper' : lower ? '>= :lower' : upper && '<= :upper';
+  return {
+    expression: `#partition = :partition${range ? ` AND #position ${range}` : ''}`,
+    names: { '#partition': index.partitionKey, ...(range && { '#position': POSITION }) },
+    values: {
+      ':partition': partition,
+      ...(lower && { ':lower': lower }),
+      ...(upper && { ':upper': upper }),
+    },
+  };
 }

@@ -6,7 +6,8 @@ import {
   TransactWriteCommand,
   UpdateCommand,
 } from '@aws-sdk/lib-dynamodb';
-import { unmarshall } from '@aws-sdk/util-dynamodb';
+import { marshall, unmarshall } from '@aws-sdk/util-dynamodb';
+import { isDeepStrictEqual } from 'node:util';
 import { AWS_CLIENT_CONFIG, hasName } from './aws';
 import { type Clock, systemClock } from './clock';
 import { Table } from './table';
@@ -84,6 +85,12 @@ export class Store {
     if (remove) return this.client.send(new DeleteCommand(remove));
     return this.client.send(new TransactWriteCommand({ TransactItems: actions }));
   }
+}
+
+/** Whether two values would read the same from a table, which drops `undefined` and keeps no order of keys. */
+export function isSameWhenStored(first: unknown, second: unknown): boolean {
+  const stored = (value: unknown): unknown => marshall({ value }, { removeUndefinedValues: true });
+  return isDeepStrictEqual(stored(first), stored(second));
 }
 
 function withCurrentItemOnRefusal({ action, refusal }: Write): Write['action'] {

@@ -75,6 +75,21 @@ export class Table {
     return items.slice(0, limit);
   }
 
+  /** How many items a query would read, up to `limit`. */
+  async count({ key, index, limit }: Pick<Query, 'key' | 'index'> & { limit: number }): Promise<number> {
+    const { Count: count = 0 } = await this.client.send(
+      new QueryCommand({
+        TableName: this.name,
+        IndexName: index?.name,
+        KeyConditionExpression: key.expression,
+        ...placeholders(key),
+        Select: 'COUNT',
+        Limit: limit,
+      }),
+    );
+    return count;
+  }
+
   /** One page of a scan: reads `limit` items and returns those that pass the filter. */
   async scanPage<T>(page: {
     after?: Key;

@@ -7,8 +7,9 @@ import {
 } from '../ledger/stored-journal';
 import { describeMoney } from '../money/amount';
 import { runStep } from '../saga/forward';
+import { Invocation } from '../saga/invocation';
 import { statusOf } from '../saga/record';
-import { currentStep, nextStepToUndo } from '../saga/rules';
+import { currentTask } from '../saga/rules';
 import { Signal } from '../saga/signal';
 import { endUnwinding, undoStep } from '../saga/unwind';
 import { DryRunStore } from '../store/dry-run-store';
@@ -91,16 +92,14 @@ async function runToRest(service: Service, decided: Transfer): Promise<Transfer>
   return transfer;
 }
 
-function runNextTask(service: Service, { record }: Transfer): Promise<unknown> {
+async function runNextTask(service: Service, { record }: Transfer): Promise<void> {
   const { sagas, steps } = service;
-  const isForward = record.direction === 'forward';
-  const name = isForward
-    ? currentStep(sagas.definition, record)
-    : nextStepToUndo(sagas.definition, record)?.name;
-  const step = steps.find((each) => each.name === name);
+  const task = currentTask(sagas.definition, record);
   const state = { id: record.id, epoch: record.epoch, completed: [] };
-  if (!step) return endUnwinding(sagas, state);
-  return (isForward ? runStep : undoStep)(sagas, step.name, step.handler(service), state);
+  const invocation = await Invocation.begin(sagas, state, { workflow: 'standard' });
+  const step = steps.find(({ name }) => task.role !== 'end' && name === task.step);
+  if (!step) return endUnwinding(invocation);
+  return (task.role === 'step' ? runStep : undoStep)(invocation, step.name, step.handler(service));
 }
 
 function outcomeOf(after: TransferView, before?: Transfer): string {

@@ -1,4 +1,5 @@
 import { type StepDefinition, undoOf } from '../saga/definition';
+import { isLeftOut } from '../saga/pinned-steps';
 import { type SagaRecord, statusOf, stepOf } from '../saga/record';
 import { currentStep, isClear, nextStepToUndo } from '../saga/rules';
 import type { Books } from './books';
@@ -48,7 +49,8 @@ export function stepViews({ sagas: { definition }, steps }: Books, record: SagaR
     : isForward
       ? currentStep(definition, record)
       : nextStepToUndo(definition, record)?.name;
-  return definition.steps.map((step) => {
+  const own = definition.steps.filter(({ name }) => !isLeftOut(stepOf(record, name)));
+  return own.map((step) => {
     const { name } = step;
     const declared = steps.find((each) => each.name === name);
     const undoState = undoStateOf(record, step, !isForward && name === active);

@@ -81,7 +81,7 @@ function narrowestIndex(
   if (viewer !== undefined && (!status || status === 'completed')) {
     return { index: BY_TENANT, partitions: allShards(`transfers#${viewer}`) };
   }
-  const partitions = allShards(status ? sagas.statusList(status) : 'transfers');
+  const partitions = (status ? sagas.statusLists(status) : ['transfers']).flatMap(allShards);
   return {
     index: BY_STATUS,
     partitions,

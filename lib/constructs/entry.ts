@@ -10,6 +10,7 @@ interface RuntimeModules {
   'saga/dead-letters': typeof import('../../lambdas/saga/dead-letters');
   'saga/sweeper': typeof import('../../lambdas/saga/sweeper');
   'saga/task': typeof import('../../lambdas/saga/task');
+  'saga/wake-ups': typeof import('../../lambdas/saga/wake-ups');
   'transfer/inbox': typeof import('../../lambdas/transfer/inbox');
   'transfer/program': typeof import('../../lambdas/transfer/program');
   'transfer/settlement-watch': typeof import('../../lambdas/transfer/settlement-watch');

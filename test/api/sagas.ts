@@ -23,6 +23,7 @@ export async function runExecution(setup: TransferSetup, { sagas }: Service, sta
   };
   const forward = sagas.definition.steps.map(({ name }) => ({ role: 'step' as const, step: name }));
   const back = unwindingOrder(sagas.definition).map(({ name }) => ({ role: 'undo' as const, step: name }));
-  const stuck = (await stopOf(forward)) && (await stopOf([...back, { role: 'end' }]));
+  const stopped = await stopOf(forward);
+  const stuck = stopped?.error === 'Stuck' ? stopped : stopped && (await stopOf([...back, { role: 'end' }]));
   if (stuck) await receiveDeadLetter(sagas, { ...state, ...stuck, remaining: [] });
 }

@@ -51,6 +51,10 @@ export const NAG_EXCEPTIONS: readonly NagException[] = [
     reason: 'The bucket keeps every version of every file. For access logs, pass a bucket of your own.',
   },
   {
+    finding: /^SQS3 at .*\/WakeUps\/Queue\//,
+    reason: 'A wake-up is only a hint, and the sweeper makes up for any that is lost.',
+  },
+  {
     finding: /^(SF1|SF2) at .*\/StateMachine\//,
     reason:
       "Execution history holds every transition for 90 days, and the saga's record holds each outcome for good.",

@@ -51,7 +51,7 @@ test('the sweeper brings a transfer to the right ending, whichever state its exe
   for (const state of FORWARD) stopped.push({ state, ...(await stopIn(state)) });
   for (const state of BACKWARD) stopped.push({ state, ...(await stopIn(state, 'payout_rejected')) });
 
-  const sweeper = await functionNamed('replays sagas whose lease ran out');
+  const sweeper = await functionNamed('wakes sagas that are due, and replays those whose lease ran out');
   for (const { state, id, accountId } of stopped) {
     // The schedule sweeps once a minute. Sweeping more often only saves the test that wait.
     const sweepAndRead = async () => {

@@ -149,6 +149,15 @@ export async function openWorld(changes: Partial<TransferSetup> = {}) {
           else if (result !== 'TaskFailed' || failures++ === ATTEMPTS) break;
         }
         if (result === 'Superseded' || result.startsWith('Pending')) return;
+        if (result === 'Stuck')
+          return receiveDeadLetter(sagas, {
+            id,
+            epoch,
+            completed: [],
+            error: result,
+            failed: name,
+            remaining: [],
+          });
         if (result === 'ok' || result === 'WentForward') name = result === 'ok' ? next : wentForward!.next;
         else if (typeof onFailure === 'string') name = onFailure;
         else return receiveDeadLetter(sagas, { id, epoch, completed: [], error: result, ...onFailure });

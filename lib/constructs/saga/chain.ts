@@ -2,6 +2,8 @@ import { Duration } from 'aws-cdk-lib';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import {
+  Choice,
+  Condition,
   Fail,
   JitterType,
   JsonPath,
@@ -14,15 +16,19 @@ import { LambdaInvoke, SqsSendMessage } from 'aws-cdk-lib/aws-stepfunctions-task
 import type { Construct } from 'constructs';
 import {
   DEFAULT_RETRY,
+  pendingSignal,
   type SagaDefinition,
   SIGNALS,
   timeoutSecondsOf,
+  waitsOf,
+  type Workflow,
 } from '../../../lambdas/saga/definition';
-import type { FlowTask } from './flow';
-import { type Retrier, retriersOf } from './retriers';
+import { type FlowTask, stateOf } from './flow';
+import { type Retrier, retriersOf, THROTTLED } from './retriers';
 
 export interface ChainProps {
   readonly definition: SagaDefinition;
+  readonly workflow: Workflow;
   readonly tasks: ReadonlyMap<FlowTask, IFunction>;
   readonly deadLetterQueue: IQueue;
 }
@@ -32,7 +38,10 @@ const TIMEOUT_MARGIN_SECONDS = 10;
 const KEEP_INPUT = { resultPath: '$.error' };
 
 /** Builds the states and returns the first. */
-export function chainOf(scope: Construct, { definition, tasks, deadLetterQueue }: ChainProps): State {
+export function chainOf(
+  scope: Construct,
+  { definition, workflow, tasks, deadLetterQueue }: ChainProps,
+): State {
   const taskTimeout = Timeout.duration(
     Duration.seconds(timeoutSecondsOf(definition) + TIMEOUT_MARGIN_SECONDS),
   );
@@ -46,7 +55,7 @@ export function chainOf(scope: Construct, { definition, tasks, deadLetterQueue }
   );
   const named = (state: string): LambdaInvoke => states.get(state) as LambdaInvoke;
   const nothingToDo = new Succeed(scope, 'Nothing to do', {
-    comment: 'The saga has ended, or is left to a replay.',
+    comment: 'The saga has ended, is parked, or is left to a replay.',
   });
   const handedOver = new Fail(scope, 'Handed to a person', {
     error: 'CompensationFailed',
@@ -72,8 +81,14 @@ export function chainOf(scope: Construct, { definition, tasks, deadLetterQueue }
   for (const task of tasks.keys()) {
     const { next, onFailure, wentForward } = task;
     const state = named(task.state);
-    for (const retrier of retriersOf(definition, task)) addRetrier(state, retrier);
-    state.addCatch(nothingToDo, { errors: [SIGNALS.superseded], ...KEEP_INPUT });
+    for (const retrier of retriersOf(definition, task, workflow)) addRetrier(state, retrier);
+    // Running out of polls or of patience with throttling is no failure: the sweeper replays the saga.
+    const polls = Object.keys(waitsOf(task.definition)).map(pendingSignal);
+    state.addCatch(nothingToDo, { errors: [SIGNALS.superseded, ...THROTTLED, ...polls], ...KEEP_INPUT });
+    if (task.name.role === 'step' && polls.length > 0 && typeof onFailure === 'string') {
+      const facts = { failed: task.name.step, remaining: [] };
+      state.addCatch(deadLetter(task, facts), { errors: [SIGNALS.stuck], ...KEEP_INPUT });
+    }
     if (wentForward) {
       state.addCatch(wentForward.next ? named(wentForward.next) : nothingToDo, {
         errors: [SIGNALS.wentForward],
@@ -86,7 +101,17 @@ export function chainOf(scope: Construct, { definition, tasks, deadLetterQueue }
     );
     if (next) state.next(named(next));
   }
-  return [...states.values()][0] as State;
+  return resumeChoice(scope, definition, named);
+}
+
+/** A replay starts at the step that it names, and so pays nothing for those that are done. */
+function resumeChoice(scope: Construct, { steps }: SagaDefinition, named: (state: string) => State): State {
+  const [first, ...later] = steps.map((step) => ({ name: step.name, state: named(stateOf(step)) }));
+  if (!first || later.length === 0) return first?.state as State;
+  const choice = new Choice(scope, 'Start or resume').otherwise(first.state);
+  for (const { name, state } of later)
+    choice.when(Condition.and(Condition.isPresent('$.from'), Condition.stringEquals('$.from', name)), state);
+  return choice;
 }
 
 function addRetrier(state: LambdaInvoke | SqsSendMessage, retrier: Retrier): void {

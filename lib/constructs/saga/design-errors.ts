@@ -1,5 +1,6 @@
 import {
   END_TASK,
+  POLLING_SECONDS,
   type RetryPolicy,
   type SagaDefinition,
   type StepDefinition,
@@ -7,15 +8,15 @@ import {
   versionOf,
   type Wait,
   waitsOf,
+  type Workflow,
 } from '../../../lambdas/saga/definition';
 import { flowOf, type FlowTask } from './flow';
-import { retriersOf, retryOf } from './retriers';
+import { EXPRESS_TASK_SECONDS, retriersOf, retryOf } from './retriers';
 
 const NAME = /^[a-z][a-z0-9]*(_[a-z0-9]+)*$/;
 const KINDS = ['check', 'compensatable', 'pivot', 'retriable'];
 const MAX_NAME_LENGTH = 40;
 const MAX_TIMEOUT_SECONDS = 900;
-const MAX_EXECUTION_SECONDS = 365 * 86_400;
 const MAX_HISTORY_EVENTS = 25_000;
 // Scheduled, started and failed for each attempt; entered and exited for each state, and its dead letter.
 const EVENTS_PER_ATTEMPT = 3;
@@ -26,8 +27,8 @@ const isWhole = (value: unknown, least: number): boolean =>
 const isName = (name: string): boolean => NAME.test(name) && name.length <= MAX_NAME_LENGTH;
 
 /** Throws all that is wrong with a saga's design, each with its remedy. */
-export function checkDesign(saga: SagaDefinition): void {
-  const errors = designErrorsOf(saga);
+export function checkDesign(saga: SagaDefinition, workflow: Workflow = 'standard'): void {
+  const errors = [...designErrorsOf(saga), ...workflowErrors(saga, workflow)];
   if (errors.length > 0) throw new Error([`The saga ${saga.name} cannot be built:`, ...errors].join('\n- '));
 }
 
@@ -47,6 +48,16 @@ function designErrorsOf(saga: SagaDefinition): string[] {
     ...flow.flatMap((task) => [...retryErrors(task.state, retryOf(saga, task)), ...waitErrors(task)]),
   ];
   return timing.length > 0 ? timing : lengthErrors(saga, flow);
+}
+
+function workflowErrors(saga: SagaDefinition, workflow: Workflow): string[] {
+  if (!Object.hasOwn(POLLING_SECONDS, workflow))
+    return [`The workflow is "${workflow}". Use "standard" or "express".`];
+  return workflow === 'express' && timeoutSecondsOf(saga) > EXPRESS_TASK_SECONDS
+    ? [
+        `Express ends a run after five minutes. Lower timeoutSeconds to ${EXPRESS_TASK_SECONDS}, or use the standard workflow.`,
+      ]
+    : [];
 }
 
 function nameErrors({ name: sagaName, steps }: SagaDefinition): string[] {
@@ -109,11 +120,15 @@ function compensationErrors(step: StepDefinition): string[] {
 
 function versionErrors(saga: SagaDefinition): string[] {
   const version = versionOf(saga);
-  if (!isWhole(version, 1)) return [`The version is ${version}. Use whole numbers from 1 for version, since and until.`];
+  if (!isWhole(version, 1))
+    return [`The version is ${version}. Use whole numbers from 1 for version, since and until.`];
   return saga.steps.flatMap(({ name, kind, since = 1, until }) => {
     if (kind === 'pivot' && (since !== 1 || until !== undefined))
-      return [`The pivot ${name} has since or until, but every saga of one name must share its pivot. Declare a new saga.`];
-    const fits = isWhole(since, 1) && (until === undefined || isWhole(until, since + 1)) && (until ?? since) <= version;
+      return [
+        `The pivot ${name} has since or until, but every saga of one name must share its pivot. Declare a new saga.`,
+      ];
+    const fits =
+      isWhole(since, 1) && (until === undefined || isWhole(until, since + 1)) && (until ?? since) <= version;
     return fits ? [] : [`The step ${name} needs 1 <= since < until <= version, which is ${version}.`];
   });
 }
@@ -153,12 +168,14 @@ function waitErrors({ state, definition }: FlowTask): string[] {
         `${subject} has no deadline, so nobody would learn that it is stuck. Set deadlineSeconds to a whole number.`,
       ];
     }
-    if (isWhole(wait.firstPollSeconds, 1) && isWhole(wait.maxPollSeconds, wait.firstPollSeconds)) return [];
+    // A wait that parks at once may ask late the first time, and more often after that.
+    const leastCap = Math.min(wait.firstPollSeconds, POLLING_SECONDS.standard.poll);
+    if (isWhole(wait.firstPollSeconds, 1) && isWhole(wait.maxPollSeconds, leastCap)) return [];
     return [`${subject} cannot be polled. Use whole numbers, with 1 <= firstPollSeconds <= maxPollSeconds.`];
   });
 }
 
-/** Step Functions ends an execution that outgrows its history or its year, and runs no compensation. */
+/** Step Functions ends an execution that outgrows its history, and runs no compensation. */
 function lengthErrors(saga: SagaDefinition, flow: readonly FlowTask[]): string[] {
   const tasks = flow.map((task) => {
     const attempts = retriersOf(saga, task).reduce((sum, retrier) => sum + retrier.attempts, 1);
@@ -166,17 +183,11 @@ function lengthErrors(saga: SagaDefinition, flow: readonly FlowTask[]): string[]
   });
   const events = tasks.reduce((sum, task) => sum + task.events, 0);
   const worst = tasks.reduce((most, task) => (task.events > most.events ? task : most));
-  const longest = ({ definition }: FlowTask): number =>
-    Math.max(0, ...Object.values(waitsOf(definition)).map((wait) => wait.deadlineSeconds));
-  const seconds = flow.reduce((sum, task) => sum + longest(task), 0);
   return [
     ...(events > MAX_HISTORY_EVENTS
       ? [
-          `Retries and polls could write ${events} history events, and an execution is ended at ${MAX_HISTORY_EVENTS}. ${worst.state} alone could write ${worst.events}: raise its maxPollSeconds, or lower its deadline or attempts.`,
+          `Retries could write ${events} history events, and an execution is ended at ${MAX_HISTORY_EVENTS}. ${worst.state} alone could write ${worst.events}: lower its attempts.`,
         ]
-      : []),
-    ...(seconds > MAX_EXECUTION_SECONDS
-      ? [`The deadlines add up to ${seconds} seconds, and an execution is ended after a year. Shorten them.`]
       : []),
   ];
 }

@@ -1,11 +1,14 @@
 import {
   DEFAULT_RETRY,
   pendingSignal,
+  POLLING_SECONDS,
   type RetryPolicy,
   type SagaDefinition,
   SIGNALS,
+  timeoutSecondsOf,
   type Wait,
   waitsOf,
+  type Workflow,
 } from '../../../lambdas/saga/definition';
 import type { FlowTask } from './flow';
 
@@ -14,28 +17,37 @@ export interface Retrier extends RetryPolicy {
   readonly jitter: boolean;
 }
 
-// Being crowded out says nothing about the step, so it must not use up the retries for faults.
-const CROWDED: RetryPolicy = { attempts: 20, firstDelaySeconds: 1, maxDelaySeconds: 15 };
-// The record's deadline ends a wait. These keep the retrier from running out first.
+/** Errors that say nothing about the step, so they never use up its retries or turn its saga back. */
+export const THROTTLED = [SIGNALS.contended, 'Lambda.TooManyRequestsException'];
+/** Of Express's five minutes, what one task may spend on failing. The rest lets its Catch take effect. */
+export const EXPRESS_TASK_SECONDS = 240;
+
+const THROTTLED_RETRY: RetryPolicy = { attempts: 20, firstDelaySeconds: 1, maxDelaySeconds: 15 };
+// The record ends a wait, or parks it. These keep the retrier from running out first.
 const SPARE_POLLS = 2;
 
 /** In the order in which Step Functions tries them: the first that matches an error is the only one used. */
-export function retriersOf(saga: SagaDefinition, task: FlowTask): Retrier[] {
+export function retriersOf(saga: SagaDefinition, task: FlowTask, workflow: Workflow = 'standard'): Retrier[] {
   // A compensation may wait twice: to learn what happened, then to undo it.
   const rounds = task.name.role === 'undo' ? 2 : 1;
   const polls = Object.entries(waitsOf(task.definition)).map(([name, wait]) => ({
     errors: [pendingSignal(name)],
-    attempts: rounds * (pollsUntilDeadline(wait) + SPARE_POLLS),
-    firstDelaySeconds: wait.firstPollSeconds,
+    attempts: rounds * (pollsWithin(POLLING_SECONDS[workflow].total, wait) + SPARE_POLLS),
+    firstDelaySeconds: Math.min(wait.firstPollSeconds, wait.maxPollSeconds),
     maxDelaySeconds: wait.maxPollSeconds,
     jitter: false,
   }));
-  const answers = [SIGNALS.refused, SIGNALS.superseded, SIGNALS.wentForward];
+  const answers = [SIGNALS.refused, SIGNALS.superseded, SIGNALS.wentForward, SIGNALS.stuck];
+  const retry = retryOf(saga, task);
   return [
     { errors: answers, attempts: 0, firstDelaySeconds: 1, maxDelaySeconds: 1, jitter: false },
     ...polls,
-    { errors: [SIGNALS.contended, 'Lambda.TooManyRequestsException'], ...CROWDED, jitter: true },
-    { errors: ['States.ALL'], ...retryOf(saga, task), jitter: true },
+    { errors: THROTTLED, ...THROTTLED_RETRY, jitter: true },
+    {
+      errors: ['States.ALL'],
+      ...(workflow === 'express' ? fittedToExpress(saga, retry) : retry),
+      jitter: true,
+    },
   ];
 }
 
@@ -43,14 +55,20 @@ export function retryOf(saga: SagaDefinition, { definition }: FlowTask): RetryPo
   return definition.retry ?? saga.retry ?? DEFAULT_RETRY;
 }
 
-function pollsUntilDeadline({ deadlineSeconds, firstPollSeconds, maxPollSeconds }: Wait): number {
-  let [polls, waited] = [0, 0];
-  for (
-    let interval = firstPollSeconds;
-    interval < maxPollSeconds && waited < deadlineSeconds;
-    interval *= 2
-  ) {
-    [polls, waited] = [polls + 1, waited + interval];
+/** Retries that outlast the execution would start afresh with each replay, and never reach their Catch. */
+function fittedToExpress(saga: SagaDefinition, retry: RetryPolicy): RetryPolicy {
+  const timeout = timeoutSecondsOf(saga);
+  let [attempts, seconds] = [0, timeout];
+  for (; attempts < retry.attempts; attempts++) {
+    seconds += Math.min(retry.firstDelaySeconds * 2 ** attempts, retry.maxDelaySeconds) + timeout;
+    if (seconds > EXPRESS_TASK_SECONDS) break;
   }
-  return polls + Math.max(0, Math.ceil((deadlineSeconds - waited) / maxPollSeconds));
+  return { ...retry, attempts };
+}
+
+function pollsWithin(seconds: number, { deadlineSeconds, firstPollSeconds, maxPollSeconds }: Wait): number {
+  let [polls, waited] = [0, 0];
+  for (; waited < Math.min(seconds, deadlineSeconds); polls++)
+    waited += Math.min(firstPollSeconds * 2 ** polls, maxPollSeconds);
+  return polls;
 }

@@ -6,16 +6,25 @@ import { LambdaFunction as LambdaTarget } from 'aws-cdk-lib/aws-events-targets';
 import { type IGrantable, Policy } from 'aws-cdk-lib/aws-iam';
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { SqsEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
+import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
 import { Queue, QueueEncryption } from 'aws-cdk-lib/aws-sqs';
-import { DefinitionBody, StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
+import {
+  DefinitionBody,
+  LogLevel,
+  type LogOptions,
+  StateMachine,
+  StateMachineType,
+} from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
 import {
   type SagaDefinition,
   STATE_MACHINE_VARIABLE,
   stepNamed,
+  taskKey,
   type TaskName,
   timeoutSecondsOf,
   undoOf,
+  type Workflow,
 } from '../../../lambdas/saga/definition';
 import { SAGA_KEYS } from '../../../lambdas/saga/layout';
 import type { SagaProgram } from '../../../lambdas/saga/program';
@@ -27,6 +36,7 @@ import { DurableTable } from '../tables';
 import { chainOf } from './chain';
 import { checkDesign } from './design-errors';
 import { flowOf, type FlowTask } from './flow';
+import { WakeUps } from './wake-ups';
 
 export interface SagaProps {
   readonly definition: SagaDefinition;
@@ -38,6 +48,11 @@ export interface SagaProps {
   readonly program: string | ((task?: TaskName) => string);
   /** Holds the records and cases, and needs the `byStatus` index. @default a retained table of its own */
   readonly table?: ITable;
+  /**
+   * Express costs far less, but keeps logs in place of a history. A stack can switch with sagas in flight.
+   * @default 'standard'
+   */
+  readonly workflow?: Workflow;
   /** For every function. */
   readonly environment?: Readonly<Record<string, string>>;
 }
@@ -62,6 +77,8 @@ export class Saga extends Construct {
   readonly undeliveredLetters: Queue;
   readonly deadLetterConsumer: LambdaFunction;
   readonly sweeper: LambdaFunction;
+  /** Runs the task of a waiting saga when its poll is due or its partner has news. */
+  readonly wakeUps: WakeUps;
   /** Ends a saga once it is unwound. */
   readonly ending: LambdaFunction;
   private readonly tasks = new Map<FlowTask, LambdaFunction>();
@@ -72,8 +89,8 @@ export class Saga extends Construct {
     private readonly props: SagaProps,
   ) {
     super(scope, id);
-    const { definition, program } = props;
-    checkDesign(definition);
+    const { definition, program, workflow = 'standard' } = props;
+    checkDesign(definition, workflow);
     if (typeof program === 'string' && !isAbsolute(program)) {
       throw new Error(`The program "${program}" is not an absolute path. Use require.resolve("${program}").`);
     }
@@ -89,7 +106,7 @@ export class Saga extends Construct {
 
     const functions = new Construct(this, 'Tasks');
     for (const task of flowOf(definition)) {
-      const handler = call('saga/task', 'taskHandler', this.program(task.name), task.name);
+      const handler = call('saga/task', 'taskHandler', this.program(task.name), { ...task.name, workflow });
       const settings = {
         description: `${definition.name}: ${task.state}`,
         timeoutSeconds: timeoutSecondsOf(definition),
@@ -99,12 +116,26 @@ export class Saga extends Construct {
     this.ending = this.taskFunction({ role: 'end' });
     const chain = chainOf(new Construct(this, 'States'), {
       definition,
+      workflow,
       tasks: this.tasks,
       deadLetterQueue: this.deadLetterQueue,
     });
-    this.stateMachine = new StateMachine(this, 'StateMachine', {
-      definitionBody: DefinitionBody.fromChainable(chain),
+    const definitionBody = DefinitionBody.fromChainable(chain);
+    // A state machine's type cannot change, so each type has its own id.
+    this.stateMachine =
+      workflow === 'express'
+        ? new StateMachine(this, 'ExpressStateMachine', {
+            definitionBody,
+            stateMachineType: StateMachineType.EXPRESS,
+            logs: this.expressLogs(),
+          })
+        : new StateMachine(this, 'StateMachine', { definitionBody });
+
+    this.wakeUps = new WakeUps(this, 'WakeUps', {
+      definition,
+      functionOf: (task) => this.taskFunction(task),
     });
+    this.grantReplay(this.wakeUps.function);
 
     this.deadLetterConsumer = this.addFunction(
       this,
@@ -120,7 +151,7 @@ export class Saga extends Construct {
     );
 
     this.sweeper = this.addFunction(this, 'Sweeper', call('saga/sweeper', 'sweeperHandler', this.program()), {
-      description: `${definition.name}: replays sagas whose lease ran out`,
+      description: `${definition.name}: wakes sagas that are due, and replays those whose lease ran out`,
       timeoutSeconds: SWEEPER_TIMEOUT_SECONDS,
     });
     this.grantControl(this.sweeper);
@@ -155,15 +186,32 @@ export class Saga extends Construct {
 
   /** Lets a function use `SagaControl`: start, read, cancel and replay these sagas, and close their cases. */
   grantControl(lambda: LambdaFunction): void {
-    lambda.addEnvironment(TABLE_VARIABLES.state, this.table.tableName);
-    lambda.addEnvironment(STATE_MACHINE_VARIABLE, this.stateMachine.stateMachineArn);
-    this.stateMachine.grantStartExecution(lambda);
-    this.grantMoves(lambda);
+    this.grantReplay(lambda);
+    this.wakeUps.grantSend(lambda);
     grantItems(this.table, lambda, ['BatchGetItem'], Object.values(SAGA_KEYS));
     grantIndexQuery(this.table, lambda, [BY_STATUS]);
   }
 
+  private grantReplay(lambda: LambdaFunction): void {
+    lambda.addEnvironment(TABLE_VARIABLES.state, this.table.tableName);
+    lambda.addEnvironment(STATE_MACHINE_VARIABLE, this.stateMachine.stateMachineArn);
+    this.stateMachine.grantStartExecution(lambda);
+    this.grantMoves(lambda);
+  }
+
+  private expressLogs(): LogOptions {
+    const destination = new LogGroup(this, 'ExpressLogs', {
+      // Under this prefix, log delivery does not add to the account's size-limited resource policy.
+      logGroupName: `/aws/vendedlogs/states/${Stack.of(this).stackName}-${this.node.addr.slice(-8)}`,
+      retention: RetentionDays.THREE_MONTHS,
+      // Its name is fixed, so a group that stayed would block a later switch back to Express.
+      removalPolicy: RemovalPolicy.DESTROY,
+    });
+    return { destination, level: LogLevel.ERROR, includeExecutionData: false };
+  }
+
   private grantMoves(grantee: IGrantable): void {
+    grantItems(this.table, grantee, ['DeleteItem'], [SAGA_KEYS.due]);
     grantItems(this.table, grantee, ['GetItem', 'Query', 'PutItem'], Object.values(SAGA_KEYS));
   }
 
@@ -191,7 +239,7 @@ export class Saga extends Construct {
   }
 
   private taskFunction(name: TaskName): LambdaFunction {
-    const found = [...this.tasks].find(([task]) => JSON.stringify(task.name) === JSON.stringify(name));
+    const found = [...this.tasks].find(([task]) => taskKey(task.name) === taskKey(name));
     if (found) return found[1];
     const what = name.role === 'undo' ? 'compensation for' : 'step';
     throw new Error(

@@ -1,12 +1,19 @@
-import type { SQSEvent } from 'aws-lambda';
+import type { SQSBatchResponse, SQSEvent } from 'aws-lambda';
 import type { SagaControl } from '../../../lambdas/saga/control';
 import { deadLetterHandler } from '../../../lambdas/saga/dead-letters';
-import { type ExecutionState, timeoutSecondsOf } from '../../../lambdas/saga/definition';
-import type { Executions } from '../../../lambdas/saga/executions';
+import {
+  type ExecutionState,
+  taskKey,
+  type TaskName,
+  timeoutSecondsOf,
+  wakeUpSecondsOf,
+} from '../../../lambdas/saga/definition';
+import type { Executions, WakeUp } from '../../../lambdas/saga/executions';
 import type { SagaProgram } from '../../../lambdas/saga/program';
 import { type SagaRecord, statusOf } from '../../../lambdas/saga/record';
-import { sweep } from '../../../lambdas/saga/sweeper';
+import { sweepSagas } from '../../../lambdas/saga/sweeper';
 import { taskHandler } from '../../../lambdas/saga/task';
+import { type InvokeTask, wakeUpHandler } from '../../../lambdas/saga/wake-ups';
 import type { Calls } from './calls';
 import { serviceError } from './dynamo';
 import type { Random } from './random';
@@ -20,14 +27,22 @@ export interface Deployment<Terms> {
 }
 
 type Json = Readonly<Record<string, unknown>>;
+type Consume = (event: SQSEvent) => Promise<SQSBatchResponse>;
+
+interface Consumer {
+  readonly name: string;
+  readonly timeoutSeconds: number;
+}
 
 // As the Saga construct deploys them.
-const CONSUMER = { timeoutSeconds: 25, visibilitySeconds: 150, maxReceives: 5 };
+const CONSUMER_TIMEOUT_SECONDS = 25;
+const MAX_RECEIVES = 5;
+const EXPRESS_RUN_MS = 300_000;
 const SWEEPER = { timeoutSeconds: 55, everyMs: 60_000 };
 
 export const LAMBDA_TIMEOUT = 'Sandbox.Timedout';
 
-/** Plays Step Functions, Lambda, the dead-letter queue and the sweeper's schedule around the real handlers. */
+/** Plays Step Functions, Lambda, the queues and the sweeper's schedule around the real handlers. */
 export class Cloud<Terms> implements Executions {
   private readonly started = new Set<string>();
   private cancelSweep?: () => void;
@@ -48,28 +63,47 @@ export class Cloud<Terms> implements Executions {
     });
   }
 
-  /** A sweep changes nothing before a lease has run out, so only the sweeps after that are run. */
+  wake(wakeUp: WakeUp): Promise<void> {
+    const { program, control } = this.deployment();
+    const invoke: InvokeTask = (task, state) =>
+      this.invoke({ name: taskKey(task) }, task, { ...state }, (running) =>
+        running.then(
+          () => undefined,
+          (error: Error) => error.name,
+        ),
+      );
+    const consumer = { name: 'wake-ups', timeoutSeconds: wakeUpSecondsOf(program.definition) };
+    return this.send(
+      wakeUp,
+      consumer,
+      wakeUpHandler(program.definition, control as SagaControl<unknown>, invoke),
+    );
+  }
+
+  /** A sweep changes nothing before a saga is due or its lease has run out, so only the sweeps after that are run. */
   sweepWhenDue(record: SagaRecord): void {
     this.cancelSweep?.();
-    if (statusOf(record) !== 'processing' && statusOf(record) !== 'compensating') return;
-    const after = Math.max(record.leaseUntil, this.scheduler.now());
+    if (!record.parked && statusOf(record) !== 'processing' && statusOf(record) !== 'compensating') return;
+    const after = Math.max(record.dueAt ?? record.leaseUntil, this.scheduler.now());
     this.cancelSweep = this.scheduler.setTimer(after - (after % SWEEPER.everyMs) + SWEEPER.everyMs, () => {
       this.sweepWhenDue(record);
       // A sweep that fails is made up for by the next.
       this.scheduler.spawn({ name: 'sweeper', ...SWEEPER }, () =>
-        sweep(this.deployment().control).catch(() => undefined),
+        sweepSagas(this.deployment().control).catch(() => undefined),
       );
     });
   }
 
   private startOnce(state: ExecutionState): void {
     const name = `${state.id}-${state.epoch}`;
-    if (this.started.has(name)) return;
+    const isExpress = this.synthesized.workflow === 'express';
+    if (this.started.has(name) && !isExpress) return;
     this.started.add(name);
     let isStopped = false;
     const stop = (): void => void (isStopped = true);
     const { scheduler } = this;
     const input = { ...state };
+    const endsAt = isExpress ? scheduler.now() + EXPRESS_RUN_MS : Infinity;
     scheduler.spawn({ name }, () =>
       execute(this.synthesized.machine, input, {
         attempt: (stateName, task, taskInput, attempts) => {
@@ -78,44 +112,59 @@ export class Cloud<Terms> implements Executions {
         },
         sleep: (seconds) => scheduler.sleepUntil(scheduler.now() + seconds * 1000),
         jitter: () => this.random.fraction(),
-        isStopped: () => isStopped,
+        isStopped: () => isStopped || scheduler.now() >= endsAt,
       }),
     );
   }
 
   private runTask(actor: ActorOptions, { Resource: resource }: TaskState, input: Json): Promise<Json> {
     if (resource.endsWith(':sqs:sendMessage')) {
-      const effect = (): Promise<Json> => {
-        this.scheduler.spawn({ name: 'queue' }, () => this.deliver(JSON.stringify(input.MessageBody)));
-        return Promise.resolve({});
-      };
-      return this.calls.make({ service: 'message', target: 'SendMessage', effect });
+      const { program, control } = this.deployment();
+      const consumer = { name: 'dead letters', timeoutSeconds: CONSUMER_TIMEOUT_SECONDS };
+      return this.send(input.MessageBody, consumer, deadLetterHandler(program, control.sagas)).then(
+        () => ({}),
+      );
     }
     const task = this.synthesized.tasks.get(resource);
     if (!task)
       throw new Error(`The state ${actor.name} calls ${resource}, which is none of the saga's functions.`);
+    return this.invoke(actor, task, input, (running) => running);
+  }
+
+  /** `reply` makes the caller's answer out of the task's result or error. */
+  private invoke<Reply>(
+    actor: ActorOptions,
+    task: TaskName,
+    input: Json,
+    reply: (running: Promise<Json>) => Promise<Reply>,
+  ): Promise<Reply> {
     const { program, control } = this.deployment();
     const lambda = { ...actor, timeoutSeconds: timeoutSecondsOf(program.definition) };
-    const handle = async (): Promise<Json> => ({
-      ...(await taskHandler(program, task, control.sagas)(input as unknown as ExecutionState)),
-    });
+    const handler = taskHandler(program, { ...task, workflow: this.synthesized.workflow }, control.sagas);
+    const handle = async (): Promise<Json> =>
+      JSON.parse(JSON.stringify(await handler(input as unknown as ExecutionState))) as Json;
     return this.calls.make({
       service: 'lambda',
       target: 'Invoke',
-      effect: () => this.scheduler.supervise(lambda, LAMBDA_TIMEOUT, handle),
+      effect: () => reply(this.scheduler.supervise(lambda, LAMBDA_TIMEOUT, handle)),
       turnedAway: () => serviceError('Lambda.TooManyRequestsException', 'Rate exceeded.'),
     });
   }
 
-  private async deliver(body: string): Promise<void> {
-    const { program, control } = this.deployment();
-    const event = { Records: [{ messageId: 'letter', body }] } as SQSEvent;
-    const consumer = { name: 'dead letters', attempts: {}, timeoutSeconds: CONSUMER.timeoutSeconds };
-    for (let receives = 0; receives < CONSUMER.maxReceives; receives++) {
-      const visibleAgainAt = this.scheduler.now() + CONSUMER.visibilitySeconds * 1000;
-      const reply = await this.scheduler
-        .supervise(consumer, LAMBDA_TIMEOUT, () => deadLetterHandler(program, control.sagas)(event))
-        .catch(() => undefined);
+  private send(message: unknown, consumer: Consumer, consume: Consume): Promise<void> {
+    const event = { Records: [{ messageId: 'message', body: JSON.stringify(message) }] } as SQSEvent;
+    const effect = (): Promise<void> => {
+      this.scheduler.spawn({ name: 'queue' }, () => this.deliver(consumer, () => consume(event)));
+      return Promise.resolve();
+    };
+    return this.calls.make({ service: 'message', target: 'SendMessage', effect });
+  }
+
+  private async deliver(consumer: Consumer, consume: () => Promise<SQSBatchResponse>): Promise<void> {
+    const actor = { ...consumer, attempts: {} };
+    for (let receives = 0; receives < MAX_RECEIVES; receives++) {
+      const visibleAgainAt = this.scheduler.now() + 6 * consumer.timeoutSeconds * 1000;
+      const reply = await this.scheduler.supervise(actor, LAMBDA_TIMEOUT, consume).catch(() => undefined);
       if (reply?.batchItemFailures.length === 0) return;
       await this.scheduler.sleepUntil(visibleAgainAt);
     }

@@ -49,7 +49,7 @@ export class FaultEnumerator<Terms, W extends World<Terms>> {
       throw new Error(
         `The fault enumerator needs the http:// URL of an emulator, and was given ${endpoint}.`,
       );
-    this.synthesized = synthesize(subject.definition);
+    this.synthesized = synthesize(subject.definition, subject.workflow);
     assertExecutable(this.synthesized.machine);
     this.dynamo = new EmulatedDynamo(endpoint);
   }

@@ -11,7 +11,10 @@ export function interventionsOf<Terms, W extends World<Terms>>(
 ): Readonly<Record<string, Cue<Terms, W>>> {
   return {
     cancel: { act: ({ control }, saga) => control.cancel(saga) },
-    replay: { act: ({ control }, saga) => control.nudge(saga) },
+    replay: {
+      act: ({ control }, saga) => control.replay(saga, (record) => (record.ending ? undefined : { record })),
+    },
+    nudge: { act: ({ control }, saga) => control.nudge(saga) },
     retry: {
       when: (record) => stuckCaseOf(record) !== undefined,
       async act({ control }, saga) {

@@ -25,9 +25,22 @@ export interface TaskState {
   readonly Next?: string;
 }
 
+interface ChoiceRule {
+  readonly And?: readonly ChoiceRule[];
+  readonly Variable?: string;
+  readonly IsPresent?: boolean;
+  readonly StringEquals?: string;
+}
+
+interface ChoiceState {
+  readonly Type: 'Choice';
+  readonly Choices: readonly (ChoiceRule & { readonly Next: string })[];
+  readonly Default: string;
+}
+
 export interface StateMachineDefinition {
   readonly StartAt: string;
-  readonly States: Readonly<Record<string, TaskState | { readonly Type: 'Succeed' | 'Fail' }>>;
+  readonly States: Readonly<Record<string, TaskState | ChoiceState | { readonly Type: 'Succeed' | 'Fail' }>>;
 }
 
 /** What an execution needs of the world. */
@@ -45,7 +58,8 @@ const TASK_FIELDS = 'Type Comment Resource Parameters TimeoutSeconds Retry Catch
 /** Refuses whatever `execute` would pass over in silence. */
 export function assertExecutable({ States: states }: StateMachineDefinition): void {
   for (const [name, state] of Object.entries(states)) {
-    if (state.Type === 'Succeed' || state.Type === 'Fail') continue;
+    if (state.Type === 'Succeed' || state.Type === 'Fail' || (state.Type === 'Choice' && state.Default))
+      continue;
     const unknown =
       state.Type === 'Task' ? Object.keys(state).find((key) => !TASK_FIELDS.includes(key)) : state.Type;
     if (unknown) throw new Error(`The state ${name} uses ${unknown}, which the fault enumerator cannot run.`);
@@ -59,9 +73,19 @@ export async function execute(machine: StateMachineDefinition, input: Json, engi
   while (next !== undefined) {
     const state: StateMachineDefinition['States'][string] | undefined = machine.States[next];
     if (!state) throw new Error(`The state machine has no state named ${next}.`);
-    if (state.Type !== 'Task') return;
-    [next, data] = await visit(next, state, data, engine);
+    if (state.Type === 'Choice')
+      next = state.Choices.find((rule) => holds(rule, data))?.Next ?? state.Default;
+    else if (state.Type === 'Task') [next, data] = await visit(next, state, data, engine);
+    else return;
   }
+}
+
+function holds(rule: ChoiceRule, data: Json): boolean {
+  const { And: all, Variable: path = '', IsPresent: isPresent, StringEquals: text } = rule;
+  if (all) return all.every((each) => holds(each, data));
+  if (isPresent !== undefined) return path.slice(2) in data === isPresent;
+  if (text !== undefined) return valueAt(path, data) === text;
+  throw new Error(`The fault enumerator cannot follow the rule ${JSON.stringify(rule)}.`);
 }
 
 async function visit(

@@ -1,5 +1,5 @@
 import type { SagaControl } from '../../../lambdas/saga/control';
-import type { SagaDefinition } from '../../../lambdas/saga/definition';
+import type { SagaDefinition, Workflow } from '../../../lambdas/saga/definition';
 import type { Executions } from '../../../lambdas/saga/executions';
 import type { SagaProgram } from '../../../lambdas/saga/program';
 import type { Saga, SagaRecord, SagaStatus } from '../../../lambdas/saga/record';
@@ -86,12 +86,14 @@ export interface RestingRun<Terms, W> extends Run<Terms, W> {
 /** A saga to be run under faults. */
 export interface FaultSubject<Terms, W extends World<Terms>> {
   readonly definition: SagaDefinition;
+  /** On Express a repeated start runs twice, and a run is cut off at five minutes. @default 'standard' */
+  readonly workflow?: Workflow;
   /** Tables beside `state`, keyed by `pk` and `sk`, each with its indexes. */
   readonly tables?: Readonly<Record<string, readonly IndexLayout[]>>;
   /** Called for each run. What it builds must share no state with another run, and take its time from `rig.clock`. */
   readonly open: (rig: Rig) => W | Promise<W>;
   readonly scenarios: readonly FaultScenario<Terms, W>[];
-  /** What random schedules may do beside `cancel`, `replay` and `retry`, by a one-word name. */
+  /** What random schedules may do beside `cancel`, `replay`, `nudge` and `retry`, by a one-word name. */
   readonly interventions?: Readonly<Record<string, Cue<Terms, W>>>;
   /** Brings the partners of a stuck saga back. If it answers true, a retry must then end the saga. */
   readonly heal?: (run: RestingRun<Terms, W>) => boolean | Promise<boolean>;

@@ -43,6 +43,7 @@ const PASSING = [
   'throttled',
   'stopped',
   'replay',
+  'nudge',
 ];
 
 /** One run of one schedule, on tables of its own. */

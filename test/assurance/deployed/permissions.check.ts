@@ -12,8 +12,10 @@ const NEEDED_UNSEEN = [
   / logs:(CreateLogStream|PutLogEvents) /,
   / sqs:(DeleteMessage|ChangeMessageVisibility) /,
   /^WebhooksRelay sqs:SendMessage WebhooksDeadLetters$/,
-  // Any move of a saga may close a case or store a partner's reference, and the construct cannot know which do.
-  / dynamodb:PutItem TablesState (case|ref)#\*$/,
+  // Any move of a saga may close a case, store a partner's reference or change when the saga is due, and the
+  // construct cannot know which do.
+  / dynamodb:PutItem TablesState (case|ref|due)#\*$/,
+  / dynamodb:DeleteItem TablesState due#\*$/,
   // For the loser of two sends at the same instant, which test/partners/sepa plays.
   /^TransferTasksPayout s3:AbortMultipartUpload \w+\/outbound\/pain001-\*$/,
 ];

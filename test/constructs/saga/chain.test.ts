@@ -19,7 +19,13 @@ test('is valid Amazon States Language', () => {
 });
 
 test('runs the steps in order, each on a Lambda of its own', () => {
-  expect(pathFrom(machine.StartAt)).toEqual(['BookHotel', 'CheckVisa', 'SendPlan', 'Pay', 'PrintTicket']);
+  expect(pathFrom(states[machine.StartAt].Default)).toEqual([
+    'BookHotel',
+    'CheckVisa',
+    'SendPlan',
+    'Pay',
+    'PrintTicket',
+  ]);
   expect(new Set(tasks.map((name) => states[name].Resource)).size).toBe(9);
 });
 
@@ -30,7 +36,7 @@ describe('the reverse chain', () => {
     ['SendPlan', ['FollowUpSendPlan', 'UndoBookHotel', 'EndUnwinding']],
     ['Pay', ['Recall', 'FollowUpSendPlan', 'UndoBookHotel', 'EndUnwinding']],
   ])("from %s starts with the step's own compensation, if it has one", (state, path) => {
-    for (const error of ['Refused', 'States.Timeout', 'Pending']) {
+    for (const error of ['Refused', 'States.Timeout', 'TaskFailed']) {
       expect(pathFrom(afterError(state, error))).toEqual(path);
     }
   });
@@ -54,6 +60,18 @@ describe('the reverse chain', () => {
 
   test('is not entered by an execution that was superseded', () => {
     for (const name of tasks) expect(states[afterError(name, 'Superseded')].Type).toBe('Succeed');
+  });
+
+  test('is not entered when throttling or polls use up their retries', () => {
+    for (const name of tasks) {
+      for (const error of ['Contended', 'Lambda.TooManyRequestsException'])
+        expect(states[afterError(name, error)].Type).toBe('Succeed');
+    }
+    expect(states[afterError('Pay', 'Pending.cheque')].Type).toBe('Succeed');
+  });
+
+  test('is not entered by a step that needs a person, which sends a dead letter', () => {
+    expect(states[afterError('Pay', 'Stuck')].Parameters.MessageBody).toMatchObject({ failed: 'pay' });
   });
 
   test("keeps the saga's id beside each error", () => {
@@ -103,9 +121,9 @@ describe('Retry', () => {
 
   test.each([
     ['Pay', 'Pending', 90],
-    ['Pay', 'Pending.cheque', 3 * 86_400],
-    ['UndoBookHotel', 'Pending', 7_200],
-  ])('polls %s on %s until after its deadline', (state, error, deadlineSeconds) => {
+    ['Pay', 'Pending.cheque', 120],
+    ['UndoBookHotel', 'Pending', 120],
+  ])('polls %s on %s until its deadline passes or it parks', (state, error, deadlineSeconds) => {
     const rule = ruleFor(states[state].Retry, error);
     const delays = Array.from({ length: rule.MaxAttempts }, (_, poll) =>
       Math.min(rule.MaxDelaySeconds, rule.IntervalSeconds * rule.BackoffRate ** poll),
@@ -135,4 +153,30 @@ test('the diagram has the arrows of the state machine', () => {
   for (const [, from, arrow, to] of arrows) {
     expect(arrow === '-->' ? (states[from!].Next ?? 'completed') : afterError(from!)).toBe(to);
   }
+});
+
+describe('on Express', () => {
+  const slow = { ...trip, retry: { attempts: 8, firstDelaySeconds: 1, maxDelaySeconds: 30 } };
+  const express = machineOf(slow, { workflow: 'express' });
+
+  test('has the same states and Catch branches', () => {
+    const shapeOf = ({ States: all }) =>
+      Object.entries(all).map(([name, { Next, Catch }]) => [name, Next, Catch]);
+
+    expect(validateAsl(express)).toMatchObject({ isValid: true, errors: [] });
+    expect(shapeOf(express)).toEqual(shapeOf(machine));
+  });
+
+  test('gives up on a task that keeps timing out before the run is cut off, so that its Catch is reached', () => {
+    const { MaxAttempts: attempts } = ruleFor(express.States.Pay.Retry, 'Sandbox.Timedout');
+    const delays = Array.from({ length: attempts }, (_, retry) => Math.min(30, 2 ** retry));
+
+    expect(attempts).toBe(6);
+    expect(delays.reduce((sum, delay) => sum + delay + 25, 25)).toBeLessThan(300);
+  });
+
+  test('is refused for a task that could outlast a run', () => {
+    expect(() => build({ ...trip, timeoutSeconds: 400 }, { workflow: 'express' })).toThrow(/five minutes/);
+    expect(() => build(trip, { workflow: 'Express' })).toThrow(/Use "standard" or "express"/);
+  });
 });

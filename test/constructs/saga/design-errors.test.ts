@@ -74,14 +74,9 @@ test.each<[string, unknown[], RegExp]>([
   ],
   ['a wait with a bad name', [{ ...pay, namedWaits: { 'My Bank': months(1) } }], /bad name\. Use lower-case/],
   [
-    'polls that outgrow the history',
-    [hold, { ...pay, wait: { ...polls, deadlineSeconds: DAY } }],
-    /ended at 25000\. Pay alone.*raise its maxPollSeconds/,
-  ],
-  [
     'retries that outgrow the history',
     [{ ...pay, retry: { ...retry, attempts: 9_000 } }],
-    /ended at 25000.*lower its deadline or attempts/,
+    /ended at 25000.*lower its attempts/,
   ],
   [
     'retries that outgrow it only together',
@@ -91,14 +86,8 @@ test.each<[string, unknown[], RegExp]>([
     ],
     /ended at 25000/,
   ],
-  [
-    'waits longer than an execution',
-    [
-      { ...hold, wait: months(7) },
-      { ...pay, wait: months(7) },
-    ],
-    /ended after a year\. Shorten them/,
-  ],
+  ['a pivot that is added later', [hold, { ...pay, since: 2 }], /must share its pivot/],
+  ['a step that is retired before it is added', [{ ...hold, since: 3, until: 2 }], /since < until/],
   [
     'a retry that cannot run',
     [{ ...pay, retry: { ...retry, firstDelaySeconds: 0.5 } }],
@@ -128,10 +117,8 @@ test.each([
   expect(errorsOf([hold], settings)).toEqual([expect.stringMatching(message)]);
 });
 
-test('the remedy for too many polls works', () => {
-  expect(errorsOf([hold, { ...pay, wait: { ...polls, deadlineSeconds: DAY, maxPollSeconds: 60 } }])).toEqual(
-    [],
-  );
+test('a wait of any length is sound, since it parks', () => {
+  expect(errorsOf([hold, { ...pay, wait: { ...polls, deadlineSeconds: 400 * DAY } }])).toEqual([]);
 });
 
 test('several errors are reported at once, by describeSaga too', () => {

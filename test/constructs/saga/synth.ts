@@ -35,8 +35,8 @@ export function build(definition: unknown, props: Partial<SagaProps> = {}) {
 }
 
 /** The state machine as it is rendered, with a stand-in for each ARN and URL. */
-export function machineOf(definition: unknown) {
-  const machines = Template.fromStack(build(definition).stack).findResources(
+export function machineOf(definition: unknown, props: Partial<SagaProps> = {}) {
+  const machines = Template.fromStack(build(definition, props).stack).findResources(
     'AWS::StepFunctions::StateMachine',
   );
   const [, parts] = Object.values(machines)[0]!.Properties.DefinitionString['Fn::Join'];

@@ -1,0 +1,115 @@
+import { type ExecutionState, type SagaDefinition, SIGNALS, versionOf, type Workflow } from './definition';
+import type { StepContext } from './handlers';
+import { type Saga, type SagaRecord, stepOf } from './record';
+import type { Move, Moved, Sagas } from './sagas';
+import { Signal } from './signal';
+
+/** The saga that an execution carried is out of date. Nothing was written or sent. */
+export class StaleState extends Error {
+  override readonly name = 'StaleState';
+}
+
+export interface InvocationOptions<Terms> {
+  readonly workflow: Workflow;
+  /** Taken in place of a read. The first write then proves that it was current. */
+  readonly carried?: Saga<Terms>;
+}
+
+type Decide = (record: SagaRecord) => Move | undefined;
+
+/** One call of a task's Lambda: the latest record that it has seen, and its execution's right to act. */
+export class Invocation<Terms> {
+  private constructor(
+    readonly sagas: Sagas<Terms>,
+    private readonly epoch: number,
+    private saga: Saga<Terms>,
+    private readonly options: InvocationOptions<Terms>,
+  ) {}
+
+  static async begin<Terms>(
+    sagas: Sagas<Terms>,
+    state: ExecutionState,
+    options: InvocationOptions<Terms>,
+  ): Promise<Invocation<Terms>> {
+    const invocation = new Invocation(
+      sagas,
+      state.epoch,
+      options.carried ?? (await sagas.get(state.id)),
+      options,
+    );
+    invocation.assertCurrent(invocation.record);
+    return invocation;
+  }
+
+  get definition(): SagaDefinition {
+    return this.sagas.definition;
+  }
+
+  get workflow(): Workflow {
+    return this.options.workflow;
+  }
+
+  get record(): SagaRecord {
+    return this.saga.record;
+  }
+
+  get terms(): Terms {
+    return this.saga.terms;
+  }
+
+  now(): number {
+    return this.sagas.now();
+  }
+
+  context(name: string, keySuffix = name): StepContext<Terms> {
+    return {
+      record: this.record,
+      terms: this.terms,
+      id: this.record.id,
+      key: `${this.record.id}:${keySuffix}`,
+      step: stepOf(this.record, name),
+    };
+  }
+
+  /** A move that only the saga's current execution may make. It renews the lease. */
+  act(decide: Decide): Promise<Moved<Terms>> {
+    return this.actWithOwnLease((record) => this.withNewLease(decide(record)));
+  }
+
+  actWithOwnLease(decide: Decide): Promise<Moved<Terms>> {
+    return this.move((record) => {
+      this.assertCurrent(record);
+      return decide(record);
+    });
+  }
+
+  /** A move that stores what a partner did, which is true whoever learns it. It renews the lease. */
+  recordFact(decide: Decide): Promise<Moved<Terms>> {
+    return this.move((record) => this.withNewLease(decide(record)));
+  }
+
+  private withNewLease(move?: Move): Move | undefined {
+    return move && { ...move, record: { ...move.record, leaseUntil: this.sagas.lease(), parked: undefined } };
+  }
+
+  private async move(decide: Decide): Promise<Moved<Terms>> {
+    const known = this.saga;
+    const moved = await this.sagas.move(known, (record) => {
+      // The handler answered from the carried record, and might have answered otherwise from this one.
+      if (known === this.options.carried && record.version !== known.record.version) throw new StaleState();
+      const move = decide(record);
+      return move && { ...move, record: { ...move.record, sweeps: 0 } };
+    });
+    if (moved.record !== known.record) this.saga = moved;
+    return moved;
+  }
+
+  private assertCurrent(record: SagaRecord): void {
+    if (record.epoch !== this.epoch)
+      throw new Signal(SIGNALS.superseded, `Epoch ${record.epoch} has taken over.`);
+    // During a deploy, or after a rollback, this code may not know all of the saga's steps.
+    if ((record.definitionVersion ?? 1) > versionOf(this.definition))
+      throw new Signal(SIGNALS.superseded, 'The saga was started under a later definition.');
+    if (record.ending) throw new Signal(SIGNALS.superseded, `The saga has ended as ${record.ending}.`);
+  }
+}
