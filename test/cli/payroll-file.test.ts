@@ -9,6 +9,7 @@ const ROWS = [
     name: 'Zoë Wanjiru',
     phone: '+254712345678',
     amount: '1250.50',
+    currency: 'EUR',
     receiveCurrency: 'KES',
     reference: 'March',
   },
@@ -16,6 +17,7 @@ const ROWS = [
     name: 'Al-Sabah, Fatima',
     iban: 'KW81CBKU0000000000001234560101',
     amount: '80.00',
+    currency: 'EUR',
     receiveCurrency: 'KWD',
     reference: '',
   },
@@ -122,4 +124,150 @@ test("prints none of a file's control codes", async () => {
   const { stderr } = await dryRun(`${HEADER}\n\x1b[2JAmina,0712345678,10,KES,March`);
   expect(stderr).toContain(String.raw`\u001b[2JAmina`);
   expect(stderr).not.toContain('\x1b');
+});
+
+const ROW = 'Zawadi,0712345678,1500,KES,March';
+
+test.each([
+  ['currency', 'KES'],
+  ['Ccy', 'kes'],
+  ['Währung', 'USD'],
+  ['sendCurrency', 'Kenyan shilling'],
+  ['x', 'KES'],
+  ['unit', 'KSh'],
+  ['unit', 'cents'],
+  ['note', 'in KES'],
+  ['basis', 'received'],
+  ['amount_is', 'what they get'],
+  ['receive_amount', '200000'],
+  ['KES', '200000'],
+  ['deduction', '150.00'],
+  ['Qty', '3'],
+  ['other', '$40'],
+  ['status', 'on hold'],
+])('refuses a column "%s" that says %s, until it is told to ignore it', async (heading, value) => {
+  const content = `${HEADER},${heading}\n${ROW},${value}`;
+  expect(await dryRun(content)).toMatchObject({
+    code: 1,
+    json: { error: { problems: [{ message: expect.stringContaining(`column "${heading}"`) }] } },
+  });
+  expect((await dryRun(content, `--ignore-column ${heading}`)).code).toBe(0);
+});
+
+test.each([
+  [`Amounts in KES\n${HEADER}\n${ROW}`, 1, 'says KES'],
+  [`Currency:,USD\n${HEADER}\n${ROW}`, 1, 'says USD'],
+  [`Figures in cents\n${HEADER}\n${ROW}`, 1, 'says cents'],
+  [`${HEADER.replace('amount', 'amount (KES)')}\n${ROW}`, 1, 'says KES'],
+  [`${HEADER.replace('amount', "amount (EUR '000)")}\n${ROW}`, 1, "says '000"],
+  [`,${HEADER}\nKES,${ROW}`, 2, 'column with no heading'],
+  [`${HEADER},currency\n${ROW},EUR\n${ROW.replace('0712', '0722')},KES`, 3, 'says "KES"'],
+])('refuses file %#, which gives its amounts another meaning', async (content, line, cause) => {
+  const { json } = await dryRun(content);
+  expect(json.error?.problems).toEqual([{ line, message: expect.stringContaining(cause) }]);
+});
+
+test('takes columns and titles that agree with the amounts, or have no bearing on them', async () => {
+  const header = `${HEADER},currency,department,Tax ID,pay date,nickname,employee`;
+  const { code, json } = await dryRun(
+    `ALL staff, EUR to KES\n${header}\n${ROW},eur,Sales,4471,2026-03-31,Bob,17`,
+  );
+  expect({ code, json }).toMatchObject({ code: 0, json: { rows: [{ amount: '1500.00' }] } });
+});
+
+test('shows each amount with its currency', async () => {
+  const { stdout } = await cli(`transfers import ${saved(`${HEADER}\n${ROW}`)} --dry-run`);
+  expect(stdout).toMatch(/Zawadi.* EUR 1,500\.00 +KES/);
+});
+
+test.each([
+  ['reference,amount,notes', 'March,2,340.75'],
+  ['reference,amount,notes', 'March,2,340.75,'],
+  ['reference,amount,notes', 'March,€2,340'],
+  ['reference,amount,notes', 'March,2.340,75'],
+  ['reference,amount,notes', 'March,12,5'],
+  ['reference,amount,notes,team', 'March,1,002,340.75'],
+  ['reference,amount,purpose', 'March,12,50'],
+  ['amount,reference', '2,340.75'],
+  ['reference,amount,notes', 'March, 2026,100.50'],
+])('refuses a bare comma under %s: %s', async (headings, cells) => {
+  const content = `name,phone,receive_currency,${headings}\nZawadi,0712345678,KES,${cells}`;
+  const { json } = await dryRun(content, '--decimal point');
+  expect(json.error?.problems).toEqual([{ line: 2, message: expect.stringContaining('split a value') }]);
+});
+
+test.each([
+  ['name,phone,receive_currency,amount,reference\nA,0712345678,KES,"100",42'],
+  ['name,phone,receive_currency,amount,reference\nA,0712345678,KES,100,2026'],
+  ['name,phone,amount,reference,receive_currency\nA,0712345678,100,42,KES'],
+  ['name,phone,receive_currency,amount,reference\nA,0712345678,KES,100,42\nB,0722000111,KES,9.50,43'],
+  ['name;phone;receive_currency;amount;reference\nA;0712345678;KES;100;42'],
+])('takes a number beside the amount where no comma can have split it: %#', async (content) => {
+  expect((await dryRun(content)).json.rows[0].amount).toBe('100.00');
+});
+
+const twice = (first: string, second: string) =>
+  dryRun([HEADER, ...[first, second].map((reference) => `A,0712345678,5,KES,"${reference}"`)].join('\n'));
+
+test.each([
+  ['11/02/2027', '11/2/2027'],
+  ['11/02/2027', '2/11/27'],
+  ['2027-02-11', '11.02.2027'],
+  ['2027-02-11', '46429'],
+  ['2027-02-11', '2/11/2027 0:00'],
+  ['2027-02-11 14:30:15', '2/11/2027 2:30 PM'],
+  ['2027-02-11', 'Thursday, February 11, 2027'],
+  ['2027-02-11', '11 de febrero de 2027'],
+  ['March 2027', 'Mrz 27'],
+  ['2027-03', '01/03/2027'],
+  ['3-4', '04-Mar'],
+  ['SEPT2', '2-Sep'],
+  ['4027110200009316', '4027110200009310'],
+  ['4027110200009316', '4027110200009320'],
+  ['402711820009', '402712000000'],
+  ['12E3', '12000'],
+  ['1234567', '1,234,567'],
+  ['+4471', '4471'],
+  ['(17)', '-17'],
+  ['10%', '0.1'],
+  ['9:30', '09:30:00'],
+  ['true', 'WAHR'],
+  ["Zawadi's pay - March", 'Zawadi’s pay – March'],
+  ['Lohn März', 'Lohn MÃ¤rz'],
+  ['Lohn März', 'Lohn M?rz'],
+])('takes the references %s and %s for one', async (original, rewritten) => {
+  for (const { json } of [await twice(original, rewritten), await twice(rewritten, original)])
+    expect(json.error?.problems).toEqual([{ line: 3, message: expect.stringContaining('same reference') }]);
+});
+
+test.each([
+  ['11/02/2027', '11/03/2027'],
+  ['2027-02-11', '2027-02-18'],
+  ['2027-02-11', '2028-02-11'],
+  ['2027-02', '2027-03'],
+  ['March 2027', 'March 2028'],
+  ['Mar-27', 'Apr-27'],
+  ['2026.10', '2026.11'],
+  ['4027110200009316', '4027110200009317'],
+  ['402711820009', '402711820010'],
+  ['Март', 'Апрель'],
+  ['Pay 11/02/2027', '11/02/2027'],
+])('tells the references %s and %s apart', async (first, second) => {
+  expect((await twice(first, second)).json.rows).toHaveLength(2);
+});
+
+// The release took minutes over each of the first three, so these fail by the test's own timeout.
+test.each([
+  ['carriage returns', '\r'.repeat(200_000), 'No header row'],
+  ['one long amount', withRow(`1${'0'.repeat(200_000)}1`), 'Line 2 is longer than'],
+  ['blank lines', `${HEADER}${'\n'.repeat(9_900_000)}`, 'no payments'],
+  ['one long row', `${HEADER}\n${'a,'.repeat(4_000)}`, 'more than 256 columns'],
+  ['short rows', `${HEADER}\n${'a\n'.repeat(4_000_000)}`, 'more than 10000 payments'],
+])('refuses a file of %s', async (_, content, cause) => {
+  expect((await dryRun(content)).json.error.message).toContain(cause);
+});
+
+test('reads past the million empty rows that a spreadsheet may save', async () => {
+  const { json } = await dryRun(`${HEADER}\r\n${',,,,\r\n'.repeat(1_000_000)}A,0712345678,ten,KES,x`);
+  expect(json.error.problems).toMatchObject([{ line: 1_000_002 }]);
 });

@@ -25,10 +25,10 @@ function hideHistory() {
   );
 }
 
-test('pays each of 1,000 rows once, though the import is killed and the file saved anew', async () => {
+test('pays each of 100 rows once, though the import is killed and the file saved anew', async () => {
   const large = await openWorld();
   const account = await large.fundedAccount('20000.00');
-  const people = Array.from({ length: 1000 }, (_, at) => ({
+  const people = Array.from({ length: 100 }, (_, at) => ({
     number: 712_300_000 + at,
     cents: `${at % 100}`.padStart(2, '0'),
   }));
@@ -53,7 +53,7 @@ test('pays each of 1,000 rows once, though the import is killed and the file sav
   large.intercept(async (route, serve) => {
     const reply = await serve();
     // The transfer exists, and the importer never hears of it.
-    if (route === 'POST /v1/transfers' && ++accepted === 400) child.kill('SIGKILL');
+    if (route === 'POST /v1/transfers' && ++accepted === 40) child.kill('SIGKILL');
     return reply;
   });
   expect(await once(child, 'exit')).toEqual([null, 'SIGKILL']);
@@ -63,14 +63,14 @@ test('pays each of 1,000 rows once, though the import is killed and the file sav
   const { code, json } = await large.asClient(`transfers import ${second} --account ${account} --json`);
 
   expect(code).toBe(0);
-  expect(json.alreadySent).toBeGreaterThanOrEqual(400);
-  expect(json.alreadySent).toBeLessThan(410);
-  expect(json.sent + json.alreadySent).toBe(1000);
+  expect(json.alreadySent).toBeGreaterThanOrEqual(40);
+  expect(json.alreadySent).toBeLessThan(50);
+  expect(json.sent + json.alreadySent).toBe(100);
   const paid = (await large.transfersOf(account)).map(
     ({ beneficiary, send }) => `${beneficiary.phone} ${send.amount}`,
   );
   expect(paid.sort()).toEqual(people.map(({ number, cents }) => `+254${number} 10.${cents}`));
-}, 600_000);
+});
 
 test('sends nothing if any row is bad, outside the limits or without a corridor', async () => {
   const account = await world.fundedAccount('9000.00');

@@ -23,6 +23,7 @@ import {
 } from '../options';
 import type { ImportOptions } from '../payroll/import';
 import { dryRunLines, journalTable, transferLines, transferTable } from '../transfer-text';
+import { withSheetOptions } from '../payroll/options';
 import { atRest, deadlineOf, exitCodeOf, timeoutOption, type WaitingOptions, waitOption } from '../waiting';
 
 interface SendOptions extends WaitingOptions {
@@ -137,20 +138,16 @@ export function addTransfers(root: Command, context: Context): void {
     )
     .action((id: string, options: ReturnOptions) => recordReturn(context, id, options));
 
-  transfers
-    .command('import <file>')
-    .summary('check a payroll CSV and send each row once')
+  withSheetOptions(transfers.command('import <file>'))
+    .summary('check a payroll file and send each row once')
     .description(
-      'Check every row of a payroll CSV, then send them. The columns are name, phone or iban, amount, ' +
+      'Check every row of a payroll file, then send them. The columns are name, phone or iban, amount, ' +
         'receive_currency and reference. An account pays each phone or IBAN once for each reference, so ' +
         'running it again pays nobody twice, and each pay run needs a new reference.',
     )
     .option('--account <id>', 'the account that pays, in whose currency the amounts are')
     .option('--dry-run', 'check and print the rows, and send nothing; without --account it needs no stack')
     .option('--currency <code>', 'the currency of the amounts, for a dry run with no stack (default: EUR)')
-    .addOption(
-      new Option('--decimal <mark>', 'how to read an amount such as 1,234').choices(['point', 'comma']),
-    )
     .option('--retry-refunded', 'send again the rows whose transfers were rejected or refunded')
     .option('--concurrency <count>', 'requests at a time', wholeNumber(1, 64), 4)
     .addOption(waitOption())

@@ -1,8 +1,17 @@
 import { parsePhoneNumberFromString } from 'libphonenumber-js/max';
 import { formatAmount, parseAmount } from '../../../lambdas/money/amount';
-import { decimalsOf } from '../../../lambdas/money/currency';
+import { decimalsOf, MoneyError } from '../../../lambdas/money/currency';
+import { hasName } from '../../../lambdas/store/aws';
+import { isSignOf } from './currency-signs';
+import { type Cell, quoted } from './sheet/grid';
+import type { SheetRow } from './sheet/sheet';
 
 export type DecimalMark = 'point' | 'comma';
+
+export interface RowProblem {
+  readonly line: number;
+  readonly message: string;
+}
 
 /** A cell that cannot be used. The message follows its column's name and its value. */
 export class BadCell extends Error {
@@ -10,6 +19,7 @@ export class BadCell extends Error {
 }
 
 const SCIENTIFIC = /^\+?\d([.,]\d+)?E[+-]\d+$/i;
+const MAX_AMOUNT_LENGTH = 60;
 const AS_TEXT = 'Format the column as text, type the value in again and save.';
 
 // Groups of three, or of two before the last as in India, under one separator.
@@ -19,17 +29,38 @@ const NOTATIONS: Record<DecimalMark, RegExp> = {
   comma: new RegExp(String.raw`^${WHOLE.replace('SEPARATOR', '.')}(?:,(?<fraction>\d+))?$`),
 };
 
-/** A cell without the padding, invisible marks and "keep as text" wrappers that spreadsheets add. */
-export function cleanCell(cell: string): string {
-  const text = cell
-    .normalize('NFC')
-    .replace(/[\u200b\ufeff\p{Bidi_Control}]/gu, '')
-    .replace(/\s+/g, ' ')
-    .trim();
-  return text.replace(/^="(.*)"$/, '$1').replace(/^'(?=[+\d])/, '');
+/** Reads a row's cells one by one, and reports each that cannot be used. */
+export class RowReader {
+  isSound = true;
+
+  constructor(
+    private readonly row: SheetRow,
+    private readonly problems: RowProblem[],
+  ) {}
+
+  report(message: string): undefined {
+    this.isSound = false;
+    this.problems.push({ line: this.row.line, message });
+    return undefined;
+  }
+
+  required<T>(column: string, read: (cell: Cell) => T): T | undefined {
+    const { text, flaw } = this.row.cell(column);
+    return text || flaw ? this.optional(column, read) : this.report(`${column} is empty.`);
+  }
+
+  optional<T>(column: string, read: (cell: Cell) => T): T | undefined {
+    const cell = this.row.cell(column);
+    try {
+      if (cell.flaw) throw new BadCell(cell.flaw);
+      return cell.text === '' ? undefined : read(cell);
+    } catch (error) {
+      return this.report(`${column}${cell.text && ` ${quoted(cell.text)}`} ${complaintOf(error)}`);
+    }
+  }
 }
 
-export function readText(text: string, maxLength: number): string {
+export function readText({ text }: Cell, maxLength: number): string {
   if (/[\p{Cc}\ufffd]/u.test(text))
     throw new BadCell('holds a character that is not text. Type it in again.');
   if (/^#(N\/A|[A-Z/0]+[!?]|#+)$/.test(text))
@@ -41,23 +72,28 @@ export function readText(text: string, maxLength: number): string {
 }
 
 /** The amount with exactly the currency's decimals. It is never rounded, and never guessed. */
-export function readAmount(text: string, currency: string, mark?: DecimalMark): string {
+export function readAmount({ text, number, isDate }: Cell, currency: string, mark?: DecimalMark): string {
+  if (isDate) throw new BadCell('is a date. Format the column as a number, and type the amount in again.');
+  if (text.length > MAX_AMOUNT_LENGTH) throw new BadCell('is too long to be an amount.');
   if (SCIENTIFIC.test(text))
     throw new BadCell('may have been rounded. Format the column as a number and save.');
   const digits = withoutCurrency(text, currency);
+  const notations = mark && number === undefined ? [NOTATIONS[mark]] : Object.values(NOTATIONS);
+  const possible = notations.flatMap((notation) => {
+    const { whole = '', fraction = '' } = notation.exec(digits)?.groups ?? {};
+    if (whole + fraction === '') return [];
+    return `${BigInt(whole.replace(/\D/g, ''))}.${fraction}`.replace(/\.?0*$/, '');
+  });
+  // A workbook's own number settles the notation, and exposes a format that scales it or hides its sign.
   const readings = new Set(
-    (mark ? [NOTATIONS[mark]] : Object.values(NOTATIONS)).flatMap((notation) => {
-      const { whole = '', fraction = '' } = notation.exec(digits)?.groups ?? {};
-      if (whole + fraction === '') return [];
-      return `${BigInt(whole.replace(/\D/g, ''))}.${fraction}`.replace(/\.?0*$/, '');
-    }),
+    possible.filter((each) => number === undefined || Math.abs(Number(each) - number) <= 0.5),
   );
+  if (possible.length > 0 && readings.size === 0)
+    throw new BadCell(`is how the sheet shows ${number}. Format the column as a plain number.`);
   const [reading, other] = readings;
   if (reading === undefined) {
     const example = mark === 'comma' ? '1234,50' : '1234.50';
-    throw new BadCell(
-      `is not a positive amount in ${currency}, the account's currency. Write it like ${example}.`,
-    );
+    throw new BadCell(`is not a positive amount in ${currency}. Write it like ${example}.`);
   }
   if (other !== undefined)
     throw new BadCell(`could be ${reading} or ${other}. Say which with --decimal point or --decimal comma.`);
@@ -70,13 +106,14 @@ export function readAmount(text: string, currency: string, mark?: DecimalMark): 
   return formatAmount(amountMinor, currency);
 }
 
-/** Undoes or refuses what a spreadsheet does to a phone number that it takes for a quantity. */
-export function readPhone(text: string): string {
-  const phone = readText(text, 40).replace(/^(\d{8,})[.,]0+$/, '$1');
+/** Undoes or refuses what a spreadsheet does to a phone or account number that it takes for a quantity. */
+export function readAccountNumber(cell: Cell, maxLength: number): string {
+  const text = readText(cell, maxLength).replace(/^(\d{8,})[.,]0+$/, '$1');
   // 2.54712E+11, opened and saved once more, is 254712000000: a valid number, and a stranger's.
-  if (/^[1-9]\d{4,5}0{6,}$/.test(phone))
-    throw new BadCell(`looks rounded by a spreadsheet. ${AS_TEXT} If it is right, put a + before it.`);
-  return phone;
+  // Of a longer number, a spreadsheet keeps 15 digits.
+  if (!cell.isText && /^[1-9](\d{2,}0{6}|\d{14}0+)$/.test(text))
+    throw new BadCell(`looks rounded by a spreadsheet. ${AS_TEXT} If it is right, put a ' before it.`);
+  return text;
 }
 
 /** Where a number is from when no corridor says: an ISO 4217 code starts with its country, unless it is shared. */
@@ -88,12 +125,14 @@ export function countryOf(phone: string, receiveCurrency: string): string {
 }
 
 function withoutCurrency(text: string, currency: string): string {
-  const format = { style: 'currency', currency, currencyDisplay: 'narrowSymbol' } as const;
-  const parts = currency.length === 3 ? new Intl.NumberFormat('en', format).formatToParts(0) : [];
-  const symbol = parts.find(({ type }) => type === 'currency')?.value ?? currency;
-  for (const sign of [currency, symbol]) {
-    if (text.startsWith(sign)) return text.slice(sign.length).trim();
-    if (text.endsWith(sign)) return text.slice(0, -sign.length).trim();
-  }
-  return text;
+  const [, before = '', digits = text, after = ''] =
+    /^([\p{L}\p{Sc}]+\.?)? ?(.*?) ?([\p{L}\p{Sc}]+)?$/u.exec(text) ?? [];
+  return isSignOf(currency, before + after) ? digits : text;
+}
+
+function complaintOf(error: unknown): string {
+  if (error instanceof BadCell) return error.message;
+  if (error instanceof MoneyError) return `${error.message}.`;
+  if (hasName(error, 'Refusal')) return `cannot be paid. ${error.message}`;
+  throw error;
 }

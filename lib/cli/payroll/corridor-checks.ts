@@ -1,6 +1,7 @@
 import { parseAmount } from '../../../lambdas/money/amount';
 import { type Account, ApiError, type Corridor, type Counterpost } from '../../client';
-import type { Payment, RowProblem } from './rows';
+import type { RowProblem } from './cells';
+import type { Payment } from './rows';
 
 /** What the API would refuse these rows for, found without sending any. */
 export async function corridorProblems(

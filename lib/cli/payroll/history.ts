@@ -1,8 +1,10 @@
 import { describeMoney } from '../../../lambdas/money/amount';
 import type { Beneficiary, Counterpost, Transfer } from '../../client';
 import { destinationOf } from '../transfer-text';
-import { cleanCell } from './cells';
-import { identityOf, type Payment, type RowProblem, steadyReference } from './rows';
+import type { RowProblem } from './cells';
+import { isRewritable, ReferenceIndex } from './references';
+import { identityOf, type Payment } from './rows';
+import { cellOf } from './sheet/grid';
 
 const HISTORY_DAYS = 45;
 const DAY_MS = 86_400_000;
@@ -21,19 +23,28 @@ export function isRefunded({ status }: Transfer): boolean {
 export class History {
   private readonly byIdentity = new Map<string, Transfer>();
 
+  /** No key stops a rewritten reference, so for a file that may hold one the whole list is read. */
   static async of(
     client: Counterpost,
     accountId: string,
+    payments: readonly Payment[],
     progress: (read: number) => void,
   ): Promise<History> {
     const history = new History();
-    const since = new Date(Date.now() - HISTORY_DAYS * DAY_MS).toISOString();
+    const references = new Set(payments.map(({ reference }) => reference));
+    const since = [...references].some(isRewritable) ? '' : recently();
+    const people = new Set(
+      payments.flatMap(({ beneficiary }) => [destinationOf(beneficiary), nameOf(beneficiary)]),
+    );
+    let read = 0;
     for await (const transfer of client.transfers.list({ accountId })) {
       if (transfer.createdAt < since) break;
-      const identity = identityOf({ ...transfer, reference: cleanCell(transfer.reference ?? '') });
+      progress(++read);
+      if (!people.has(destinationOf(transfer.beneficiary)) && !people.has(nameOf(transfer.beneficiary)))
+        continue;
+      const identity = identityOf({ ...transfer, reference: referenceOf(transfer) });
       const newer = history.byIdentity.get(identity);
       if (!newer || (isRefunded(newer) && !isRefunded(transfer))) history.byIdentity.set(identity, transfer);
-      progress(history.byIdentity.size);
     }
     return history;
   }
@@ -43,35 +54,49 @@ export class History {
     return this.byIdentity.get(identityOf(payment));
   }
 
-  /** Rows that were sent, and have been changed since. */
-  conflicts(payments: readonly Payment[]): RowProblem[] {
+  /** Rows that were sent, and have been changed since. `due` are those that this run would send. */
+  conflicts(payments: readonly Payment[], due: readonly Payment[]): RowProblem[] {
     const inFile = new Set(payments.map(identityOf));
-    const others = [...this.byIdentity]
-      .filter(([identity, transfer]) => !inFile.has(identity) && !isRefunded(transfer))
-      .map(([, transfer]) => transfer)
-      .reverse();
-    const byAmount = new Map(others.map((each) => [amountKey(each.beneficiary, each.send.amount), each]));
-    const byName = new Map(others.map((each) => [nameKey(each), each]));
+    const byDestination = new ReferenceIndex<Transfer>();
+    const byName = new ReferenceIndex<Transfer>();
+    const byAmount = new Map<string, Transfer>();
+    const since = recently();
+    for (const [identity, transfer] of this.byIdentity) {
+      if (inFile.has(identity) || isRefunded(transfer)) continue;
+      const { beneficiary, send, createdAt } = transfer;
+      byDestination.add(destinationOf(beneficiary), referenceOf(transfer), transfer);
+      if (createdAt < since) continue;
+      byName.add(nameOf(beneficiary), referenceOf(transfer), transfer);
+      if (!byAmount.has(amountKey(beneficiary, send.amount)))
+        byAmount.set(amountKey(beneficiary, send.amount), transfer);
+    }
+    const toSend = new Set(due);
     return payments.flatMap((payment) => {
-      const earlier = this.transferFor(payment);
-      const message = earlier
-        ? changedAmount(payment, earlier)
-        : (changedDestination(byName.get(nameKey(payment))) ??
-          changedReference(payment, byAmount.get(amountKey(payment.beneficiary, payment.amount))));
-      return message ? [{ line: payment.line, message }] : [];
+      const { line, beneficiary, reference, amount } = payment;
+      const message = toSend.has(payment)
+        ? (rewritten(payment, byDestination.find(destinationOf(beneficiary), reference)) ??
+          changedDestination(byName.find(nameOf(beneficiary), reference)) ??
+          turnedIntoDate(payment, byAmount.get(amountKey(beneficiary, amount))))
+        : changedAmount(payment, this.transferFor(payment));
+      return message ? [{ line, message }] : [];
     });
   }
+}
+
+function recently(): string {
+  return new Date(Date.now() - HISTORY_DAYS * DAY_MS).toISOString();
 }
 
 function amountKey(beneficiary: Beneficiary, amount: string): string {
   return `${destinationOf(beneficiary)} ${amount}`;
 }
 
-function nameKey({ beneficiary, reference }: Pick<Transfer, 'beneficiary' | 'reference'>): string {
-  return JSON.stringify([
-    cleanCell(beneficiary.name).toLowerCase(),
-    steadyReference(cleanCell(reference ?? '')),
-  ]);
+function nameOf({ name }: Beneficiary): string {
+  return cellOf(name).text.toLowerCase();
+}
+
+function referenceOf({ reference }: Transfer): string {
+  return cellOf(reference ?? '').text;
 }
 
 function changedDestination(namesake: Transfer | undefined): string | undefined {
@@ -80,7 +105,11 @@ function changedDestination(namesake: Transfer | undefined): string | undefined 
   return `A payment for this name was sent to ${destinationOf(beneficiary)} under this reference on ${createdAt.slice(0, 10)} (${id}). To pay this number as well, give it a new reference.`;
 }
 
-function changedAmount({ amount, receiveCurrency }: Payment, earlier: Transfer): string | undefined {
+function changedAmount(
+  { amount, receiveCurrency }: Payment,
+  earlier: Transfer | undefined,
+): string | undefined {
+  if (!earlier) return undefined;
   const { id, send, receive, createdAt } = earlier;
   if (isRefunded(earlier) || (send.amount === amount && receive.currency === receiveCurrency))
     return undefined;
@@ -88,10 +117,17 @@ function changedAmount({ amount, receiveCurrency }: Payment, earlier: Transfer):
   return `This beneficiary was sent ${sent} under this reference on ${createdAt.slice(0, 10)} (${id}). A further payment needs a new reference.`;
 }
 
-function changedReference({ reference }: Payment, alike: Transfer | undefined): string | undefined {
+/** A month's name may be in a language that `ReferenceIndex` does not know, so the same amount is a clue too. */
+function turnedIntoDate(payment: Payment, alike: Transfer | undefined): string | undefined {
   const shapeOf = (text: string): string => text.replace(/\p{L}+/gu, 'a').replace(/\d+/g, '9');
+  const { reference } = payment;
   if (!alike?.reference || !SPREADSHEET_DATE.test(reference)) return undefined;
   if (SPREADSHEET_DATE.test(alike.reference) && shapeOf(alike.reference) === shapeOf(reference))
     return undefined;
+  return rewritten(payment, alike);
+}
+
+function rewritten({ reference }: Payment, alike: Transfer | undefined): string | undefined {
+  if (!alike) return undefined;
   return `reference "${reference}" may be a spreadsheet's rewriting of "${alike.reference}", which ${alike.id} paid. Put that back or, for a new payment, add a word.`;
 }

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { parseBalance } from '../../../lambdas/money/amount';
 import { parseCurrency } from '../../../lambdas/money/currency';
 import type { Account, Counterpost } from '../../client';
@@ -6,18 +5,18 @@ import { isStackNamed } from '../connection';
 import type { Context } from '../context';
 import { CliError, usageError } from '../errors';
 import { failureOf } from '../failure';
-import { inputFile } from '../options';
 import { count } from '../text';
 import { atRest, deadlineOf, type WaitingOptions } from '../waiting';
-import type { DecimalMark } from './cells';
+import { meaningProblems } from './amount-meaning';
+import type { DecimalMark, RowProblem } from './cells';
 import { corridorProblems } from './corridor-checks';
 import { History, isRefunded } from './history';
 import { inWords, refuseBadRows, showOutcomes, showRows, totalOf } from './report';
-import { type Payment, readPayments } from './rows';
+import { IMPORT_LAYOUT, type Payment, readPayments } from './rows';
 import { inParallel, type RowOutcome, sendPayment } from './send';
-import { readSheet, type SheetRow } from './sheet';
+import { readSheet, type Sheet, type SheetOptions } from './sheet/sheet';
 
-export interface ImportOptions extends WaitingOptions {
+export interface ImportOptions extends WaitingOptions, SheetOptions {
   readonly account?: string;
   readonly dryRun?: boolean;
   readonly currency?: string;
@@ -35,17 +34,13 @@ interface Run {
   readonly due: readonly Payment[];
 }
 
-const MAX_MEGABYTES = 10;
-
 export async function importPayroll(context: Context, file: string, options: ImportOptions): Promise<void> {
   const { account: accountId, dryRun } = options;
   if (!accountId && !dryRun) throw usageError('Give the account that pays with --account, or add --dry-run.');
-  const { rows, ignoredColumns } = readSheet(readFileSync(inputFile(context, file, MAX_MEGABYTES)));
-  if (ignoredColumns.length > 0)
-    context.note(`warning: these columns are not read: ${ignoredColumns.join(', ')}`);
-  if (!accountId || (dryRun && !isStackNamed(context.host))) return checkAlone(context, rows, options);
+  const sheet = await readSheet(context, file, IMPORT_LAYOUT, options);
+  if (!accountId || (dryRun && !isStackNamed(context.host))) return checkAlone(context, sheet, options);
 
-  const run = await check(context, accountId, rows, options);
+  const run = await check(context, accountId, sheet, options);
   const obstacle = obstacleTo(run);
   if (dryRun) {
     const sentBefore = run.payments.length - run.due.length;
@@ -57,20 +52,20 @@ export async function importPayroll(context: Context, file: string, options: Imp
   showOutcomes(context, await send(context, run, options), options.wait);
 }
 
-function checkAlone(context: Context, rows: readonly SheetRow[], options: ImportOptions): void {
+function checkAlone(context: Context, sheet: Sheet, options: ImportOptions): void {
   const currency = currencyGiven(options) ?? 'EUR';
   context.note(
     `No stack was asked, so amounts are read as ${currency} (--currency), and limits and funds are unchecked.`,
   );
-  const { payments, problems } = readPayments(rows, { currency, decimal: options.decimal });
-  refuseBadRows(problems);
+  const { payments, problems } = readPayments(sheet.rows, { currency, decimal: options.decimal });
+  refuseBadRows([...otherMeanings(sheet, currency, options), ...problems]);
   showRows(context, payments, currency);
 }
 
 async function check(
   context: Context,
   accountId: string,
-  rows: readonly SheetRow[],
+  sheet: Sheet,
   options: ImportOptions,
 ): Promise<Run> {
   const client = context.client('client');
@@ -79,9 +74,9 @@ async function check(
   if ((currencyGiven(options) ?? currency) !== currency)
     throw usageError(`--currency is ${options.currency}, but the account holds ${currency}.`);
   const corridors = (await client.corridors.list().all()).filter(({ from }) => from === currency);
-  const { payments, problems } = readPayments(rows, { currency, corridors, decimal: options.decimal });
+  const { payments, problems } = readPayments(sheet.rows, { currency, corridors, decimal: options.decimal });
 
-  const history = await History.of(client, accountId, (read) =>
+  const history = await History.of(client, accountId, payments, (read) =>
     context.progress(`Read ${count(read, 'earlier transfer')}`),
   );
   const due = payments.filter((payment) => {
@@ -89,11 +84,17 @@ async function check(
     return !earlier || (options.retryRefunded && isRefunded(earlier));
   });
   refuseBadRows([
+    ...otherMeanings(sheet, currency, options),
     ...problems,
-    ...history.conflicts(payments),
+    ...history.conflicts(payments, due),
     ...(await corridorProblems(client, account, corridors, due)),
   ]);
   return { client, account, history, payments, due };
+}
+
+function otherMeanings(sheet: Sheet, currency: string, { column }: ImportOptions): RowProblem[] {
+  const source = "the account's currency; `batches send` pays amounts in the beneficiary's";
+  return meaningProblems(sheet, { currency, source, isColumnChosen: column?.amount !== undefined });
 }
 
 function obstacleTo({ account: { status, currency, balance }, due }: Run): CliError | undefined {

@@ -4,8 +4,9 @@ import type { Context } from '../context';
 import { CliError, EXIT } from '../errors';
 import { count, table } from '../text';
 import { destinationOf } from '../transfer-text';
+import type { RowProblem } from './cells';
 import { isRefunded } from './history';
-import type { Payment, RowProblem } from './rows';
+import type { Payment } from './rows';
 import type { RowOutcome } from './send';
 
 export function totalOf(payments: readonly Payment[], currency: string): bigint {
@@ -30,15 +31,16 @@ export function showRows(context: Context, payments: readonly Payment[], currenc
   const rows = payments.map(({ line, beneficiary: { type, ...beneficiary }, ...rest }) => ({
     ...beneficiary,
     ...rest,
+    currency,
   }));
   context.result({ rows }, () => [
     ...table(
-      ['LINE', 'NAME', 'TO', 'AMOUNT', 'RECEIVES', 'REFERENCE'],
+      ['LINE', 'NAME', 'TO', 'AMOUNT', 'PAID OUT IN', 'REFERENCE'],
       payments.map(({ line, beneficiary, amount, receiveCurrency, reference }) => [
         `${line}`,
         beneficiary.name,
         destinationOf(beneficiary),
-        amount,
+        describeMoney({ amount, currency }),
         receiveCurrency,
         reference,
       ]),

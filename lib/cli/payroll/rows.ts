@@ -1,12 +1,22 @@
-import { MoneyError, parseCurrency } from '../../../lambdas/money/currency';
-import { hasName } from '../../../lambdas/store/aws';
-import type { Refusal } from '../../../lambdas/store/request';
+import { parseCurrency } from '../../../lambdas/money/currency';
 import { payableBeneficiary } from '../../../lambdas/pricing/beneficiary';
 import type { BeneficiaryRule } from '../../../lambdas/pricing/definition';
 import type { Beneficiary, Corridor } from '../../client';
 import { destinationOf } from '../transfer-text';
-import { BadCell, countryOf, type DecimalMark, readAmount, readPhone, readText } from './cells';
-import type { Column, SheetRow } from './sheet';
+import {
+  BadCell,
+  countryOf,
+  type DecimalMark,
+  readAccountNumber,
+  readAmount,
+  readText,
+  type RowProblem,
+  RowReader,
+} from './cells';
+import { ReferenceIndex, steadyReference } from './references';
+import type { Layout } from './sheet/columns';
+import { MAX_ROWS, tooManyRows } from './sheet/grid';
+import type { SheetRow } from './sheet/sheet';
 
 /** A row that can be sent, in the form that the API stores. */
 export interface Payment {
@@ -19,11 +29,6 @@ export interface Payment {
   readonly sourceOfFunds?: string;
 }
 
-export interface RowProblem {
-  readonly line: number;
-  readonly message: string;
-}
-
 export interface RowRules {
   readonly currency: string;
   readonly decimal?: DecimalMark;
@@ -31,28 +36,39 @@ export interface RowRules {
   readonly corridors?: readonly Corridor[];
 }
 
-const MAX_QUOTED = 40;
+const COLUMNS = ['name', 'phone', 'iban', 'amount', 'receive_currency', 'reference'];
+const DETAILS = ['provider', 'purpose', 'source_of_funds'];
+
+/** It takes no other headings: "Net Pay" is seldom in the currency of the account that pays. */
+export const IMPORT_LAYOUT: Layout = {
+  columns: Object.fromEntries([...COLUMNS, ...DETAILS].map((column) => [column, []])),
+  required: [['name'], ['phone', 'iban'], ['amount'], ['receive_currency'], ['reference']],
+};
 
 export function readPayments(
   rows: readonly SheetRow[],
   rules: RowRules,
 ): { payments: Payment[]; problems: RowProblem[] } {
+  if (rows.length > MAX_ROWS) throw tooManyRows();
   const problems: RowProblem[] = [];
-  const byIdentity = new Map<string, Payment>();
+  const payments: Payment[] = [];
+  const earlier = new ReferenceIndex<Payment>();
   for (const row of rows) {
-    const report = (message: string): undefined => void problems.push({ line: row.line, message });
-    const payment = readPayment(row, rules, report);
+    const reader = new RowReader(row, problems);
+    const payment = readPayment(row, rules, reader);
     if (!payment) continue;
-    const twin = byIdentity.get(identityOf(payment));
-    if (!twin) byIdentity.set(identityOf(payment), payment);
-    else {
+    const destination = destinationOf(payment.beneficiary);
+    const twin = earlier.find(destination, payment.reference);
+    if (twin) {
+      const how = identityOf(twin) === identityOf(payment) ? '' : ', as a spreadsheet may rewrite it';
       const remedy = 'Delete one, or give each its own reference.';
-      report(
-        `It pays ${destinationOf(payment.beneficiary)} under the same reference as line ${twin.line}. ${remedy}`,
-      );
+      reader.report(`It pays ${destination} under the same reference as line ${twin.line}${how}. ${remedy}`);
+    } else {
+      earlier.add(destination, payment.reference, payment);
+      payments.push(payment);
     }
   }
-  return { payments: [...byIdentity.values()], problems };
+  return { payments, problems };
 }
 
 /**
@@ -69,54 +85,37 @@ export function identityOf({
   return JSON.stringify([destinationOf(beneficiary), steadyReference(reference ?? '')]);
 }
 
-/** A spreadsheet saves 0042 as 42 and 3.10 as 3,1. */
-export function steadyReference(reference: string): string {
-  return reference.toLowerCase().replace(/^0*(\d+)(?:[.,](\d*?)0*)?$/, '$1.$2');
-}
-
 function readPayment(
-  { line, cells, overflows }: SheetRow,
+  row: SheetRow,
   { currency, decimal, corridors }: RowRules,
-  report: (message: string) => undefined,
+  reader: RowReader,
 ): Payment | undefined {
-  if (overflows)
-    return report('It has more cells than the header. Put a value that holds the separator in quotes.');
-  if (cells.phone && cells.iban) return report('It has both a phone and an iban. Keep one.');
-  if (!cells.phone && !cells.iban)
-    return report('It has no phone and no iban. Add one, or delete the row if it is no payment.');
+  const [phone, iban] = [row.cell('phone').text, row.cell('iban').text];
+  if (row.flaw) return reader.report(row.flaw);
+  if (phone && iban) return reader.report('It has both a phone and an iban. Keep one.');
+  if (!phone && !iban)
+    return reader.report('It has no phone and no iban. Add one, or delete the row if it is no payment.');
 
-  let isSound = true;
-  const cell = <T>(column: Column, read: (text: string) => T, isRequired = true): T | undefined => {
-    const text = cells[column];
-    try {
-      if (text === '' && isRequired) throw new BadCell('is empty.');
-      return text === '' ? undefined : read(text);
-    } catch (error) {
-      isSound = false;
-      const quoted = text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}…` : text;
-      return report(`${column}${text && ` "${quoted}"`} ${complaintOf(error)}`);
-    }
-  };
-  const name = cell('name', (text) => readText(text, 140)) ?? '';
-  const amount = cell('amount', (text) => readAmount(text, currency, decimal));
-  const receiveCurrency = cell('receive_currency', (text) =>
+  const name = reader.required('name', (cell) => readText(cell, 140)) ?? '';
+  const amount = reader.required('amount', (cell) => readAmount(cell, currency, decimal));
+  const receiveCurrency = reader.required('receive_currency', ({ text }) =>
     reachable(parseCurrency(text), currency, corridors),
   );
-  const reference = cell('reference', (text) => readText(text, 140), false) ?? '';
-  const [provider, purpose, sourceOfFunds] = (['provider', 'purpose', 'source_of_funds'] as const).map(
-    (column) => cell(column, (text) => readText(text, 64), false),
+  const reference = reader.optional('reference', (cell) => readText(cell, 140)) ?? '';
+  const [provider, purpose, sourceOfFunds] = DETAILS.map((column) =>
+    reader.optional(column, (cell) => readText(cell, 64)),
   );
   if (!receiveCurrency) return undefined;
 
   const rule = corridors?.find(({ to }) => to === receiveCurrency)?.beneficiary;
-  const beneficiary = cell(cells.iban ? 'iban' : 'phone', (text) => {
-    const typed: Beneficiary = cells.iban
-      ? { type: 'iban', name, iban: readText(text, 64) }
-      : { type: 'mobile_money', name, phone: readPhone(text), provider };
+  const beneficiary = reader.required(iban ? 'iban' : 'phone', (cell) => {
+    const typed: Beneficiary = iban
+      ? { type: 'iban', name, iban: readText(cell, 64) }
+      : { type: 'mobile_money', name, phone: readAccountNumber(cell, 40), provider };
     return payableBeneficiary(rule ?? likelyRule(typed, receiveCurrency), typed);
   });
-  if (!isSound || !beneficiary || !amount) return undefined;
-  return { line, beneficiary, amount, receiveCurrency, reference, purpose, sourceOfFunds };
+  if (!reader.isSound || !beneficiary || !amount) return undefined;
+  return { line: row.line, beneficiary, amount, receiveCurrency, reference, purpose, sourceOfFunds };
 }
 
 function reachable(to: string, from: string, corridors?: readonly Corridor[]): string {
@@ -138,11 +137,4 @@ function likelyRule(typed: Beneficiary, receiveCurrency: string): BeneficiaryRul
         .toUpperCase(),
     ],
   };
-}
-
-function complaintOf(error: unknown): string {
-  if (error instanceof BadCell) return error.message;
-  if (error instanceof MoneyError) return `${error.message}.`;
-  if (hasName(error, 'Refusal')) return `cannot be paid. ${(error as Refusal).message}`;
-  throw error;
 }

@@ -1,0 +1,67 @@
+import { CliError } from '../../errors';
+
+export interface Cell {
+  /** What the sheet shows, without padding and invisible marks. */
+  readonly text: string;
+  /** The number that a workbook holds behind the text. */
+  readonly number?: number;
+  readonly isDate?: boolean;
+  /** It was kept as text, so no spreadsheet has rounded it. */
+  readonly isText?: boolean;
+  /** Why it cannot be used, in words that follow its column's name and its value. */
+  readonly flaw?: string;
+}
+
+/** A row of a CSV file or a worksheet, before any heading is known. */
+export interface GridRow {
+  /** Where it starts in the file, from 1. */
+  readonly line: number;
+  readonly cells: readonly (Cell | undefined)[];
+  /** The row as written, if commas part its cells. */
+  readonly commaSeparated?: string;
+  /** Why it cannot be paid, as a sentence. */
+  readonly flaw?: string;
+}
+
+export const MAX_MEGABYTES = 10;
+export const MAX_ROWS = 10_000;
+export const MAX_COLUMNS = 256;
+export const MAX_TITLE_ROWS = 50;
+export const EMPTY: Cell = { text: '' };
+
+// Longer than any value that a payment takes. Normalizing a long run of accents takes quadratic time.
+const MAX_NORMALIZED = 200;
+
+export function unreadable(message: string): CliError {
+  return new CliError('unreadable_file', message);
+}
+
+export function tooManyRows(): CliError {
+  return unreadable(`The file has more than ${MAX_ROWS} payments. Split it.`);
+}
+
+export function tooManyColumns(line: number): CliError {
+  return unreadable(`Line ${line} has more than ${MAX_COLUMNS} columns. Delete those that are not needed.`);
+}
+
+/** A cell without the padding, invisible marks and "keep as text" wrappers that spreadsheets add. */
+export function cellOf(written: string): Cell {
+  if (written === '') return EMPTY;
+  if (!/[^ -~]| {2}|^[ =']| $/.test(written)) return { text: written };
+  const visible = written
+    .replace(/[\u200b\ufeff\p{Bidi_Control}]/gu, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+  const normal = visible.length > MAX_NORMALIZED ? visible : visible.normalize('NFC');
+  const text = normal.replace(/^="(.*)"$/, '$1').replace(/^'(?=[+\d])/, '');
+  return text === normal ? { text } : { text, isText: true };
+}
+
+export function textsOf({ cells }: GridRow): string[] {
+  return Array.from(cells, (cell) => cell?.text ?? '');
+}
+
+/** A file's own words in a message, cut short if they are long. */
+export function quoted(text: string): string {
+  return `"${text.length > 40 ? `${text.slice(0, 40)}…` : text}"`;
+}
