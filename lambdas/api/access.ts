@@ -1,33 +1,45 @@
+import type { Controls } from '../controls/definition';
 import { type ApiKey, authenticate, type KeyTable, type Scope } from './keys';
 import { Problem } from './problem';
 
-/** Who may call a route. `both:read` is any client, or an operator with the scope `read`. */
-export type Access = 'client' | `operator:${Scope}` | `both:${Scope}` | 'any_key';
+/** Who may call a route. `both:read` is any client, or an operator with the scope `read`. `|` gives a choice. */
+export type Access = 'client' | `${'operator' | 'both'}:${Scope | `${Scope}|${Scope}`}` | 'any_key';
+
+interface Config {
+  readonly controls?: Controls;
+}
 
 /** The key behind an Authorization header. */
 export async function identify(table: KeyTable, header: string | undefined): Promise<ApiKey> {
   const token = /^Bearer +(\S+)$/i.exec(header ?? '')?.[1];
   const caller = token === undefined ? undefined : await authenticate(table, token);
   if (caller) return caller;
-  const cause = token ? 'The key is unknown or revoked.' : 'The request carries no key.';
+  const cause = token ? 'The key is unknown, revoked or expired.' : 'The request carries no key.';
   throw new Problem(401, 'unauthorized', `${cause} Send a valid one as "Authorization: Bearer <key>".`, {
     headers: { 'www-authenticate': 'Bearer' },
   });
 }
 
-export function authorize(caller: ApiKey, access: Access): void {
-  if (!mayCall(caller, access))
+export function authorize(caller: ApiKey, access: Access, config: Config): void {
+  if (!mayCall(caller, access, config))
     throw new Problem(403, 'forbidden', `This key may not do that. Use ${describeAccess(access)}.`);
 }
 
 export function describeAccess(access: Access): string {
   const [who, scope] = access.split(':');
   if (!scope) return who === 'client' ? 'a client key' : 'any key';
-  return `${who === 'both' ? 'a client key, or ' : ''}an operator key with the scope ${scope}`;
+  return `${who === 'both' ? 'a client key, or ' : ''}an operator key with the scope ${scope.replace('|', ' or ')}`;
 }
 
-function mayCall({ role, scopes }: ApiKey, access: Access): boolean {
+function mayCall(caller: ApiKey, access: Access, config: Config): boolean {
   if (access === 'any_key') return true;
-  const [who, needed] = access.split(':');
-  return role === 'client' ? who !== 'operator' : scopes.some((scope) => scope === needed);
+  const [who, needed = ''] = access.split(':');
+  if (caller.role === 'client') return who !== 'operator';
+  return scopesInEffect(caller, config).some((scope) => needed.split('|').includes(scope));
+}
+
+/** `ledger` includes `rates`. `cases` includes `statements` only without controls, since a line can return a transfer. */
+function scopesInEffect({ scopes }: ApiKey, { controls }: Config): Scope[] {
+  const included: Partial<Record<Scope, Scope>> = { ledger: 'rates', ...(!controls && { cases: 'statements' }) };
+  return scopes.flatMap((scope) => [scope, included[scope] ?? scope]);
 }

@@ -43,7 +43,7 @@ export async function once<Result>(
   { tenant, key, content, run, replay }: KeyedRequest<Result>,
 ): Promise<{ result: Result; isReplay: boolean }> {
   const itemKey = { pk: API_KEYS.idempotency + sha256(JSON.stringify([tenant ?? null, key])), sk: 'request' };
-  const fingerprint = sha256(JSON.stringify(content, withSortedKeys));
+  const fingerprint = fingerprintOf(content);
   const earlier = async (): Promise<{ result: Result; isReplay: true } | undefined> => {
     const record = await state.get<IdempotencyRecord>(itemKey);
     if (record && record.fingerprint !== fingerprint) {
@@ -61,6 +61,10 @@ export async function once<Result>(
     if (twin) return twin;
     throw error;
   }
+}
+
+export function fingerprintOf(content: unknown): string {
+  return sha256(JSON.stringify(content, withSortedKeys));
 }
 
 function withSortedKeys(_name: string, value: unknown): unknown {

@@ -1,4 +1,5 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { personOf } from '../controls/person';
 import { SAGA_ACTOR } from '../saga/cases';
 import { isoTime } from '../store/clock';
 import { newId, sha256 } from '../store/ids';
@@ -7,7 +8,7 @@ import { listPage, type Page, type PageRequest, positionOf } from '../store/list
 import { type Claim, commitRequest, Refusal } from '../store/request';
 import type { Store } from '../store/store';
 import type { Table } from '../store/table';
-import { EXISTS, IS_NEW, type Key } from '../store/write';
+import { attributeIs, EXISTS, IS_NEW, type Key } from '../store/write';
 import { API_KEYS } from './layout';
 import { type Scope, SCOPES } from './names';
 
@@ -18,7 +19,7 @@ export interface KeyTable {
   readonly state: Table;
 }
 
-export type NewKey = { readonly name: string; readonly createdBy?: string } & (
+export type NewKey = { readonly name: string; readonly createdBy?: string; readonly expiresAt?: string } & (
   | { readonly role: 'client'; readonly tenant: string }
   | { readonly role: 'operator'; readonly scopes: readonly Scope[] }
 );
@@ -34,13 +35,18 @@ export interface ApiKey {
   readonly createdAt: string;
   /** `null` for a key written straight to the table. */
   readonly createdBy: string | null;
+  readonly expiresAt: string | null;
   readonly revokedAt: string | null;
   readonly revokedBy: string | null;
 }
 
-interface StoredKey extends ApiKey {
-  readonly hash: string;
+interface StoredKey extends Omit<ApiKey, 'expiresAt'> {
+  readonly expiresAt?: string | null;
+  /** `null` until the secret of an approved key is collected. */
+  readonly hash: string | null;
 }
+
+type KeyWithSecret = ApiKey & { readonly key: string };
 
 export const KEY_NAME = /^[A-Za-z0-9][\w.@+ -]{0,63}$/;
 export const TENANT_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/;
@@ -49,38 +55,39 @@ const BEARER = /^cp_(key_[0-9a-f]{24})_[0-9a-f]{64}$/;
 const KEY_LIST = 'keys';
 
 /** `key` is the bearer token. Only its hash is stored, so it can never be shown again. */
-export async function createKey(
-  { store, state }: KeyTable,
-  request: NewKey,
-  claim?: Claim,
-): Promise<ApiKey & { readonly key: string }> {
-  checkNewKey(request);
-  const [id, now] = [newId('key'), store.clock.now()];
-  const key = `cp_${id}_${randomBytes(32).toString('hex')}`;
-  const created: ApiKey = {
-    id,
-    name: request.name,
-    role: request.role,
-    tenant: request.role === 'client' ? request.tenant : null,
-    scopes: SCOPES.filter((scope) => request.role === 'operator' && request.scopes.includes(scope)),
-    createdAt: isoTime(now),
-    createdBy: request.createdBy ?? null,
-    revokedAt: null,
-    revokedBy: null,
-  };
+export async function createKey(table: KeyTable, request: NewKey, claim?: Claim): Promise<KeyWithSecret> {
+  const id = newId('key');
+  const key = newToken(id);
   // The secret is 256 random bits, so a slow hash would add nothing.
-  const item = { ...created, hash: sha256(key), statusKey: KEY_LIST, position: positionOf(now, id) };
-  const writes = [state.put({ ...itemKey(id), ...item }, IS_NEW)];
-  await commitRequest(store, { resultId: id, claim, writes: () => writes });
-  return { ...created, key };
+  return { ...(await storeKey(table, id, request, sha256(key), claim)), key };
 }
 
-/** The key that a bearer token proves, unless it is unknown or revoked. Never cached, so revoking is instant. */
-export async function authenticate({ state }: KeyTable, token: string): Promise<ApiKey | undefined> {
+/** For an approved request. The approver must not see the secret, so there is none until the asker collects it. */
+export function createKeyWithoutSecret(table: KeyTable, request: NewKey, claim?: Claim): Promise<ApiKey> {
+  return storeKey(table, newId('key'), request, null, claim);
+}
+
+/** Makes the secret of an approved key, once, for the person who asked. Otherwise it gives `undefined`. */
+export async function collectSecret(table: KeyTable, id: string, actor: string): Promise<KeyWithSecret | undefined> {
+  const { store, state } = table;
+  const found = await getKey(table, id);
+  if (personOf(found.createdBy ?? '') !== personOf(actor) || !isLive(found, store.clock.now())) return undefined;
+  const key = newToken(id);
+  const update = { expression: 'SET #hash = :hash', names: { '#hash': 'hash' }, values: { ':hash': sha256(key) } };
+  const outcome = await store.commit(() => [state.update(itemKey(id), update, attributeIs('hash', null))], id);
+  return outcome.kind === 'committed' ? { ...found, key } : undefined;
+}
+
+/** The key that a bearer token proves, unless it is unknown, revoked or expired. Never cached, so revoking is instant. */
+export async function authenticate({ store, state }: KeyTable, token: string): Promise<ApiKey | undefined> {
   const id = BEARER.exec(token)?.[1];
   const stored = id === undefined ? undefined : await state.get<StoredKey>(itemKey(id));
-  if (!stored || stored.revokedAt) return undefined;
+  if (!stored?.hash || !isLive(shown(stored), store.clock.now())) return undefined;
   return timingSafeEqual(Buffer.from(stored.hash), Buffer.from(sha256(token))) ? shown(stored) : undefined;
+}
+
+export function isLive({ revokedAt, expiresAt }: ApiKey, now: number): boolean {
+  return !revokedAt && (expiresAt === null || now < Date.parse(expiresAt));
 }
 
 export async function getKey({ state }: KeyTable, id: string): Promise<ApiKey> {
@@ -101,12 +108,43 @@ export async function revokeKey(table: KeyTable, id: string, actor: string): Pro
     expression: 'SET revokedAt = :now, revokedBy = :actor',
     values: { ':now': isoTime(store.clock.now()), ':actor': actor },
   };
-  const isLive = { expression: `${EXISTS.expression} AND revokedAt = :never`, values: { ':never': null } };
-  await store.commit(() => [state.update(itemKey(id), update, isLive)]);
+  const isUnrevoked = { expression: `${EXISTS.expression} AND revokedAt = :never`, values: { ':never': null } };
+  await store.commit(() => [state.update(itemKey(id), update, isUnrevoked)]);
   return getKey(table, id);
 }
 
-function checkNewKey(request: NewKey): void {
+async function storeKey(
+  { store, state }: KeyTable,
+  id: string,
+  request: NewKey,
+  hash: string | null,
+  claim?: Claim,
+): Promise<ApiKey> {
+  const now = store.clock.now();
+  checkNewKey(request, now);
+  const created: ApiKey = {
+    id,
+    name: request.name,
+    role: request.role,
+    tenant: request.role === 'client' ? request.tenant : null,
+    scopes: SCOPES.filter((scope) => request.role === 'operator' && request.scopes.includes(scope)),
+    createdAt: isoTime(now),
+    createdBy: request.createdBy ?? null,
+    expiresAt: request.expiresAt ? isoTime(Date.parse(request.expiresAt)) : null,
+    revokedAt: null,
+    revokedBy: null,
+  };
+  const item = { ...created, hash, statusKey: KEY_LIST, position: positionOf(now, id) };
+  const writes = [state.put({ ...itemKey(id), ...item }, IS_NEW)];
+  await commitRequest(store, { resultId: id, claim, writes: () => writes });
+  return created;
+}
+
+function newToken(id: string): string {
+  return `cp_${id}_${randomBytes(32).toString('hex')}`;
+}
+
+export function checkNewKey(request: NewKey, now: number): void {
   const refuse = (field: string, detail: string): never => {
     throw new Refusal('invalid', 'invalid_request', detail, field);
   };
@@ -118,6 +156,8 @@ function checkNewKey(request: NewKey): void {
     refuse('tenant', 'A tenant is up to 64 lower-case letters, digits, _ and -, such as acme.');
   if (request.role === 'operator' && !(request.scopes.length > 0 && request.scopes.every(isScope)))
     refuse('scopes', `An operator key needs one or more of the scopes ${SCOPES.join(', ')}.`);
+  if (request.expiresAt !== undefined && !(Date.parse(request.expiresAt) > now))
+    refuse('expiresAt', "A key's expiry must be a time in the future.");
 }
 
 function isScope(scope: Scope): boolean {
@@ -125,8 +165,8 @@ function isScope(scope: Scope): boolean {
 }
 
 function shown(stored: StoredKey): ApiKey {
-  const { id, name, role, tenant, scopes, createdAt, createdBy, revokedAt, revokedBy } = stored;
-  return { id, name, role, tenant, scopes, createdAt, createdBy, revokedAt, revokedBy };
+  const { id, name, role, tenant, scopes, createdAt, createdBy, expiresAt = null, revokedAt, revokedBy } = stored;
+  return { id, name, role, tenant, scopes, createdAt, createdBy, expiresAt, revokedAt, revokedBy };
 }
 
 function itemKey(id: string): Key {

@@ -15,7 +15,7 @@ export class Problem extends Error {
     readonly status: number,
     readonly code: string,
     detail: string,
-    readonly extras: { errors?: readonly FieldError[]; headers?: Record<string, string> } = {},
+    readonly extras: { errors?: readonly FieldError[]; headers?: Record<string, string>; approvalId?: string } = {},
   ) {
     super(detail);
   }
@@ -24,7 +24,7 @@ export class Problem extends Error {
   toResponse(): Response {
     const { status, code, message: detail, extras } = this;
     const body = { type: 'about:blank', title: STATUS_CODES[status], status, code, detail };
-    return new Response(JSON.stringify({ ...body, errors: extras.errors }), {
+    return new Response(JSON.stringify({ ...body, errors: extras.errors, approvalId: extras.approvalId }), {
       status,
       headers: { 'content-type': 'application/problem+json', ...extras.headers },
     });

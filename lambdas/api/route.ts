@@ -1,9 +1,13 @@
 import { createHash } from 'node:crypto';
 import { z } from '@hono/zod-openapi';
 import type { Context } from 'hono';
-import type { Claim } from '../store/request';
+import type { HeldRequest } from '../controls/approvals';
+import { withFirstCommit } from '../store/first-commit';
+import { type Claim, keyTaken } from '../store/request';
 import type { Service } from '../transfer/service';
 import { type Access, authorize, identify } from './access';
+import { audited } from './audited';
+import { holdForApproval, resultBehind } from './held-requests';
 import { idempotencyKeyOf, once } from './idempotency';
 import { parseJson, readBytes, readQuery, validated } from './input';
 import type { ApiKey } from './keys';
@@ -43,10 +47,24 @@ export interface RouteSpec {
   readonly response: z.ZodType;
   /** Present if the route takes `?dryRun=true`, which answers 200 with this response. */
   readonly dryRun?: { readonly response: z.ZodType };
+  /** Puts clients' requests in the audit log too, where operators' always are. @default false */
+  readonly auditsClients?: boolean;
+  /** Further fields of the body for the audit log to keep. None may describe a customer. */
+  readonly auditedFields?: readonly string[];
 }
 
 export interface Route extends RouteSpec {
   serve(context: ApiContext, service: Service, options: ApiOptions): Promise<Response>;
+  /** Runs a request that was held for approval, and commits the verdict with its effect. */
+  carryOut?(sender: Sender, request: HeldRequest, verdict: Claim): Promise<unknown>;
+}
+
+type Sender = Pick<Call, 'service' | 'options' | 'caller' | 'approvedBy'>;
+
+/** `request` is as it was sent, before any schema tidied it. */
+export interface Admitted {
+  readonly call: Call;
+  readonly request: HeldRequest;
 }
 
 type ParameterNames<Path> = Path extends `${string}{${infer Name}}${infer Rest}`
@@ -61,6 +79,8 @@ export interface Call<Path = string, Who = Access, Query = unknown, Body = unkno
   /** `undefined` for an operator, who sees every tenant. */
   readonly tenant: Who extends 'client' ? string : string | undefined;
   readonly actor: string;
+  /** The second person, when they have approved this request. */
+  readonly approvedBy?: string;
   readonly params: Readonly<Record<ParameterNames<Path>, string>>;
   readonly query: z.output<Query>;
   readonly body: z.output<Body>;
@@ -98,9 +118,18 @@ export function route<
   return {
     ...spec,
     async serve(context, service, options) {
-      const { call } = await admit(spec, context, service, options);
-      return Response.json(await spec.handle(call as Call<Path, Who, Query, Body>), { status: spec.status });
+      const admitted = await admit(spec, context, service, options);
+      const handle = (): Promise<unknown> =>
+        spec
+          .handle(admitted.call as Call<Path, Who, Query, Body>)
+          .catch(async (error: unknown) => resultBehind(service, spec, await holdForApproval(error, spec, admitted)));
+      const result = await (spec.method === 'get' ? handle() : audited(spec, admitted, handle));
+      return Response.json(result, { status: spec.status });
     },
+    carryOut: (sender, request, verdict) =>
+      withFirstCommit({ write: () => verdict(request.params.id ?? spec.operationId), refusal: keyTaken }, () =>
+        spec.handle(callOf(spec, sender, request) as Call<Path, Who, Query, Body>),
+      ),
   };
 }
 
@@ -130,48 +159,73 @@ export function command<
     query,
     dryRun: spec.dryRun && { response: DryRun },
     async serve(context, service, options) {
-      const admitted = await admit({ ...spec, query }, context, service, options);
+      const admitted = await admit({ ...spec, method: 'post', query }, context, service, options);
+      const { request } = admitted;
       const call = admitted.call as Call<Path, Who, Query, Body>;
       // It needs no Idempotency-Key, and leaves one that is sent unused.
-      if (spec.dryRun && (admitted.call.query as { dryRun?: string }).dryRun === 'true')
-        return Response.json(await spec.dryRun(call));
+      if (spec.dryRun && request.query.dryRun === 'true') return Response.json(await spec.dryRun(call));
       const key = idempotencyKeyOf(context.req.header('idempotency-key'), spec.idempotencyKey === 'required');
-      if (key === undefined) return Response.json(await spec.run(call), { status: spec.status });
-      const { result, isReplay } = await once(service.state, {
-        tenant: call.tenant,
-        key,
-        content: ['POST', spec.path, call.params, ...admitted.sent],
-        run: (claim) => spec.run(call, claim),
-        replay: (resultId) => spec.replay(call, resultId),
-      });
+      const replay = async (id: string): Promise<Shown<Result>> => spec.replay(call, await resultBehind(service, spec, id));
+      const run = (claim?: Claim): Promise<Shown<Result>> =>
+        spec.run(call, claim).catch(async (error: unknown) => replay(await holdForApproval(error, spec, admitted, claim)));
+      const { result, isReplay } = await audited(spec, admitted, async () =>
+        key === undefined
+          ? { result: await run(), isReplay: false }
+          : once(service.state, {
+              tenant: call.tenant,
+              key,
+              content: ['POST', spec.path, request.params, request.query, request.body],
+              run,
+              replay,
+            }),
+      );
       return Response.json(result, {
         status: spec.status,
         headers: isReplay ? { 'idempotent-replayed': 'true' } : {},
       });
     },
+    carryOut: (sender, request, verdict) =>
+      spec.run(callOf({ ...spec, query }, sender, request) as Call<Path, Who, Query, Body>, verdict),
   };
 }
 
-/** `sent` is the query and the body before any schema tidied them. */
 async function admit(
-  spec: Pick<RouteSpec, 'query' | 'body' | 'upload'> & { readonly access: Access },
+  spec: Pick<RouteSpec, 'method' | 'path' | 'query' | 'body' | 'upload'> & { readonly access: Access },
   context: ApiContext,
   service: Service,
   options: ApiOptions,
-): Promise<{ call: Call; sent: unknown[] }> {
-  const request = context.req;
-  const caller = await identify(service, request.header('authorization'));
+): Promise<Admitted> {
+  const caller = await identify(service, context.req.header('authorization'));
   context.set('keyId', caller.id);
-  authorize(caller, spec.access);
-  const params = request.param() as Record<string, string>;
+  authorize(caller, spec.access, service.config);
+  const params = context.req.param() as Record<string, string>;
   // The schema trims before it measures, so its verdict alone would pass an id padded to any length.
   if (!Object.values(params).every((id) => Id.safeParse(id).data === id))
     throw new Problem(404, 'not_found', 'Nothing has such an id. Check the path.');
-  const bytes = await readBytes(request, spec.upload?.maxBytes);
-  const sentQuery = readQuery(request);
-  const sentBody = spec.upload ? createHash('sha256').update(bytes).digest('hex') : parseJson(bytes);
-  const query = validated(spec.query ?? NOTHING, sentQuery);
-  const body = spec.upload ? undefined : validated(spec.body ?? NOTHING, sentBody);
-  const who = { caller, tenant: caller.tenant ?? undefined, actor: caller.name };
-  return { call: { service, options, ...who, params, query, body, bytes }, sent: [sentQuery, sentBody] };
+  const bytes = await readBytes(context.req, spec.upload?.maxBytes);
+  const request = {
+    method: spec.method.toUpperCase(),
+    path: spec.path.replace(/\{(\w+)\}/g, (_, name: string) => params[name] ?? ''),
+    params,
+    query: readQuery(context.req),
+    body: spec.upload ? createHash('sha256').update(bytes).digest('hex') : parseJson(bytes),
+  };
+  return { call: callOf(spec, { service, options, caller }, request, bytes), request };
+}
+
+function callOf(
+  spec: Pick<RouteSpec, 'query' | 'body' | 'upload'>,
+  sender: Sender,
+  request: HeldRequest,
+  bytes: Uint8Array = new Uint8Array(),
+): Call {
+  return {
+    ...sender,
+    tenant: sender.caller.tenant ?? undefined,
+    actor: sender.caller.name,
+    params: request.params,
+    query: validated(spec.query ?? NOTHING, request.query),
+    body: spec.upload ? undefined : validated(spec.body ?? NOTHING, request.body),
+    bytes,
+  };
 }

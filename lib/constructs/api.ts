@@ -4,6 +4,7 @@ import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
 import { ACCOUNT_KEYS, LIMIT_KEYS } from '../../lambdas/accounts/layout';
 import { API_KEYS } from '../../lambdas/api/layout';
+import { CONTROL_KEYS } from '../../lambdas/controls/layout';
 import { EVENT_KEYS } from '../../lambdas/events/layout';
 import { LEDGER_KEYS } from '../../lambdas/ledger/layout';
 import { SANDBOX_PARTNERS } from '../../lambdas/partners/sandbox/names';
@@ -66,6 +67,8 @@ export class Api extends Construct {
     const ownKeys = [
       ...Object.values(API_KEYS),
       ...Object.values(ACCOUNT_KEYS),
+      CONTROL_KEYS.approval,
+      CONTROL_KEYS.audit,
       ...Object.values(PRICING_KEYS),
       ...Object.values(RECONCILIATION_KEYS),
       LEDGER_KEYS.account,
@@ -79,6 +82,7 @@ export class Api extends Construct {
       ['UpdateItem'],
       [API_KEYS.key, ACCOUNT_KEYS.deposits, LIMIT_KEYS.tenantRate, TREASURY_KEYS.float, BREAKER_KEY],
     );
+    if (config.controls) grantItems(tables.state, lambda, ['UpdateItem'], [CONTROL_KEYS.dailyTotal]);
     grantItems(tables.journals, lambda, ['GetItem', 'BatchGetItem', 'Query', 'Scan']);
     grantIndexQuery(tables.journals, lambda, JOURNAL_INDEXES);
     partners.grant(lambda, partners.on('rail'), 'ask');

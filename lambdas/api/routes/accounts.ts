@@ -1,8 +1,9 @@
 import assert from 'node:assert';
+import type { Proposal } from '../../controls/approvals';
 import { customerOf } from '../../ledger/chart';
 import { netBy } from '../../ledger/journal';
 import { fromJson, type JournalJson } from '../../ledger/stored-journal';
-import { formatMoney } from '../../money/amount';
+import { describeMoney, formatMoney } from '../../money/amount';
 import {
   type Account,
   getAccount,
@@ -12,9 +13,11 @@ import {
 } from '../../accounts/accounts';
 import { bankMovementsByReference, bookBankMovement } from '../../accounts/bank-movements';
 import type { Viewer } from '../../accounts/viewer';
+import { dryRun } from '../../transfer/dry-run';
 import { list } from '../list';
 import { command, route, type Route, type Shown } from '../route';
 import * as schemas from '../schemas/accounts';
+import { withinThreshold } from '../two-people';
 
 export const accountRoutes: Route[] = [
   command({
@@ -86,8 +89,18 @@ function bankMovementRoute(kind: 'deposit' | 'withdrawal', operationId: string):
     body: schemas.NewBankMovement,
     status: 201,
     response: schemas.BankMovement,
-    run: ({ service, params, body, actor }, claim) =>
-      bookBankMovement(service, { kind, accountId: params.id, ...body, actor }, claim),
+    run(call, claim) {
+      const { service, params, body, actor } = call;
+      const request = { kind, accountId: params.id, ...body, actor };
+      const propose = (): Promise<Proposal> =>
+        dryRun(service, async (dry) => {
+          const { amount } = await bookBankMovement(dry, request);
+          return { effect: `Book a ${kind} of ${describeMoney(amount)} on ${params.id}.` };
+        });
+      return withinThreshold(call, { kind: `${kind}s`, amount: body.amount, propose }, () =>
+        bookBankMovement(service, request, claim),
+      );
+    },
     async replay({ service, body }, id) {
       const movement = (await bankMovementsByReference(service, body.reference)).find(
         (each) => each.id === id,

@@ -1,7 +1,12 @@
 import { actOnCase, dryRunCaseAction, getCase, listCases } from '../../transfer/cases';
+import type { CaseAction } from '../../transfer/names';
 import { list } from '../list';
 import { command, route, type Route } from '../route';
 import { Case, caseFilters, NewCaseAction } from '../schemas/cases';
+import { requireApproval } from '../two-people';
+
+/** These book nothing on a person's word. Any other action needs approval. */
+const FOR_ONE_PERSON: readonly CaseAction[] = ['retry', 'resolve', 'approve', 'decline'];
 
 export const caseRoutes: Route[] = [
   list({
@@ -31,8 +36,11 @@ export const caseRoutes: Route[] = [
     body: NewCaseAction,
     status: 202,
     response: Case,
-    async run({ service, params, body, actor }, claim) {
-      await actOnCase(service, params.id, { ...body, actor }, claim);
+    async run(call, claim) {
+      const { service, params, body, actor } = call;
+      const request = { ...body, actor };
+      if (!FOR_ONE_PERSON.includes(body.action)) requireApproval(call, () => dryRunCaseAction(service, params.id, request));
+      await actOnCase(service, params.id, request, claim);
       return getCase(service, params.id);
     },
     dryRun: ({ service, params, body, actor }) => dryRunCaseAction(service, params.id, { ...body, actor }),

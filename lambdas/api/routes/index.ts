@@ -3,6 +3,7 @@ import type { Route } from '../route';
 import { accountRoutes } from './accounts';
 import { callbackRoutes } from './callbacks';
 import { caseRoutes } from './cases';
+import { controlRoutes } from './controls';
 import { eventRoutes } from './events';
 import { keyRoutes } from './keys';
 import { ledgerRoutes } from './ledger';
@@ -14,7 +15,7 @@ import { transferRoutes } from './transfers';
 import { webhookRoutes } from './webhooks';
 
 export function routesFor(mode: Mode): Route[] {
-  return [
+  const routes = [
     ...accountRoutes,
     ...quoteRoutes,
     ...transferRoutes,
@@ -28,4 +29,5 @@ export function routesFor(mode: Mode): Route[] {
     ...callbackRoutes,
     ...(mode === 'sandbox' ? sandboxRoutes : []),
   ];
+  return [...routes, ...controlRoutes(routes)];
 }

@@ -1,7 +1,11 @@
-import { createKey, getKey, listKeys, revokeKey } from '../keys';
+import type { Proposal } from '../../controls/approvals';
+import { personOf } from '../../controls/person';
+import { Refusal } from '../../store/request';
+import { checkNewKey, collectSecret, createKey, createKeyWithoutSecret, getKey, listKeys, type NewKey as KeyRequest, revokeKey } from '../keys';
 import { list } from '../list';
 import { command, route, type Route } from '../route';
 import { CreatedKey, Key, Me, NewKey } from '../schemas/keys';
+import { requireApproval } from '../two-people';
 
 export const keyRoutes: Route[] = [
   route({
@@ -11,7 +15,7 @@ export const keyRoutes: Route[] = [
     summary: "Describe the caller's key, and the stack's mode",
     access: 'any_key',
     response: Me,
-    handle: async ({ service, caller }) => ({ ...caller, mode: service.config.mode }),
+    handle: async ({ service, caller }) => ({ ...caller, mode: service.config.mode, controls: service.config.controls !== undefined }),
   }),
   command({
     path: '/v1/keys',
@@ -22,8 +26,28 @@ export const keyRoutes: Route[] = [
     body: NewKey,
     status: 201,
     response: CreatedKey,
-    run: ({ service, body, actor }, claim) => createKey(service, { ...body, createdBy: actor }, claim),
-    replay: ({ service }, id) => getKey(service, id),
+    auditedFields: ['name'],
+    async run(call, claim) {
+      const { service, body, actor, approvedBy } = call;
+      checkNewKey(body, service.store.clock.now());
+      requireApproval(call, () => proposalOf(body, actor));
+      return (approvedBy ? createKeyWithoutSecret : createKey)(service, { ...body, createdBy: actor }, claim);
+    },
+    replay: async ({ service, actor }, id) => (await collectSecret(service, id, actor)) ?? getKey(service, id),
+  }),
+  route({
+    method: 'put',
+    path: '/v1/keys/{id}/secret',
+    operationId: 'collectKeySecret',
+    summary: 'Collect the secret of a key that you asked for and another approved, once',
+    access: 'operator:keys',
+    response: CreatedKey,
+    async handle({ service, params, actor }) {
+      const collected = await collectSecret(service, params.id, actor);
+      if (collected) return collected;
+      const detail = 'A secret is shown once, to whoever asked for the key. If it is lost, revoke the key and ask again.';
+      throw new Refusal('conflict', 'secret_unavailable', detail);
+    },
   }),
   list({
     path: '/v1/keys',
@@ -43,3 +67,15 @@ export const keyRoutes: Route[] = [
     handle: ({ service, params, actor }) => revokeKey(service, params.id, actor),
   }),
 ];
+
+function proposalOf(key: KeyRequest, actor: string): Proposal {
+  const powers = key.role === 'client' ? `a client key of the tenant ${key.tenant}` : `an operator key with the scopes ${key.scopes.join(', ')}`;
+  const holder = `${actor} receives its secret`;
+  const asAnother = `${holder}, and until handing it over can act as ${key.name}: with the scope approve, as their own second person.`;
+  const asClient = `${holder}, and can send that tenant's money with it.`;
+  const isOwn = personOf(key.name) === personOf(actor);
+  return {
+    summary: `Create ${key.name}, ${powers}, which ${key.expiresAt ? `expires at ${key.expiresAt}` : 'never expires'}.`,
+    risk: key.role === 'client' ? asClient : isOwn ? null : asAnother,
+  };
+}

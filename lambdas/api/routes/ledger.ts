@@ -1,14 +1,17 @@
 import { z } from '@hono/zod-openapi';
+import { assertInChart } from '../../controls/strict-chart';
 import { postManualJournal } from '../../ledger/manual';
 import type { JournalJson } from '../../ledger/stored-journal';
 import { TrialBalance } from '../../ledger/trial-balance';
 import { Refusal } from '../../store/request';
+import { dryRun } from '../../transfer/dry-run';
 import type { Service } from '../../transfer/service';
 import { list } from '../list';
 import { invalidRequest } from '../problem';
 import { command, route, type Route } from '../route';
 import { Day } from '../schemas/fields';
 import * as schemas from '../schemas/ledger';
+import { requireApproval } from '../two-people';
 
 export const ledgerRoutes: Route[] = [
   route({
@@ -55,8 +58,18 @@ export const ledgerRoutes: Route[] = [
     body: schemas.NewJournal,
     status: 201,
     response: schemas.Journal,
-    run: async ({ service, body, actor }, claim) =>
-      getJournal(service, await postManualJournal(service, { ...body, actor }, claim)),
+    async run(call, claim) {
+      const { service, body, actor } = call;
+      const journal = { ...body, actor };
+      if ('entries' in body) assertInChart(service.config, body.entries);
+      requireApproval(call, () =>
+        dryRun(service, async (dry) => {
+          await postManualJournal(dry, journal);
+          return { effect: 'reverses' in body ? `Reverse the journal ${body.reverses}.` : 'Post a manual journal.' };
+        }),
+      );
+      return getJournal(service, await postManualJournal(service, journal, claim));
+    },
     replay: ({ service }, id) => getJournal(service, id),
   }),
 ];

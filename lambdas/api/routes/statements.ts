@@ -13,7 +13,7 @@ export const statementRoutes: Route[] = [
     path: '/v1/statements',
     operationId: 'registerStatement',
     summary: 'Register a bank statement, before its lines',
-    access: 'operator:cases',
+    access: 'operator:statements',
     body: schemas.NewStatement,
     response: schemas.StatementRegistration,
     handle: ({ service, body, actor }) => registerStatement(service, { ...body, actor }),
@@ -23,7 +23,7 @@ export const statementRoutes: Route[] = [
     path: '/v1/statements/{id}/lines',
     operationId: 'reconcileLines',
     summary: "Match a batch of a statement's lines, booking returns and opening a case for each break",
-    access: 'operator:cases',
+    access: 'operator:statements',
     body: schemas.StatementLines,
     response: schemas.LineResults,
     handle: async ({ service, params, body: { lines }, actor }) => ({
@@ -35,7 +35,7 @@ export const statementRoutes: Route[] = [
     path: '/v1/unseen-journals',
     operationId: 'reportUnseenJournals',
     summary: 'Open a case for each journal that no statement has shown, a page of the ledger at a time',
-    access: 'operator:cases',
+    access: 'operator:statements',
     body: schemas.UnseenSearch,
     response: pageOf(schemas.UnseenJournal),
     async handle({ service, body: { cursor, ...search } }) {

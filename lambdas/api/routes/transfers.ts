@@ -9,6 +9,7 @@ import { invalidRequest } from '../problem';
 import { type Call, command, route, type Route } from '../route';
 import { Journal } from '../schemas/ledger';
 import * as schemas from '../schemas/transfers';
+import { requireApproval } from '../two-people';
 
 export const transferRoutes: Route[] = [
   command({
@@ -96,8 +97,10 @@ export const transferRoutes: Route[] = [
     body: schemas.NewReturn,
     status: 202,
     response: schemas.Transfer,
-    async run({ service, tenant, params, body, actor }, claim) {
+    async run(call, claim) {
+      const { service, tenant, params, body, actor } = call;
       const transfer = await getTransfer(service, tenant, params.id);
+      requireApproval(call, () => dryRunReturn(service, transfer, { ...body, actor }));
       return viewOf(service, await returnTransfer(service, transfer, { ...body, actor }, claim), tenant);
     },
     dryRun: async ({ service, tenant, params, body, actor }) =>

@@ -7,13 +7,17 @@ const Scope = z.enum(SCOPES);
 // `createKey` checks these patterns, since the first key never passes through a route.
 const name = text(64).openapi({ pattern: KEY_NAME.source });
 const tenant = text(64).openapi({ pattern: TENANT_NAME.source });
+const expiresAt = z.iso
+  .datetime({ offset: true, error: 'must be a time such as 2027-01-31T09:00:00Z' })
+  .optional()
+  .describe('When it stops working. Never, if absent.');
 
 export const NewKey = z
   .discriminatedUnion(
     'role',
     [
-      z.strictObject({ role: z.literal('client'), name, tenant }),
-      z.strictObject({ role: z.literal('operator'), name, scopes: z.array(Scope).min(1).max(SCOPES.length) }),
+      z.strictObject({ role: z.literal('client'), name, tenant, expiresAt }),
+      z.strictObject({ role: z.literal('operator'), name, scopes: z.array(Scope).min(1).max(SCOPES.length), expiresAt }),
     ],
     oneOf('client', 'operator'),
   )
@@ -27,6 +31,7 @@ const keyFields = {
   scopes: z.array(Scope),
   createdAt: Time,
   createdBy: z.string().nullable(),
+  expiresAt: Time.nullable(),
   revokedAt: Time.nullable(),
   revokedBy: z.string().nullable(),
 };
@@ -37,4 +42,4 @@ export const CreatedKey = z
   .object({ ...keyFields, key: z.string().optional().describe('The bearer token. A replay leaves it out.') })
   .openapi('CreatedKey');
 
-export const Me = z.object({ ...keyFields, mode: z.enum(['sandbox', 'live']) }).openapi('Me');
+export const Me = z.object({ ...keyFields, mode: z.enum(['sandbox', 'live']), controls: z.boolean().describe('Whether the stack has the prop `controls`.') }).openapi('Me');

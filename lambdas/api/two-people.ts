@@ -1,0 +1,46 @@
+// How a route asks for a second person. Once one approves, the route runs again with `approvedBy` set.
+import type { Proposal } from '../controls/approvals';
+import { type CountedAmount, dailyTotalWrites, describeThreshold } from '../controls/thresholds';
+import { withFirstCommit } from '../store/first-commit';
+import type { Service } from '../transfer/service';
+
+interface Asking {
+  readonly service: Service;
+  readonly actor: string;
+  readonly tenant: string | undefined;
+  readonly approvedBy?: string;
+}
+
+/** Called only if approval is needed. It should refuse what could not be carried out, as a dry run does. */
+export type Propose = () => Proposal | Promise<Proposal>;
+
+/** Nothing was written. The router holds the request for a second person. */
+export class ApprovalNeeded extends Error {
+  override readonly name = 'ApprovalNeeded';
+
+  constructor(readonly propose: Propose) {
+    super('The request needs approval.');
+  }
+}
+
+/** With controls on, it returns only in a request that a second person has approved. */
+export function requireApproval({ service, approvedBy }: Asking, propose: Propose): void {
+  if (service.config.controls && !approvedBy) throw new ApprovalNeeded(propose);
+}
+
+/** Counts the amount towards the caller's day in the first transaction of `effect`, or asks for approval. */
+export function withinThreshold<Result>(
+  { service, actor, tenant, approvedBy }: Asking,
+  { propose, ...moved }: Pick<CountedAmount, 'kind' | 'amount'> & { readonly propose: Propose },
+  effect: () => Promise<Result>,
+): Promise<Result> {
+  const { controls } = service.config;
+  const counted = { ...moved, actor, tenant };
+  const [write] = dailyTotalWrites(service, counted);
+  if (!controls || !write || approvedBy) return effect();
+  const withReason: Propose = async () => {
+    const proposal = await propose();
+    return { ...proposal, summary: `${proposal.summary} ${describeThreshold(controls, counted)}` };
+  };
+  return withFirstCommit({ write: () => write, refusal: () => new ApprovalNeeded(withReason) }, effect);
+}

@@ -1,0 +1,65 @@
+import { isoTime } from '../store/clock';
+import { BY_OWNER, BY_STATUS, BY_TENANT } from '../store/layout';
+import { allShards, type Listing, listPage, type Page, type PageRequest, positionOf, shardOf } from '../store/listing';
+import type { Table } from '../store/table';
+import type { Write } from '../store/write';
+import { CONTROL_KEYS } from './layout';
+import { personOf } from './person';
+
+/** One request that changed something. Entries are never changed or erased, so they hold no customer's details. */
+export interface AuditEntry {
+  readonly id: string;
+  readonly at: string;
+  readonly keyId: string;
+  readonly actor: string;
+  /** The route's operationId. */
+  readonly action: string;
+  readonly outcome: 'done' | 'approval_required';
+  /** What it acted on. */
+  readonly object: string;
+  /** What it made, such as a journal or an approval. */
+  readonly resultId: string | null;
+  readonly note: string | null;
+  readonly details: Readonly<Record<string, unknown>>;
+}
+
+export interface AuditFilter {
+  readonly actor?: string;
+  readonly object?: string;
+  /** UTC days, both included. */
+  readonly from?: string;
+  readonly to?: string;
+}
+
+const LIST = 'audit';
+const DAY_MS = 86_400_000;
+
+const byActor = (actor: string): string => `${LIST}#${personOf(actor)}`;
+const byObject = (object: string): string => `${LIST}#${object}`;
+
+export function auditWrite(state: Table, entry: AuditEntry): Write {
+  return state.put({
+    pk: CONTROL_KEYS.audit + entry.id,
+    sk: 'entry',
+    entry,
+    position: positionOf(Date.parse(entry.at), entry.id),
+    statusKey: shardOf(LIST, entry.id),
+    tenantKey: byActor(entry.actor),
+    ownerKey: byObject(entry.object),
+  });
+}
+
+export function listAuditLog(state: Table, filter: AuditFilter, request: PageRequest): Promise<Page<AuditEntry>> {
+  const { actor, from, to } = filter;
+  const load: Listing<AuditEntry>['load'] = async (entries) =>
+    (await state.getMany<{ entry: AuditEntry }>(entries)).map((item) =>
+      item && (!actor || personOf(item.entry.actor) === personOf(actor)) ? item.entry : undefined,
+    );
+  return listPage(state, { ...narrowestIndex(filter), from, to: to && isoTime(Date.parse(to) + DAY_MS), load }, request);
+}
+
+function narrowestIndex({ actor, object }: AuditFilter): Listing<AuditEntry> {
+  if (object) return { index: BY_OWNER, partitions: [byObject(object)] };
+  if (actor) return { index: BY_TENANT, partitions: [byActor(actor)] };
+  return { index: BY_STATUS, partitions: allShards(LIST) };
+}

@@ -1,0 +1,3 @@
+export const APPROVAL_STATUSES = ['pending', 'approved', 'rejected', 'expired'] as const;
+
+export type ApprovalStatus = (typeof APPROVAL_STATUSES)[number];

@@ -1,0 +1,41 @@
+import { chart, currencyOf, customerOf } from '../ledger/chart';
+import type { Entry } from '../ledger/journal';
+import { Refusal } from '../store/request';
+import type { Controls } from './definition';
+
+/** The part of the stack's props that names ledger accounts. */
+interface ChartConfig {
+  readonly controls?: Controls;
+  readonly corridors: readonly { readonly floatAccount?: string }[];
+  readonly bankAccounts?: Readonly<Record<string, readonly string[]>>;
+}
+
+/** With controls on, a misspelt account is refused, where it would otherwise open a new one. */
+export function assertInChart(config: ChartConfig, entries: readonly Entry[]): void {
+  if (!config.controls) return;
+  for (const [index, { account }] of entries.entries()) {
+    const known = accountsIn(config, currencyOf(account));
+    // A customer's account is checked by its balance's own condition.
+    if (customerOf(account) || known.includes(account)) continue;
+    throw new Refusal(
+      'impossible',
+      'unknown_account',
+      `The chart has no ${account}. Correct it, or add it to controls.extraAccounts. There are: ${known.join(', ')}.`,
+      `entries.${index}.account`,
+    );
+  }
+}
+
+function accountsIn({ controls, corridors, bankAccounts = {} }: ChartConfig, currency: string): string[] {
+  const { customer, customerControl, ...builtIn } = chart;
+  const declared = [
+    ...corridors.flatMap(({ floatAccount }) => floatAccount ?? []),
+    ...Object.values(bankAccounts).flat(),
+    ...(controls?.extraAccounts ?? []),
+  ];
+  const names = [
+    ...Object.values(builtIn).map((nameIn) => nameIn(currency)),
+    ...declared.filter((name) => currencyOf(name) === currency),
+  ];
+  return [...new Set(names)].sort();
+}
