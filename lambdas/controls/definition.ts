@@ -40,6 +40,8 @@ export interface Controls {
   readonly approvalThresholds?: ApprovalThresholds;
   /** How far one person may move a rate. @default 500 */
   readonly maxRateMoveBasisPoints?: number;
+  /** Ledger accounts that manual journals may use beside the built-in ones, such as `expense.goodwill.EUR`. */
+  readonly extraAccounts?: readonly string[];
   /** What an account may send, and how often a tenant may ask: see docs/treasury.md. @default no limits */
   readonly limits?: Limits;
   /** The floats that no transfer may overdraw. @default none */

@@ -1,3 +1,4 @@
+import { isPostable } from '../ledger/chart';
 import { parseAmount } from '../money/amount';
 import { MoneyError } from '../money/currency';
 import type { AmountsByCurrency, ApprovalThresholds, Controls } from './definition';
@@ -10,6 +11,7 @@ export function controlErrorsOf(controls: Controls): string[] {
   const isBoundFine = bound === undefined || (Number.isSafeInteger(bound) && bound > 0 && bound < 10_000);
   return [
     ...THRESHOLDS.flatMap((kind) => amountErrorsOf(`approvalThresholds.${kind}`, approvalThresholds[kind])),
+    ...(controls.extraAccounts ?? []).flatMap((name) => isPostable(name) ? [] : [`extraAccounts has "${name}". Name each like expense.goodwill.EUR.`]),
     ...(isBoundFine ? [] : ['maxRateMoveBasisPoints must be a whole number from 1 to 9999.']),
   ];
 }

@@ -31,6 +31,7 @@ function accountsIn({ controls, corridors, bankAccounts = {} }: ChartConfig, cur
   const declared = [
     ...corridors.flatMap(({ floatAccount }) => floatAccount ?? []),
     ...Object.values(bankAccounts).flat(),
+    ...Object.keys(controls?.floats ?? {}),
     ...(controls?.extraAccounts ?? []),
   ];
   const names = [

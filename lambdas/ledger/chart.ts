@@ -18,6 +18,8 @@ export const chart = {
   chainFloat: inCurrency('asset.float.chain'),
   settlementReceivable: inCurrency('asset.receivable.settlement'),
   payoutReceivable: inCurrency('asset.receivable.payout'),
+  /** The firm's own money, from which floats are first funded. */
+  capital: inCurrency('equity.capital'),
   fxPosition: inCurrency('equity.fx_position'),
   corridorFee: inCurrency('revenue.fee.corridor'),
   fxSpread: inCurrency('revenue.fee.fx_spread'),
