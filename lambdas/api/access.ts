@@ -40,6 +40,9 @@ function mayCall(caller: ApiKey, access: Access, config: Config): boolean {
 
 /** `ledger` includes `rates`. `cases` includes `statements` only without controls, since a line can return a transfer. */
 function scopesInEffect({ scopes }: ApiKey, { controls }: Config): Scope[] {
-  const included: Partial<Record<Scope, Scope>> = { ledger: 'rates', ...(!controls && { cases: 'statements' }) };
+  const included: Partial<Record<Scope, Scope>> = {
+    ledger: 'rates',
+    ...(!controls && { cases: 'statements' }),
+  };
   return scopes.flatMap((scope) => [scope, included[scope] ?? scope]);
 }

@@ -16,10 +16,17 @@ type Spec = Pick<RouteSpec, 'operationId' | 'path' | 'idempotencyKey'>;
  * Stores a request that needs a second person, and gives its approval's id. Any other error is thrown on.
  * The request's Idempotency-Key then stands for the approval, so the same request finds it again.
  */
-export async function holdForApproval(error: unknown, spec: Spec, admitted: Admitted, claim?: Claim): Promise<string> {
+export async function holdForApproval(
+  error: unknown,
+  spec: Spec,
+  admitted: Admitted,
+  claim?: Claim,
+): Promise<string> {
   if (!(error instanceof ApprovalNeeded)) throw error;
   const { service, caller } = admitted.call;
-  const { id, exists } = claim ? { id: newId(APPROVAL_ID_PREFIX), exists: false } : await byContent(spec, admitted);
+  const { id, exists } = claim
+    ? { id: newId(APPROVAL_ID_PREFIX), exists: false }
+    : await byContent(spec, admitted);
   if (exists) return id;
   const asked = {
     id,
@@ -58,14 +65,20 @@ async function byContent(
     const id = derivedId(APPROVAL_ID_PREFIX, ...identity, `${round}`);
     const earlier = await new Approvals(service).find(id);
     if (!earlier) return { id, exists: false };
-    const canReplay = idempotencyKey !== undefined && service.store.clock.now() < Date.parse(earlier.expiresAt);
-    if (earlier.status === 'pending' || (earlier.status === 'approved' && canReplay)) return { id, exists: true };
+    const canReplay =
+      idempotencyKey !== undefined && service.store.clock.now() < Date.parse(earlier.expiresAt);
+    if (earlier.status === 'pending' || (earlier.status === 'approved' && canReplay))
+      return { id, exists: true };
   }
 }
 
 function whyNotDone({ id, status, expiresAt, decidedBy, note }: Approval): [code: string, detail: string] {
   const again = 'Nothing was done. To ask again, send it with a new Idempotency-Key.';
-  if (status === 'rejected') return ['approval_rejected', `${decidedBy} rejected ${id}, noting "${note}". ${again}`];
+  if (status === 'rejected')
+    return ['approval_rejected', `${decidedBy} rejected ${id}, noting "${note}". ${again}`];
   if (status === 'expired') return ['approval_expired', `Nobody approved ${id} by ${expiresAt}. ${again}`];
-  return ['approval_required', `A second person must approve ${id} by ${expiresAt}. Their approval carries it out.`];
+  return [
+    'approval_required',
+    `A second person must approve ${id} by ${expiresAt}. Their approval carries it out.`,
+  ];
 }

@@ -68,13 +68,25 @@ export function createKeyWithoutSecret(table: KeyTable, request: NewKey, claim?:
 }
 
 /** Makes the secret of an approved key, once, for the person who asked. Otherwise it gives `undefined`. */
-export async function collectSecret(table: KeyTable, id: string, actor: string): Promise<KeyWithSecret | undefined> {
+export async function collectSecret(
+  table: KeyTable,
+  id: string,
+  actor: string,
+): Promise<KeyWithSecret | undefined> {
   const { store, state } = table;
   const found = await getKey(table, id);
-  if (personOf(found.createdBy ?? '') !== personOf(actor) || !isLive(found, store.clock.now())) return undefined;
+  if (personOf(found.createdBy ?? '') !== personOf(actor) || !isLive(found, store.clock.now()))
+    return undefined;
   const key = newToken(id);
-  const update = { expression: 'SET #hash = :hash', names: { '#hash': 'hash' }, values: { ':hash': sha256(key) } };
-  const outcome = await store.commit(() => [state.update(itemKey(id), update, attributeIs('hash', null))], id);
+  const update = {
+    expression: 'SET #hash = :hash',
+    names: { '#hash': 'hash' },
+    values: { ':hash': sha256(key) },
+  };
+  const outcome = await store.commit(
+    () => [state.update(itemKey(id), update, attributeIs('hash', null))],
+    id,
+  );
   return outcome.kind === 'committed' ? { ...found, key } : undefined;
 }
 
@@ -108,7 +120,10 @@ export async function revokeKey(table: KeyTable, id: string, actor: string): Pro
     expression: 'SET revokedAt = :now, revokedBy = :actor',
     values: { ':now': isoTime(store.clock.now()), ':actor': actor },
   };
-  const isUnrevoked = { expression: `${EXISTS.expression} AND revokedAt = :never`, values: { ':never': null } };
+  const isUnrevoked = {
+    expression: `${EXISTS.expression} AND revokedAt = :never`,
+    values: { ':never': null },
+  };
   await store.commit(() => [state.update(itemKey(id), update, isUnrevoked)]);
   return getKey(table, id);
 }
@@ -165,7 +180,18 @@ function isScope(scope: Scope): boolean {
 }
 
 function shown(stored: StoredKey): ApiKey {
-  const { id, name, role, tenant, scopes, createdAt, createdBy, expiresAt = null, revokedAt, revokedBy } = stored;
+  const {
+    id,
+    name,
+    role,
+    tenant,
+    scopes,
+    createdAt,
+    createdBy,
+    expiresAt = null,
+    revokedAt,
+    revokedBy,
+  } = stored;
   return { id, name, role, tenant, scopes, createdAt, createdBy, expiresAt, revokedAt, revokedBy };
 }
 

@@ -15,7 +15,11 @@ export class Problem extends Error {
     readonly status: number,
     readonly code: string,
     detail: string,
-    readonly extras: { errors?: readonly FieldError[]; headers?: Record<string, string>; approvalId?: string } = {},
+    readonly extras: {
+      errors?: readonly FieldError[];
+      headers?: Record<string, string>;
+      approvalId?: string;
+    } = {},
   ) {
     super(detail);
   }

@@ -122,13 +122,16 @@ export function route<
       const handle = (): Promise<unknown> =>
         spec
           .handle(admitted.call as Call<Path, Who, Query, Body>)
-          .catch(async (error: unknown) => resultBehind(service, spec, await holdForApproval(error, spec, admitted)));
+          .catch(async (error: unknown) =>
+            resultBehind(service, spec, await holdForApproval(error, spec, admitted)),
+          );
       const result = await (spec.method === 'get' ? handle() : audited(spec, admitted, handle));
       return Response.json(result, { status: spec.status });
     },
     carryOut: (sender, request, verdict) =>
-      withFirstCommit({ write: () => verdict(request.params.id ?? spec.operationId), refusal: keyTaken }, () =>
-        spec.handle(callOf(spec, sender, request) as Call<Path, Who, Query, Body>),
+      withFirstCommit(
+        { write: () => verdict(request.params.id ?? spec.operationId), refusal: keyTaken },
+        () => spec.handle(callOf(spec, sender, request) as Call<Path, Who, Query, Body>),
       ),
   };
 }
@@ -165,9 +168,12 @@ export function command<
       // It needs no Idempotency-Key, and leaves one that is sent unused.
       if (spec.dryRun && request.query.dryRun === 'true') return Response.json(await spec.dryRun(call));
       const key = idempotencyKeyOf(context.req.header('idempotency-key'), spec.idempotencyKey === 'required');
-      const replay = async (id: string): Promise<Shown<Result>> => spec.replay(call, await resultBehind(service, spec, id));
+      const replay = async (id: string): Promise<Shown<Result>> =>
+        spec.replay(call, await resultBehind(service, spec, id));
       const run = (claim?: Claim): Promise<Shown<Result>> =>
-        spec.run(call, claim).catch(async (error: unknown) => replay(await holdForApproval(error, spec, admitted, claim)));
+        spec
+          .run(call, claim)
+          .catch(async (error: unknown) => replay(await holdForApproval(error, spec, admitted, claim)));
       const { result, isReplay } = await audited(spec, admitted, async () =>
         key === undefined
           ? { result: await run(), isReplay: false }

@@ -17,8 +17,10 @@ export function approve(call: Deciding, routes: readonly Route[], claim?: Claim)
   return decide(call, 'approved', claim, async (approval, verdict) => {
     const caller = await getKey(service, approval.askedByKeyId);
     const route = routes.find(({ operationId }) => operationId === approval.action);
-    if (!isLive(caller, service.store.clock.now())) throw cannotRun("The asker's key is revoked or has expired.");
-    if (!route?.carryOut || approval.request.body === null) throw cannotRun('Its route or its customer is gone.');
+    if (!isLive(caller, service.store.clock.now()))
+      throw cannotRun("The asker's key is revoked or has expired.");
+    if (!route?.carryOut || approval.request.body === null)
+      throw cannotRun('Its route or its customer is gone.');
     await route.carryOut({ service, options, caller, approvedBy: actor }, approval.request, verdict);
   });
 }
@@ -49,10 +51,16 @@ async function decide(
     if (isClaimed) return;
     // There was nothing to commit: it is rejected, or things already stood as it asked.
     const resultId = status === 'approved' ? (approval.request.params.id ?? approval.action) : null;
-    await commitRequest(service.store, { resultId: approval.id, claim: () => verdict(resultId), writes: () => [] });
+    await commitRequest(service.store, {
+      resultId: approval.id,
+      claim: () => verdict(resultId),
+      writes: () => [],
+    });
   };
   try {
-    await (claim ? withFirstCommit({ write: () => claim(approval.id), refusal: keyTaken }, commit) : commit());
+    await (claim
+      ? withFirstCommit({ write: () => claim(approval.id), refusal: keyTaken }, commit)
+      : commit());
   } catch (error) {
     // Another verdict that has just committed makes any refusal possible.
     if (hasName(error, 'Refusal', 'Contended')) assertPending(await approvals.get(approval.id));
@@ -63,8 +71,13 @@ async function decide(
 
 function assertPending({ status, decidedBy, expiresAt }: Approval): void {
   if (status === 'expired')
-    throw new Refusal('conflict', 'approval_expired', `It expired at ${expiresAt}. The asker must send it again.`);
-  if (status !== 'pending') throw new Refusal('conflict', 'approval_decided', `${decidedBy} has already ${status} it.`);
+    throw new Refusal(
+      'conflict',
+      'approval_expired',
+      `It expired at ${expiresAt}. The asker must send it again.`,
+    );
+  if (status !== 'pending')
+    throw new Refusal('conflict', 'approval_decided', `${decidedBy} has already ${status} it.`);
 }
 
 function cannotRun(cause: string): Refusal {

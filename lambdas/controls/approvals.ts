@@ -1,7 +1,15 @@
 import type { JournalJson } from '../ledger/stored-journal';
 import { isoTime } from '../store/clock';
 import { BY_OWNER, BY_STATUS } from '../store/layout';
-import { entriesOf, listAll, type Listing, listPage, type Page, type PageRequest, positionOf } from '../store/listing';
+import {
+  entriesOf,
+  listAll,
+  type Listing,
+  listPage,
+  type Page,
+  type PageRequest,
+  positionOf,
+} from '../store/listing';
 import { Refusal } from '../store/request';
 import { attributeIs, IS_NEW, type Key, type Write } from '../store/write';
 import { METRICS } from '../telemetry/names';
@@ -74,7 +82,11 @@ export class Approvals {
   async get(id: string): Promise<Approval> {
     const approval = await this.find(id);
     if (approval) return approval;
-    throw new Refusal('not_found', 'approval_not_found', 'No approval has that id. List the approvals to find it.');
+    throw new Refusal(
+      'not_found',
+      'approval_not_found',
+      'No approval has that id. List the approvals to find it.',
+    );
   }
 
   list(status: ApprovalStatus | undefined, request: PageRequest): Promise<Page<Approval>> {
@@ -92,9 +104,18 @@ export class Approvals {
     { summary, risk = null, journals = [] }: Proposal,
   ): Write {
     const now = this.service.store.clock.now();
-    const undecided = { status: 'pending', decidedBy: null, decidedAt: null, note: null, resultId: null } as const;
+    const undecided = {
+      status: 'pending',
+      decidedBy: null,
+      decidedAt: null,
+      note: null,
+      resultId: null,
+    } as const;
     const times = { createdAt: isoTime(now), expiresAt: isoTime(now + LIFETIME_MS) };
-    return this.service.state.put(itemOf({ ...asked, summary, risk, journals, ...undecided, ...times }), IS_NEW);
+    return this.service.state.put(
+      itemOf({ ...asked, summary, risk, journals, ...undecided, ...times }),
+      IS_NEW,
+    );
   }
 
   /** Fails its condition if it is already decided. */
@@ -113,7 +134,9 @@ export class Approvals {
   /** Nothing is written when one expires: it stays in the list of the pending, below a time. */
   private listing(status?: ApprovalStatus): Listing<Approval> {
     const { store, state } = this.service;
-    const stored = status ? [status === 'expired' ? 'pending' : status] : (['pending', 'approved', 'rejected'] as const);
+    const stored = status
+      ? [status === 'expired' ? 'pending' : status]
+      : (['pending', 'approved', 'rejected'] as const);
     return {
       index: BY_STATUS,
       partitions: stored.map(inStatus),
@@ -127,7 +150,8 @@ export class Approvals {
 
   private current(item?: { approval: Approval }): Approval | undefined {
     const approval = item?.approval;
-    const isOver = approval?.status === 'pending' && Date.parse(approval.expiresAt) <= this.service.store.clock.now();
+    const isOver =
+      approval?.status === 'pending' && Date.parse(approval.expiresAt) <= this.service.store.clock.now();
     return isOver ? { ...approval, status: 'expired' } : approval;
   }
 }

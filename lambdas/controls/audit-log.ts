@@ -1,6 +1,14 @@
 import { isoTime } from '../store/clock';
 import { BY_OWNER, BY_STATUS, BY_TENANT } from '../store/layout';
-import { allShards, type Listing, listPage, type Page, type PageRequest, positionOf, shardOf } from '../store/listing';
+import {
+  allShards,
+  type Listing,
+  listPage,
+  type Page,
+  type PageRequest,
+  positionOf,
+  shardOf,
+} from '../store/listing';
 import type { Table } from '../store/table';
 import type { Write } from '../store/write';
 import { CONTROL_KEYS } from './layout';
@@ -49,13 +57,21 @@ export function auditWrite(state: Table, entry: AuditEntry): Write {
   });
 }
 
-export function listAuditLog(state: Table, filter: AuditFilter, request: PageRequest): Promise<Page<AuditEntry>> {
+export function listAuditLog(
+  state: Table,
+  filter: AuditFilter,
+  request: PageRequest,
+): Promise<Page<AuditEntry>> {
   const { actor, from, to } = filter;
   const load: Listing<AuditEntry>['load'] = async (entries) =>
     (await state.getMany<{ entry: AuditEntry }>(entries)).map((item) =>
       item && (!actor || personOf(item.entry.actor) === personOf(actor)) ? item.entry : undefined,
     );
-  return listPage(state, { ...narrowestIndex(filter), from, to: to && isoTime(Date.parse(to) + DAY_MS), load }, request);
+  return listPage(
+    state,
+    { ...narrowestIndex(filter), from, to: to && isoTime(Date.parse(to) + DAY_MS), load },
+    request,
+  );
 }
 
 function narrowestIndex({ actor, object }: AuditFilter): Listing<AuditEntry> {

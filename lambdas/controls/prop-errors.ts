@@ -11,7 +11,9 @@ export function controlErrorsOf(controls: Controls): string[] {
   const isBoundFine = bound === undefined || (Number.isSafeInteger(bound) && bound > 0 && bound < 10_000);
   return [
     ...THRESHOLDS.flatMap((kind) => amountErrorsOf(`approvalThresholds.${kind}`, approvalThresholds[kind])),
-    ...(controls.extraAccounts ?? []).flatMap((name) => isPostable(name) ? [] : [`extraAccounts has "${name}". Name each like expense.goodwill.EUR.`]),
+    ...(controls.extraAccounts ?? []).flatMap((name) =>
+      isPostable(name) ? [] : [`extraAccounts has "${name}". Name each like expense.goodwill.EUR.`],
+    ),
     ...(isBoundFine ? [] : ['maxRateMoveBasisPoints must be a whole number from 1 to 9999.']),
   ];
 }

@@ -1,7 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import pLimit, { type Limit } from 'p-limit';
-import type { CommitOutcome } from './store';
-import type { Write } from './write';
+import type { CommitOutcome, Write } from './write';
 
 /** A write that joins a request's own transaction, such as its audit entry. */
 export interface AddedWrite {

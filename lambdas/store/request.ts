@@ -44,7 +44,10 @@ export async function commitRequest(
   store: Store,
   { resultId, claim, writes, refusals }: RequestCommit,
 ): Promise<void> {
-  const outcome: CommitOutcome = await store.commit(() => [...(claim ? [claim(resultId)] : []), ...writes()], resultId);
+  const outcome: CommitOutcome = await store.commit(
+    () => [...(claim ? [claim(resultId)] : []), ...writes()],
+    resultId,
+  );
   if (outcome.kind === 'committed') return;
   if (claim && outcome.index === 0) throw keyTaken();
   throw (

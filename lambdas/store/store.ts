@@ -10,13 +10,11 @@ import { marshall, unmarshall } from '@aws-sdk/util-dynamodb';
 import { isDeepStrictEqual } from 'node:util';
 import { AWS_CLIENT_CONFIG, hasName } from './aws';
 import { type Clock, systemClock } from './clock';
+import { type BuildWrites, commitWithAddedWrites } from './first-commit';
 import { Table } from './table';
-import type { Write } from './write';
+import type { CommitOutcome, Write } from './write';
 
-export type CommitOutcome =
-  | { readonly kind: 'committed' }
-  /** `index` is the first write whose condition failed, so put the write that detects a replay first. */
-  | { readonly kind: 'condition_failed'; readonly index: number; readonly refusal?: string };
+export type { CommitOutcome };
 
 /** Others kept writing the same items. Nothing was written, and trying again is safe. */
 export class Contended extends Error {
@@ -45,9 +43,13 @@ export class Store {
   /**
    * Commits all the writes or none. The SDK never retries a cancelled transaction, so this does, calling
    * `build` afresh each time to let it choose another shard. After any other error the writes may have
-   * committed.
+   * committed. `resultId` names what they make, for the audit log.
    */
-  async commit(build: () => readonly Write[] | Promise<readonly Write[]>): Promise<CommitOutcome> {
+  commit(build: BuildWrites, resultId?: string): Promise<CommitOutcome> {
+    return commitWithAddedWrites((all) => this.commitAll(all), build, resultId);
+  }
+
+  private async commitAll(build: BuildWrites): Promise<CommitOutcome> {
     for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
       const writes = await build();
       try {

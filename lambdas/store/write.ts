@@ -37,3 +37,8 @@ export function attributeIs(name: string, value: unknown): Expression {
 export function refusedAs(refusal: string | NonNullable<Write['refusal']>, write: Write): Write {
   return { ...write, refusal: typeof refusal === 'string' ? () => refusal : refusal };
 }
+
+export type CommitOutcome =
+  | { readonly kind: 'committed' }
+  /** `index` is the first write whose condition failed, so put the write that detects a replay first. */
+  | { readonly kind: 'condition_failed'; readonly index: number; readonly refusal?: string };

@@ -15,6 +15,8 @@ export const METRICS = {
   openCases: 'OpenCases',
   /** Those of the open cases that opened in the last few minutes. */
   newCases: 'NewCases',
+  approvalsAsked: 'ApprovalsAsked',
+  pendingApprovals: 'PendingApprovals',
   oldestUnfinishedSeconds: 'OldestUnfinishedSeconds',
   outboxLagSeconds: 'OutboxLagSeconds',
   webhooksAbandoned: 'WebhooksAbandoned',

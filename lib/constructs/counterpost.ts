@@ -1,3 +1,4 @@
+import { Annotations } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import type { TransferConfig } from '../../lambdas/transfer/definition';
 import { Api } from './api';
@@ -34,6 +35,12 @@ export class Counterpost extends Construct {
     super(scope, id);
     const { allowLoopbackWebhooks = false } = props;
     const config = (this.config = resolveConfig(props));
+    if (config.mode === 'live' && !config.controls) {
+      Annotations.of(this).addWarningV2(
+        'counterpost:controls',
+        'Without the prop `controls`, one key or one typo can move any amount. See docs/controls.md in Counterpost.',
+      );
+    }
     const tables = (this.tables = new Tables(this, 'Tables'));
     const partners = new DeployedPartners(this, 'Partners', {
       config,

@@ -114,23 +114,25 @@ describe('roles and scopes', () => {
     ]);
   });
 
+  const STATEMENTS = ['PUT /v1/statements', 'PUT /v1/statements/{id}/lines', 'PUT /v1/unseen-journals'];
   const BY_SCOPE = {
     read: KEYED.filter(
       (route) => route.startsWith('GET') && !/\/(me|keys|quotes|webhook-endpoints)\b/.test(route),
     ),
     deposits: ['POST /v1/accounts/{id}/deposits', 'POST /v1/accounts/{id}/withdrawals'],
+    rates: [],
+    statements: STATEMENTS,
+    approve: KEYED.filter((route) => route.includes('/v1/approvals')),
     cases: [
+      ...STATEMENTS,
       'PATCH /v1/accounts/{id}',
       'POST /v1/cases/{id}/actions',
       'POST /v1/sandbox/transfers/{id}/actions',
       'POST /v1/transfers/{id}/cancel',
       'POST /v1/transfers/{id}/returns',
-      'PUT /v1/statements',
-      'PUT /v1/statements/{id}/lines',
-      'PUT /v1/unseen-journals',
     ],
     ledger: ['PATCH /v1/corridors/{id}', 'POST /v1/ledger/journals', 'PUT /v1/rates'],
-    keys: ['DELETE /v1/keys/{id}', 'GET /v1/keys', 'POST /v1/keys'],
+    keys: ['DELETE /v1/keys/{id}', 'GET /v1/keys', 'POST /v1/keys', 'PUT /v1/keys/{id}/secret'],
   };
 
   test.each(SCOPES)('the scope %s opens its own routes and no others', async (scope) => {

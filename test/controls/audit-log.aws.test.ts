@@ -16,7 +16,12 @@ test("each of an operator's writes is logged with key, name, object and note, wi
     entries: entries('asset.float.bank.EUR', 'equity.capital.EUR', '5'),
     note: 'Top-up',
   });
-  const { body: key } = await api.operator.call('POST', '/v1/keys', { role: 'client', name: 'shop', tenant: 'shop' }, null);
+  const { body: key } = await api.operator.call(
+    'POST',
+    '/v1/keys',
+    { role: 'client', name: 'shop', tenant: 'shop' },
+    null,
+  );
 
   const by = { keyId, actor: 'ops-ada', outcome: 'done' };
   expect((await log()).reverse()).toMatchObject([
@@ -31,14 +36,25 @@ test("each of an operator's writes is logged with key, name, object and note, wi
   expect(await log('?actor=OPS-ADA')).toHaveLength(6);
   expect(await log(`?object=${accountId}&actor=nobody`)).toEqual([]);
   const today = new Date(api.clock.now()).toISOString().slice(0, 10);
-  expect([(await log(`?from=${today}&to=${today}`)).length, (await log('?to=2001-01-01')).length]).toEqual([6, 0]);
+  expect([(await log(`?from=${today}&to=${today}`)).length, (await log('?to=2001-01-01')).length]).toEqual([
+    6, 0,
+  ]);
 });
 
 test('an entry commits with its effect or not at all, and a refusal, a replay or a dry run leaves none', async () => {
   const { id, accountId, receive } = await api.transfer();
   const before = (await log()).length;
-  const deposit = () => api.operator.call('POST', `/v1/accounts/${accountId}/deposits`, { amount: eur('5'), reference: 'Lena' }, 'd');
-  await api.operator.call('POST', `/v1/accounts/${accountId}/withdrawals`, { amount: eur('5'), reference: 'out' });
+  const deposit = () =>
+    api.operator.call(
+      'POST',
+      `/v1/accounts/${accountId}/deposits`,
+      { amount: eur('5'), reference: 'Lena' },
+      'd',
+    );
+  await api.operator.call('POST', `/v1/accounts/${accountId}/withdrawals`, {
+    amount: eur('5'),
+    reference: 'out',
+  });
   await api.operator.post(`/v1/transfers/${id}/returns?dryRun=true`, { amount: receive, reason: 'What if' });
   api.database.failNextWrite = { error: new Error('Down') };
   await deposit();
@@ -60,7 +76,20 @@ test('an approval leaves one entry for the asker and one for the approver', asyn
   const { body } = await controlled.approve(approvalId);
 
   expect((await controlled.operator.get('/v1/audit-log')).data).toMatchObject([
-    { actor: 'ops-bo', action: 'approveRequest', outcome: 'done', object: approvalId, resultId: body.resultId, note: 'Checked' },
-    { actor: 'ops-ada', action: 'createDeposit', outcome: 'approval_required', object: account, resultId: approvalId },
+    {
+      actor: 'ops-bo',
+      action: 'approveRequest',
+      outcome: 'done',
+      object: approvalId,
+      resultId: body.resultId,
+      note: 'Checked',
+    },
+    {
+      actor: 'ops-ada',
+      action: 'createDeposit',
+      outcome: 'approval_required',
+      object: account,
+      resultId: approvalId,
+    },
   ]);
 });

@@ -12,10 +12,13 @@ export type Controlled = Awaited<ReturnType<typeof openControlled>>;
 
 /** The API with the sandbox's thresholds and rate bound, and a second operator. */
 export async function openControlled(changes: Controls = {}) {
-  const api = await openApi({ config: { controls: { approvalThresholds, maxRateMoveBasisPoints, ...changes } } });
+  const api = await openApi({
+    config: { controls: { approvalThresholds, maxRateMoveBasisPoints, ...changes } },
+  });
   const operatorNamed = (name: string) => api.withKey({ name, role: 'operator', scopes: SCOPES });
   const approver = await operatorNamed('ops-bo');
-  const decide = (verb: string, id: string, by: Caller) => by.call('POST', `/v1/approvals/${id}/${verb}`, { note: 'Checked' });
+  const decide = (verb: string, id: string, by: Caller) =>
+    by.call('POST', `/v1/approvals/${id}/${verb}`, { note: 'Checked' });
 
   /** Sends a request that must be held, and gives its approval's id. */
   async function ask(method: string, target: string, body?: unknown, key?: string | null): Promise<string> {

@@ -68,21 +68,33 @@ export async function deployLive(stops: Stop[]) {
     bankAccount: { name: 'Counterpost GmbH', iban: OUR_IBAN },
   };
   const env = { LIVE_SETTINGS: JSON.stringify(settings) };
-  const stack = await deployStack(emulator, { app: `${__dirname}/app.ts`, env });
+  const stack = await deployStack(emulator, { app: `${__dirname}/app.ts`, env, sandbox: { controls: true } });
   const bank = new StandInBank(new S3Client(clientConfig(emulator.endpoint)), stack.outputs.SepaBucket!);
 
-  async function call(method: string, path: string, body?: object, key = stack.operatorKey) {
+  async function call(
+    method: string,
+    path: string,
+    body?: object,
+    key = stack.operatorKey,
+    once: string = randomUUID(),
+  ) {
     const reply = await fetch(stack.apiUrl + path, {
       method,
       body: body && JSON.stringify(body),
-      headers: { authorization: `Bearer ${key}`, 'idempotency-key': randomUUID() },
+      headers: { authorization: `Bearer ${key}`, 'idempotency-key': once },
     });
     return { status: reply.status, body: JSON.parse(await reply.text()) };
   }
 
-  async function ok(...request: Parameters<typeof call>) {
-    const { status, body } = await call(...request);
-    if (status >= 300) throw new Error(`${request[1]} answered ${status}: ${JSON.stringify(body)}`);
+  /** A second person approves whatever needs it. */
+  async function ok(method: string, path: string, sent?: object, key?: string) {
+    const once = randomUUID();
+    let { status, body } = await call(method, path, sent, key, once);
+    if (body.code === 'approval_required') {
+      await ok('POST', `/v1/approvals/${body.approvalId}/approve`, { note: 'Checked' }, stack.approverKey);
+      ({ status, body } = await call(method, path, sent, key, once));
+    }
+    if (status >= 300) throw new Error(`${path} answered ${status}: ${JSON.stringify(body)}`);
     return body;
   }
 

@@ -39,7 +39,8 @@ export const caseRoutes: Route[] = [
     async run(call, claim) {
       const { service, params, body, actor } = call;
       const request = { ...body, actor };
-      if (!FOR_ONE_PERSON.includes(body.action)) requireApproval(call, () => dryRunCaseAction(service, params.id, request));
+      if (!FOR_ONE_PERSON.includes(body.action))
+        requireApproval(call, () => dryRunCaseAction(service, params.id, request));
       await actOnCase(service, params.id, request, claim);
       return getCase(service, params.id);
     },

@@ -1,7 +1,16 @@
 import type { Proposal } from '../../controls/approvals';
 import { personOf } from '../../controls/person';
 import { Refusal } from '../../store/request';
-import { checkNewKey, collectSecret, createKey, createKeyWithoutSecret, getKey, listKeys, type NewKey as KeyRequest, revokeKey } from '../keys';
+import {
+  checkNewKey,
+  collectSecret,
+  createKey,
+  createKeyWithoutSecret,
+  getKey,
+  listKeys,
+  type NewKey as KeyRequest,
+  revokeKey,
+} from '../keys';
 import { list } from '../list';
 import { command, route, type Route } from '../route';
 import { CreatedKey, Key, Me, NewKey } from '../schemas/keys';
@@ -15,7 +24,11 @@ export const keyRoutes: Route[] = [
     summary: "Describe the caller's key, and the stack's mode",
     access: 'any_key',
     response: Me,
-    handle: async ({ service, caller }) => ({ ...caller, mode: service.config.mode, controls: service.config.controls !== undefined }),
+    handle: async ({ service, caller }) => ({
+      ...caller,
+      mode: service.config.mode,
+      controls: service.config.controls !== undefined,
+    }),
   }),
   command({
     path: '/v1/keys',
@@ -33,7 +46,8 @@ export const keyRoutes: Route[] = [
       requireApproval(call, () => proposalOf(body, actor));
       return (approvedBy ? createKeyWithoutSecret : createKey)(service, { ...body, createdBy: actor }, claim);
     },
-    replay: async ({ service, actor }, id) => (await collectSecret(service, id, actor)) ?? getKey(service, id),
+    replay: async ({ service, actor }, id) =>
+      (await collectSecret(service, id, actor)) ?? getKey(service, id),
   }),
   route({
     method: 'put',
@@ -45,7 +59,8 @@ export const keyRoutes: Route[] = [
     async handle({ service, params, actor }) {
       const collected = await collectSecret(service, params.id, actor);
       if (collected) return collected;
-      const detail = 'A secret is shown once, to whoever asked for the key. If it is lost, revoke the key and ask again.';
+      const detail =
+        'A secret is shown once, to whoever asked for the key. If it is lost, revoke the key and ask again.';
       throw new Refusal('conflict', 'secret_unavailable', detail);
     },
   }),
@@ -69,7 +84,10 @@ export const keyRoutes: Route[] = [
 ];
 
 function proposalOf(key: KeyRequest, actor: string): Proposal {
-  const powers = key.role === 'client' ? `a client key of the tenant ${key.tenant}` : `an operator key with the scopes ${key.scopes.join(', ')}`;
+  const powers =
+    key.role === 'client'
+      ? `a client key of the tenant ${key.tenant}`
+      : `an operator key with the scopes ${key.scopes.join(', ')}`;
   const holder = `${actor} receives its secret`;
   const asAnother = `${holder}, and until handing it over can act as ${key.name}: with the scope approve, as their own second person.`;
   const asClient = `${holder}, and can send that tenant's money with it.`;

@@ -65,7 +65,9 @@ export const ledgerRoutes: Route[] = [
       requireApproval(call, () =>
         dryRun(service, async (dry) => {
           await postManualJournal(dry, journal);
-          return { effect: 'reverses' in body ? `Reverse the journal ${body.reverses}.` : 'Post a manual journal.' };
+          return {
+            effect: 'reverses' in body ? `Reverse the journal ${body.reverses}.` : 'Post a manual journal.',
+          };
         }),
       );
       return getJournal(service, await postManualJournal(service, journal, claim));

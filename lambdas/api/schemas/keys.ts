@@ -17,7 +17,12 @@ export const NewKey = z
     'role',
     [
       z.strictObject({ role: z.literal('client'), name, tenant, expiresAt }),
-      z.strictObject({ role: z.literal('operator'), name, scopes: z.array(Scope).min(1).max(SCOPES.length), expiresAt }),
+      z.strictObject({
+        role: z.literal('operator'),
+        name,
+        scopes: z.array(Scope).min(1).max(SCOPES.length),
+        expiresAt,
+      }),
     ],
     oneOf('client', 'operator'),
   )
@@ -42,4 +47,10 @@ export const CreatedKey = z
   .object({ ...keyFields, key: z.string().optional().describe('The bearer token. A replay leaves it out.') })
   .openapi('CreatedKey');
 
-export const Me = z.object({ ...keyFields, mode: z.enum(['sandbox', 'live']), controls: z.boolean().describe('Whether the stack has the prop `controls`.') }).openapi('Me');
+export const Me = z
+  .object({
+    ...keyFields,
+    mode: z.enum(['sandbox', 'live']),
+    controls: z.boolean().describe('Whether the stack has the prop `controls`.'),
+  })
+  .openapi('Me');

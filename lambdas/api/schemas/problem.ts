@@ -7,7 +7,10 @@ export const ProblemBody = z
     status: z.int(),
     code: z.string().describe('Stable: branch on this.'),
     detail: z.string().describe('The cause and the remedy.'),
-    approvalId: z.string().optional().describe('With `approval_required`, `approval_rejected` and `approval_expired`.'),
+    approvalId: z
+      .string()
+      .optional()
+      .describe('With `approval_required`, `approval_rejected` and `approval_expired`.'),
     errors: z.array(z.object({ field: z.string(), message: z.string() })).optional(),
   })
   .openapi('Problem');
