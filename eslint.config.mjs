@@ -72,7 +72,7 @@ export default defineConfig(
   {
     files: ['lib/constructs/**'],
     rules: forbid({
-      regex: '/lambdas/(?!.*/(definition|layout|names|corridor-errors|prop-errors|steps)$)',
+      regex: '/lambdas/(?!.*/(definition|layout|names|corridor-errors|countries|prop-errors|steps)$)',
       message: 'Constructs take only definitions, layouts, names and types from lambdas/.',
       allowTypeImports: true,
     }),

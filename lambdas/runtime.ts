@@ -69,6 +69,7 @@ export { fetchJson } from './partners/http';
 export { type AccountOwner, type CreditTransfer, writePain001 } from './partners/iso20022/pain001';
 export type {
   Address,
+  AnyBeneficiary,
   Beneficiary,
   Holder,
   IbanBeneficiary,

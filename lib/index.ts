@@ -2,7 +2,13 @@ export type { ApprovalThresholds, Controls } from '../lambdas/controls/definitio
 export { LEDGER_KEYS } from '../lambdas/ledger/layout';
 export type { PartnerTiming, PartnerWait } from '../lambdas/partners/definition';
 export type { SagaDefinition, StepDefinition } from '../lambdas/saga/definition';
-export type { BeneficiaryRule, Corridor, RequiredField } from '../lambdas/pricing/definition';
+export type {
+  AnyCorridor,
+  BeneficiaryRule,
+  BeneficiaryType,
+  Corridor,
+  RequiredField,
+} from '../lambdas/pricing/definition';
 export type { Mode, TransferTiming } from '../lambdas/transfer/definition';
 export {
   /** @deprecated How Counterpost bundles its own functions, which may change. Use the CDK's `NodejsFunction`. */

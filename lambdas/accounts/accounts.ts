@@ -17,6 +17,7 @@ export interface Account {
   readonly tenant: string;
   readonly currency: Currency;
   readonly holder: Holder;
+  readonly metadata: Readonly<Record<string, string>>;
   readonly status: Balance['status'];
   /** Who last froze or unfroze it. */
   readonly statusSetBy?: string;
@@ -25,11 +26,13 @@ export interface Account {
   readonly createdAt: string;
 }
 
-type StoredAccount = Omit<Account, 'balance' | 'fundingReference'> & Balance;
+type StoredAccount = Omit<Account, 'balance' | 'fundingReference' | 'metadata'> &
+  Partial<Pick<Account, 'metadata'>> &
+  Balance;
 
 export async function openAccount(
   { store, state }: AccountService,
-  request: Pick<Account, 'tenant' | 'currency' | 'holder'>,
+  request: Pick<StoredAccount, 'tenant' | 'currency' | 'holder' | 'metadata'>,
   claim?: Claim,
 ): Promise<Account> {
   const [id, now] = [newId('acc'), store.clock.now()];
@@ -100,6 +103,7 @@ function accountOf({
   tenant,
   currency,
   holder,
+  metadata = {},
   status,
   statusSetBy,
   balanceMinor,
@@ -107,5 +111,16 @@ function accountOf({
 }: StoredAccount): Account {
   const balance = formatMoney({ amountMinor: BigInt(balanceMinor), currency });
   const fundingReference = fundingReferenceOf(id);
-  return { id, tenant, currency, holder, status, statusSetBy, balance, fundingReference, createdAt };
+  return {
+    id,
+    tenant,
+    currency,
+    holder,
+    metadata,
+    status,
+    statusSetBy,
+    balance,
+    fundingReference,
+    createdAt,
+  };
 }

@@ -41,6 +41,13 @@ export function validated<Schema extends z.ZodType>(schema: Schema, value: unkno
 }
 
 function fieldErrors(issue: z.core.$ZodIssue): FieldError[] {
+  if (issue.code === 'invalid_union' && issue.errors.length > 0) {
+    // The member whose `type` fits is the one that was meant.
+    const meant = issue.errors.find((issues) => issues.every(({ path }) => path[0] !== 'type'));
+    return (meant ?? issue.errors.at(-1) ?? []).flatMap((inner) =>
+      fieldErrors({ ...inner, path: [...issue.path, ...inner.path] }),
+    );
+  }
   if (issue.code !== 'unrecognized_keys')
     return [{ field: issue.path.join('.') || 'body', message: issue.message }];
   return issue.keys.map((key) => ({

@@ -1,5 +1,6 @@
 // The JSON that crosses the wire. Types only, so that a client or a page can import them without the server.
 import type { z } from '@hono/zod-openapi';
+import type { AnyBeneficiary } from '../partners/parties';
 import type * as accounts from './schemas/accounts';
 import type * as cases from './schemas/cases';
 import type * as dryRun from './schemas/dry-run';
@@ -15,6 +16,10 @@ import type * as transfers from './schemas/transfers';
 
 export type { Scenario } from '../partners/sandbox/names';
 export type { Scope } from './names';
+
+export type { AnyBeneficiary };
+
+type With<Base, Changes> = Omit<Base, keyof Changes> & Changes;
 
 export type Money = z.output<typeof fields.MoneyBody>;
 export type Problem = z.output<typeof problem.ProblemBody>;
@@ -63,7 +68,11 @@ export type JournalFilters = z.input<z.ZodObject<typeof ledger.journalFilters>>;
 export type NewRates = z.input<typeof market.NewRates>;
 export type CorridorChange = z.input<typeof market.CorridorChange>;
 export type Rates = z.output<typeof market.Rates>;
-export type Corridor = z.output<typeof market.Corridor>;
+/** Its `beneficiary` is typed as one of the two rules that name countries. Any other has only its `type`. */
+export type Corridor = With<
+  z.output<typeof market.Corridor>,
+  { beneficiary: z.output<typeof market.CountryRule> }
+>;
 
 export type SandboxAction = z.input<typeof sandbox.SandboxAction>;
 export type SandboxCounts = z.output<typeof sandbox.SandboxCounts>;
@@ -75,12 +84,19 @@ export type LineResults = z.output<typeof statements.LineResults>;
 export type UnseenSearch = z.input<typeof statements.UnseenSearch>;
 export type UnseenJournal = z.output<typeof statements.UnseenJournal>;
 
-export type NewQuote = z.input<typeof transfers.NewQuote>;
-export type NewTransfer = z.input<typeof transfers.NewTransfer>;
+type QuoteFields = z.input<typeof transfers.NewQuote>;
+export type NewQuote = With<QuoteFields, Required<Pick<QuoteFields, 'send' | 'receiveCurrency'>>>;
+/** A quote for exactly what the beneficiary gets. */
+export type NewReceiveQuote = With<QuoteFields, Required<Pick<QuoteFields, 'receive' | 'sendCurrency'>>>;
+export type NewTransfer<Payee extends AnyBeneficiary = Beneficiary> = With<
+  z.input<typeof transfers.NewTransfer>,
+  { beneficiary: Payee }
+>;
 export type NewReturn = z.input<typeof transfers.NewReturn>;
 export type Quote = z.output<typeof transfers.Quote>;
+/** Closed, so that code can tell the two apart. Where a corridor pays another type, read it as `AnyBeneficiary`. */
 export type Beneficiary = z.output<typeof transfers.Beneficiary>;
-export type Transfer = z.output<typeof transfers.Transfer>;
+export type Transfer = With<z.output<typeof transfers.Transfer>, { beneficiary: Beneficiary }>;
 export type TransferMoney = z.output<typeof transfers.TransferMoney>;
 export type DryRun = z.output<typeof dryRun.DryRun>;
 export type TransferStatus = z.output<typeof transfers.TransferStatus>;

@@ -23,11 +23,20 @@ export function parseAmount(text: string, currency: Currency): bigint {
   if (fraction.length > decimals) {
     throw new MoneyError(`${currency} has ${decimals} decimals, but the amount has ${fraction.length}`);
   }
-  const maxWholeDigits = Math.min(MAX_WHOLE_DIGITS, MAX_MINOR_DIGITS - decimals);
+  const maxWholeDigits = wholeDigitsOf(currency);
   if (whole.length > maxWholeDigits) {
     throw new MoneyError(`must have at most ${maxWholeDigits} digits before the decimal point`);
   }
   return BigInt(whole + fraction.padEnd(decimals, '0'));
+}
+
+/** The most that `parseAmount` takes. */
+export function largestAmountMinor(currency: Currency): bigint {
+  return 10n ** BigInt(wholeDigitsOf(currency) + decimalsOf(currency)) - 1n;
+}
+
+function wholeDigitsOf(currency: Currency): number {
+  return Math.min(MAX_WHOLE_DIGITS, MAX_MINOR_DIGITS - decimalsOf(currency));
 }
 
 /** Reads back what `formatAmount` wrote: any sign and any size, as a balance may have. */

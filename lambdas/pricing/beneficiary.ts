@@ -1,25 +1,47 @@
-import { isSEPACountry, isValidIBAN } from 'ibantools';
+import { isValidIBAN } from 'ibantools';
 import { type CountryCode, parsePhoneNumberFromString } from 'libphonenumber-js/max';
-import type { Beneficiary, IbanBeneficiary, MobileMoneyBeneficiary } from '../partners/parties';
+import type { AnyBeneficiary } from '../partners/parties';
+import { isSepaCountry } from '../partners/sepa/countries';
 import { Refusal } from '../store/request';
-import type { BeneficiaryRule } from './definition';
+import { checkedFields, malformed } from './beneficiary-fields';
+import { beneficiaryTypeNames, beneficiaryTypeOf } from './beneficiary-types';
+import {
+  type AnyBeneficiaryRule,
+  type BeneficiaryRule,
+  type BeneficiaryTypes,
+  hasCountries,
+} from './definition';
 
 type Rule<Type> = Extract<BeneficiaryRule, { type: Type }>;
 
 /** The beneficiary in the form that rails take, if this corridor's rail can pay them. */
-export function payableBeneficiary(rule: BeneficiaryRule, typed: Beneficiary): Beneficiary {
-  if (rule.type === 'iban' && typed.type === 'iban') return payableIban(rule, typed);
-  if (rule.type === 'mobile_money' && typed.type === 'mobile_money') return payableWallet(rule, typed);
-  throw unpayable('type', `This corridor pays only beneficiaries of type ${rule.type}.`);
+export function payableBeneficiary<Typed extends AnyBeneficiary>(
+  rule: AnyBeneficiaryRule,
+  typed: Typed,
+  ownTypes?: BeneficiaryTypes,
+): Typed {
+  const { type, name, ...typedFields } = typed;
+  const declared = beneficiaryTypeOf(type, ownTypes);
+  if (!declared)
+    throw malformed('type', `beneficiary.type must be one of ${beneficiaryTypeNames(ownTypes).join(', ')}.`);
+  if (type !== rule.type)
+    throw unpayable('type', `This corridor pays only beneficiaries of type ${rule.type}.`);
+  const fields = checkedFields(declared, typedFields);
+  return { name, type, ...(hasCountries(rule) ? inCountries(rule, fields) : fields) } as Typed;
 }
 
-function payableIban({ countries }: Rule<'iban'>, { name, iban: typed }: IbanBeneficiary): IbanBeneficiary {
-  const iban = typed.replace(/[\s\p{Pd}]/gu, '').replace(/[a-z]/g, (letter) => letter.toUpperCase());
+function inCountries(
+  rule: BeneficiaryRule,
+  { iban = '', phone = '', provider }: Record<string, string>,
+): object {
+  return rule.type === 'iban' ? payableIban(rule, iban) : payableWallet(rule, phone, provider);
+}
+
+function payableIban({ countries }: Rule<'iban'>, iban: string): { iban: string } {
   if (!isValidIBAN(iban))
     throw malformed('iban', 'The IBAN has the wrong length or check digits. Look for a typing error.');
   const country = iban.slice(0, 2);
-  if (countries === 'SEPA' ? isSEPACountry(country) : countries.includes(country))
-    return { name, type: 'iban', iban };
+  if (countries === 'SEPA' ? isSepaCountry(country) : countries.includes(country)) return { iban };
   throw unpayable(
     'iban',
     `The IBAN is in ${country}, and this corridor pays only in ${[countries].flat().join(', ')}.`,
@@ -28,9 +50,10 @@ function payableIban({ countries }: Rule<'iban'>, { name, iban: typed }: IbanBen
 
 function payableWallet(
   { country, providers }: Rule<'mobile_money'>,
-  typed: MobileMoneyBeneficiary,
-): MobileMoneyBeneficiary {
-  const parsed = parsePhoneNumberFromString(typed.phone.trim().replace(/^00/, '+'), {
+  phone: string,
+  namedProvider?: string,
+): { phone: string; provider?: string } {
+  const parsed = parsePhoneNumberFromString(phone.replace(/^00/, '+'), {
     defaultCountry: country as CountryCode,
     extract: false,
   });
@@ -43,18 +66,14 @@ function payableWallet(
   if (parsed.country !== country || !parsed.getType()?.includes('MOBILE')) {
     throw unpayable('phone', `This corridor pays only mobile numbers in ${country}.`);
   }
-  const provider = typed.provider?.toUpperCase() ?? (providers?.length === 1 ? providers[0] : undefined);
+  const provider = namedProvider ?? (providers?.length === 1 ? providers[0] : undefined);
   if (providers && !providers.includes(provider ?? '')) {
     throw unpayable(
       'provider',
       `This corridor pays only these providers: ${providers.join(', ')}. Name one.`,
     );
   }
-  return { name: typed.name, type: 'mobile_money', phone: parsed.number, ...(provider && { provider }) };
-}
-
-function malformed(field: string, detail: string): Refusal {
-  return new Refusal('invalid', 'invalid_request', detail, `beneficiary.${field}`);
+  return { phone: parsed.number, ...(provider && { provider }) };
 }
 
 function unpayable(field: string, detail: string): Refusal {

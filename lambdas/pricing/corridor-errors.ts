@@ -3,11 +3,17 @@ import { isSupportedCountry } from 'libphonenumber-js/min';
 import { currencyOf, isPostable } from '../ledger/chart';
 import { parseAmount } from '../money/amount';
 import { decimalsOf, MoneyError } from '../money/currency';
-import type { BeneficiaryRule, Corridor } from './definition';
+import { beneficiaryTypeOf, beneficiaryTypeNames } from './beneficiary-types';
+import { type AnyBeneficiaryRule, type AnyCorridor, type BeneficiaryTypes, hasCountries } from './definition';
 import { receiveLimits } from './price';
 
+export { beneficiaryTypeErrorsOf } from './beneficiary-type-errors';
+
+// It is a part of URLs and of stored keys.
+const CORRIDOR_ID = /^[A-Za-z0-9][\w-]{0,39}$/;
+
 /** What is wrong with a corridor's own terms, found at synth by the code that will later price with them. */
-export function corridorErrorsOf(corridor: Corridor): string[] {
+export function corridorErrorsOf(corridor: AnyCorridor, ownTypes?: BeneficiaryTypes): string[] {
   const { from, to, fixedFee, minReceive = '0', maxReceive, floatAccount } = corridor;
   const unreadable = [
     ...moneyError('from', () => decimalsOf(from)),
@@ -26,8 +32,8 @@ export function corridorErrorsOf(corridor: Corridor): string[] {
     [isBasisPoints(corridor.spreadBasisPoints), 'spreadBasisPoints must be a whole number from 0 to 9999.'],
     [min > 0n && min <= max, 'minReceive must be above zero and at most maxReceive.'],
     [
-      from === to || corridor.settlement !== undefined,
-      'its currencies differ, so it needs a settlement partner.',
+      corridor.id === undefined || CORRIDOR_ID.test(corridor.id),
+      'id must be 1 to 40 letters, digits, hyphens or underscores.',
     ],
     [
       from !== to || (!corridor.settlement && corridor.spreadBasisPoints === 0 && !corridor.wholeUnits),
@@ -37,18 +43,31 @@ export function corridorErrorsOf(corridor: Corridor): string[] {
       !floatAccount || isFloat(floatAccount),
       `floatAccount must be an asset in ${to}, such as asset.float.wallet.${to}.`,
     ],
-    [
-      hasKnownCountries(corridor.beneficiary),
-      'beneficiary must name its countries by ISO 3166 alpha-2 codes, such as KE.',
-    ],
   ];
-  return checks.flatMap(([isFine, error]) => (isFine ? [] : [error]));
+  return [
+    ...checks.flatMap(([isFine, error]) => (isFine ? [] : [error])),
+    ...ruleErrors(corridor.beneficiary, ownTypes),
+  ];
 }
 
-function hasKnownCountries(rule: BeneficiaryRule): boolean {
-  if (rule.type === 'mobile_money') return isSupportedCountry(rule.country);
+function ruleErrors(rule: AnyBeneficiaryRule, ownTypes?: BeneficiaryTypes): string[] {
+  if (!beneficiaryTypeOf(rule.type, ownTypes)) {
+    const known = beneficiaryTypeNames(ownTypes).join(', ');
+    return [
+      `beneficiary.type is "${rule.type}", which is none of ${known}. Correct it, or declare it in \`beneficiaryTypes\`.`,
+    ];
+  }
+  if (!hasCountries(rule)) {
+    const unused = Object.keys(rule).filter((key) => key !== 'type');
+    return unused.map((key) => `beneficiary.${key} has no effect on the type ${rule.type}. Leave it out.`);
+  }
   const usesIbans = (country: string): boolean => Boolean(getCountrySpecifications()[country]?.chars);
-  return rule.countries === 'SEPA' || (rule.countries.length > 0 && rule.countries.every(usesIbans));
+  const isKnown =
+    rule.type === 'mobile_money'
+      ? isSupportedCountry(rule.country)
+      : rule.countries === 'SEPA' ||
+        (Array.isArray(rule.countries) && rule.countries.length > 0 && rule.countries.every(usesIbans));
+  return isKnown ? [] : ['beneficiary must name its countries by ISO 3166 alpha-2 codes, such as KE.'];
 }
 
 function moneyError(field: string, read: () => unknown): string[] {

@@ -1,6 +1,7 @@
 export type RequiredField =
   | 'holder.firstName'
   | 'holder.lastName'
+  | 'holder.dateOfBirth'
   | 'holder.nationality'
   | 'holder.phone'
   | 'holder.address'
@@ -19,8 +20,48 @@ export type BeneficiaryRule =
     }
   | { readonly type: 'iban'; readonly countries: 'SEPA' | readonly string[] };
 
+/** Also names `clabe`, `nuban`, `upi` or one of the props' `beneficiaryTypes`, whose own checks are the rule. */
+export type AnyBeneficiaryRule = BeneficiaryRule | { readonly type: string };
+
+export interface BeneficiaryField {
+  /** For people, such as `Routing number`. */
+  readonly label: string;
+  /** A value that passes every check. Error messages and forms show it. */
+  readonly example: string;
+  /** A regular expression that the whole value must match, once it is normalized. @default any text */
+  readonly pattern?: string;
+  /** Drops spaces and dashes. @default false */
+  readonly compact?: boolean;
+  /** @default as it was typed */
+  readonly letterCase?: 'upper' | 'lower';
+  /** @default false */
+  readonly optional?: boolean;
+}
+
+/** Each digit is multiplied by its weight, and the sum must be a multiple of `modulus`. */
+export interface Checksum {
+  /** Their values are joined in this order. */
+  readonly fields: readonly string[];
+  /** One for each digit, the check digit included. A longer or shorter value is not checked. */
+  readonly weights: readonly number[];
+  readonly modulus: number;
+}
+
+/** A kind of account that can be paid. It is plain JSON, so that clients can be given it. */
+export interface BeneficiaryType {
+  readonly label: string;
+  /** Beside `type` and `name`. The required ones, in this order, are how the account is shown. */
+  readonly fields: Readonly<Record<string, BeneficiaryField>>;
+  readonly checksum?: Checksum;
+}
+
+/** By the name that requests give as `type`. */
+export type BeneficiaryTypes = Readonly<Record<string, BeneficiaryType>>;
+
 /** One way to send money. Amounts are decimal strings, and partners are named as in the stack's props. */
-export interface Corridor {
+export interface Corridor<Rule extends AnyBeneficiaryRule = BeneficiaryRule> {
+  /** Needed where a pair has several. Pauses, quotes and totals are kept under it. @default `<from>-<to>` */
+  readonly id?: string;
   readonly from: string;
   readonly to: string;
   readonly feeBasisPoints: number;
@@ -33,25 +74,35 @@ export interface Corridor {
   readonly maxReceive: string;
   /** The rail pays no fractions, so the quote rounds down and the rest joins the spread. @default false */
   readonly wholeUnits?: boolean;
-  readonly beneficiary: BeneficiaryRule;
+  readonly beneficiary: Rule;
   readonly requires?: readonly RequiredField[];
   readonly screening: string;
-  /** Needed exactly when `from` and `to` differ. */
+  /** Without one, differing currencies are exchanged between our own floats, which treasury refills. */
   readonly settlement?: string;
   readonly rail: string;
   /** The ledger account from which the rail pays. @default `asset.float.bank.<to>` */
   readonly floatAccount?: string;
 }
 
+/** A corridor that pays any type of beneficiary. */
+export type AnyCorridor = Corridor<AnyBeneficiaryRule>;
+
 /** The part of the stack's props that quotes depend on. */
 export interface PricingConfig {
-  readonly corridors: readonly Corridor[];
+  readonly corridors: readonly AnyCorridor[];
+  /** The team's own, beside the built-in ones. */
+  readonly beneficiaryTypes?: BeneficiaryTypes;
   readonly timing: { readonly quoteSeconds: number; readonly maxRateAgeSeconds?: number };
   readonly defaultRates: Readonly<Record<string, string>>;
 }
 
 export const SETTLEMENT_CURRENCY = 'USDC';
 
-export function corridorId({ from, to }: Pick<Corridor, 'from' | 'to'>): string {
-  return `${from}-${to}`;
+export function corridorId({ id, from, to }: Pick<Corridor, 'id' | 'from' | 'to'>): string {
+  return id ?? `${from}-${to}`;
+}
+
+/** Whether the rule is of one of the two types that name their countries. */
+export function hasCountries(rule: AnyBeneficiaryRule): rule is BeneficiaryRule {
+  return rule.type === 'mobile_money' || rule.type === 'iban';
 }

@@ -3,7 +3,8 @@ import { isoTime } from '../store/clock';
 import { Refusal } from '../store/request';
 import { inPartition } from '../store/table';
 import type { Key } from '../store/write';
-import { type Corridor, corridorId, type PricingConfig, SETTLEMENT_CURRENCY } from './definition';
+import { corridorById } from './corridors';
+import { type AnyCorridor, corridorId, type PricingConfig, SETTLEMENT_CURRENCY } from './definition';
 import { PRICING_KEYS } from './layout';
 import { type CorridorSwitch, switchKey } from './pauses';
 import type { MidRates } from './price';
@@ -21,7 +22,7 @@ export interface MidRate {
 /** The rates and the corridors' switches, as one read saw them. */
 export interface Market {
   readonly rates: readonly MidRate[];
-  readonly isPaused: (corridor: Corridor) => boolean;
+  readonly isPaused: (corridor: AnyCorridor) => boolean;
 }
 
 export interface NewRate {
@@ -44,7 +45,7 @@ export async function readMarket({ state, config }: PricingService): Promise<Mar
     const stored = items.find(({ sk }) => sk === `rate#${pair}`)?.mid;
     return stored ? [stored] : fallback ? [{ from, to, rate: fallback, at: null, actor: null }] : [];
   });
-  const isPaused = (corridor: Corridor): boolean =>
+  const isPaused = (corridor: AnyCorridor): boolean =>
     items.some(({ sk, paused }) => sk === switchKey(corridorId(corridor)).sk && paused);
   return { rates, isPaused };
 }
@@ -88,8 +89,8 @@ export async function setPaused(
   id: string,
   paused: boolean,
   actor: string,
-): Promise<Corridor> {
-  const corridor = config.corridors.find((each) => corridorId(each) === id.toUpperCase());
+): Promise<AnyCorridor> {
+  const corridor = corridorById(config, id);
   if (!corridor)
     throw new Refusal(
       'not_found',
@@ -106,33 +107,17 @@ export async function setPaused(
   return corridor;
 }
 
-/** The corridor, if it exists and is taking transfers. */
-export function openCorridor({ config }: PricingService, market: Market, from: string, to: string): Corridor {
-  const corridor = config.corridors.find((each) => each.from === from && each.to === to);
-  if (!corridor) {
-    const known = config.corridors.map(corridorId).join(', ');
-    throw new Refusal(
-      'impossible',
-      'unknown_corridor',
-      `No corridor sends ${from} to ${to}. There are: ${known}.`,
-      'receiveCurrency',
-    );
-  }
-  if (market.isPaused(corridor)) {
-    throw new Refusal(
-      'unavailable',
-      'corridor_paused',
-      `The corridor ${corridorId(corridor)} is paused. Try again later.`,
-    );
-  }
-  return corridor;
+export function assertOpen(market: Market, corridor: AnyCorridor): void {
+  if (!market.isPaused(corridor)) return;
+  const detail = `The corridor ${corridorId(corridor)} is paused. Try again later.`;
+  throw new Refusal('unavailable', 'corridor_paused', detail);
 }
 
 /** Fresh rates for a corridor, or `undefined` if it exchanges nothing. */
 export function midRatesFor(
   { config, store }: PricingService,
   market: Market,
-  { from, to }: Corridor,
+  { from, to, settlement }: AnyCorridor,
 ): MidRates | undefined {
   const oldest = store.clock.now() - (config.timing.maxRateAgeSeconds ?? Infinity) * 1000;
   const fresh = (quoted: string): Rate => {
@@ -141,12 +126,13 @@ export function midRatesFor(
     const detail = `The ${from}/${quoted} rate is ${mid ? 'too old' : 'not set'}. An operator must set it with PUT /v1/rates.`;
     throw new Refusal('unavailable', 'rate_unavailable', detail);
   };
-  return from === to ? undefined : { toReceive: fresh(to), toSettlement: fresh(SETTLEMENT_CURRENCY) };
+  if (from === to) return undefined;
+  return { toReceive: fresh(to), toSettlement: settlement ? fresh(SETTLEMENT_CURRENCY) : undefined };
 }
 
 function pairsOf({ corridors }: PricingConfig): string[] {
-  const pairs = corridors.flatMap(({ from, to }) =>
-    from === to ? [] : [`${from}/${to}`, `${from}/${SETTLEMENT_CURRENCY}`],
+  const pairs = corridors.flatMap(({ from, to, settlement }) =>
+    from === to ? [] : [`${from}/${to}`, ...(settlement ? [`${from}/${SETTLEMENT_CURRENCY}`] : [])],
   );
   return [...new Set(pairs)];
 }

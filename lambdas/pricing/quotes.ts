@@ -1,28 +1,32 @@
-import type { Money } from '../money/amount';
-import type { Currency } from '../money/currency';
+import type { AnyBeneficiary } from '../partners/parties';
 import { isoTime } from '../store/clock';
 import { newId } from '../store/ids';
 import { type Claim, commitRequest, Refusal } from '../store/request';
 import type { Table } from '../store/table';
 import { IS_NEW, type Key, refusedAs, type Write } from '../store/write';
+import { payableBeneficiary } from './beneficiary';
+import { chooseCorridor } from './corridors';
+import { type AnyCorridor, corridorId } from './definition';
 import { PRICING_KEYS } from './layout';
-import { midRatesFor, openCorridor, readMarket } from './market';
-import { type Price, priceOf } from './price';
+import { assertOpen, midRatesFor, readMarket } from './market';
+import { type Amounts, pairOf, type Price, priceFor } from './price';
 import type { PricingService } from './service';
 
 export interface Quote {
   readonly id: string;
   readonly tenant: string;
+  /** Absent from a quote that was stored when each pair had one corridor. */
+  readonly corridorId?: string;
   readonly price: Price;
   readonly expiresAt: string;
   /** The one transfer that it funds. */
   readonly transferId?: string;
 }
 
-export interface QuoteRequest {
-  readonly send: Money;
-  readonly receiveCurrency: Currency;
-}
+export type QuoteRequest = Amounts & {
+  /** Needed where several corridors serve the pair, unless the beneficiary fits only one. */
+  readonly corridorId?: string;
+};
 
 export const QUOTE_USED = 'quote_used';
 
@@ -35,19 +39,24 @@ export function quoteUsed(): Refusal {
   );
 }
 
+/** The beneficiary only picks the corridor, and is not stored. */
 export async function createQuote(
   service: PricingService,
   tenant: string,
-  request: QuoteRequest,
+  request: QuoteRequest & { readonly beneficiary?: AnyBeneficiary },
   claim?: Claim,
 ): Promise<Quote> {
   const { store, state, config } = service;
   const market = await readMarket(service);
-  const corridor = openCorridor(service, market, request.send.currency, request.receiveCurrency);
-  const price = priceOf(corridor, request.send, midRatesFor(service, market, corridor));
+  const corridor = chooseCorridor(config, { ...request, ...pairOf(request) });
+  assertOpen(market, corridor);
+  if (request.beneficiary)
+    payableBeneficiary(corridor.beneficiary, request.beneficiary, config.beneficiaryTypes);
+  const price = priceFor(corridor, request, midRatesFor(service, market, corridor));
   const quote = {
     id: newId('qt'),
     tenant,
+    corridorId: corridorId(corridor),
     price,
     expiresAt: isoTime(store.clock.now() + config.timing.quoteSeconds * 1000),
   };
@@ -77,6 +86,13 @@ export async function getUsableQuote(service: PricingService, tenant: string, id
     );
   }
   return quote;
+}
+
+/** A price that was worked out for a settlement cannot be booked without one, nor the reverse. */
+export function quotedPrice({ price }: Quote, corridor: AnyCorridor): Price {
+  if (Boolean(price.exchange) === Boolean(corridor.settlement)) return price;
+  const detail = 'The corridor has changed since the quote was given. Ask for a new one.';
+  throw new Refusal('impossible', 'quote_expired', detail, 'quoteId');
 }
 
 export function useQuoteWrite(state: Table, quote: Quote, transferId: string): Write {

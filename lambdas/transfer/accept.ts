@@ -1,23 +1,32 @@
 import { chart } from '../ledger/chart';
-import type { Beneficiary } from '../partners/parties';
+import { type AnyBeneficiary, type Beneficiary, PERSONAL_FIELDS } from '../partners/parties';
 import { newId } from '../store/ids';
 import { type Claim, commitRequest, Refusal } from '../store/request';
 import { type Account, getAccount } from '../accounts/accounts';
 import { payableBeneficiary } from '../pricing/beneficiary';
-import { type Corridor, corridorId, type RequiredField } from '../pricing/definition';
-import { midRatesFor, openCorridor, readMarket } from '../pricing/market';
-import { priceOf } from '../pricing/price';
-import { getUsableQuote, QUOTE_USED, type QuoteRequest, quoteUsed, useQuoteWrite } from '../pricing/quotes';
+import { chooseCorridor, type Route } from '../pricing/corridors';
+import { type AnyCorridor, corridorId, type RequiredField } from '../pricing/definition';
+import { assertOpen, midRatesFor, readMarket } from '../pricing/market';
+import { pairOf, priceFor } from '../pricing/price';
+import {
+  getUsableQuote,
+  type Quote,
+  QUOTE_USED,
+  quotedPrice,
+  type QuoteRequest,
+  quoteUsed,
+  useQuoteWrite,
+} from '../pricing/quotes';
 import type { Service } from './service';
 import { paymentDetails, type Transfer, type TransferTerms } from './terms';
 import { transferListKeys } from './transfers';
 
 export interface TransferRequest extends Pick<
   TransferTerms,
-  'accountId' | 'reference' | 'purpose' | 'sourceOfFunds' | 'simulate'
+  'accountId' | 'reference' | 'metadata' | 'purpose' | 'sourceOfFunds' | 'simulate'
 > {
   /** As it was typed. */
-  readonly beneficiary: Beneficiary;
+  readonly beneficiary: AnyBeneficiary;
   readonly funding: { readonly quoteId: string } | QuoteRequest;
 }
 
@@ -34,24 +43,26 @@ export async function acceptTransfer(
     readMarket(service),
     'quoteId' in funding ? getUsableQuote(service, tenant, funding.quoteId) : funding,
   ]);
-  const [from, to] =
-    'price' in priced
-      ? [priced.price.send.currency, priced.price.receive.currency]
-      : [priced.send.currency, priced.receiveCurrency];
-  const corridor = openCorridor(service, market, from, to);
-  assertCanSend(account, corridor);
+  const { config } = service;
+  const corridor = chooseCorridor(config, { ...routeOf(priced), beneficiary: request.beneficiary });
+  assertOpen(market, corridor);
+  assertCanSend(account, corridor, 'sendCurrency' in priced ? 'sendCurrency' : 'send.currency');
   const terms: TransferTerms = {
     ...asked,
-    beneficiary: payableBeneficiary(corridor.beneficiary, request.beneficiary),
+    beneficiary: payableBeneficiary(
+      corridor.beneficiary,
+      request.beneficiary,
+      config.beneficiaryTypes,
+    ) as Beneficiary,
     ...('price' in priced
-      ? priced.price
-      : priceOf(corridor, priced.send, midRatesFor(service, market, corridor))),
+      ? quotedPrice(priced, corridor)
+      : priceFor(corridor, priced, midRatesFor(service, market, corridor))),
     corridor: corridorId(corridor),
     sender: account.holder,
     screening: corridor.screening,
     settlement: corridor.settlement,
     rail: corridor.rail,
-    floatAccount: corridor.floatAccount ?? chart.bankFloat(to),
+    floatAccount: corridor.floatAccount ?? chart.bankFloat(corridor.to),
   };
   assertComplete(terms, corridor.requires ?? []);
   assertRailTakes(service, terms);
@@ -73,13 +84,21 @@ export async function acceptTransfer(
   return { record, terms };
 }
 
-function assertCanSend({ currency, status }: Account, { from }: Corridor): void {
+function routeOf(priced: Quote | QuoteRequest): Route {
+  const pair =
+    'price' in priced
+      ? { from: priced.price.send.currency, to: priced.price.receive.currency }
+      : pairOf(priced);
+  return { ...pair, corridorId: priced.corridorId };
+}
+
+function assertCanSend({ currency, status }: Account, { from }: AnyCorridor, currencyField: string): void {
   if (currency !== from) {
     throw new Refusal(
       'impossible',
       'currency_mismatch',
       `The account holds ${currency}, so it cannot send ${from}.`,
-      'send.currency',
+      currencyField,
     );
   }
   if (status === 'frozen') {
@@ -102,7 +121,11 @@ function assertComplete(
       .reduce<unknown>((value, name) => (value as Record<string, unknown>)[name], { holder, ...terms });
   const missing = required.filter((field) => valueOf(field) === undefined);
   if (missing.length === 0) return;
-  const remedy = "A holder's details are given when the account is opened.";
+  const remedy =
+    holder.type === 'company' &&
+    missing.some((field) => PERSONAL_FIELDS.some((name) => field === `holder.${name}`))
+      ? 'It sends only for people, and the holder is a company.'
+      : "A holder's details are given when the account is opened.";
   throw new Refusal(
     'impossible',
     'details_required',

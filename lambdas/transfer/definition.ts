@@ -1,6 +1,6 @@
 import type { Controls } from '../controls/definition';
 import type { PartnerTiming } from '../partners/definition';
-import type { Corridor } from '../pricing/definition';
+import type { AnyCorridor, BeneficiaryTypes } from '../pricing/definition';
 import type { RetryPolicy, SagaDefinition, Wait } from '../saga/definition';
 import { TRANSFER_STEPS } from './steps';
 import type { TransferStep } from './steps/step';
@@ -23,7 +23,8 @@ export interface TransferTiming {
 /** All that the functions know of the stack's props. It is plain JSON, bundled with each. */
 export interface TransferConfig {
   readonly mode: Mode;
-  readonly corridors: readonly Corridor[];
+  readonly corridors: readonly AnyCorridor[];
+  readonly beneficiaryTypes?: BeneficiaryTypes;
   readonly partners: Readonly<Record<string, { readonly port: string; readonly timing: PartnerTiming }>>;
   readonly timing: TransferTiming;
   readonly controls?: Controls;

@@ -3,6 +3,7 @@ import { buildJournal, credit, debit, type Entry, type Journal } from '../ledger
 import { type Money, parseMoney } from '../money/amount';
 import { SAGA_ACTOR } from '../saga/cases';
 import { SETTLEMENT_CURRENCY } from '../pricing/definition';
+import type { Price } from '../pricing/price';
 import type { Transfer, TransferTerms } from './terms';
 
 // Pure, and built from the pinned terms alone, so that every attempt builds the same journal.
@@ -14,6 +15,20 @@ export function journalId({ record }: Transfer, step: string): string {
 export function settledAmount({ exchange }: TransferTerms): Money {
   if (!exchange) throw new Error('A transfer in one currency settles nothing.');
   return parseMoney({ amount: exchange.settled, currency: SETTLEMENT_CURRENCY });
+}
+
+/** What the exchange buys of the beneficiary's currency, before the spread. */
+export function amountAtMid({ receive, exchange, internalExchange }: Price): Money {
+  return parseMoney({ ...receive, amount: (exchange ?? internalExchange)?.atMid ?? receive.amount });
+}
+
+/** Credits the amount at mid: what the beneficiary gets stays in transit, and the rest is our spread. */
+export function payoutAndSpread(price: Price): Entry[] {
+  const { amountMinor, currency } = parseMoney(price.receive);
+  return [
+    credit(chart.inTransit(currency), { amountMinor, currency }),
+    credit(chart.fxSpread(currency), { amountMinor: amountAtMid(price).amountMinor - amountMinor, currency }),
+  ];
 }
 
 export interface Movement {

@@ -11,6 +11,7 @@ export interface TransferTerms extends Price {
   readonly sender: Holder;
   readonly beneficiary: Beneficiary;
   readonly reference?: string;
+  readonly metadata?: Readonly<Record<string, string>>;
   readonly purpose?: string;
   readonly sourceOfFunds?: string;
   readonly simulate?: string;

@@ -1,5 +1,6 @@
 import type { MoneyJson } from '../money/amount';
-import type { Beneficiary } from '../partners/parties';
+import type { AnyBeneficiary } from '../partners/parties';
+import { destinationOf } from '../pricing/beneficiary-types';
 import { type SagaStatus, statusOf } from '../saga/record';
 import { type TimelineEntry, timelineOf } from '../saga/timeline';
 import { isoTime } from '../store/clock';
@@ -19,8 +20,11 @@ export interface TransferView {
   readonly tenant: string;
   readonly accountId: string;
   readonly sender: { readonly name: string };
-  readonly beneficiary: Beneficiary;
+  readonly corridorId: string;
+  readonly beneficiary: AnyBeneficiary;
+  readonly destination: string;
   readonly reference: string | null;
+  readonly metadata: Readonly<Record<string, string>>;
   readonly send: MoneyJson;
   readonly fee: MoneyJson;
   readonly rate: string;
@@ -66,8 +70,11 @@ export function viewOf(books: Books, transfer: Transfer, viewer?: string): Trans
     tenant,
     accountId,
     sender: { name: sender.name },
+    corridorId: transfer.terms.corridor,
     beneficiary,
+    destination: destinationOf(beneficiary, books.config.beneficiaryTypes),
     reference,
+    metadata: transfer.terms.metadata ?? {},
     send,
     fee,
     rate,

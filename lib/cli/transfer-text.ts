@@ -1,9 +1,13 @@
 import { describeMoney } from '../../lambdas/money/amount';
-import type { Beneficiary, DryRun, Journal, Transfer } from '../client';
+import type { DryRun, Journal, Transfer } from '../client';
 import { fields, moment, table } from './text';
 
-export function destinationOf(beneficiary: Beneficiary): string {
-  return beneficiary.type === 'iban' ? beneficiary.iban : beneficiary.phone;
+export { destinationOf } from '../../lambdas/pricing/beneficiary-types';
+
+/** `null` if there is none. */
+export function metadataText(metadata: Record<string, string>): string | null {
+  const pairs = Object.entries(metadata).map(([key, value]) => `${key}=${value}`);
+  return pairs.sort().join(', ') || null;
 }
 
 export function transferLines(transfer: Transfer): string[] {
@@ -18,10 +22,12 @@ export function transferLines(transfer: Transfer): string[] {
     Steps: stepsLine(transfer),
     Case: transfer.caseId,
     From: transfer.accountId,
-    To: `${beneficiary.name}, ${destinationOf(beneficiary)}`,
+    To: `${beneficiary.name}, ${transfer.destination}`,
     Send: `${describeMoney(transfer.send)}, of which ${describeMoney(transfer.fee)} is the fee`,
     Receive: `${describeMoney(transfer.receive)} at ${transfer.rate}`,
+    Corridor: transfer.corridorId,
     Reference: transfer.reference,
+    Metadata: metadataText(transfer.metadata),
   });
   const events = timeline.map(({ at, step, event, detail = '' }) => [moment(at), step, event, detail]);
   return events.length > 0 ? [...summary, '', ...table(['AT', 'STEP', 'EVENT', 'DETAIL'], events)] : summary;

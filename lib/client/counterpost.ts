@@ -46,15 +46,17 @@ export class Counterpost {
   };
 
   readonly quotes = {
-    create: (quote: api.NewQuote, options?: CallOptions): Promise<api.Quote> =>
+    create: (quote: api.NewQuote | api.NewReceiveQuote, options?: CallOptions): Promise<api.Quote> =>
       this.send('POST', '/v1/quotes', quote, options),
     get: (id: string, options?: ReadOptions): Promise<api.Quote> =>
       this.get(route`/v1/quotes/${id}`, options),
   };
 
   readonly transfers = {
-    create: (transfer: api.NewTransfer, options?: CallOptions): Promise<api.Transfer> =>
-      this.send('POST', '/v1/transfers', transfer, options),
+    create: (
+      transfer: api.NewTransfer | api.NewTransfer<api.AnyBeneficiary>,
+      options?: CallOptions,
+    ): Promise<api.Transfer> => this.send('POST', '/v1/transfers', transfer, options),
     get: (id: string, options?: ReadOptions): Promise<api.Transfer> =>
       this.get(route`/v1/transfers/${id}`, options),
     list: (query?: api.TransferFilters & api.Paging, options?: ReadOptions): Listing<api.Transfer> =>

@@ -1,6 +1,7 @@
 export type {
   Account,
   AccountChange,
+  AnyBeneficiary,
   BankMovement,
   Beneficiary,
   Case,
@@ -27,6 +28,7 @@ export type {
   NewKey,
   NewQuote,
   NewRates,
+  NewReceiveQuote,
   NewReturn,
   NewStatement,
   NewTransfer,

@@ -1,6 +1,6 @@
 import { isValidIBAN } from 'ibantools';
 import { chart, isPostable } from '../../lambdas/ledger/chart';
-import type { Corridor } from '../../lambdas/pricing/definition';
+import type { AnyCorridor } from '../../lambdas/pricing/definition';
 import { type BankAccounts, bankAccountKey } from '../../lambdas/reconciliation/bank-accounts';
 import type { PartnerProps } from './partner';
 
@@ -9,7 +9,7 @@ export type BankAccountProps = Readonly<Record<string, string | readonly string[
 /** The accounts in the props, and each rail's own as the float of the corridors that it pays. */
 export function resolveBankAccounts(
   given: BankAccountProps,
-  corridors: readonly Corridor[],
+  corridors: readonly AnyCorridor[],
   partners: Readonly<Record<string, PartnerProps>>,
 ): BankAccounts {
   const ofRails = corridors.flatMap(({ rail, to, floatAccount = chart.bankFloat(to) }) => {

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { Token } from 'aws-cdk-lib';
 import { controlErrorsOf } from '../../lambdas/controls/prop-errors';
-import { corridorErrorsOf } from '../../lambdas/pricing/corridor-errors';
-import { corridorId } from '../../lambdas/pricing/definition';
+import { beneficiaryTypeErrorsOf, corridorErrorsOf } from '../../lambdas/pricing/corridor-errors';
+import { type Corridor, corridorId } from '../../lambdas/pricing/definition';
 import { PAUSE_WAIT } from '../../lambdas/transfer/steps/settle/definition';
 import type { TransferConfig } from '../../lambdas/transfer/definition';
 import { DEFAULT_WAIT } from '../../lambdas/saga/definition';
@@ -15,8 +15,8 @@ const PARTNER_NAME = /^[a-z][a-z0-9]*(_[a-z0-9]+)*$/;
 
 /** All that is wrong with the props, each with its remedy. The `Saga` construct checks the waits. */
 export function configErrorsOf(config: TransferConfig, partners: Partners): string[] {
-  const { mode, corridors, timing } = config;
-  const ids = corridors.map(corridorId);
+  const { mode, corridors, beneficiaryTypes, timing } = config;
+  const ids = corridors.map((corridor) => corridorId(corridor).toUpperCase());
   const isPositive = (seconds?: number): boolean => Number.isSafeInteger(seconds) && (seconds as number) > 0;
   return [
     ...(corridors.length === 0
@@ -24,7 +24,8 @@ export function configErrorsOf(config: TransferConfig, partners: Partners): stri
       : []),
     ...ids
       .filter((id, index) => ids.indexOf(id) !== index)
-      .map((id) => `The corridor ${id} is given twice. Keep one.`),
+      .map((id) => `The corridor ${id} is given twice. Keep one, or give each an \`id\` of its own.`),
+    ...beneficiaryTypeErrorsOf(beneficiaryTypes ?? {}),
     ...corridors.flatMap((corridor) => {
       const unknownPartners = PORTS.flatMap((port) => {
         const name = corridor[port];
@@ -32,9 +33,9 @@ export function configErrorsOf(config: TransferConfig, partners: Partners): stri
         return isFine ? [] : [`${port} is "${name}", which is no ${port} partner. Add it to \`partners\`.`];
       });
       const misfits = PORTS.flatMap(
-        (port) => partners[corridor[port] ?? '']?.corridorErrors?.(corridor) ?? [],
+        (port) => partners[corridor[port] ?? '']?.corridorErrors?.(corridor as Corridor) ?? [],
       );
-      return [...corridorErrorsOf(corridor), ...unknownPartners, ...misfits].map(
+      return [...corridorErrorsOf(corridor, beneficiaryTypes), ...unknownPartners, ...misfits].map(
         (error) => `Corridor ${corridorId(corridor)}: ${error}`,
       );
     }),

@@ -1,16 +1,18 @@
 import type { Controls } from '../../lambdas/controls/definition';
-import type { Corridor } from '../../lambdas/pricing/definition';
+import type { AnyCorridor, BeneficiaryTypes } from '../../lambdas/pricing/definition';
 import type { Mode, TransferConfig, TransferTiming } from '../../lambdas/transfer/definition';
 import { bankAccountErrors, resolveBankAccounts } from './bank-accounts';
 import { configErrorsOf } from './config-errors';
 import type { PartnerProps } from './partner';
-import { SANDBOX_CORRIDORS, SANDBOX_PARTNER_PROPS, SANDBOX_RATES } from './partners/sandbox';
+import { DEFAULT_SANDBOX_CORRIDORS, SANDBOX_PARTNER_PROPS, SANDBOX_RATES } from './partners/sandbox';
 
 export interface TransferProps {
   /** `live` refuses sandbox partners, `simulate` and stale rates. @default 'sandbox' */
   readonly mode?: Mode;
-  /** @default the sandbox's four; `live` has no default */
-  readonly corridors?: readonly Corridor[];
+  /** @default the sandbox's eight; `live` has no default */
+  readonly corridors?: readonly AnyCorridor[];
+  /** Kinds of account of your own, by the name that corridors and requests give as `type`. @default none */
+  readonly beneficiaryTypes?: BeneficiaryTypes;
   /**
    * By a name of your choice. Transfers in flight and the adapter's records refer to it, so it must not change.
    * @default in the sandbox, its own three, to which these are added
@@ -63,10 +65,11 @@ export function resolveConfig(props: TransferProps): TransferConfig {
   if (!Object.hasOwn(DEFAULT_TIMING, mode))
     throw new Error(`The mode is "${mode}". Use "sandbox" or "live".`);
   const partners = partnersOf(props);
-  const corridors = props.corridors ?? (mode === 'sandbox' ? SANDBOX_CORRIDORS : []);
+  const corridors = props.corridors ?? (mode === 'sandbox' ? DEFAULT_SANDBOX_CORRIDORS : []);
   const config: TransferConfig = {
     mode,
     corridors,
+    beneficiaryTypes: props.beneficiaryTypes,
     partners: Object.fromEntries(
       Object.entries(partners).map(([name, { port, timing }]) => [name, { port, timing }]),
     ),

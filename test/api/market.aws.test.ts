@@ -29,7 +29,7 @@ describe('in the sandbox', () => {
         receive: { amount, currency: to },
       });
     }
-    expect((await api.client.get('/v1/corridors')).data).toMatchObject(
+    expect((await api.client.get('/v1/corridors')).data.slice(0, expected.length)).toMatchObject(
       expected.map(([from, to, , amount]) => ({
         ...{ id: `${from}-${to}`, paused: false, feeBasisPoints: 45, spreadBasisPoints: 60 },
         fixedFee: { amount: '0.35', currency: from },

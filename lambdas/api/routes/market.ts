@@ -1,5 +1,6 @@
 import { formatMoney, parseMoney } from '../../money/amount';
-import { type Corridor, corridorId } from '../../pricing/definition';
+import { typePaidBy } from '../../pricing/beneficiary-types';
+import { type AnyCorridor, corridorId, type PricingConfig } from '../../pricing/definition';
 import { readMarket, setPaused, setRates } from '../../pricing/market';
 import { receiveLimits } from '../../pricing/price';
 import { list } from '../list';
@@ -44,7 +45,9 @@ export const marketRoutes: Route[] = [
       const [{ corridors }, { isPaused }] = [service.config, await readMarket(service)];
       const end = Number(after) + limit;
       return {
-        items: corridors.slice(Number(after), end).map((corridor) => shown(corridor, isPaused(corridor))),
+        items: corridors
+          .slice(Number(after), end)
+          .map((corridor) => shown(service.config, corridor, isPaused(corridor))),
         next: end < corridors.length ? `${end}` : undefined,
       };
     },
@@ -58,26 +61,30 @@ export const marketRoutes: Route[] = [
     body: schemas.CorridorChange,
     response: schemas.Corridor,
     handle: async ({ service, params, body: { paused }, actor }) =>
-      shown(await setPaused(service, params.id, paused, actor), paused),
+      shown(service.config, await setPaused(service, params.id, paused, actor), paused),
   }),
 ];
 
-function shown(corridor: Corridor, paused: boolean): Shown<typeof schemas.Corridor> {
-  const {
-    from,
-    to,
-    feeBasisPoints,
-    spreadBasisPoints,
-    beneficiary,
-    wholeUnits = false,
-    requires = [],
-  } = corridor;
+function shown(
+  config: PricingConfig,
+  corridor: AnyCorridor,
+  paused: boolean,
+): Shown<typeof schemas.Corridor> {
+  const { from, to, beneficiary } = corridor;
   const { min, max } = receiveLimits(corridor);
   return {
-    ...{ id: corridorId(corridor), from, to, paused, feeBasisPoints, spreadBasisPoints },
+    id: corridorId(corridor),
+    from,
+    to,
+    paused,
+    feeBasisPoints: corridor.feeBasisPoints,
     fixedFee: formatMoney(parseMoney({ amount: corridor.fixedFee, currency: from })),
+    spreadBasisPoints: corridor.spreadBasisPoints,
     minReceive: formatMoney({ amountMinor: min, currency: to }),
     maxReceive: formatMoney({ amountMinor: max, currency: to }),
-    ...{ wholeUnits, beneficiary, requires },
+    wholeUnits: corridor.wholeUnits ?? false,
+    beneficiary,
+    beneficiaryType: typePaidBy(beneficiary, config.beneficiaryTypes),
+    requires: corridor.requires ?? [],
   };
 }

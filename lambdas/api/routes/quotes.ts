@@ -26,7 +26,16 @@ export const quoteRoutes: Route[] = [
   }),
 ];
 
-function shown({ id, price, expiresAt, transferId }: Quote): Shown<typeof schemas.Quote> {
+function shown({ id, corridorId, price, expiresAt, transferId }: Quote): Shown<typeof schemas.Quote> {
   const { send, fee, rate, receive } = price;
-  return { id, send, fee, rate, receive, expiresAt, transferId: transferId ?? null };
+  return {
+    id,
+    corridorId: corridorId ?? `${send.currency}-${receive.currency}`,
+    send,
+    fee,
+    rate,
+    receive,
+    expiresAt,
+    transferId: transferId ?? null,
+  };
 }

@@ -1,6 +1,8 @@
 import { z } from '@hono/zod-openapi';
 import { parsePhoneNumberFromString } from 'libphonenumber-js/max';
-import { CurrencyCode, Decimal, MoneyBody, MoneyInput, text, Time } from './fields';
+import { PERSONAL_FIELDS } from '../../partners/parties';
+import { withoutInvisibleMarks } from '../../store/text';
+import { CurrencyCode, Day, Decimal, Metadata, MoneyBody, MoneyInput, text, Time } from './fields';
 
 const Country = z
   .string()
@@ -8,17 +10,25 @@ const Country = z
   .toUpperCase();
 
 const Phone = text(40).transform((typed, context): string => {
-  const phone = parsePhoneNumberFromString(typed.replace(/^00/, '+'), { extract: false });
+  const phone = parsePhoneNumberFromString(withoutInvisibleMarks(typed).replace(/^00/, '+'), {
+    extract: false,
+  });
   if (phone?.isValid() && !phone.ext) return phone.number;
   context.addIssue({ code: 'custom', message: 'must be a phone number with + and its country code' });
   return z.NEVER;
 });
 
+const DateOfBirth = Day.refine((day) => day >= '1900' && !(Date.parse(day) > Date.now()), {
+  error: 'must be between 1900 and today',
+});
+
 export const Holder = z
   .strictObject({
+    type: z.enum(['person', 'company']).optional().describe('A person, if absent.'),
     name: text(140),
     firstName: text(64).optional(),
     lastName: text(64).optional(),
+    dateOfBirth: DateOfBirth.optional(),
     nationality: Country.optional(),
     phone: Phone.optional(),
     address: z
@@ -26,11 +36,21 @@ export const Holder = z
       .optional(),
     identification: z.strictObject({ type: text(64), number: text(64) }).optional(),
   })
+  .superRefine((holder, context) => {
+    for (const field of PERSONAL_FIELDS.filter((name) => holder.type === 'company' && holder[name]))
+      context.addIssue({
+        code: 'custom',
+        path: [field],
+        message: 'is for a person: leave it out for a company',
+      });
+  })
   .openapi('Holder');
 
 const AccountStatus = z.enum(['active', 'frozen']);
 
-export const NewAccount = z.strictObject({ currency: CurrencyCode, holder: Holder }).openapi('NewAccount');
+export const NewAccount = z
+  .strictObject({ currency: CurrencyCode, holder: Holder, metadata: Metadata.optional() })
+  .openapi('NewAccount');
 export const AccountChange = z.strictObject({ status: AccountStatus }).openapi('AccountChange');
 
 export const Account = z
@@ -39,6 +59,7 @@ export const Account = z
     tenant: z.string(),
     currency: z.string(),
     holder: Holder,
+    metadata: z.record(z.string(), z.string()),
     status: AccountStatus,
     statusSetBy: z.string().optional().describe('Who last froze or unfroze it. Shown to operators.'),
     balance: MoneyBody,

@@ -33,6 +33,23 @@ export const Note = z
   .refine(isVisible, INVISIBLE_ERROR)
   .refine((value) => !UNPRINTABLE.test(value.replace(/[\t\r\n]/g, '')), UNPRINTABLE_ERROR);
 
+const MAX_METADATA_KEYS = 20;
+
+export const Metadata = z
+  .record(z.string(), text(256))
+  .superRefine((metadata, context) => {
+    const keys = Object.keys(metadata);
+    if (keys.length > MAX_METADATA_KEYS)
+      context.addIssue({ code: 'custom', message: `must have at most ${MAX_METADATA_KEYS} keys` });
+    // The DynamoDB client tells a map by its `constructor`, and could not store one with that key.
+    if (keys.some((key) => !/^[A-Za-z0-9][\w.-]{0,39}$/.test(key) || key === 'constructor')) {
+      const message =
+        'must have keys of up to 40 letters, digits, dots, hyphens and underscores, other than "constructor"';
+      context.addIssue({ code: 'custom', message });
+    }
+  })
+  .describe(`Your own keys and values, at most ${MAX_METADATA_KEYS}. No partner is sent them.`);
+
 export const Day = z.iso.date({ error: 'must be a date such as 2026-01-31' });
 export const Time = z.iso.datetime();
 

@@ -34,6 +34,36 @@ export const Rates = z
 
 export const CorridorChange = z.strictObject({ paused: z.boolean() }).openapi('CorridorChange');
 
+export const CountryRule = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('mobile_money'),
+    country: z.string(),
+    providers: z.array(z.string()).optional(),
+  }),
+  z.object({ type: z.literal('iban'), countries: z.union([z.literal('SEPA'), z.array(z.string())]) }),
+]);
+
+const BeneficiaryField = z.object({
+  label: z.string(),
+  example: z.string(),
+  pattern: z.string().optional().describe('The whole value must match it, once it is normalized.'),
+  compact: z.boolean().optional().describe('Spaces and dashes are dropped.'),
+  letterCase: z.enum(['upper', 'lower']).optional(),
+  optional: z.boolean().optional(),
+});
+
+const BeneficiaryType = z
+  .object({
+    label: z.string(),
+    fields: z
+      .record(z.string(), BeneficiaryField)
+      .describe('What a beneficiary needs beside `type` and `name`.'),
+    checksum: z
+      .object({ fields: z.array(z.string()), weights: z.array(z.int()), modulus: z.int() })
+      .optional(),
+  })
+  .openapi('BeneficiaryType');
+
 export const Corridor = z
   .object({
     id: z.string(),
@@ -46,14 +76,8 @@ export const Corridor = z
     minReceive: MoneyBody,
     maxReceive: MoneyBody,
     wholeUnits: z.boolean(),
-    beneficiary: z.discriminatedUnion('type', [
-      z.object({
-        type: z.literal('mobile_money'),
-        country: z.string(),
-        providers: z.array(z.string()).optional(),
-      }),
-      z.object({ type: z.literal('iban'), countries: z.union([z.literal('SEPA'), z.array(z.string())]) }),
-    ]),
+    beneficiary: z.union([CountryRule, z.strictObject({ type: z.string() })]),
+    beneficiaryType: BeneficiaryType,
     requires: z.array(z.string()).describe('Optional fields that this corridor needs.'),
   })
   .openapi('Corridor');

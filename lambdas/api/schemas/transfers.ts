@@ -1,59 +1,115 @@
 import { z } from '@hono/zod-openapi';
 import { SCENARIOS } from '../../partners/sandbox/names';
+import { hasCountries } from '../../pricing/definition';
+import type { QuoteRequest } from '../../pricing/quotes';
 import { STEP_STATES, UNDO_STATES } from '../../transfer/progress';
 import { PLACES } from '../../transfer/steps/step';
-import { CurrencyCode, Decimal, Id, MoneyBody, MoneyInput, Note, oneOf, text, Time } from './fields';
+import { CurrencyCode, Decimal, Id, MoneyBody, MoneyInput, Note, Metadata, text, Time } from './fields';
 import { Journal } from './ledger';
 
+export const Beneficiary = z.discriminatedUnion('type', [
+  z.strictObject({
+    type: z.literal('mobile_money'),
+    name: text(140),
+    phone: text(40),
+    provider: text(64).optional(),
+  }),
+  z.strictObject({ type: z.literal('iban'), name: text(140), iban: text(64) }),
+]);
+
+const OtherBeneficiary = z
+  .object({ type: text(40).refine((type) => !hasCountries({ type }), { abort: true }), name: text(140) })
+  .catchall(text(140).optional())
+  .describe('Such as `clabe`, `nuban` or `upi`, with the fields that GET /v1/corridors gives for its type.');
+
+export const AnyBeneficiary = z.union([Beneficiary, OtherBeneficiary]).openapi('Beneficiary');
+
+const amountFields = {
+  send: MoneyInput.optional().describe('What the sender pays, fee included.'),
+  receiveCurrency: CurrencyCode.optional(),
+  receive: MoneyInput.optional().describe('Exactly what the beneficiary gets.'),
+  sendCurrency: CurrencyCode.optional(),
+  corridorId: Id.optional().describe(
+    'Where a pair has several corridors, and the beneficiary does not pick one.',
+  ),
+};
+
+type AmountFields = z.output<z.ZodObject<typeof amountFields>>;
+
+const AMOUNTS = '`send` and `receiveCurrency`, or `receive` and `sendCurrency`';
+
+function quoteRequestOf(given: AmountFields, context: z.RefinementCtx): QuoteRequest {
+  const { send, receiveCurrency, receive, sendCurrency, corridorId } = given;
+  if (send && receiveCurrency && !receive && !sendCurrency) return { send, receiveCurrency, corridorId };
+  if (receive && sendCurrency && !send && !receiveCurrency) return { receive, sendCurrency, corridorId };
+  const [field, message] = misfitOf(given);
+  context.addIssue({ code: 'custom', path: [field], message });
+  return z.NEVER;
+}
+
+function misfitOf({
+  send,
+  receiveCurrency,
+  receive,
+  sendCurrency,
+}: AmountFields): [field: string, message: string] {
+  if (send && receive)
+    return ['receive', 'cannot be given with send: fix one amount, and the other is worked out'];
+  if (send && sendCurrency) return ['sendCurrency', 'goes with receive: with send, give receiveCurrency'];
+  if (receive && receiveCurrency)
+    return ['receiveCurrency', 'goes with send: with receive, give sendCurrency'];
+  if (send) return ['receiveCurrency', 'is required with send'];
+  if (receive) return ['sendCurrency', 'is required with receive'];
+  return sendCurrency
+    ? ['receive', 'is required with sendCurrency']
+    : ['send', 'is required unless receive is given'];
+}
+
 export const NewQuote = z
-  .strictObject({ send: MoneyInput, receiveCurrency: CurrencyCode })
-  .openapi('NewQuote');
+  .strictObject({
+    ...amountFields,
+    beneficiary: AnyBeneficiary.optional().describe('Picks the corridor and is checked, but is not stored.'),
+  })
+  .transform((given, context) => ({ ...quoteRequestOf(given, context), beneficiary: given.beneficiary }))
+  .openapi('NewQuote', { description: `Give ${AMOUNTS}.` });
 
 const price = { send: MoneyBody, fee: MoneyBody, rate: Decimal, receive: MoneyBody };
 
 export const Quote = z
-  .object({ id: z.string(), ...price, expiresAt: Time, transferId: z.string().nullable() })
+  .object({
+    id: z.string(),
+    corridorId: z.string(),
+    ...price,
+    expiresAt: Time,
+    transferId: z.string().nullable(),
+  })
   .openapi('Quote');
-
-export const Beneficiary = z
-  .discriminatedUnion(
-    'type',
-    [
-      z.strictObject({
-        type: z.literal('mobile_money'),
-        name: text(140),
-        phone: text(40),
-        provider: text(64).optional(),
-      }),
-      z.strictObject({ type: z.literal('iban'), name: text(140), iban: text(64) }),
-    ],
-    oneOf('mobile_money', 'iban'),
-  )
-  .openapi('Beneficiary');
 
 export const NewTransfer = z
   .strictObject({
     accountId: Id,
-    beneficiary: Beneficiary,
+    beneficiary: AnyBeneficiary,
     quoteId: Id.optional(),
-    send: MoneyInput.optional(),
-    receiveCurrency: CurrencyCode.optional(),
+    ...amountFields,
     reference: text(140).nullish(),
+    metadata: Metadata.optional(),
     purpose: text(64).optional(),
     sourceOfFunds: text(64).optional(),
     simulate: z.enum(SCENARIOS).optional().describe('Only in the sandbox.'),
   })
-  .transform(({ quoteId, send, receiveCurrency, reference, ...rest }, context) => {
-    const asked = { ...rest, reference: reference ?? undefined };
-    if (quoteId && !send && !receiveCurrency) return { ...asked, funding: { quoteId } };
-    if (!quoteId && send && receiveCurrency) return { ...asked, funding: { send, receiveCurrency } };
-    const [field, message] = quoteId
-      ? ['quoteId', 'fixes the amounts: give it without send and receiveCurrency']
-      : [send ? 'receiveCurrency' : 'send', 'is required unless a quoteId is given'];
-    context.addIssue({ code: 'custom', path: [field], message });
-    return z.NEVER;
-  })
-  .openapi('NewTransfer', { description: 'Give either `quoteId`, or `send` and `receiveCurrency`.' });
+  .transform(
+    ({ quoteId, send, receiveCurrency, receive, sendCurrency, corridorId, reference, ...rest }, context) => {
+      const asked = { ...rest, reference: reference ?? undefined };
+      const amounts = { send, receiveCurrency, receive, sendCurrency, corridorId };
+      if (!quoteId) return { ...asked, funding: quoteRequestOf(amounts, context) };
+      const extra = Object.entries(amounts).flatMap(([field, value]) => (value ? [field] : []));
+      if (extra.length === 0) return { ...asked, funding: { quoteId } };
+      const message = `fixes the amounts and the corridor: give it without ${extra.join(' and ')}`;
+      context.addIssue({ code: 'custom', path: ['quoteId'], message });
+      return z.NEVER;
+    },
+  )
+  .openapi('NewTransfer', { description: `Give \`quoteId\`, or ${AMOUNTS}.` });
 
 export const TransferStatus = z.enum([
   'processing',
@@ -93,8 +149,11 @@ export const Transfer = z
     tenant: z.string(),
     accountId: z.string(),
     sender: z.object({ name: z.string() }),
-    beneficiary: Beneficiary,
+    corridorId: z.string(),
+    beneficiary: AnyBeneficiary,
+    destination: z.string().describe("The beneficiary's account on one line, whatever its type."),
     reference: z.string().nullable(),
+    metadata: z.record(z.string(), z.string()),
     ...price,
     failure: z
       .object({ code: z.string(), step: z.string(), retryable: z.boolean(), message: z.string() })

@@ -69,7 +69,7 @@ function corridorLines(corridors: Corridor[]): string[] {
     corridors.map((corridor) => [
       corridor.id,
       corridor.paused ? 'paused' : 'open',
-      corridor.beneficiary.type,
+      `${corridor.beneficiary.type} (${Object.keys(corridor.beneficiaryType.fields).join(', ')})`,
       `${corridor.feeBasisPoints} bp + ${describeMoney(corridor.fixedFee)}`,
       `${corridor.spreadBasisPoints} bp`,
       describeMoney(corridor.maxReceive),

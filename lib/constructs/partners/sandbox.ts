@@ -1,6 +1,6 @@
 import type { PartnerTiming, PartnerWait } from '../../../lambdas/partners/definition';
 import { SANDBOX_PARTNERS } from '../../../lambdas/partners/sandbox/names';
-import type { Corridor } from '../../../lambdas/pricing/definition';
+import type { AnyCorridor, Corridor } from '../../../lambdas/pricing/definition';
 import { runtimeModule } from '../bundled-function';
 import type { PartnerPort, PartnerProps, PartnerUse } from '../partner';
 
@@ -23,6 +23,7 @@ export const SANDBOX_PARTNER_PROPS: Readonly<Record<string, PartnerProps>> = {
 
 const shared = { feeBasisPoints: 45, fixedFee: '0.35', spreadBasisPoints: 60, ...SANDBOX_PARTNERS };
 
+/** Apps add their own corridors to these four, so one more here could collide with one of theirs. */
 export const SANDBOX_CORRIDORS: readonly Corridor[] = [
   {
     ...shared,
@@ -54,6 +55,22 @@ export const SANDBOX_CORRIDORS: readonly Corridor[] = [
   },
 ];
 
+const toFrancs = { ...shared, from: 'EUR', to: 'XOF', maxReceive: '2000000' };
+
+/** What the sandbox serves when the props name no corridors. */
+export const DEFAULT_SANDBOX_CORRIDORS: readonly AnyCorridor[] = [
+  ...SANDBOX_CORRIDORS,
+  { ...shared, from: 'USD', to: 'MXN', maxReceive: '200000', beneficiary: { type: 'clabe' } },
+  { ...shared, from: 'GBP', to: 'NGN', maxReceive: '10000000', beneficiary: { type: 'nuban' } },
+  { ...toFrancs, id: 'EUR-XOF-SN', beneficiary: { type: 'mobile_money', country: 'SN' } },
+  {
+    ...toFrancs,
+    id: 'EUR-XOF-CI',
+    beneficiary: { type: 'mobile_money', country: 'CI' },
+    settlement: undefined,
+  },
+];
+
 export const SANDBOX_RATES: Readonly<Record<string, string>> = {
   'EUR/KES': '139.7994',
   'EUR/UGX': '4012.5',
@@ -61,4 +78,8 @@ export const SANDBOX_RATES: Readonly<Record<string, string>> = {
   'EUR/USDC': '1.0842',
   'GBP/EUR': '1.165',
   'GBP/USDC': '1.2631',
+  'GBP/NGN': '1948.25',
+  'USD/MXN': '18.412',
+  'USD/USDC': '1',
+  'EUR/XOF': '655.957',
 };

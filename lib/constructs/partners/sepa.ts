@@ -4,7 +4,7 @@ import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { BlockPublicAccess, Bucket, BucketEncryption, type IBucket } from 'aws-cdk-lib/aws-s3';
 import { S3_KEEP_NOTIFICATION_IN_IMPORTED_BUCKET } from 'aws-cdk-lib/cx-api';
 import type { Construct } from 'constructs';
-import { isSEPACountry, isValidBIC, isValidIBAN } from 'ibantools';
+import { isValidBIC, isValidIBAN } from 'ibantools';
 import { z } from 'zod';
 import type { PartnerWait } from '../../../lambdas/partners/definition';
 import type { AccountOwner } from '../../../lambdas/partners/iso20022/pain001';
@@ -15,7 +15,8 @@ import {
   RECALL_FILES,
   type SepaOptions,
 } from '../../../lambdas/partners/sepa/definition';
-import type { Corridor } from '../../../lambdas/pricing/definition';
+import { isSepaCountry } from '../../../lambdas/partners/sepa/countries';
+import { type AnyCorridor, type Corridor, hasCountries } from '../../../lambdas/pricing/definition';
 import type { PartnerProps, PartnerUse } from '../partner';
 import { checkedProps } from './validation';
 
@@ -57,7 +58,7 @@ const schema = z
     debtor: z.strictObject({
       name: words,
       iban: typed.refine(
-        (iban) => isValidIBAN(iban) && isSEPACountry(iban.slice(0, 2)),
+        (iban) => isValidIBAN(iban) && isSepaCountry(iban.slice(0, 2)),
         'must be a valid IBAN in a SEPA country',
       ),
       bic: typed.refine(isValidBIC, 'must be a BIC of 8 or 11 characters').optional(),
@@ -113,7 +114,10 @@ export function sepaRail(given: SepaRailProps): PartnerProps<'rail'> {
     writesRecords: ['send', 'undo', 'read'],
     corridorErrors: (corridor) => [...corridorErrors(corridor), ...addressErrors(corridor, debtor)],
     corridorWarnings: ({ beneficiary }) =>
-      !debtor.address && beneficiary.type === 'iban' && beneficiary.countries === 'SEPA'
+      !debtor.address &&
+      hasCountries(beneficiary) &&
+      beneficiary.type === 'iban' &&
+      beneficiary.countries === 'SEPA'
         ? [
             `SEPA includes GB, CH and others outside the EEA, whose banks may reject a payment with no debtor address. ${ADDRESS_REMEDY}`,
           ]
@@ -135,13 +139,14 @@ export function sepaRail(given: SepaRailProps): PartnerProps<'rail'> {
 function corridorErrors({ to, beneficiary }: Corridor): string[] {
   const paysSepa =
     beneficiary.type === 'iban' &&
-    (beneficiary.countries === 'SEPA' || beneficiary.countries.every((country) => isSEPACountry(country)));
+    (beneficiary.countries === 'SEPA' || beneficiary.countries.every((country) => isSepaCountry(country)));
   return to === 'EUR' && paysSepa
     ? []
     : ['SEPA pays only EUR, to IBANs in SEPA countries. Use another rail.'];
 }
 
-function addressErrors({ beneficiary }: Corridor, { address, iban }: AccountOwner): string[] {
+function addressErrors({ beneficiary }: AnyCorridor, { address, iban }: AccountOwner): string[] {
+  if (!hasCountries(beneficiary)) return [];
   if (address || beneficiary.type !== 'iban') return [];
   const listed = beneficiary.countries === 'SEPA' ? [] : beneficiary.countries;
   const abroad = [...new Set([iban.slice(0, 2), ...listed])].filter((country) => !EEA.includes(country));

@@ -1,10 +1,10 @@
 import {
+  type AnyBeneficiary,
   type CallOptions,
   ConnectionError,
   type Corridor,
   type Counterpost,
   type NewKey,
-  type NewTransfer,
   type Scenario,
   type Transfer,
   type TransferStatus,
@@ -69,12 +69,14 @@ export const TRIALS: Readonly<Record<Trial, { title: string; description: string
   },
 };
 
-// Example numbers and IBANs, by country.
-const SAMPLES: Partial<Record<string, { name: string; address: string }>> = {
-  KE: { name: 'Amina Wanjiru', address: '+254712345678' },
-  UG: { name: 'Joseph Okello', address: '+256772123456' },
-  KW: { name: 'Noura Al-Sabah', address: 'KW81CBKU0000000000001234560101' },
-  SEPA: { name: 'Jonas Weber', address: 'DE89370400440532013000' },
+// A type's own example may be in the wrong country for the corridor.
+const SAMPLES: Partial<Record<string, { name: string; phone?: string; iban?: string }>> = {
+  KE: { name: 'Amina Wanjiru', phone: '+254712345678' },
+  UG: { name: 'Joseph Okello', phone: '+256772123456' },
+  SN: { name: 'Awa Diop', phone: '+221771234567' },
+  CI: { name: 'Koffi Kouassi', phone: '+2250701234567' },
+  KW: { name: 'Noura Al-Sabah', iban: 'KW81CBKU0000000000001234560101' },
+  SEPA: { name: 'Jonas Weber', iban: 'DE89370400440532013000' },
 };
 
 const CONSOLE_KEY: NewKey = { role: 'client', name: 'console', tenant: 'console' };
@@ -83,17 +85,23 @@ export interface TrialRequest {
   readonly trial: Trial;
   readonly corridor: Corridor;
   readonly amount: string;
-  readonly name: string;
-  /** A phone number or an IBAN, as the corridor needs. */
-  readonly address: string;
+  readonly beneficiary: AnyBeneficiary;
   readonly reference: string;
   /** Needed by an operator who may not make keys. */
   readonly clientKey?: string;
 }
 
-export function sampleFor({ beneficiary: rule }: Corridor): { name: string; address: string } {
-  const countries = rule.type === 'iban' ? [rule.countries].flat() : [rule.country];
-  return countries.map((country) => SAMPLES[country]).find(Boolean) ?? { name: '', address: '' };
+export function sampleFor({ beneficiary: rule, beneficiaryType }: Corridor): AnyBeneficiary {
+  const { type } = rule;
+  const countries = ['country' in rule ? rule.country : [], 'countries' in rule ? rule.countries : []].flat();
+  if (countries.length > 0)
+    return { type, name: '', ...countries.map((country) => SAMPLES[country]).find(Boolean) };
+  const required = Object.entries(beneficiaryType.fields).filter(([, { optional }]) => !optional);
+  return {
+    type,
+    name: 'Alex Morgan',
+    ...Object.fromEntries(required.map(([key, { example }]) => [key, example])),
+  };
 }
 
 /**
@@ -124,41 +132,30 @@ async function sendAs(
   request: TrialRequest,
   attemptId: string,
 ): Promise<Transfer> {
-  const { trial, corridor, amount } = request;
+  const { trial, corridor, amount, beneficiary, reference } = request;
   const once = (name: string): CallOptions => ({ idempotencyKey: `${attemptId}:${name}` });
-  // The quote comes first, so that a bad amount is refused before anything is booked.
+  // The quote comes first, so that a bad amount or beneficiary is refused before anything is booked.
   const send = { amount, currency: corridor.from };
-  const quote = await sender.quotes.create({ send, receiveCurrency: corridor.to }, once('quote'));
+  const quote = await sender.quotes.create(
+    { send, receiveCurrency: corridor.to, corridorId: corridor.id, beneficiary },
+    once('quote'),
+  );
   const holder = { name: 'Sandbox sender' };
   const account = await sender.accounts.create({ currency: corridor.from, holder }, once('account'));
   const isFunded = trial !== 'insufficient_funds';
   if (isFunded)
     await operator.accounts.deposit(account.id, { amount: send, reference: quote.id }, once('deposit'));
+  const simulate = trial === 'success' || trial === 'insufficient_funds' ? undefined : trial;
   try {
     return await sender.transfers.create(
-      { ...detailsOf(request), accountId: account.id, quoteId: quote.id },
+      { accountId: account.id, quoteId: quote.id, beneficiary, reference: reference || undefined, simulate },
       once('transfer'),
     );
   } catch (error) {
-    // Only the transfer itself checks the beneficiary, and it needs the money to be there.
+    // Only the transfer itself checks what the rail needs, and it needs the money to be there.
     const withdrawal = { amount: send, reference: `${quote.id} refused` };
     if (isFunded && !isUnanswered(error))
       await operator.accounts.withdraw(account.id, withdrawal, once('withdrawal'));
     throw error;
   }
-}
-
-function detailsOf({
-  trial,
-  corridor,
-  name,
-  address,
-  reference,
-}: TrialRequest): Pick<NewTransfer, 'beneficiary' | 'reference' | 'simulate'> {
-  const { type } = corridor.beneficiary;
-  return {
-    beneficiary: type === 'iban' ? { type, name, iban: address } : { type, name, phone: address },
-    reference: reference || undefined,
-    simulate: trial === 'success' || trial === 'insufficient_funds' ? undefined : trial,
-  };
 }

@@ -1,6 +1,7 @@
 import type { Corridor } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { BeneficiaryFields } from '../components/beneficiary-fields';
 import { Heading } from '../components/heading';
 import { Empty, Failure, Loaded } from '../components/states';
 import { isUnanswered } from '../errors';
@@ -12,7 +13,7 @@ import { STATUSES } from '../model/words';
 import { go } from '../route';
 import { connect, useSession } from '../session';
 
-type TextField = 'amount' | 'name' | 'address' | 'reference' | 'clientKey';
+type TextField = 'amount' | 'reference' | 'clientKey';
 
 export function SandboxPage(): VNode {
   const { client, me } = useSession();
@@ -47,7 +48,7 @@ function TrialForm({ corridors, first }: { corridors: readonly Corridor[]; first
     corridor: first,
     amount: '1000.00',
     reference: '',
-    ...sampleFor(first),
+    beneficiary: sampleFor(first),
   });
   const change = (changes: Partial<TrialRequest>): void => setRequest((last) => ({ ...last, ...changes }));
   // Set while an attempt has no answer. The form is then locked, and sending again finishes that attempt.
@@ -76,7 +77,7 @@ function TrialForm({ corridors, first }: { corridors: readonly Corridor[]; first
   };
   const chooseCorridor = (id: string): void => {
     const corridor = corridors.find((each) => each.id === id) ?? first;
-    change({ corridor, ...sampleFor(corridor) });
+    change({ corridor, beneficiary: sampleFor(corridor) });
   };
   const field = (name: TextField, label: string): VNode => (
     <label>
@@ -115,14 +116,18 @@ function TrialForm({ corridors, first }: { corridors: readonly Corridor[]; first
           >
             {corridors.map(({ id, from, to, paused }) => (
               <option value={id}>
-                {from} to {to} {paused && '(paused)'}
+                {from} to {to} {id !== `${from}-${to}` && `(${id})`} {paused && '(paused)'}
               </option>
             ))}
           </select>
         </label>
         {field('amount', `Amount in ${request.corridor.from}`)}
-        {field('name', 'Beneficiary')}
-        {field('address', request.corridor.beneficiary.type === 'iban' ? 'IBAN' : 'Phone')}
+        <BeneficiaryFields
+          corridor={request.corridor}
+          beneficiary={request.beneficiary}
+          isDisabled={unansweredId !== undefined}
+          onChange={(beneficiary) => change({ beneficiary })}
+        />
         {field('reference', 'Reference (optional)')}
         {!me.scopes.includes('keys') && field('clientKey', 'A client key, since yours cannot make one')}
         <Failure message={task.error} />

@@ -1,23 +1,17 @@
 import { chart } from '../../../ledger/chart';
 import { credit, debit, type Journal } from '../../../ledger/journal';
-import { parseMoney } from '../../../money/amount';
 import type { NetworkFee } from '../../../partners/ports';
-import { movementJournal, settledAmount, stepJournal } from '../../journals';
+import { amountAtMid, movementJournal, payoutAndSpread, settledAmount, stepJournal } from '../../journals';
 import type { Transfer } from '../../terms';
 
 export function settleJournal(transfer: Transfer): Journal {
   const { terms } = transfer;
-  const [settled, receive] = [settledAmount(terms), parseMoney(terms.receive)];
-  const atMid = parseMoney({ ...terms.receive, amount: terms.exchange?.atMid ?? '' });
-  return stepJournal(transfer, 'settle', `Settle ${settled.currency} on chain for ${receive.currency}`, [
+  const [settled, atMid] = [settledAmount(terms), amountAtMid(terms)];
+  return stepJournal(transfer, 'settle', `Settle ${settled.currency} on chain for ${atMid.currency}`, [
     debit(chart.inTransit(settled.currency), settled),
     credit(chart.chainFloat(settled.currency), settled),
     debit(terms.floatAccount, atMid),
-    credit(chart.inTransit(receive.currency), receive),
-    credit(chart.fxSpread(receive.currency), {
-      ...receive,
-      amountMinor: atMid.amountMinor - receive.amountMinor,
-    }),
+    ...payoutAndSpread(terms),
   ]);
 }
 
