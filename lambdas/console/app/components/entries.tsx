@@ -12,7 +12,7 @@ export function Entries({
   children?: ComponentChildren;
 }): VNode {
   return (
-    <table class="entries">
+    <table class="entries two-sided">
       <thead>
         <tr>
           <th>Account</th>

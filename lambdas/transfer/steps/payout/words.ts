@@ -8,7 +8,7 @@ export const payoutWords: StepWords = {
       return {
         reason: 'payout',
         message:
-          "The beneficiary's bank or provider has the payment and has not confirmed it yet. Do not send it again. " +
+          "The beneficiary's bank or provider has not confirmed the payment yet. Do not send it again. " +
           'At the deadline we ask for it back, and refund it if it was not paid.',
       };
     }
