@@ -81,7 +81,7 @@ async function runToRest(service: Service, decided: Transfer): Promise<Transfer>
   // Each step runs once in each direction at most, and then the ending.
   for (let tasks = 0; tasks <= 2 * service.steps.length; tasks++) {
     const { record } = transfer;
-    if (record.ending || statusOf(record) === 'compensation_failed') break;
+    if (statusOf(record) === 'compensation_failed' || record.ending) break;
     const signal = await runNextTask(service, transfer).then(
       () => undefined,
       (error: unknown) => (error instanceof Signal ? error : Promise.reject(error)),
