@@ -7,7 +7,7 @@ export interface Edit {
   /** Must occur once in the source. */
   readonly from: string;
   readonly to: string;
-  /** Other text of the same file, if `from` occurs in several. */
+  /** Other text of the same file, which decides if `from` occurs in several. */
   readonly near?: string;
 }
 
@@ -47,9 +47,10 @@ export function mutatedSources({ name, edits }: Mutant, sources = SOURCES): Reco
   const changed: Record<string, string> = {};
   for (const { from, to, near = '' } of edits) {
     const pattern = patternFor(from);
-    const sites = Object.entries({ ...sources, ...changed })
-      .filter(([, source]) => source.includes(near))
-      .flatMap(([path, source]) => (source.match(pattern) ?? []).map(() => path));
+    const current = { ...sources, ...changed };
+    const found = Object.entries(current).flatMap(([path, source]) => (source.match(pattern) ?? []).map(() => path));
+    const nearby = found.filter((path) => current[path]!.includes(near));
+    const sites = nearby.length > 0 ? nearby : found;
     const [path] = sites;
     if (!path || sites.length > 1) {
       const where = path ? `several places (${sites.join(', ')})` : 'no file';
@@ -57,7 +58,7 @@ export function mutatedSources({ name, edits }: Mutant, sources = SOURCES): Reco
         `The mutant "${name}" finds this in ${where}. Update it in test/mutants/mutants.ts: ${from}`,
       );
     }
-    changed[path] = (changed[path] ?? sources[path]!).replace(pattern, () => to);
+    changed[path] = current[path]!.replace(pattern, () => to);
   }
   return changed;
 }
