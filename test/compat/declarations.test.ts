@@ -32,7 +32,10 @@ const BREAKS = [
   ['less for a callback', port('a(r: Asked): void'), port('a(r: Asked): void', ''), '.key: was removed'],
 ];
 
+const transfer = (members: string) => f('(t: Transfer): void', `export type Transfer = Readonly<{ ${members} }>;`);
+
 const ADDITIONS = [
+  ['a field of what users only hand back', transfer('id: string'), transfer('id: string; steps: string[]')],
   ['an export', f('(): void'), f('(): void', 'export const a: 1;')],
   ['an optional parameter', f('(): void'), f('(a?: string): void')],
   ['a wider parameter', f('(a: string[]): void'), f('(a: readonly string[] | number): void')],

@@ -16,7 +16,10 @@ const { Any, Unknown, Void, Undefined, Null, StringLiteral, Instantiable, TypePa
 const isOptional = (symbol: ts.Symbol) => Boolean(symbol.flags & ts.SymbolFlags.Optional);
 const isObject = (type: ts.Type) => Boolean(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection));
 const membersOf = (type: ts.Type) => (type.isUnion() ? type.types : [type]);
-const targetOf = (type: ts.Type) => (type as ts.TypeReference).target ?? type;
+const isReference = (type: ts.Type): type is ts.TypeReference =>
+  Boolean(type.flags & ts.TypeFlags.Object && (type as ts.ObjectType).objectFlags & ts.ObjectFlags.Reference);
+/** `Page` for `Page<Transfer>`. */
+const targetOf = (type: ts.Type) => (isReference(type) ? type.target : type);
 const under = (step: string, breaks: Break[]) => breaks.map((each) => ({ ...each, path: step + each.path }));
 const broken = (problem: string): Break[] => [{ path: '', problem }];
 
