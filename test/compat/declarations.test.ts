@@ -32,7 +32,8 @@ const BREAKS = [
   ['less for a callback', port('a(r: Asked): void'), port('a(r: Asked): void', ''), '.key: was removed'],
 ];
 
-const transfer = (members: string) => f('(t: Transfer): void', `export type Transfer = Readonly<{ ${members} }>;`);
+const transfer = (members: string) =>
+  f('(t: Transfer): void', `export type Transfer = Readonly<{ ${members} }>;`);
 
 const ADDITIONS = [
   ['a field of what users only hand back', transfer('id: string'), transfer('id: string; steps: string[]')],

@@ -48,7 +48,9 @@ export function mutatedSources({ name, edits }: Mutant, sources = SOURCES): Reco
   for (const { from, to, near = '' } of edits) {
     const pattern = patternFor(from);
     const current = { ...sources, ...changed };
-    const found = Object.entries(current).flatMap(([path, source]) => (source.match(pattern) ?? []).map(() => path));
+    const found = Object.entries(current).flatMap(([path, source]) =>
+      (source.match(pattern) ?? []).map(() => path),
+    );
     const nearby = found.filter((path) => current[path]!.includes(near));
     const sites = nearby.length > 0 ? nearby : found;
     const [path] = sites;

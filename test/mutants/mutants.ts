@@ -144,14 +144,22 @@ const RACE_RULES: Mutant[] = [
   ),
   rule(2, '"paid" does not turn the saga forward', edit("{ ...next, direction: 'forward' }", 'next')),
   rule(3, 'there is no quiet period', edit('&& isQuiet(stored, quietSeconds, askedAt)', '')),
-  rule(3, 'a second send does not renew it', edit('intentAt: now', 'intentAt: startedAt', 'function withIntent')),
+  rule(
+    3,
+    'a second send does not renew it',
+    edit('intentAt: now', 'intentAt: startedAt', 'function withIntent'),
+  ),
   rule(
     3,
     "it is measured to the answer's arrival",
     edit('isQuiet(stored, quietSeconds, askedAt)', 'isQuiet(stored, quietSeconds, turn.now())'),
   ),
   rule(4, 'every refusal is final', edit('boundToKey || step.intents === 1', 'true')),
-  rule(5, 'a cancel turns back a transfer that is paid', edit('|| isPastPivot(definition, record)', '', 'class SagaControl')),
+  rule(
+    5,
+    'a cancel turns back a transfer that is paid',
+    edit('|| isPastPivot(definition, record)', '', 'class SagaControl'),
+  ),
   rule(
     5,
     'a cancel closes the step that it interrupts',
@@ -160,8 +168,16 @@ const RACE_RULES: Mutant[] = [
       "unwinding({ ...record, steps: { ...record.steps, [step]: { undo: 'voided' } } }, { code: 'cancelled',",
     ),
   ),
-  rule(6, 'an outcome can be overwritten', edit('return !step.outcome ||', 'return true ||', 'function acceptsOutcome')),
-  rule(6, 'an outcome is written to a step that was closed', edit('if (step.undo) return false;', '', 'function acceptsOutcome')),
+  rule(
+    6,
+    'an outcome can be overwritten',
+    edit('return !step.outcome ||', 'return true ||', 'function acceptsOutcome'),
+  ),
+  rule(
+    6,
+    'an outcome is written to a step that was closed',
+    edit('if (step.undo) return false;', '', 'function acceptsOutcome'),
+  ),
   rule(
     6,
     'an outcome is dropped once the saga has turned back',
@@ -176,8 +192,16 @@ const RACE_RULES: Mutant[] = [
     'an ending leaves its case open',
     edit(", cases: record.cases.filter(({ role }) => role === 'aside')", '', 'function ended'),
   ),
-  rule(7, 'a dead letter changes an ended transfer', edit('record.ending ||', '', 'function receiveDeadLetter')),
-  rule(7, 'a task changes an ended transfer', edit('if (record.ending) throw', 'if (false) throw', 'class Turn')),
+  rule(
+    7,
+    'a dead letter changes an ended transfer',
+    edit('record.ending ||', '', 'function receiveDeadLetter'),
+  ),
+  rule(
+    7,
+    'a task changes an ended transfer',
+    edit('if (record.ending) throw', 'if (false) throw', 'class Turn'),
+  ),
   rule(
     8,
     'an action is judged by the record as it was first read',
@@ -194,7 +218,11 @@ const RACE_RULES: Mutant[] = [
     'write_off needs no unwinding saga',
     edit("record.direction === 'unwinding' && { write_off", '{ write_off'),
   ),
-  rule(8, 'an action leaves the saga hidden from the sweeper', edit('{ ...next, cases }', 'next', 'class SagaControl')),
+  rule(
+    8,
+    'an action leaves the saga hidden from the sweeper',
+    edit('{ ...next, cases }', 'next', 'class SagaControl'),
+  ),
   rule(9, 'a return does not mirror the payout', edit('this.sagas.now()), writes }', 'this.sagas.now()) }')),
   rule(
     9,

@@ -26,7 +26,13 @@ const decide =
 
 // The pending ones are first, because the sandbox rail pays by itself after six minutes.
 const STORIES: Story[] = [
-  { title: 'pending, then cancelled', simulate: 'payout_pending', restsWhen: isPending, finish: cancel, ending: 'compensated' },
+  {
+    title: 'pending, then cancelled',
+    simulate: 'payout_pending',
+    restsWhen: isPending,
+    finish: cancel,
+    ending: 'compensated',
+  },
   {
     title: 'pending, then paid',
     simulate: 'payout_pending',
@@ -34,20 +40,48 @@ const STORIES: Story[] = [
     finish: (operator, { id }) => operator.sandbox.act(id, { action: 'pay' }),
     ending: 'completed',
   },
-  { title: 'in review, then approved', simulate: 'screening_review', restsWhen: hasCase, finish: decide('approve'), ending: 'completed' },
-  { title: 'in review, then cancelled', simulate: 'screening_review', restsWhen: hasCase, finish: cancel, ending: 'rejected' },
-  { title: 'stuck at the payout, then retried', simulate: 'payout_unknown', restsWhen: hasCase, finish: decide('retry'), ending: 'completed' },
-  { title: 'stuck at the recovery, then retried', simulate: 'recovery_down', restsWhen: hasCase, finish: decide('retry'), ending: 'compensated' },
+  {
+    title: 'in review, then approved',
+    simulate: 'screening_review',
+    restsWhen: hasCase,
+    finish: decide('approve'),
+    ending: 'completed',
+  },
+  {
+    title: 'in review, then cancelled',
+    simulate: 'screening_review',
+    restsWhen: hasCase,
+    finish: cancel,
+    ending: 'rejected',
+  },
+  {
+    title: 'stuck at the payout, then retried',
+    simulate: 'payout_unknown',
+    restsWhen: hasCase,
+    finish: decide('retry'),
+    ending: 'completed',
+  },
+  {
+    title: 'stuck at the recovery, then retried',
+    simulate: 'recovery_down',
+    restsWhen: hasCase,
+    finish: decide('retry'),
+    ending: 'compensated',
+  },
   {
     title: 'completed, then returned',
     restsWhen: hasEnded,
-    finish: (operator, { id, receive }) => operator.transfers.return(id, { amount: receive, reason: 'Wallet closed' }),
+    finish: (operator, { id, receive }) =>
+      operator.transfers.return(id, { amount: receive, reason: 'Wallet closed' }),
     ending: 'returned',
   },
 ];
 
 function clientsOf({ apiUrl: url, clientKey, operatorKey }: LocalStack) {
-  return { client: new Counterpost({ url, key: clientKey }), operator: new Counterpost({ url, key: operatorKey }) };
+  return {
+    client: new Counterpost({ url, key: clientKey }),
+    operator: new Counterpost({ url, key: operatorKey }),
+  };
 }
 
 /** Sends each story's transfer from an account of its own, and returns them as they rest. */
@@ -56,7 +90,10 @@ export async function leaveTransfers(stack: LocalStack): Promise<Transfer[]> {
   const left: Transfer[] = [];
   // Backwards, to leave the pending ones last.
   for (const { simulate, restsWhen } of STORIES.toReversed()) {
-    const { id: accountId } = await client.accounts.create({ currency: 'EUR', holder: { name: 'Lena Fischer' } });
+    const { id: accountId } = await client.accounts.create({
+      currency: 'EUR',
+      holder: { name: 'Lena Fischer' },
+    });
     await operator.accounts.deposit(accountId, { amount: AMOUNT, reference: accountId });
     const { id } = await client.transfers.create({
       accountId,
@@ -75,7 +112,11 @@ export async function finishTransfers(stack: LocalStack, left: Transfer[]) {
   for (const [index, { title, finish, ending }] of STORIES.entries()) {
     const { id, accountId, status: before } = left[index]!;
     const resting = await operator.transfers.get(id);
-    assert.equal(resting.status, before, `${title}: it was ${before}, and is ${resting.status} after the deploy`);
+    assert.equal(
+      resting.status,
+      before,
+      `${title}: it was ${before}, and is ${resting.status} after the deploy`,
+    );
 
     await finish(operator, resting, client);
     const until = (transfer: Transfer) => hasEnded(transfer) && transfer.status !== before;
@@ -84,7 +125,13 @@ export async function finishTransfers(stack: LocalStack, left: Transfer[]) {
     const { balance } = await client.accounts.get(accountId);
     const isPaid = ending === 'completed';
     assert.deepEqual(
-      { title, status, balance: balance.amount, payoutsPaid, settlementsKept: settlementsSent - settlementsRecovered },
+      {
+        title,
+        status,
+        balance: balance.amount,
+        payoutsPaid,
+        settlementsKept: settlementsSent - settlementsRecovered,
+      },
       {
         title,
         status: ending,
@@ -97,7 +144,9 @@ export async function finishTransfers(stack: LocalStack, left: Transfer[]) {
   }
 
   const { accounts } = await operator.ledger.trialBalance();
-  const inTransit = accounts.filter(({ account, balance }) => account.includes('in_transit') && /[1-9]/.test(balance));
+  const inTransit = accounts.filter(
+    ({ account, balance }) => account.includes('in_transit') && /[1-9]/.test(balance),
+  );
   assert.deepEqual(inTransit, []);
   assert.deepEqual((await audit(operator)).differences, []);
 }
