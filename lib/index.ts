@@ -1,4 +1,4 @@
-export type { ApprovalThresholds, Controls } from '../lambdas/controls/definition';
+export type { ApprovalThresholds, Controls, GuardedFloat, Limits } from '../lambdas/controls/definition';
 export { LEDGER_KEYS } from '../lambdas/ledger/layout';
 export type { PartnerTiming, PartnerWait } from '../lambdas/partners/definition';
 export type { SagaDefinition, StepDefinition } from '../lambdas/saga/definition';

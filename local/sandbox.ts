@@ -1,5 +1,6 @@
 import { extname, join } from 'node:path';
 import { deployApp, type DeployOptions, type DeployTarget } from './deploy';
+import { fundSandboxFloats } from './floats';
 import { ensureKeys } from './keys';
 import { environmentOf, type SandboxOptions } from './sandbox-options';
 import { type LocalStack, readStack, stackFile, writeStack } from '../lib/cli/stack-file';
@@ -14,6 +15,11 @@ export async function deployStack(
   const { stackName, outputs, apiUrl } = await deployApp(target, { ...options, app, env });
   const file = stackFile(target.stateFolder);
   const keys = await ensureKeys(target.endpoint, outputs.StateTable ?? '', readStack(file), sandbox);
+  if (sandbox.controls)
+    await fundSandboxFloats(target.endpoint, {
+      state: outputs.StateTable ?? '',
+      journals: outputs.JournalsTable ?? '',
+    });
   const stack = { apiUrl, awsEndpoint: target.endpoint, ...keys, stackName, outputs };
   writeStack(file, stack);
   return stack;

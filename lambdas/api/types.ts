@@ -13,6 +13,7 @@ import type * as problem from './schemas/problem';
 import type * as sandbox from './schemas/sandbox';
 import type * as statements from './schemas/statements';
 import type * as transfers from './schemas/transfers';
+import type * as treasury from './schemas/treasury';
 
 export type { Scenario } from '../partners/sandbox/names';
 export type { Scope } from './names';
@@ -101,3 +102,8 @@ export type TransferMoney = z.output<typeof transfers.TransferMoney>;
 export type DryRun = z.output<typeof dryRun.DryRun>;
 export type TransferStatus = z.output<typeof transfers.TransferStatus>;
 export type TransferFilters = z.input<z.ZodObject<typeof transfers.transferFilters>>;
+
+export type LimitsChange = z.input<typeof treasury.LimitsChange>;
+export type AccountLimits = z.output<typeof treasury.AccountLimits>;
+export type Float = z.output<typeof treasury.Float>;
+export type Breaker = z.output<typeof treasury.Breaker>;

@@ -1,3 +1,5 @@
+import type { Controls } from '../controls/definition';
+
 export type RequiredField =
   | 'holder.firstName'
   | 'holder.lastName'
@@ -94,6 +96,7 @@ export interface PricingConfig {
   readonly beneficiaryTypes?: BeneficiaryTypes;
   readonly timing: { readonly quoteSeconds: number; readonly maxRateAgeSeconds?: number };
   readonly defaultRates: Readonly<Record<string, string>>;
+  readonly controls?: Controls;
 }
 
 export const SETTLEMENT_CURRENCY = 'USDC';

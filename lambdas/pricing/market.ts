@@ -3,6 +3,7 @@ import { isoTime } from '../store/clock';
 import { Refusal } from '../store/request';
 import { inPartition } from '../store/table';
 import type { Key } from '../store/write';
+import { reopenWrites, trippedCorridors } from './breaker';
 import { corridorById } from './corridors';
 import { type AnyCorridor, corridorId, type PricingConfig, SETTLEMENT_CURRENCY } from './definition';
 import { PRICING_KEYS } from './layout';
@@ -36,9 +37,12 @@ export interface NewRate {
 const CLOCK_SKEW_MS = 60_000;
 
 export async function readMarket({ state, config }: PricingService): Promise<Market> {
-  const items = await state.query<Partial<CorridorSwitch> & Key & { mid?: MidRate }>({
-    key: inPartition(PRICING_KEYS.market),
-  });
+  const [items, tripped] = await Promise.all([
+    state.query<Partial<CorridorSwitch> & Key & { mid?: MidRate }>({
+      key: inPartition(PRICING_KEYS.market),
+    }),
+    trippedCorridors({ state, config }),
+  ]);
   const rates = pairsOf(config).flatMap((pair): MidRate[] => {
     const [from = '', to = ''] = pair.split('/');
     const fallback = config.defaultRates[pair];
@@ -46,6 +50,7 @@ export async function readMarket({ state, config }: PricingService): Promise<Mar
     return stored ? [stored] : fallback ? [{ from, to, rate: fallback, at: null, actor: null }] : [];
   });
   const isPaused = (corridor: AnyCorridor): boolean =>
+    tripped.includes(corridorId(corridor)) ||
     items.some(({ sk, paused }) => sk === switchKey(corridorId(corridor)).sk && paused);
   return { rates, isPaused };
 }
@@ -103,7 +108,8 @@ export async function setPaused(
     actor,
     at: isoTime(store.clock.now()),
   };
-  await store.commit(() => [state.put(item)]);
+  const reopening = paused ? [] : await reopenWrites({ store, state, config }, corridorId(corridor));
+  await store.commit(() => [state.put(item), ...reopening]);
   return corridor;
 }
 

@@ -1,6 +1,7 @@
-import type { Table } from '../store/table';
 import type { Key } from '../store/write';
+import { trippedCorridors } from './breaker';
 import { PRICING_KEYS } from './layout';
+import type { PricingService } from './service';
 
 export interface CorridorSwitch extends Key {
   readonly paused: boolean;
@@ -12,6 +13,11 @@ export function switchKey(corridorId: string): Key {
   return { pk: PRICING_KEYS.market, sk: `corridor#${corridorId}` };
 }
 
-export async function isPaused(state: Table, corridorId: string): Promise<boolean> {
-  return (await state.get<CorridorSwitch>(switchKey(corridorId)))?.paused ?? false;
+/** By an operator, or by its rail's breaker. */
+export async function isPaused(service: PricingService, corridorId: string): Promise<boolean> {
+  const [byOperator, tripped] = await Promise.all([
+    service.state.get<CorridorSwitch>(switchKey(corridorId)),
+    trippedCorridors(service),
+  ]);
+  return byOperator?.paused === true || tripped.includes(corridorId);
 }

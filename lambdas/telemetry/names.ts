@@ -23,6 +23,8 @@ export const METRICS = {
   journalsTampered: 'JournalsTampered',
   unreadableFiles: 'UnreadablePartnerFiles',
   uncollectedFiles: 'UncollectedPartnerFiles',
+  lowFloats: 'LowFloats',
+  trippedBreakers: 'TrippedBreakers',
 } as const;
 
 export type MetricName = (typeof METRICS)[keyof typeof METRICS];

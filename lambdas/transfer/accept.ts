@@ -17,6 +17,7 @@ import {
   quoteUsed,
   useQuoteWrite,
 } from '../pricing/quotes';
+import { pinnedControls } from './holds';
 import type { Service } from './service';
 import { paymentDetails, type Transfer, type TransferTerms } from './terms';
 import { transferListKeys } from './transfers';
@@ -63,6 +64,7 @@ export async function acceptTransfer(
     settlement: corridor.settlement,
     rail: corridor.rail,
     floatAccount: corridor.floatAccount ?? chart.bankFloat(corridor.to),
+    ...pinnedControls(service, corridor),
   };
   assertComplete(terms, corridor.requires ?? []);
   assertRailTakes(service, terms);

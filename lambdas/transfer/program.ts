@@ -2,6 +2,7 @@ import { eventWrite } from '../events/outbox';
 import { Ledger } from '../ledger/ledger';
 import { TrialBalance } from '../ledger/trial-balance';
 import { type AdapterModules, Adapters, type PartnerResources } from '../partners/adapters';
+import { watchBreakers } from '../pricing/breaker';
 import type { Notice } from '../saga/notices';
 import type { SagaProgram } from '../saga/program';
 import { statusOf } from '../saga/record';
@@ -10,9 +11,13 @@ import { requiredVariable } from '../store/aws';
 import { TABLE_VARIABLES } from '../store/layout';
 import type { Table } from '../store/table';
 import type { Write } from '../store/write';
+import { watchFloats } from '../treasury/cover';
+import { outflowWrites } from '../treasury/outflows';
 import type { Books } from './books';
 import { type TransferConfig, transferSaga } from './definition';
 import { messageFor } from './failures';
+import { treasuryOf } from './holds';
+import { pricingOf } from './rail-health';
 import { TRANSFER_STEPS } from './steps';
 import type { TransferStep } from './steps/step';
 import type { Transfer, TransferTerms } from './terms';
@@ -45,7 +50,15 @@ export function transferProgram(setup: TransferSetup): SagaProgram<TransferTerms
       const books = openBooks(setup, sagas);
       return Object.fromEntries(steps.map(({ name, handler }) => [name, handler(books)]));
     },
-    housekeeping: ({ store, table }) => new TrialBalance(store, table).closeDays(),
+    async housekeeping(sagas) {
+      const parts = { config: setup.config, sagas };
+      const results = await Promise.allSettled([
+        new TrialBalance(sagas.store, sagas.table).closeDays(),
+        watchFloats(treasuryOf(parts)),
+        watchBreakers(pricingOf(parts)),
+      ]);
+      for (const result of results) if (result.status === 'rejected') throw result.reason;
+    },
   };
 }
 
@@ -57,7 +70,9 @@ export function openBooks(setup: TransferSetup, sagas: Sagas<TransferTerms>): Bo
     config,
     steps,
     sagas,
-    ledger: new Ledger(store, sagas.table, table('journals')),
+    ledger: new Ledger(store, sagas.table, table('journals'), (journals) =>
+      outflowWrites(treasuryOf({ config, sagas }), journals),
+    ),
     adapters: new Adapters(store, table('partners'), adapters, resources),
   };
 }

@@ -19,6 +19,11 @@ export interface TransferTerms extends Price {
   readonly settlement?: string;
   readonly rail: string;
   readonly floatAccount: string;
+  /**
+   * Present if it was accepted under controls. It then counts against its account's limits, and holds what it will
+   * spend from these floats. Pinned, so that it gives back just what it took, whatever is deployed by then.
+   */
+  readonly controls?: { readonly floats: readonly string[] };
 }
 
 export type Transfer = Saga<TransferTerms>;

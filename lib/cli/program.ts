@@ -7,6 +7,7 @@ import { addKeys } from './commands/keys';
 import { addMarket } from './commands/market';
 import { addStatements } from './commands/statements';
 import { addTransfers } from './commands/transfers';
+import { addTreasury } from './commands/treasury';
 import { Context } from './context';
 import { type CliError, EXIT } from './errors';
 import { failureOf } from './failure';
@@ -63,6 +64,7 @@ export function program(context: Context, addLocal: AddCommands): Command {
     addTransfers,
     addCases,
     addMarket,
+    addTreasury,
     addStatements,
     addBooks,
   ])

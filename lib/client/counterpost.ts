@@ -111,6 +111,27 @@ export class Counterpost {
       this.send('POST', '/v1/ledger/journals', journal, options),
   };
 
+  readonly limits = {
+    get: (accountId: string, options?: ReadOptions): Promise<api.AccountLimits> =>
+      this.get(route`/v1/accounts/${accountId}/limits`, options),
+    update: (
+      accountId: string,
+      change: api.LimitsChange,
+      options?: ReadOptions,
+    ): Promise<api.AccountLimits> =>
+      this.send('PATCH', route`/v1/accounts/${accountId}/limits`, change, options),
+  };
+
+  readonly floats = {
+    list: async (options?: ReadOptions): Promise<api.Float[]> =>
+      (await this.get<api.Page<api.Float>>('/v1/floats', options)).data,
+  };
+
+  readonly breakers = {
+    list: async (options?: ReadOptions): Promise<api.Breaker[]> =>
+      (await this.get<api.Page<api.Breaker>>('/v1/breakers', options)).data,
+  };
+
   readonly rates = {
     get: (options?: ReadOptions): Promise<api.Rates> => this.get('/v1/rates', options),
     set: (rates: api.NewRates, options?: ReadOptions): Promise<api.Rates> =>

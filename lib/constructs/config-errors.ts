@@ -6,6 +6,7 @@ import { type Corridor, corridorId } from '../../lambdas/pricing/definition';
 import { PAUSE_WAIT } from '../../lambdas/transfer/steps/settle/definition';
 import type { TransferConfig } from '../../lambdas/transfer/definition';
 import { DEFAULT_WAIT } from '../../lambdas/saga/definition';
+import { treasuryErrorsOf } from '../../lambdas/treasury/prop-errors';
 import type { PartnerPort, PartnerProps } from './partner';
 
 type Partners = Readonly<Record<string, PartnerProps>>;
@@ -42,7 +43,9 @@ export function configErrorsOf(config: TransferConfig, partners: Partners): stri
     ...Object.entries(partners).flatMap(([name, partner]) =>
       partnerErrors(name, partner, config).map((error) => `Partner ${name}: ${error}`),
     ),
-    ...controlErrorsOf(config.controls ?? {}).map((error) => `controls.${error}`),
+    ...[...controlErrorsOf(config.controls ?? {}), ...treasuryErrorsOf(config.controls ?? {}, corridors)].map(
+      (error) => `controls.${error}`,
+    ),
     ...(isPositive(timing.quoteSeconds) ? [] : ['timing.quoteSeconds must be a whole number above 0.']),
     ...(mode === 'sandbox' || isPositive(timing.maxRateAgeSeconds)
       ? []

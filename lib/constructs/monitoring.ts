@@ -62,6 +62,7 @@ export class Monitoring extends Construct {
     this.topic = props.topic ?? this.addTopic();
     this.watchTransfers(props, oldestUnfinishedSeconds);
     this.watchCases();
+    this.watchTreasury();
     this.watchEvents(props, outboxLagSeconds);
     this.watchRecords(props);
     this.addAlarm('ApiErrors', 'The API is answering with 5xx.', {
@@ -105,6 +106,15 @@ export class Monitoring extends Construct {
     // An alarm tells only of a change of state, so one long-lived case would hide all that come after it.
     this.addAlarm('NewCases', 'A case has just opened.', {
       metric: emittedMetric(this, METRICS.newCases, PEAK),
+    });
+  }
+
+  private watchTreasury(): void {
+    this.addAlarm('LowFloats', 'A guarded float is low, or a transfer waits for one.', {
+      metric: emittedMetric(this, METRICS.lowFloats, { ...PEAK, period: Duration.minutes(5) }),
+    });
+    this.addAlarm('TrippedBreakers', "A run of failures has paused a rail's corridors.", {
+      metric: emittedMetric(this, METRICS.trippedBreakers, { ...PEAK, period: Duration.minutes(5) }),
     });
   }
 

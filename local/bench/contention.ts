@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Controls } from '../../lambdas/controls/definition';
 import { totalledAs } from '../../lambdas/ledger/chart';
 import { netBy } from '../../lambdas/ledger/journal';
 import { fromJson, type StoredJournal, toJson } from '../../lambdas/ledger/stored-journal';
@@ -7,8 +8,11 @@ import { parseBalance } from '../../lambdas/money/amount';
 import { SandboxControls } from '../../lambdas/partners/sandbox/controls';
 import { statusOf } from '../../lambdas/saga/record';
 import { getAccount } from '../../lambdas/accounts/accounts';
+import { treasuryOf } from '../../lambdas/transfer/holds';
 import type { Service } from '../../lambdas/transfer/service';
+import { listFloats } from '../../lambdas/treasury/cover';
 import type { DynamoSend, EmulatedDynamo } from '../../lib/testing/faults/dynamo';
+import { fundFloats } from '../floats';
 import { createTables, InProcess, TENANT } from './in-process';
 import { Conflicts } from './metering/conflicts';
 
@@ -37,10 +41,13 @@ export async function measureContention(
   dynamo: EmulatedDynamo,
   upstream: DynamoSend,
   crowd: Crowd,
+  controls?: Controls,
 ): Promise<Contention> {
   const tables = await createTables(dynamo);
   const conflicts = new Conflicts(upstream);
-  const [calm, crowded] = [new InProcess(tables, upstream), new InProcess(tables, conflicts.send)];
+  const calm = new InProcess(tables, upstream, undefined, controls);
+  const crowded = new InProcess(tables, conflicts.send, undefined, controls);
+  await fundFloats(treasuryOf(calm.service), calm.service.ledger);
   const accounts = await Promise.all(
     Array.from({ length: crowd.accounts }, () => calm.fundedAccount(crowd.funded)),
   );
@@ -97,6 +104,9 @@ async function wrongBooks(
   for (const id of accounts) {
     const { balance } = await getAccount(service, TENANT, id);
     if (balance.amount !== '0.00') wrongs.push(`${id} is left with ${balance.amount}`);
+  }
+  for (const { account, held } of await listFloats(treasuryOf(service))) {
+    if (parseBalance(held.amount, held.currency) !== 0n) wrongs.push(`${account} still holds ${held.amount}`);
   }
   const entries = journals.flatMap((journal) => fromJson(toJson(journal)).entries);
   const lines = await new TrialBalance(service.store, service.state).asOf();

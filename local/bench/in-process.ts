@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { once } from '../../lambdas/api/idempotency';
+import type { Controls } from '../../lambdas/controls/definition';
 import { parseMoney } from '../../lambdas/money/amount';
 import type { AdapterModules } from '../../lambdas/partners/adapters';
 import { SANDBOX_PARTNERS } from '../../lambdas/partners/sandbox/names';
@@ -53,8 +54,8 @@ export class InProcess {
   private readonly machine: StateMachineDefinition;
   private readonly handlers = new Map<string, TaskHandler>();
 
-  constructor(tables: TableNames, send: DynamoSend, clock?: Clock) {
-    const setup = { config: resolveConfig({}), adapters: SANDBOX_ADAPTERS, tables };
+  constructor(tables: TableNames, send: DynamoSend, clock?: Clock, controls?: Controls) {
+    const setup = { config: resolveConfig({ controls }), adapters: SANDBOX_ADAPTERS, tables };
     const start = (state: ExecutionState): Promise<void> =>
       Promise.resolve(void this.launched.set(state.id, state));
     this.service = openService(setup, new Store(clientThrough(send), clock), { start });

@@ -97,6 +97,7 @@ describe('roles and scopes', () => {
       'GET /v1/accounts',
       'GET /v1/accounts/{id}',
       'GET /v1/accounts/{id}/entries',
+      'GET /v1/accounts/{id}/limits',
       'GET /v1/corridors',
       'GET /v1/events',
       'GET /v1/me',
@@ -126,6 +127,7 @@ describe('roles and scopes', () => {
     cases: [
       ...STATEMENTS,
       'PATCH /v1/accounts/{id}',
+      'PATCH /v1/accounts/{id}/limits',
       'POST /v1/cases/{id}/actions',
       'POST /v1/sandbox/transfers/{id}/actions',
       'POST /v1/transfers/{id}/cancel',

@@ -11,6 +11,7 @@ import { openEmulator } from '../../local/emulator';
 import { pointAtEmulator } from '../../local/environment';
 import { showProgress } from '../../local/report';
 import type { TransferTerms } from '../../lambdas/transfer/terms';
+import { controlledTransfers } from './controlled';
 import { liveTransfers } from './live/scenarios';
 import { type LiveEnumerator, liveSingleFaults } from './live/selection';
 import { transfers } from './transfers';
@@ -25,6 +26,7 @@ interface Options {
   readonly single: boolean;
   readonly shard: readonly [number, number];
   readonly replay?: string;
+  readonly controls?: boolean;
 }
 
 const PROGRESS_EVERY = 500;
@@ -50,12 +52,13 @@ const options = new Command('npm run test:faults --')
   .option('--scenario <names...>', 'only these scenarios; "live" stands for all that use the real adapters')
   .option('--no-single', 'leave out the single-fault schedules')
   .option('--shard <k/n>', 'only every nth schedule, for n processes to share the work', shardOf, [1, 1])
+  .option('--controls', "the sandbox's scenarios with limits, guarded floats and the breaker on")
   .option('--replay <schedule>', 'run one schedule, as a failure prints it, and show each call')
   .parse()
   .opts<Options>();
 
 function showFailure({ schedule, problems }: RunResult) {
-  const replay = `npm run test:faults -- --replay '${schedule}'`;
+  const replay = `npm run test:faults -- ${options.controls ? '--controls ' : ''}--replay '${schedule}'`;
   console.log([`FAILED ${schedule}`, ...problems, replay].join('\n  '));
 }
 
@@ -114,7 +117,7 @@ async function enumerateLive(
 async function enumerateBoth(faults: Enumerator, live: LiveEnumerator) {
   const named = options.scenario?.flatMap((name) => (name === 'live' ? LIVE_SCENARIOS : [name]));
   const sandbox = named?.filter((name) => !LIVE_SCENARIOS.includes(name));
-  const real = LIVE_SCENARIOS.filter((name) => named?.includes(name) ?? true);
+  const real = LIVE_SCENARIOS.filter((name) => named?.includes(name) ?? !options.controls);
   const held = sandbox?.length === 0 || (await enumerate(faults, { ...options, scenario: sandbox }));
   const count = named ? options.count : Math.ceil(options.count * LIVE_SHARE);
   return (real.length === 0 || (await enumerateLive(live, real, { ...options, count }))) && held;
@@ -123,7 +126,7 @@ async function enumerateBoth(faults: Enumerator, live: LiveEnumerator) {
 async function main() {
   const emulator = await openEmulator({ dynamoDbOnly: true, progress: showProgress });
   pointAtEmulator(emulator.endpoint);
-  const faults = new FaultEnumerator(transfers, emulator.endpoint);
+  const faults = new FaultEnumerator(options.controls ? controlledTransfers : transfers, emulator.endpoint);
   const live = new FaultEnumerator(liveTransfers, emulator.endpoint);
   try {
     const held = await (options.replay === undefined

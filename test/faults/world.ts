@@ -62,11 +62,11 @@ export interface Facts {
 export type TransferWorld = ReturnType<typeof openWorld>;
 
 /** The real transfer program and service, on a run's tables and with its partners behind the faults. */
-export function openWorld(rig: Rig) {
+export function openWorld(rig: Rig, config = CONFIG) {
   const quirks: Quirks & { firstStartIsLost?: boolean } = {};
   const facts: Facts = { accountId: '', depositMinor: 0n };
   const setup: TransferSetup = {
-    config: CONFIG,
+    config,
     tables: rig.tables as TableNames,
     resources: {},
     adapters: {

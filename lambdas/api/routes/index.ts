@@ -12,6 +12,7 @@ import { quoteRoutes } from './quotes';
 import { sandboxRoutes } from './sandbox';
 import { statementRoutes } from './statements';
 import { transferRoutes } from './transfers';
+import { treasuryRoutes } from './treasury';
 import { webhookRoutes } from './webhooks';
 
 export function routesFor(mode: Mode): Route[] {
@@ -25,6 +26,7 @@ export function routesFor(mode: Mode): Route[] {
     ...ledgerRoutes,
     ...statementRoutes,
     ...marketRoutes,
+    ...treasuryRoutes,
     ...keyRoutes,
     ...callbackRoutes,
     ...(mode === 'sandbox' ? sandboxRoutes : []),

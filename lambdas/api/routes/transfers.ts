@@ -9,6 +9,7 @@ import { invalidRequest } from '../problem';
 import { type Call, command, route, type Route } from '../route';
 import { Journal } from '../schemas/ledger';
 import * as schemas from '../schemas/transfers';
+import { admitTransfer } from '../tenant-rate';
 import { requireApproval } from '../two-people';
 
 export const transferRoutes: Route[] = [
@@ -24,6 +25,7 @@ export const transferRoutes: Route[] = [
     async run({ service, tenant, body }, claim) {
       if (body.simulate && service.config.mode !== 'sandbox')
         throw invalidRequest([{ field: 'simulate', message: 'works only in the sandbox, and this is live' }]);
+      await admitTransfer(service, tenant);
       return viewOf(service, await acceptTransfer(service, tenant, body, claim), tenant);
     },
     replay: current,

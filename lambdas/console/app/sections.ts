@@ -6,6 +6,7 @@ import { CasesPage } from './pages/cases';
 import { SandboxPage } from './pages/sandbox';
 import { TransferPage } from './pages/transfer';
 import { TransfersPage } from './pages/transfers';
+import { TreasuryPage } from './pages/treasury';
 
 export interface Section {
   /** Its address, `#/<name>`, and its label in the navigation. */
@@ -24,6 +25,7 @@ const SECTIONS: readonly Section[] = [
   { name: 'transfers', key: 't', page: TransfersPage, itemPage: TransferPage },
   { name: 'cases', key: 'c', page: CasesPage, itemPage: CasePage },
   { name: 'books', key: 'b', page: BooksPage },
+  { name: 'treasury', key: 'f', page: TreasuryPage },
   { name: 'sandbox', key: 's', page: SandboxPage, isFor: ({ mode }) => mode === 'sandbox' },
 ];
 

@@ -3,12 +3,18 @@ import { credit, debit, type Journal } from '../../../ledger/journal';
 import { parseMoney } from '../../../money/amount';
 import type { RetriableAction } from '../../../saga/handlers';
 import { type Books, posting } from '../../books';
+import { postingHolds } from '../../holds';
 import { stepJournal } from '../../journals';
+import { notePaidPayout } from '../../rail-health';
 import type { Transfer, TransferTerms } from '../../terms';
 
 export function completeHandler(books: Books): RetriableAction<TransferTerms> {
   return {
-    run: (transfer) => ({ kind: 'done', writes: posting(books, transfer, () => [payoutJournal(transfer)]) }),
+    async run(transfer) {
+      await notePaidPayout(books, transfer);
+      const paying = posting(books, transfer, () => [payoutJournal(transfer)]);
+      return { kind: 'done', writes: postingHolds(books, transfer.terms, 'complete', paying) };
+    },
   };
 }
 

@@ -16,7 +16,7 @@ export const payout = {
   }),
   // Both post only when the rail pays a transfer that was given up.
   access: {
-    step: { posts: 'own_accounts' },
+    step: { posts: 'own_accounts', items: { GetItem: [BREAKER_KEY], UpdateItem: [BREAKER_KEY] } },
     undo: { posts: 'own_accounts', items: { GetItem: [BREAKER_KEY], UpdateItem: [BREAKER_KEY] } },
   },
   handler: payoutHandler,

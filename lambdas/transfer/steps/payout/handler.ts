@@ -4,6 +4,7 @@ import type { PartnerAction, PartnerAnswer } from '../../../saga/handlers';
 import { stepOf } from '../../../saga/record';
 import { acceptsOutcome, withOutcome } from '../../../saga/rules';
 import { type Books, partnerTiming } from '../../books';
+import { noteFailedPayout, noteUnclearPayout } from '../../rail-health';
 import { failedAfterPaid, reportFailedAfterWriteOff, reportPaidAfterRefund } from './contradictions';
 import { paymentRequest, type Transfer, type TransferTerms } from '../../terms';
 
@@ -16,8 +17,10 @@ export function payoutHandler(books: Books): PartnerAction<TransferTerms> {
       forSaga(books, transfer, await rail(transfer).send(paymentRequest(transfer, 'payout'))),
     status: async (transfer) =>
       forSaga(books, transfer, await rail(transfer).status(paymentRequest(transfer, 'payout'))),
-    recall: async (transfer) =>
-      forSaga(books, transfer, await rail(transfer).recall(paymentRequest(transfer, 'payout'))),
+    async recall(transfer) {
+      await noteFailedPayout(books, transfer);
+      return forSaga(books, transfer, await rail(transfer).recall(paymentRequest(transfer, 'payout')));
+    },
   };
 }
 
@@ -28,7 +31,10 @@ async function forSaga<Answer extends StatusAnswer>(
   answer: Answer,
 ): Promise<Answer & PartnerAnswer> {
   if (answer.kind === 'not_found') return answer;
-  if (answer.kind === 'pending') return { ...answer, stuck: answer.unclear };
+  if (answer.kind === 'pending') {
+    if (answer.unclear) await noteUnclearPayout(books, transfer, answer.unclear);
+    return { ...answer, stuck: answer.unclear };
+  }
   if (answer.kind === 'refused')
     return { ...answer, ifUnrecorded: () => reportFailedAfterWriteOff(books, transfer, answer) };
   if (answer.alsoRefused) await recordDisputed(books, transfer, answer.ref, answer.alsoRefused);

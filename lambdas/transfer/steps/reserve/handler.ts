@@ -1,3 +1,4 @@
+import { isOverAnyLimit, LIMIT_EXCEEDED } from '../../../accounts/limits';
 import { chart } from '../../../ledger/chart';
 import { credit, debit, type Journal } from '../../../ledger/journal';
 import { parseMoney } from '../../../money/amount';
@@ -5,15 +6,22 @@ import type { CompensatableAction } from '../../../saga/handlers';
 import { type Books, mirrored, posting } from '../../books';
 import { netAmount, stepJournal } from '../../journals';
 import type { Transfer, TransferTerms } from '../../terms';
+import { givingAllowanceBack, limitsFor, takingAllowance } from './allowance';
 
 export function reserveHandler(books: Books): CompensatableAction<TransferTerms> {
   return {
-    // The balance's own condition refuses the step, so no read of it can go stale.
-    run: (transfer) => ({
-      kind: 'done',
-      writes: posting(books, transfer, () => [reserveJournal(transfer)], { mustBeActive: true }),
-    }),
-    compensate: (transfer) => mirrored(books, transfer, 'reserve'),
+    async run(transfer) {
+      const { terms } = transfer;
+      const limits = await limitsFor(books, terms);
+      if (isOverAnyLimit(limits, parseMoney(terms.send))) return { kind: 'refused', code: LIMIT_EXCEEDED };
+      // The balance and the allowance refuse the step by their own conditions, so no read of either can go stale.
+      const reserving = posting(books, transfer, () => [reserveJournal(transfer)], { mustBeActive: true });
+      return { kind: 'done', writes: takingAllowance(books, terms, limits, reserving) };
+    },
+    async compensate(transfer) {
+      const { writes } = await mirrored(books, transfer, 'reserve');
+      return { kind: 'undone', writes: givingAllowanceBack(books, transfer.terms, writes) };
+    },
   };
 }
 

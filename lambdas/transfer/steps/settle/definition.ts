@@ -1,5 +1,6 @@
-import { PRICING_KEYS } from '../../../pricing/layout';
+import { BREAKER_KEY, PRICING_KEYS } from '../../../pricing/layout';
 import type { Wait } from '../../../saga/definition';
+import { TREASURY_KEYS } from '../../../treasury/layout';
 import type { TransferConfig } from '../../definition';
 import { sendWaits, undoWaits, type TransferStep } from '../step';
 import { settleCases } from './cases';
@@ -25,8 +26,12 @@ export const settle = {
     },
   }),
   access: {
-    step: { posts: 'own_accounts', readsJournals: true, items: { GetItem: [PRICING_KEYS.market] } },
-    undo: { posts: 'own_accounts', readsJournals: true },
+    step: {
+      posts: 'own_accounts',
+      readsJournals: true,
+      items: { GetItem: [PRICING_KEYS.market], Query: [BREAKER_KEY], UpdateItem: [TREASURY_KEYS.float] },
+    },
+    undo: { posts: 'own_accounts', readsJournals: true, items: { UpdateItem: [TREASURY_KEYS.float] } },
   },
   handler: settleHandler,
   cases: settleCases,

@@ -1,7 +1,9 @@
 import type { Settlement, StatusAnswer, WithFees } from '../../../partners/ports';
 import type { CompensatableAction, PartnerAnswer } from '../../../saga/handlers';
 import { type Books, partnerTiming, posting, reversal } from '../../books';
+import { postingHolds } from '../../holds';
 import { isPaused } from '../../../pricing/pauses';
+import { pricingOf } from '../../rail-health';
 import type { Transfer, TransferTerms } from '../../terms';
 import type { SettleCaseReason } from './cases';
 import { receivableJournal, settleJournal } from './journals';
@@ -17,7 +19,7 @@ export function settleHandler(books: Books): CompensatableAction<TransferTerms> 
     partner: (terms) => partnerTiming(books, terms.settlement),
 
     async before({ terms }) {
-      if (await isPaused(books.sagas.table, terms.corridor)) return { kind: 'pending', wait: PAUSE_WAIT };
+      if (await isPaused(pricingOf(books), terms.corridor)) return { kind: 'pending', wait: PAUSE_WAIT };
       return terms.exchange ? undefined : { kind: 'skipped' };
     },
 
@@ -61,12 +63,13 @@ async function forSaga<Answer extends StatusAnswer>(
   }
   for (const transferId of answer.alsoConcluded ?? []) await askAfterWriteOff(books, transferId);
   const settled = answer.kind === 'done' ? [settleJournal(transfer)] : [];
+  const journals = posting(books, transfer, async () => [
+    ...settled,
+    ...(await unbookedGas(books, transfer, answer)),
+  ]);
   return {
     ...answer,
-    writes: posting(books, transfer, async () => [
-      ...settled,
-      ...(await unbookedGas(books, transfer, answer)),
-    ]),
+    writes: answer.kind === 'done' ? postingHolds(books, transfer.terms, 'settle', journals) : journals,
     ifUnrecorded: () => bookLateOutcome(books, transfer, answer),
   };
 }

@@ -2,17 +2,33 @@ import { chart } from '../../../ledger/chart';
 import { credit, debit, type Journal } from '../../../ledger/journal';
 import type { CompensatableAction } from '../../../saga/handlers';
 import { type Books, mirrored, posting } from '../../books';
+import { holdsOf, takingHolds, voidingHolds } from '../../holds';
 import { amountAtMid, netAmount, payoutAndSpread, settledAmount, stepJournal } from '../../journals';
 import type { Transfer, TransferTerms } from '../../terms';
 
+export const FLOAT_WAIT = 'float';
+
+/** It also takes the transfer's holds, since it is the last step before anything leaves. */
 export function swapHandler(books: Books): CompensatableAction<TransferTerms> {
   return {
-    run: (transfer) =>
-      transfer.terms.exchange || transfer.terms.internalExchange
-        ? { kind: 'done', writes: posting(books, transfer, () => [swapJournal(transfer)]) }
-        : { kind: 'skipped' },
-    compensate: (transfer) => mirrored(books, transfer, 'swap'),
+    async run(transfer) {
+      const holds = holdsOf(transfer.terms);
+      if (!exchanges(transfer.terms) && holds.size === 0) return { kind: 'skipped' };
+      const swapping = posting(books, transfer, () =>
+        exchanges(transfer.terms) ? [swapJournal(transfer)] : [],
+      );
+      const writes = await takingHolds(books, holds, swapping);
+      return writes ? { kind: 'done', writes } : { kind: 'pending', wait: FLOAT_WAIT };
+    },
+    async compensate(transfer) {
+      const mirror = exchanges(transfer.terms) ? await mirrored(books, transfer, 'swap') : undefined;
+      return { kind: 'undone', writes: voidingHolds(books, transfer.terms, mirror?.writes) };
+    },
   };
+}
+
+function exchanges(terms: TransferTerms): boolean {
+  return terms.exchange !== undefined || terms.internalExchange !== undefined;
 }
 
 /** With no settlement it buys the beneficiary's currency itself. No float moves until the payout. */

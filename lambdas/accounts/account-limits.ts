@@ -1,0 +1,116 @@
+import { formatAmount, formatMoney, type Money, type MoneyJson } from '../money/amount';
+import { commitRequest, Refusal } from '../store/request';
+import { attributeIs, IS_NEW, refusedAs } from '../store/write';
+import type { Account } from './accounts';
+import { type AccountLimits, LIMIT_NAMES, type LimitName } from '../controls/definition';
+import { limitsOf, type Overrides, overridesKey, readOverrides, readSent } from './limits';
+import type { AccountService } from './service';
+
+interface LimitView {
+  readonly limit: MoneyJson | null;
+  readonly isOverride: boolean;
+}
+
+interface PeriodView extends LimitView {
+  readonly used: MoneyJson;
+  readonly remaining: MoneyJson | null;
+}
+
+export interface LimitsView {
+  readonly accountId: string;
+  readonly perTransfer: LimitView;
+  readonly perDay: PeriodView;
+  readonly perMonth: PeriodView;
+}
+
+/** `null` puts the stack's limit back. One that is absent stays as it is. */
+export type LimitsChange = Readonly<Partial<Record<LimitName, Money | null>>>;
+
+/** A change, worked out against the overrides as they stood. */
+export interface PlannedLimits {
+  readonly accountId: string;
+  readonly overrides: Overrides;
+  /** Those under which the account could then send more. `null` is no limit. */
+  readonly raised: readonly { name: LimitName; from: MoneyJson; to: MoneyJson | null }[];
+}
+
+const CHANGED = 'limits_changed';
+
+export async function getLimits(
+  { store, state }: AccountService,
+  defaults: AccountLimits,
+  { id, currency }: Account,
+): Promise<LimitsView> {
+  const [{ amounts }, sent] = await Promise.all([
+    readOverrides(state, id),
+    readSent(state, id, store.clock.now()),
+  ]);
+  const limits = limitsOf(defaults, amounts, currency);
+  const limit = (name: LimitName): LimitView => ({
+    limit: moneyOrNull(limits[name], currency),
+    isOverride: amounts[name] !== undefined,
+  });
+  const period = (name: LimitName): PeriodView => {
+    const [limitMinor, usedMinor = 0n] = [limits[name], sent[name]];
+    // A limit can be lowered to less than was sent already.
+    const leftMinor =
+      limitMinor === undefined ? undefined : limitMinor > usedMinor ? limitMinor - usedMinor : 0n;
+    return {
+      ...limit(name),
+      used: formatMoney({ amountMinor: usedMinor, currency }),
+      remaining: moneyOrNull(leftMinor, currency),
+    };
+  };
+  return {
+    accountId: id,
+    perTransfer: limit('perTransfer'),
+    perDay: period('perDay'),
+    perMonth: period('perMonth'),
+  };
+}
+
+export async function planLimits(
+  { state }: AccountService,
+  defaults: AccountLimits,
+  { id, currency }: Account,
+  change: LimitsChange,
+): Promise<PlannedLimits> {
+  const current = await readOverrides(state, id);
+  const amounts = { ...current.amounts };
+  for (const name of LIMIT_NAMES) {
+    const money = change[name];
+    if (money && money.currency !== currency) {
+      const detail = `The account holds ${currency}. Give its limits in that currency.`;
+      throw new Refusal('impossible', 'currency_mismatch', detail, `${name}.currency`);
+    }
+    if (money !== undefined) amounts[name] = money ? formatAmount(money.amountMinor, currency) : undefined;
+  }
+  const [before, after] = [
+    limitsOf(defaults, current.amounts, currency),
+    limitsOf(defaults, amounts, currency),
+  ];
+  const raised = LIMIT_NAMES.flatMap((name) => {
+    const [from, to] = [before[name], after[name]];
+    if (from === undefined || (to !== undefined && to <= from)) return [];
+    return [{ name, from: formatMoney({ amountMinor: from, currency }), to: moneyOrNull(to, currency) }];
+  });
+  return { accountId: id, overrides: { amounts, version: current.version + 1 }, raised };
+}
+
+/** Only if nobody has changed them since the plan: against a limit lowered meanwhile, it might be a raise. */
+export function setLimits(
+  { store, state }: AccountService,
+  { accountId, overrides }: PlannedLimits,
+): Promise<void> {
+  const isUnchanged = overrides.version === 1 ? IS_NEW : attributeIs('version', overrides.version - 1);
+  const detail = "Somebody has just changed this account's limits. Read them, and send the change again.";
+  return commitRequest(store, {
+    resultId: accountId,
+    writes: () => [refusedAs(CHANGED, state.put({ ...overridesKey(accountId), ...overrides }, isUnchanged))],
+    refusals: { [CHANGED]: () => new Refusal('conflict', CHANGED, detail) },
+  });
+}
+
+function moneyOrNull(amountMinor: bigint | undefined, currency: string): MoneyJson | null {
+  return amountMinor === undefined ? null : formatMoney({ amountMinor, currency });
+}

@@ -1,0 +1,138 @@
+import { isoTime } from '../store/clock';
+import { FORMAT_VERSION } from '../store/layout';
+import { inPartition } from '../store/table';
+import { attributeIs, type Expression, type Key, type Write } from '../store/write';
+import { METRICS } from '../telemetry/names';
+import { logger, recordMetric } from '../telemetry/telemetry';
+import { corridorId } from './definition';
+import { BREAKER_KEY } from './layout';
+import type { PricingService } from './service';
+
+// A breaker has an item of its own, beside the operators' switches: whoever may write those may write rates too.
+
+/** A rail's breaker. DynamoDB stores no empty set. */
+interface StoredBreaker extends Key {
+  /** The transfers of the current run. In a set, one that is reported again counts once. */
+  readonly failed?: ReadonlySet<string>;
+  /** When the last run ended. */
+  readonly since?: number;
+  readonly paused?: ReadonlySet<string>;
+  readonly trippedAt?: number;
+  readonly trippedBy?: readonly string[];
+}
+
+export interface BreakerView {
+  readonly rail: string;
+  readonly failures: number;
+  readonly maxFailures: number;
+  readonly pausedCorridors: string[];
+  readonly trippedAt: string | null;
+  readonly transferIds: string[];
+}
+
+const keyOf = (rail: string): Key => ({ pk: BREAKER_KEY, sk: rail });
+
+/** Adds a failure to the rail's run, and pauses the rail's corridors if the run is then long enough. */
+export async function countRailFailure(
+  service: PricingService,
+  rail: string,
+  failure: { readonly transferId: string; readonly at: number },
+): Promise<void> {
+  const { store, state, config } = service;
+  const breaker = config.controls?.breaker;
+  if (!breaker) return;
+  const read = async (): Promise<Partial<StoredBreaker>> => (await state.get(keyOf(rail))) ?? {};
+  let { failed, since = 0 } = await read();
+  // A recall may ask for days. Its failure belongs to the run in which it happened.
+  if (failure.at <= since) return;
+  if (!failed?.has(failure.transferId)) {
+    await update(service, rail, 'SET v = :v ADD failed :id', { ':id': new Set([failure.transferId]) });
+    ({ failed, since = 0 } = await read());
+  }
+  if (!failed || failed.size < breaker.failures) return;
+  const values = {
+    ':now': store.clock.now(),
+    ':run': [...failed].slice(0, breaker.failures),
+    ':corridors': new Set(config.corridors.filter((each) => each.rail === rail).map(corridorId)),
+  };
+  const trip =
+    'SET v = :v, since = :now, trippedAt = :now, trippedBy = :run, paused = :corridors REMOVE failed';
+  if (values[':corridors'].size === 0) return;
+  const isSameRun = since ? attributeIs('since', since) : { expression: 'attribute_not_exists(since)' };
+  if (!(await update(service, rail, trip, values, isSameRun))) return;
+  logger.error('A run of failures has paused the corridors of a rail', { rail });
+  recordMetric(METRICS.trippedBreakers);
+}
+
+/** A payment ends the run. It reopens nothing: that is for a person. */
+export async function countRailSuccess(service: PricingService, rail: string): Promise<void> {
+  if (!service.config.controls?.breaker) return;
+  if (!(await service.state.get<StoredBreaker>(keyOf(rail)))?.failed) return;
+  await update(service, rail, 'SET v = :v, since = :now REMOVE failed', {
+    ':now': service.store.clock.now(),
+  });
+}
+
+/** The ids of the corridors that a breaker has paused. */
+export async function trippedCorridors(service: Pick<PricingService, 'state' | 'config'>): Promise<string[]> {
+  return (await readBreakers(service)).flatMap(({ paused = [] }) => [...paused]);
+}
+
+/** Lifts any breaker's pause from one corridor, and starts a new run. */
+export async function reopenWrites(service: PricingService, id: string): Promise<Write[]> {
+  const values = { ':v': FORMAT_VERSION, ':now': service.store.clock.now(), ':id': new Set([id]) };
+  const expression = 'SET v = :v, since = :now REMOVE failed DELETE paused :id';
+  const tripped = (await readBreakers(service)).filter(({ paused }) => paused?.has(id));
+  return tripped.map((key) => service.state.update(key, { expression, values }));
+}
+
+export async function listBreakers(service: PricingService): Promise<BreakerView[]> {
+  const { corridors, controls } = service.config;
+  const maxFailures = controls?.breaker?.failures;
+  if (maxFailures === undefined) return [];
+  const stored = await readBreakers(service);
+  return [...new Set(corridors.map(({ rail }) => rail))].sort().map((rail) => {
+    const { failed = [], paused, trippedAt = 0, trippedBy = [] } = stored.find(({ sk }) => sk === rail) ?? {};
+    // A corridor that has left the props could never be reopened.
+    const pausedCorridors = corridors.map(corridorId).filter((id) => paused?.has(id));
+    const isTripped = pausedCorridors.length > 0;
+    const transferIds = [...(isTripped ? trippedBy : failed)].sort();
+    return {
+      rail,
+      failures: transferIds.length,
+      maxFailures,
+      pausedCorridors,
+      trippedAt: isTripped ? isoTime(trippedAt) : null,
+      transferIds,
+    };
+  });
+}
+
+/** Keeps the alarm on for as long as a breaker pauses a corridor. */
+export async function watchBreakers(service: PricingService): Promise<void> {
+  const breakers = await listBreakers(service);
+  if (breakers.length > 0)
+    recordMetric(METRICS.trippedBreakers, breakers.filter((each) => each.trippedAt).length);
+}
+
+async function readBreakers({
+  state,
+  config,
+}: Pick<PricingService, 'state' | 'config'>): Promise<StoredBreaker[]> {
+  return config.controls?.breaker ? state.query<StoredBreaker>({ key: inPartition(BREAKER_KEY) }) : [];
+}
+
+async function update(
+  { store, state }: PricingService,
+  rail: string,
+  expression: string,
+  values: Expression['values'],
+  condition?: Expression,
+): Promise<boolean> {
+  const write = state.update(
+    keyOf(rail),
+    { expression, values: { ':v': FORMAT_VERSION, ...values } },
+    condition,
+  );
+  return (await store.commit(() => [write])).kind === 'committed';
+}

@@ -1,0 +1,53 @@
+import {
+  countSendingWrite,
+  giveBackWrite,
+  limitsOf,
+  type LimitsMinor,
+  readOverrides,
+  type Sending,
+} from '../../../accounts/limits';
+import { parseMoney } from '../../../money/amount';
+import type { Writes } from '../../../saga/handlers';
+import { type SagaRecord, stepOf } from '../../../saga/record';
+import type { Books } from '../../books';
+import type { TransferTerms } from '../../terms';
+
+/** The account's limits as they stand now, so that lowering one stops a transfer that is still in review. */
+export async function limitsFor({ config, sagas }: Books, terms: TransferTerms): Promise<LimitsMinor> {
+  if (!terms.controls || !config.controls) return {};
+  const { amounts } = await readOverrides(sagas.table, terms.accountId);
+  return limitsOf(config.controls.limits ?? {}, amounts, terms.send.currency);
+}
+
+/** `writes`, and with them the count of the transfer against its account's day and month. */
+export function takingAllowance(
+  { sagas }: Books,
+  terms: TransferTerms,
+  limits: LimitsMinor,
+  writes: Writes,
+): Writes {
+  if (!terms.controls) return writes;
+  return async (record) => [
+    ...(await writes(record)),
+    countSendingWrite(sagas.table, sendingOf(record, terms), limits),
+  ];
+}
+
+export function givingAllowanceBack(
+  { sagas }: Books,
+  terms: TransferTerms,
+  writes?: Writes,
+): Writes | undefined {
+  if (!terms.controls) return writes;
+  return async (record) => [
+    ...((await writes?.(record)) ?? []),
+    giveBackWrite(sagas.table, sendingOf(record, terms)),
+  ];
+}
+
+/** Both directions take the day from Reserve's stored outcome, so they cannot disagree about it. */
+function sendingOf(record: SagaRecord, { accountId, send }: TransferTerms): Sending {
+  const at = stepOf(record, 'reserve').outcomeAt;
+  if (at === undefined) throw new Error(`The transfer ${record.id} has reserved nothing.`);
+  return { accountId, amount: parseMoney(send), at };
+}
