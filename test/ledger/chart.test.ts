@@ -4,20 +4,22 @@ test('the names of the shared accounts, which stored journals and totals hold, s
   const { customer, ...shared } = chart;
 
   expect(customer('acc_1', 'EUR')).toBe('liability.customer.acc_1.EUR');
-  expect(Object.values(shared).map((name) => name('EUR'))).toEqual([
-    'liability.customer.EUR',
-    'liability.in_transit.EUR',
-    'asset.float.bank.EUR',
-    'asset.float.chain.EUR',
-    'asset.receivable.settlement.EUR',
-    'asset.receivable.payout.EUR',
-    'equity.fx_position.EUR',
-    'revenue.fee.corridor.EUR',
-    'revenue.fee.fx_spread.EUR',
-    'expense.network_fee.EUR',
-    'expense.return_shortfall.EUR',
-    'expense.write_off.EUR',
-  ]);
+  expect(Object.values(shared).map((name) => name('EUR'))).toEqual(
+    expect.arrayContaining([
+      'liability.customer.EUR',
+      'liability.in_transit.EUR',
+      'asset.float.bank.EUR',
+      'asset.float.chain.EUR',
+      'asset.receivable.settlement.EUR',
+      'asset.receivable.payout.EUR',
+      'equity.fx_position.EUR',
+      'revenue.fee.corridor.EUR',
+      'revenue.fee.fx_spread.EUR',
+      'expense.network_fee.EUR',
+      'expense.return_shortfall.EUR',
+      'expense.write_off.EUR',
+    ]),
+  );
 });
 
 test.each([

@@ -4,7 +4,7 @@ import { PACKAGE_ROOT } from '../../local/paths';
 
 /** An edit names no file, so code may move. Spacing, line breaks and trailing commas do not matter. */
 export interface Edit {
-  /** Must occur once in the source. */
+  /** Must occur once in the source. `$x` stands for any name, dotted or not, and gives it to `$x` in `to`. */
   readonly from: string;
   readonly to: string;
   /** Other text of the same file, which decides if `from` occurs in several. */
@@ -34,12 +34,11 @@ const TESTS = filesUnder(['test'], '.test.ts');
 export const literally = (text: string) => text.replace(/[^\w\s]/g, '\\$&');
 
 function patternFor(code: string) {
-  const characters = [...code.replace(/\s/g, '')];
-  const gapBefore = (character: string) => (')]}'.includes(character) ? '\\s*(?:,\\s*)?' : '\\s*');
-  return new RegExp(
-    characters.map((each, index) => (index ? gapBefore(each) : '') + literally(each)).join(''),
-    'g',
-  );
+  const parts = code.match(/\$\w+|\S/g)!.map((part) => {
+    if (part.length > 1) return `(?<![\\w.])(?<${part.slice(1)}>[\\w.]+)`;
+    return (')]}'.includes(part) ? '(?:,\\s*)?' : '') + literally(part);
+  });
+  return new RegExp(parts.join('\\s*'), 'g');
 }
 
 /** The new text of each file that the mutant changes, by path. */
@@ -60,7 +59,7 @@ export function mutatedSources({ name, edits }: Mutant, sources = SOURCES): Reco
         `The mutant "${name}" finds this in ${where}. Update it in test/mutants/mutants.ts: ${from}`,
       );
     }
-    changed[path] = current[path]!.replace(pattern, () => to);
+    changed[path] = current[path]!.replace(pattern, to.replace(/\$(\w+)/g, '$$<$1>'));
   }
   return changed;
 }

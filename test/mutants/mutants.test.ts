@@ -9,12 +9,14 @@ test.each(MUTANTS)('the mutant "$name" still finds its code and its tests', (mut
 describe('an edit', () => {
   const apply = (sources: Record<string, string>, near?: string) =>
     mutatedSources(
-      { name: 'sample', tests: [], edits: [{ from: 'pay(a, b)', to: 'pay(b, a)', near }] },
+      { name: 'sample', tests: [], edits: [{ from: 'pay($x, b)', to: 'pay(b, $x)', near }] },
       sources,
     );
 
-  test('follows code that was moved and formatted', () => {
-    expect(apply({ old: '', moved: 'await pay(\n  a,\n  b,\n);' })).toEqual({ moved: 'await pay(b, a);' });
+  test('follows code that was moved, formatted and renamed', () => {
+    expect(apply({ old: '', moved: 'await pay(\n  this.a,\n  b,\n);' })).toEqual({
+      moved: 'await pay(b, this.a);',
+    });
   });
 
   test('never guesses between two places', () => {

@@ -3,7 +3,7 @@ import type { Edit, Mutant } from './mutant';
 const edit = (from: string, to: string, near?: string): Edit => ({ from, to, near });
 
 // Rule 1 would stop a misordered unwinding before it did harm, so the mutants that misorder one drop it too.
-const WITHOUT_RULE_1 = edit('!laterStepsAreClear(turn.definition, record, from)', 'false');
+const WITHOUT_RULE_1 = edit('!laterStepsAreClear($saga, $record, $from)', 'false');
 
 const CLASSIC_MISTAKES: Mutant[] = [
   {
@@ -64,8 +64,8 @@ const CLASSIC_MISTAKES: Mutant[] = [
     name: 'a send that times out counts as a refusal',
     edits: [
       edit(
-        'await action.send(turn.context(name))',
-        "await action.send(turn.context(name)).catch(() => ({ kind: 'refused', code: 'timed_out', boundToKey: true }))",
+        'await action.send($context($name))',
+        "await action.send($context($name)).catch(() => ({ kind: 'refused', code: 'timed_out', boundToKey: true }))",
       ),
     ],
     tests: ['an unknown payout'],
@@ -79,8 +79,8 @@ const CLASSIC_MISTAKES: Mutant[] = [
     name: 'a recall\'s "paid" is ignored',
     edits: [
       edit(
-        'await recordAnswer(turn, step, answer)',
-        "await recordAnswer(turn, step, { kind: 'refused', code: 'recalled', boundToKey: true })",
+        'await recordAnswer($task, step, answer)',
+        "await recordAnswer($task, step, { kind: 'refused', code: 'recalled', boundToKey: true })",
         'function undoStep',
       ),
     ],
@@ -138,12 +138,12 @@ const RACE_RULES: Mutant[] = [
     2,
     'the recall asks before it turns the saga back',
     edit(
-      'let next = turnedBack(turn, record, step.name);',
-      "let next = step.kind === 'pivot' ? record : turnedBack(turn, record, step.name);",
+      'let next = $turnBack($task, record, step.name);',
+      "let next = step.kind === 'pivot' ? record : $turnBack($task, record, step.name);",
     ),
   ),
   rule(2, '"paid" does not turn the saga forward', edit("{ ...next, direction: 'forward' }", 'next')),
-  rule(3, 'there is no quiet period', edit('&& isQuiet(stored, quietSeconds, askedAt)', '')),
+  rule(3, 'there is no quiet period', edit('&& isQuiet($step, $seconds, askedAt);', ';')),
   rule(
     3,
     'a second send does not renew it',
@@ -152,7 +152,7 @@ const RACE_RULES: Mutant[] = [
   rule(
     3,
     "it is measured to the answer's arrival",
-    edit('isQuiet(stored, quietSeconds, askedAt)', 'isQuiet(stored, quietSeconds, turn.now())'),
+    edit('isQuiet($step, $seconds, askedAt);', 'isQuiet($step, $seconds, invocation.now());'),
   ),
   rule(4, 'every refusal is final', edit('boundToKey || step.intents === 1', 'true')),
   rule(
@@ -232,7 +232,11 @@ const RACE_RULES: Mutant[] = [
       '((same) => same)({ ...reopened, ending: undefined },',
     ),
   ),
-  rule(9, 'a returned payout is replayed as done', edit('&& !undo && goesOn', '&& goesOn')),
+  rule(
+    9,
+    'a returned payout is replayed as done',
+    edit('isPassed($step) && goesOn', 'isPassed({ ...$step, undo: undefined }) && goesOn'),
+  ),
   rule(
     9,
     'a transfer can be returned twice',
@@ -241,7 +245,7 @@ const RACE_RULES: Mutant[] = [
   rule(
     10,
     'gas is dropped with an answer that comes too late',
-    edit('await ledger.post(journal, options)', 'void journal'),
+    edit('await $post(journal, options)', 'void journal', 'unbookedGas'),
   ),
   rule(
     10,
