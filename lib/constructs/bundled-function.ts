@@ -1,11 +1,11 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { Duration, Stack, Stage } from 'aws-cdk-lib';
 import { Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Architecture, Code, Function as LambdaFunction, Runtime } from 'aws-cdk-lib/aws-lambda';
 import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
-import { buildSync } from 'esbuild';
+import { type BuildOptions, buildSync } from 'esbuild';
 import { SERVICE_VARIABLE } from '../../lambdas/telemetry/names';
 
 export interface BundledFunctionProps {
@@ -18,6 +18,23 @@ export interface BundledFunctionProps {
   readonly memoryMb?: number;
   readonly environment?: Readonly<Record<string, string>>;
 }
+
+const BUILD: BuildOptions = {
+  bundle: true,
+  platform: 'node',
+  // The local emulator runs the bundle on the developer's own Node.
+  target: 'node20',
+  // The SDK's ES modules shake down to the commands that are used.
+  mainFields: ['module', 'main'],
+  minify: true,
+  lineLimit: 200,
+  // One letter beyond Latin-1, as in a licence notice, doubles the text that V8 reads at a cold start.
+  legalComments: 'external',
+  logLevel: 'error',
+};
+
+/** Large and seldom needed, so it is kept beside the bundle and loaded on demand. */
+const SIDE_FILE = 'transliteration-table';
 
 /** The absolute path of one of this package's runtime modules, such as `saga/task`. */
 export function runtimeModule(name: string): string {
@@ -56,22 +73,13 @@ export class BundledFunction extends Construct {
   }
 
   private bundle(source: string): Code {
-    const { outputFiles } = buildSync({
-      stdin: { contents: source, resolveDir: __dirname, sourcefile: 'entry.js' },
-      bundle: true,
-      write: false,
-      platform: 'node',
-      // The local emulator runs the bundle on the developer's own Node.
-      target: 'node20',
-      // The SDK's ES modules shake down to the commands that are used.
-      mainFields: ['module', 'main'],
-      minify: true,
-      lineLimit: 200,
-      logLevel: 'error',
-    });
     const folder = path.resolve(Stage.of(this)?.outdir ?? 'cdk.out', 'bundles', this.node.addr);
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(path.join(folder, 'index.js'), outputFiles[0]?.contents ?? '');
+    rmSync(folder, { recursive: true, force: true });
+    const main = path.join(folder, 'index.js');
+    const stdin = { contents: source, resolveDir: __dirname, sourcefile: 'entry.js' };
+    buildSync({ ...BUILD, stdin, outfile: main, external: [`*/${SIDE_FILE}`] });
+    if (readFileSync(main, 'utf8').replaceAll('\\\n', '').includes(SIDE_FILE))
+      buildSync({ ...BUILD, entryPoints: [runtimeModule(`partners/iso20022/${SIDE_FILE}`)], outdir: folder });
     return Code.fromAsset(folder);
   }
 }

@@ -11,6 +11,7 @@ import { TREASURY_KEYS } from '../../lambdas/treasury/layout';
 import type { DeployedPartners } from './deployed-partners';
 import { call, declaration } from './entry';
 import { grantItems, type ItemAction } from './grants';
+import { senderOf } from './partners/senders';
 import { Saga } from './saga/saga';
 import type { Tables } from './tables';
 
@@ -42,9 +43,10 @@ export class TransferSaga extends Saga {
     const steps: readonly TransferStep[] = TRANSFER_STEPS;
     const program = (task?: TaskName): string => {
       const step = steps.find(({ name }) => task?.role !== 'end' && name === task?.step);
+      const senders = partners.on(step?.port).map((partner) => ({ ...partner, module: senderOf(partner.module) }));
       return declaration(
         'program',
-        call('transfer/program', 'transferProgram', partners.setup(partners.on(step?.port))),
+        call('transfer/program', 'transferProgram', partners.setup(senders)),
       );
     };
     super(scope, id, {

@@ -7,7 +7,7 @@ jest.setTimeout(300_000);
 
 const WALLET = { name: 'Amina Wanjiru', type: 'mobile_money', phone: '0712 345678' };
 const TO_MPESA = { beneficiary: WALLET, receiveCurrency: 'KES' };
-const BY_SEPA = { beneficiary: { name: 'Zoë Müller', type: 'iban', iban: 'NL91 ABNA 0417 1643 00' } };
+const BY_SEPA = { beneficiary: { name: 'Søren Müller', type: 'iban', iban: 'NL91 ABNA 0417 1643 00' } };
 
 const stops: Stop[] = [];
 let live: Awaited<ReturnType<typeof deployLive>>;

@@ -1,7 +1,6 @@
-import anyAscii from 'any-ascii';
 import { isValidIBAN } from 'ibantools';
 import { formatAmount, type Money } from '../../money/amount';
-import { inSepaAlphabet } from './sepa-alphabet';
+import { inSepaAlphabet, isAscii } from './sepa-alphabet';
 import { XmlAmount } from './write-xml';
 
 // The schemas are looser than the scheme. These are the scheme's own limits.
@@ -25,8 +24,16 @@ const MAX_NAME = 70;
 
 /** Text in SEPA's alphabet, or `undefined` if none is left. It is cut last: transliteration lengthens it. */
 export function sepaText(text: string | undefined, maxLength: number): string | undefined {
-  const latin = anyAscii((text ?? '').normalize('NFC'));
-  return inSepaAlphabet(latin).slice(0, maxLength).trim() || undefined;
+  return inSepaAlphabet(asAscii(text ?? '')).slice(0, maxLength).trim() || undefined;
+}
+
+/** Most names only lose their accents, and need no table. */
+function asAscii(text: string): string {
+  const unaccented = text.normalize('NFD').replace(/(?<=[A-Za-z])[\u0300-\u0333]+/g, '');
+  if (isAscii(unaccented)) return unaccented;
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when needed, and synchronously
+  const { anyAscii } = require('./transliteration-table') as typeof import('./transliteration-table');
+  return anyAscii(text.normalize('NFC'));
 }
 
 export function sepaName(name: string, whose: string): string {

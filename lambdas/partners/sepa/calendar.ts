@@ -1,12 +1,12 @@
 // TARGET, the euro's settlement system, closes at weekends and on six holidays.
 
-const DAY_MS = 86_400_000;
+const HOUR_MS = 3_600_000;
+const DAY_MS = 24 * HOUR_MS;
 const FIXED_HOLIDAYS = ['01-01', '05-01', '12-25', '12-26'];
-const FRANKFURT = new Intl.DateTimeFormat('sv-SE', { timeZone: 'Europe/Berlin', dateStyle: 'short' });
 
 /** The day (YYYY-MM-DD) of `milliseconds` in Frankfurt if TARGET is open then, or else the next such day. */
 export function businessDayFrom(milliseconds: number): string {
-  let day = Date.parse(FRANKFURT.format(milliseconds));
+  let day = frankfurtDay(milliseconds);
   while (!isOpen(day)) day += DAY_MS;
   return new Date(day).toISOString().slice(0, 10);
 }
@@ -20,6 +20,17 @@ export function longestSpanDays(businessDays: number): number {
   }
   const spans = openDays.map((day, index) => (openDays[index + businessDays] ?? day) + 1 - day);
   return Math.max(...spans);
+}
+
+/** By the EU's rule for summer time, since loading Intl's time zones adds a tenth to a cold start. */
+function frankfurtDay(milliseconds: number): number {
+  const clockChange = (month: number): number => {
+    const lastDay = new Date(Date.UTC(new Date(milliseconds).getUTCFullYear(), month, 31, 1));
+    return lastDay.getTime() - lastDay.getUTCDay() * DAY_MS;
+  };
+  const isSummer = milliseconds >= clockChange(2) && milliseconds < clockChange(9);
+  const local = milliseconds + (isSummer ? 2 : 1) * HOUR_MS;
+  return local - (local % DAY_MS);
 }
 
 function isOpen(day: number): boolean {

@@ -113,7 +113,7 @@ function timingOf(
   const finalityWait: PartnerWait = {
     deadlineSeconds: 24 * HOUR + finalSeconds,
     firstPollSeconds: finalSeconds,
-    maxPollSeconds: Math.max(finalSeconds, SLOW_POLL_SECONDS),
+    maxPollSeconds: SLOW_POLL_SECONDS,
   };
   // The adapter's own records answer for a key, and they never lag.
   return { wait, undoWait: { ...wait, maxPollSeconds: SLOW_POLL_SECONDS }, finalityWait, lagSeconds: 0 };

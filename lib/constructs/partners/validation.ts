@@ -33,8 +33,8 @@ const seconds = z.int().positive();
 const wait = z
   .strictObject({ deadlineSeconds: seconds, firstPollSeconds: seconds, maxPollSeconds: seconds })
   .refine(
-    (given) => given.firstPollSeconds <= given.maxPollSeconds,
-    'firstPollSeconds exceeds maxPollSeconds',
+    (given) => given.firstPollSeconds <= given.maxPollSeconds || given.maxPollSeconds >= 60,
+    'firstPollSeconds exceeds maxPollSeconds, which is under a minute',
   );
 
 /** The parts of a partner's timing that its props replace. */

@@ -4,8 +4,8 @@ import type { LiveWorld } from './world';
 
 export type LiveEnumerator = FaultEnumerator<TransferTerms, LiveWorld>;
 
-// The sandbox's scenarios already put every fault on the steps that have no partner.
-const PARTNERLESS = /^(start|Reserve|Swap|Complete|UndoReserve|UndoSwap|End)/;
+// The sandbox's scenarios already put every fault on the saga's own machinery, and on the steps that have no partner.
+const PARTNERLESS = /^(start|sweeper|wake-ups|(step:|undo:|Undo)?(reserve|swap|complete)|End)/i;
 const EFFECTS = /sendRawTransaction|initiate|cancel|Multipart|UploadPart|PutObject/;
 // On a request that changes nothing, these are the same as `fails_before` or as no fault.
 const NEEDS_EFFECT = ['reply_lost', 'lost_then_down', 'duplicated'];

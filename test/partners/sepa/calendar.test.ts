@@ -20,3 +20,15 @@ test('allows from the start of Maundy Thursday to the end of the next Tuesday fo
 test('allows from Friday 22 December to the end of Tuesday 2 January for four', () => {
   expect(longestSpanDays(4)).toBe(12);
 });
+
+test("changes day at Frankfurt's midnight on every night of three years, as Node's time zones have it", () => {
+  const frankfurt = new Intl.DateTimeFormat('sv-SE', { timeZone: 'Europe/Berlin', dateStyle: 'short' });
+  const wrong = [];
+  for (let day = 1; day <= 1095; day++) {
+    for (const hour of [21, 22, 23]) {
+      const time = Date.UTC(2026, 0, day, hour, 30);
+      if (businessDayFrom(time) !== businessDayFrom(Date.parse(`${frankfurt.format(time)}T12:00Z`))) wrong.push(time);
+    }
+  }
+  expect(wrong).toEqual([]);
+});
