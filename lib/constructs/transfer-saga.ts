@@ -43,11 +43,10 @@ export class TransferSaga extends Saga {
     const steps: readonly TransferStep[] = TRANSFER_STEPS;
     const program = (task?: TaskName): string => {
       const step = steps.find(({ name }) => task?.role !== 'end' && name === task?.step);
-      const senders = partners.on(step?.port).map((partner) => ({ ...partner, module: senderOf(partner.module) }));
-      return declaration(
-        'program',
-        call('transfer/program', 'transferProgram', partners.setup(senders)),
-      );
+      const senders = partners
+        .on(step?.port)
+        .map((partner) => ({ ...partner, module: senderOf(partner.module) }));
+      return declaration('program', call('transfer/program', 'transferProgram', partners.setup(senders)));
     };
     super(scope, id, {
       definition: transferSaga(config),

@@ -24,7 +24,11 @@ const MAX_NAME = 70;
 
 /** Text in SEPA's alphabet, or `undefined` if none is left. It is cut last: transliteration lengthens it. */
 export function sepaText(text: string | undefined, maxLength: number): string | undefined {
-  return inSepaAlphabet(asAscii(text ?? '')).slice(0, maxLength).trim() || undefined;
+  return (
+    inSepaAlphabet(asAscii(text ?? ''))
+      .slice(0, maxLength)
+      .trim() || undefined
+  );
 }
 
 /** Most names only lose their accents, and need no table. */

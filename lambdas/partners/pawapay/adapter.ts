@@ -10,7 +10,11 @@ import { createAdapter as createSender } from './sender';
 const KEYS_CACHE_MS = 60_000;
 
 /** The whole rail: the sender, and the reading of callbacks. */
-export function createAdapter(options: PawapayOptions, context: AdapterContext, connections = connectionsOf(context)): Rail {
+export function createAdapter(
+  options: PawapayOptions,
+  context: AdapterContext,
+  connections = connectionsOf(context),
+): Rail {
   const { records, clock } = context;
   const connect = connector(options, context, connections);
   let cachedKeys: { keys: PublicKeys; until: number } | undefined;

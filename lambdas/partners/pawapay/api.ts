@@ -13,7 +13,11 @@ export interface Sent {
 type Call = (method: 'GET' | 'POST', path: string, body?: object) => Promise<JsonReply>;
 
 /** Connect once for each question: its requests then share one time limit. */
-export function connector(options: PawapayOptions, { name }: AdapterContext, connections: Connections): () => Promise<Call> {
+export function connector(
+  options: PawapayOptions,
+  { name }: AdapterContext,
+  connections: Connections,
+): () => Promise<Call> {
   const readToken = connections.secret(API_TOKEN);
   return async () => {
     const authorization = `Bearer ${(await readToken()).trim()}`;

@@ -1,7 +1,14 @@
 import { writeCamt055 } from '../iso20022/camt055';
 import { writePain001 } from '../iso20022/pain001';
 import { NotSepa } from '../iso20022/sepa-rules';
-import type { AdapterContext, AdapterFactory, PaymentRequest, Rail, SendAnswer, StatusAnswer } from '../ports';
+import type {
+  AdapterContext,
+  AdapterFactory,
+  PaymentRequest,
+  Rail,
+  SendAnswer,
+  StatusAnswer,
+} from '../ports';
 import { RECALLED } from './bank-status';
 import type { BankBucket } from './bucket';
 import { businessDayFrom } from './calendar';
@@ -92,7 +99,6 @@ export class SepaSender implements Rail {
   private async note(id: string, payment: Payment, facts: Partial<Payment>): Promise<void> {
     await this.context.records.update<Payment>(id, (current = payment) => ({ ...current, ...facts }));
   }
-
 }
 
 export const createAdapter: AdapterFactory<Rail, SepaOptions> = (options, context) =>

@@ -4,29 +4,40 @@ import type { LiveWorld } from './world';
 
 export type LiveEnumerator = FaultEnumerator<TransferTerms, LiveWorld>;
 
-// The sandbox's scenarios already put every fault on the saga's own machinery, and on the steps that have no partner.
-const PARTNERLESS = /^(start|sweeper|wake-ups|(step:|undo:|Undo)?(reserve|swap|complete)|End)/i;
-const EFFECTS = /sendRawTransaction|initiate|cancel|Multipart|UploadPart|PutObject/;
-// On a request that changes nothing, these are the same as `fails_before` or as no fault.
-const NEEDS_EFFECT = ['reply_lost', 'lost_then_down', 'duplicated'];
-// A long wait makes the same calls over and over.
-const REPEATS = { first: 3, last: 2 };
+const CHANGING_REQUEST = /sendRawTransaction|initiate|cancel|Multipart|UploadPart|PutObject/;
+// On a request that changes nothing, any other fault comes to the same as one of these.
+const FAULTS_OF_READS = ['fails_before', 'keeps_failing', 'held'];
 
-/** Each fault at each call of the steps that use adapters, of callbacks, of the inbox and of the watch. */
+const hasEffect = ({ service, target }: CallPoint) => service === 'write' || CHANGING_REQUEST.test(target);
+
+/** An adapter's own calls, and the saga's transactions that store its answers. The sandbox's runs cover the rest. */
+function concernsAdapter({ service, target, caller }: CallPoint) {
+  if (service === 'partner' || target.endsWith(' partners')) return true;
+  return target === 'TransactWriteItems' && /settle|payout|recall|inbox|callback|watch/i.test(caller);
+}
+
+/**
+ * Each fault at each of the adapters' calls. A call counts as the same as another if the same caller makes it
+ * after the same two calls. A wait repeats such calls, so a scenario faults only the first of each, and a read
+ * is faulted only in the first scenario that makes it.
+ */
 export async function liveSingleFaults(faults: LiveEnumerator, scenarios: readonly string[]) {
   const chosen: SingleFault[] = [];
+  const seen = new Set<string>();
   for (const scenario of scenarios) {
-    const calls = await faults.discover(scenario);
-    const isDistinct = (at: CallPoint) => {
-      const alike = calls.filter(({ caller, target }) => caller === at.caller && target === at.target);
-      return alike.indexOf(at) < REPEATS.first || alike.indexOf(at) >= alike.length - REPEATS.last;
-    };
-    for (const single of await faults.singleFaults({ scenarios: [scenario] })) {
-      const { at, injections } = single;
-      const isIdle =
-        at.service === 'partner' && !EFFECTS.test(at.target) && NEEDS_EFFECT.includes(injections[0]!.kind);
-      if (!PARTNERLESS.test(at.caller) && !isIdle && isDistinct(at)) chosen.push(single);
-    }
+    const calls = (await faults.discover(scenario)).filter(concernsAdapter);
+    const distinct = calls.filter((call, index) => {
+      const latest = calls.slice(Math.max(index - 2, 0), index + 1).map(({ target }) => target);
+      const key = [hasEffect(call) && scenario, call.caller, ...latest].join();
+      return !seen.has(key) && seen.add(key);
+    });
+    const singles = await faults.singleFaults({ scenarios: [scenario] });
+    chosen.push(
+      ...singles.filter(
+        ({ at, injections }) =>
+          distinct.includes(at) && (hasEffect(at) || FAULTS_OF_READS.includes(injections[0]!.kind)),
+      ),
+    );
   }
   return chosen;
 }

@@ -53,7 +53,10 @@ export function openLiveWorld(rig: Rig) {
   const models = openModels({
     clock: rig.clock,
     outside: rig.partner,
-    later: (seconds, work) => scheduler.spawn({ name: 'partner' }, () => scheduler.sleepUntil(scheduler.now() + seconds * 1000).then(work)),
+    later: (seconds, work) =>
+      scheduler.spawn({ name: 'partner' }, () =>
+        scheduler.sleepUntil(scheduler.now() + seconds * 1000).then(work),
+      ),
     callBack: (rail, callback) =>
       invoke(CALLBACKS, async () => {
         for (const id of await service.adapters.get('rail', rail).readCallback!(callback))

@@ -27,7 +27,8 @@ test("changes day at Frankfurt's midnight on every night of three years, as Node
   for (let day = 1; day <= 1095; day++) {
     for (const hour of [21, 22, 23]) {
       const time = Date.UTC(2026, 0, day, hour, 30);
-      if (businessDayFrom(time) !== businessDayFrom(Date.parse(`${frankfurt.format(time)}T12:00Z`))) wrong.push(time);
+      if (businessDayFrom(time) !== businessDayFrom(Date.parse(`${frankfurt.format(time)}T12:00Z`)))
+        wrong.push(time);
     }
   }
   expect(wrong).toEqual([]);
