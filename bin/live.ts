@@ -69,6 +69,19 @@ export function liveProps(settings = SETTINGS): CounterpostStackProps {
         batches: { EUR: '10000' },
       },
       maxRateMoveBasisPoints: 500,
+      limits: {
+        perTransfer: { EUR: '10000' },
+        perDay: { EUR: '25000' },
+        perMonth: { EUR: '100000' },
+        transfersPerMinute: 600,
+      },
+      floats: {
+        'asset.float.chain.USDC': { low: '10000' },
+        'asset.float.chain.ETH': { low: '0.05' },
+        'asset.float.bank.KES': { low: '1000000' },
+        'asset.float.bank.EUR': { low: '10000' },
+      },
+      breaker: { failures: 10 },
     },
     partners: {
       compliance: httpScreening({

@@ -15,7 +15,7 @@ export async function deployStack(
   const { stackName, outputs, apiUrl } = await deployApp(target, { ...options, app, env });
   const file = stackFile(target.stateFolder);
   const keys = await ensureKeys(target.endpoint, outputs.StateTable ?? '', readStack(file), sandbox);
-  if (sandbox.controls)
+  if (sandbox.controls && !options.app)
     await fundSandboxFloats(target.endpoint, {
       state: outputs.StateTable ?? '',
       journals: outputs.JournalsTable ?? '',

@@ -1,8 +1,10 @@
+import { randomInt } from 'node:crypto';
 import type { Write } from '../store/write';
 import { METRICS } from '../telemetry/names';
 import { logger, recordMetric } from '../telemetry/telemetry';
 import { count } from './count';
 import { claimWrite, readTaken, type Taken, takeUncheckedWrite, takeWrite } from './items';
+import { HOLD_SHARDS } from './layout';
 import type { Treasury } from './service';
 import { partsOf } from './shares';
 
@@ -39,13 +41,15 @@ async function plan(
   holds: Holds,
 ): Promise<{ writes: Write[]; short: Taken[] }> {
   const [writes, short]: [Write[], Taken[]] = [[], []];
+  // With the same shard in both floats, a transaction has one chance of a conflict and not two.
+  const first = randomInt(HOLD_SHARDS);
   const planOne = async ([account, amountMinor]: [string, bigint]): Promise<unknown> => {
     // The guard was lifted after the transfer was accepted. Its hold will still be released.
     if (!floats[account]) return writes.push(takeUncheckedWrite(state, account, amountMinor));
     const float = await readTaken(state, account);
     const { ceilingMinor, countedAt = -Infinity } = float.count;
     const isFresh = store.clock.now() - countedAt <= MAX_COUNT_AGE_MS;
-    const parts = isFresh && partsOf(amountMinor, BigInt(ceilingMinor), float.takenMinor);
+    const parts = isFresh && partsOf(amountMinor, BigInt(ceilingMinor), float.takenMinor, first);
     return parts ? writes.push(...parts.map((part) => takeWrite(state, account, part))) : short.push(float);
   };
   await Promise.all([...holds].map(planOne));

@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import { FORMAT_VERSION } from '../store/layout';
 import type { Table } from '../store/table';
 import { attributeIs, type Key, type Write } from '../store/write';
-import { HOLD_SHARDS, TREASURY_KEYS } from './layout';
+import { HOLD_SHARDS, RELEASE_SHARDS, TREASURY_KEYS } from './layout';
 import { type Part, sum } from './shares';
 
 // A guarded float's items. Two sharded counters only ever rise: all that transfers have taken, and all that
@@ -92,7 +92,7 @@ export function releaseWrite(
   how: 'posted' | 'voided',
 ): Write {
   return state.add(
-    keyOf(account, RELEASED + randomInt(HOLD_SHARDS)),
+    keyOf(account, RELEASED + randomInt(RELEASE_SHARDS)),
     new Map([
       ['releasedMinor', amountMinor],
       ['spentMinor', how === 'posted' ? amountMinor : 0n],

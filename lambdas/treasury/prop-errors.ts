@@ -5,44 +5,29 @@ import { type PricingConfig, SETTLEMENT_CURRENCY } from '../pricing/definition';
 
 type Corridors = PricingConfig['corridors'];
 
-/** All that is wrong with the limits, the floats and the breaker. A misspelt one would guard nothing, in silence. */
-export function treasuryErrorsOf(controls: Controls, corridors: Corridors): string[] {
-  const { limits = {}, breaker } = controls;
-  const isCount = (value?: number): boolean => Number.isSafeInteger(value) && (value as number) > 0;
+const ON_CHAIN = [SETTLEMENT_CURRENCY, 'ETH'];
+
+/** All that is wrong with the limits, the floats and the breaker. Each sentence starts with the member's name. */
+export function treasuryErrorsOf(
+  { limits = {}, floats = {}, breaker }: Controls,
+  corridors: Corridors,
+): string[] {
+  const isCount = (value: number): boolean => Number.isSafeInteger(value) && value > 0;
   return [
-    ...limitErrorsOf(controls, corridors),
+    ...LIMIT_NAMES.flatMap((name) => amountErrorsOf(`limits.${name}`, limits[name])),
     ...(isCount(limits.transfersPerMinute ?? 1)
       ? []
       : ['limits.transfersPerMinute must be a whole number above 0.']),
-    ...floatErrorsOf(controls, corridors),
+    ...Object.entries(floats).flatMap(([account, { low }]) => floatErrorsOf(account, low, corridors)),
     ...(!breaker || isCount(breaker.failures) ? [] : ['breaker.failures must be a whole number above 0.']),
   ];
 }
 
-function limitErrorsOf({ limits = {} }: Controls, corridors: Corridors): string[] {
-  return LIMIT_NAMES.flatMap((name) => [
-    ...amountErrorsOf(`limits.${name}`, limits[name]),
-    ...Object.keys(limits[name] ?? {})
-      .filter((currency) => !corridors.some(({ from }) => from === currency))
-      .map(
-        (currency) =>
-          `limits.${name}.${currency}: no corridor sends ${currency}. Remove it, or check its spelling.`,
-      ),
-  ]);
-}
-
-function floatErrorsOf({ floats = {} }: Controls, corridors: Corridors): string[] {
-  const chain = corridors.some(({ settlement }) => settlement) ? [SETTLEMENT_CURRENCY, 'ETH'] : [];
-  const used = new Set([
-    ...chain.map(chart.chainFloat),
-    ...corridors.flatMap(({ from, to, floatAccount }) => [
-      chart.bankFloat(from),
-      floatAccount ?? chart.bankFloat(to),
-    ]),
-  ]);
-  return Object.entries(floats).flatMap(([account, { low }]) =>
-    used.has(account)
-      ? amountErrorsOf(`floats['${account}'].low`, { [currencyOf(account)]: low })
-      : [`floats names ${account}, which no corridor uses. They use ${[...used].sort().join(', ')}.`],
-  );
+/** Under a misspelt name, the real float would go unguarded. */
+function floatErrorsOf(account: string, low: string, corridors: Corridors): string[] {
+  const currency = currencyOf(account);
+  const usual = ON_CHAIN.includes(currency) ? chart.chainFloat(currency) : chart.bankFloat(currency);
+  return account === usual || corridors.some(({ floatAccount }) => floatAccount === account)
+    ? amountErrorsOf(`floats['${account}'].low`, { [currency]: low })
+    : [`floats names ${account}, which is no float. Use one such as ${usual}, or a corridor's floatAccount.`];
 }

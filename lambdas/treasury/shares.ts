@@ -1,5 +1,3 @@
-import { randomInt } from 'node:crypto';
-
 /** One shard's part of a hold. */
 export interface Part {
   readonly shard: number;
@@ -31,21 +29,28 @@ export function sharesOf(ceilingMinor: bigint, takenMinor: readonly bigint[]): b
   }
 }
 
-/** Where to take an amount from: any one shard with room for it, or else several. `undefined` if all have too little. */
+/**
+ * Where to take an amount from, looking from the shard `first` on: one shard with room for it, or else several.
+ * `undefined` if all together have too little.
+ */
 export function partsOf(
   amountMinor: bigint,
   ceilingMinor: bigint,
   takenMinor: readonly bigint[],
+  first: number,
 ): Part[] | undefined {
   const rooms = sharesOf(ceilingMinor, takenMinor)
     .map((shareMinor, shard) => ({ shard, shareMinor, roomMinor: shareMinor - (takenMinor[shard] ?? 0n) }))
     .filter(({ roomMinor }) => roomMinor > 0n);
   const roomy = rooms.filter(({ roomMinor }) => roomMinor >= amountMinor);
   const choices = roomy.length > 0 ? roomy : rooms;
-  const first = randomInt(choices.length || 1);
+  const inTurn = [
+    ...choices.filter(({ shard }) => shard >= first),
+    ...choices.filter(({ shard }) => shard < first),
+  ];
   const parts: Part[] = [];
   let wanted = amountMinor;
-  for (const { shard, shareMinor, roomMinor } of [...choices.slice(first), ...choices.slice(0, first)]) {
+  for (const { shard, shareMinor, roomMinor } of inTurn) {
     const part = wanted < roomMinor ? wanted : roomMinor;
     parts.push({ shard, shareMinor, amountMinor: part });
     wanted -= part;

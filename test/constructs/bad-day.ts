@@ -5,6 +5,7 @@ import { openWebhooks } from '../../lambdas/events/webhooks';
 import { watchJournals } from '../../lambdas/ledger/tamper-watch';
 import { sweep } from '../../lambdas/saga/sweeper';
 import { inboxHandler } from '../../lambdas/transfer/inbox';
+import { transferProgram } from '../../lambdas/transfer/program';
 import { openApi, transferBody } from '../api/world';
 
 const HOUR_MS = 3_600_000;
@@ -44,6 +45,14 @@ export async function haveABadDay() {
   });
   await sweepOutbox(webhooks);
   await deliver({ ...webhooks, retrySeconds: [], post: async () => ({ httpStatus: 500 }) }, messages[0]!);
+
+  const controls = { floats: { 'asset.float.chain.USDC': { low: '1' } }, breaker: { failures: 1 } };
+  const controlled = await openApi({
+    config: { controls: { ...controls, floats: {}, approvalThresholds: { deposits: { EUR: '1000' } } } },
+  });
+  await controlled.transfer({ simulate: 'payout_timeout_lost' });
+  const config = { ...controlled.setup.config, controls };
+  await transferProgram({ config }).housekeeping?.(controlled.service.sagas);
 
   await watchJournals({ Records: [{ eventName: 'REMOVE' }] });
   const file = { Records: [{ s3: { object: { key: 'inbound/report.xml' } } }] } as S3Event;

@@ -10,8 +10,9 @@ const nameOf = ({ namespace, name, dimensions }: Omit<EmittedMetric, 'value'>) =
 const services = new Set(
   all('Lambda::Function').map((each) => each.Environment.Variables.POWERTOOLS_SERVICE_NAME),
 );
-// The functions' code reads this as it loads, so it is loaded only now.
+// The functions' code reads this as it loads, so it is loaded afresh.
 process.env.POWERTOOLS_SERVICE_NAME = [...services][0];
+jest.resetModules();
 const { metricsOf } = jest.requireActual<typeof import('../support/metrics')>('../support/metrics');
 const { haveABadDay } = jest.requireActual<typeof import('./bad-day')>('./bad-day');
 

@@ -44,13 +44,13 @@ const CLASSIC_MISTAKES: Mutant[] = [
     name: 'fees are not refunded',
     edits: [
       edit(
-        "(transfer) => mirrored(books, transfer, 'reserve')",
-        `async (transfer) => {
+        "await mirrored(books, transfer, 'reserve')",
+        `await (async () => {
           const mirror = await books.ledger.reversal(transfer.id + ':reserve', 'saga');
           const [customer, inTransit] = mirror.entries;
           const entries = [{ ...customer, amountMinor: inTransit.amountMinor }, inTransit];
           return { kind: 'undone', writes: posting(books, transfer, () => [{ ...mirror, entries }]) };
-        }`,
+        })()`,
       ),
     ],
     tests: ['a compensation that runs three times'],

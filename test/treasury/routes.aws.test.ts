@@ -119,9 +119,9 @@ test('without controls no limit can be set, since none would hold', async () => 
 
 test.each([
   [{ limits: { perDay: { EUR: '5,000' } } }, 'controls.limits.perDay.EUR: '],
-  [{ limits: { perMonth: { KES: '5000' } } }, 'no corridor sends KES'],
+  [{ limits: { perMonth: { EURO: '5000' } } }, 'controls.limits.perMonth.EURO: '],
   [{ limits: { transfersPerMinute: 0 } }, 'controls.limits.transfersPerMinute must'],
-  [{ floats: { 'asset.float.bank.USDC': { low: '1' } } }, 'which no corridor uses'],
+  [{ floats: { 'asset.float.bank.USDC': { low: '1' } } }, 'such as asset.float.chain.USDC'],
   [{ floats: { 'asset.float.bank.UGX': { low: '0.5' } } }, 'UGX has 0 decimals'],
   [{ breaker: { failures: 1.5 } }, 'controls.breaker.failures must'],
 ])('the synth refuses %j', (wrong, message) => {

@@ -15,6 +15,13 @@ new CounterpostStack(new App(), {
   allowLoopbackWebhooks: true,
   // Long enough that a rail can hold a call while a whole unwinding passes it, and that no lease runs out.
   timing: { timeoutSeconds: 120, leaseSeconds: 900 },
+  controls: {
+    approvalThresholds: { deposits: { EUR: '1000000' }, withdrawals: { EUR: '1000000' } },
+    extraAccounts: ['expense.goodwill.EUR'],
+    limits: { perDay: { EUR: '5000' }, transfersPerMinute: 600 },
+    floats: { 'asset.float.chain.USDC': { low: '1' }, 'asset.float.bank.UGX': { low: '1' } },
+    breaker: { failures: 2 },
+  },
   corridors: [...live.corridors!, sandboxTo('UGX'), { ...sandboxTo('KWD'), rail: 'scripted' }],
   partners: {
     ...live.partners,

@@ -1,10 +1,13 @@
 import { otherRoutes } from './routes';
 import { bankFiles, chainAndWallet, latePayments, lostExecutions, sandboxScenarios } from './transfers';
+import { breaker, floats } from './treasury';
 import { webhooks } from './webhooks';
 import type { World } from './world';
 
 export async function tour(world: World) {
+  await floats();
   const parts = [sandboxScenarios, lostExecutions, latePayments, chainAndWallet, bankFiles, webhooks];
   await Promise.all(parts.map((part) => part(world)));
+  await breaker(world);
   await otherRoutes();
 }

@@ -60,7 +60,12 @@ export async function openWorld(onClose: (stop: () => unknown) => void) {
     settlementPartner: recipient,
   };
   const env = { STAND_INS: JSON.stringify(standIns) };
-  const stack = await deployStack(emulator, { app: join(__dirname, 'app.ts'), env, progress });
+  const stack = await deployStack(emulator, {
+    app: join(__dirname, 'app.ts'),
+    env,
+    progress,
+    sandbox: { controls: true },
+  });
   process.env.COUNTERPOST_TEST_STACK = stackFile(stateFolder);
 
   const physicalIds = [...(await physicalIdsOf(stack))];

@@ -48,7 +48,11 @@ export const LIVE_PROPS = liveProps({
   bankAccount: { name: 'Counterpost GmbH', iban: OUR_IBAN },
 });
 
-export const LIVE_CONFIG = resolveConfig(LIVE_PROPS);
+/** With no guarded floats, since these worlds book no opening balances. ../controlled.ts has holds under faults. */
+export const LIVE_CONFIG = resolveConfig({
+  ...LIVE_PROPS,
+  controls: { ...LIVE_PROPS.controls, floats: undefined },
+});
 
 export const HOLDER = {
   name: 'Lena Fischer',
