@@ -19,7 +19,7 @@ export interface Evidence extends Facts {
   /** The shards of the running totals, with an attribute for each account. */
   readonly totals: readonly Item[];
   readonly cases: readonly Case[];
-  readonly events: readonly { type: string; data: { step?: string } }[];
+  readonly events: readonly { type: string; data: { transferId: string; step?: string } }[];
   readonly rail: RailBook;
   readonly chain: ChainBook;
   /** @default that of the sandbox's rail in these runs */

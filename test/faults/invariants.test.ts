@@ -34,7 +34,6 @@ test.each<[string, Partial<SagaRecord>, Partial<SagaRecord>]>([
   ],
   ['ended as compensated changed its ending', { ending: 'compensated' }, { ending: 'completed' }],
   ['version 1 was overwritten unseen', {}, { version: 1 }],
-  ['more than one saga', {}, { id: 'trip-2' }],
 ])('a move is reported when %s', (problem, before, after) => {
   expect([...brokenMoves(saga, [record(1, before), record(2, after)])]).toEqual([
     expect.stringContaining(problem),
@@ -51,4 +50,10 @@ test.each<[string, Partial<SagaRecord>]>([
   ],
 ])('a saga at rest is reported: %s', (problem, changes) => {
   expect([...brokenRest(saga, record(1, changes), [])]).toEqual([expect.stringContaining(problem)]);
+});
+
+test('replays that keep superseding each other are reported', () => {
+  const history = Array.from({ length: 12 }, (_, index) => record(index + 1, { epoch: index + 1 }));
+
+  expect([...brokenMoves(saga, history)]).toEqual([expect.stringContaining('10 replays in a row')]);
 });

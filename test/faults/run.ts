@@ -14,6 +14,7 @@ import type { TransferTerms } from '../../lambdas/transfer/terms';
 import { controlledTransfers } from './controlled';
 import { liveTransfers } from './live/scenarios';
 import { type LiveEnumerator, liveSingleFaults } from './live/selection';
+import { firstFaults, PAIR_SCENARIOS, pairsStartingWith } from './pairs';
 import { transfers } from './transfers';
 import type { TransferWorld } from './world';
 
@@ -27,6 +28,8 @@ interface Options {
   readonly shard: readonly [number, number];
   readonly replay?: string;
   readonly controls?: boolean;
+  readonly express?: boolean;
+  readonly pairs?: boolean;
 }
 
 const PROGRESS_EVERY = 500;
@@ -49,16 +52,19 @@ const options = new Command('npm run test:faults --')
   .description('Runs transfers under faults, and holds the five promises after each run.')
   .option('--seed <number>', 'of the random schedules', wholeNumber, 1)
   .option('--count <number>', 'how many random schedules', wholeNumber, 5_000)
-  .option('--scenario <names...>', 'only these scenarios; "live" stands for all that use the real adapters')
+  .option('--scenario <names...>', 'only these scenarios; "live" and "sandbox" stand for all with those adapters')
   .option('--no-single', 'leave out the single-fault schedules')
   .option('--shard <k/n>', 'only every nth schedule, for n processes to share the work', shardOf, [1, 1])
   .option('--controls', "the sandbox's scenarios with limits, guarded floats and the breaker on")
+  .option('--express', 'on the Express workflow')
+  .option('--pairs', "only every pair of faults from the payout's first call on")
   .option('--replay <schedule>', 'run one schedule, as a failure prints it, and show each call')
   .parse()
   .opts<Options>();
 
 function showFailure({ schedule, problems }: RunResult) {
-  const replay = `npm run test:faults -- ${options.controls ? '--controls ' : ''}--replay '${schedule}'`;
+  const flags = `${options.controls ? '--controls ' : ''}${options.express ? '--express ' : ''}`;
+  const replay = `npm run test:faults -- ${flags}--replay '${schedule}'`;
   console.log([`FAILED ${schedule}`, ...problems, replay].join('\n  '));
 }
 
@@ -91,51 +97,50 @@ async function replay(faults: Enumerator, schedule: string) {
   return problems.length === 0;
 }
 
-async function enumerate(faults: Enumerator, { seed, count, scenario: scenarios, single, shard }: Options) {
-  const isMine = (_: Schedule, index: number) => index % shard[1] === shard[0] - 1;
-  const singles = single ? await faults.singleFaults({ scenarios }) : [];
+const isMine = (_: Schedule, index: number) => index % options.shard[1] === options.shard[0] - 1;
+
+async function enumerate(faults: Enumerator, prefix: string, scenarios: string[], count: number, singles: () => Promise<Schedule[]>) {
+  if (scenarios.length === 0) return true;
+  const { seed, single } = options;
+  const singlesHeld = !single || (await runAll(faults, `${prefix}, single faults`, (await singles()).filter(isMine)));
   const random = await faults.randomSchedules({ seed, count, scenarios });
-  const singlesHeld = await runAll(faults, 'Single faults', singles.filter(isMine));
-  return (await runAll(faults, `Random schedules from seed ${seed}`, random.filter(isMine))) && singlesHeld;
+  return (await runAll(faults, `${prefix}, random schedules from seed ${seed}`, random.filter(isMine))) && singlesHeld;
 }
 
-async function enumerateLive(
-  faults: LiveEnumerator,
-  scenarios: string[],
-  { seed, count, single, shard }: Options,
-) {
-  const isMine = (_: Schedule, index: number) => index % shard[1] === shard[0] - 1;
-  const singles = single ? await liveSingleFaults(faults, scenarios) : [];
-  const random = await faults.randomSchedules({ seed, count, scenarios });
-  const singlesHeld = await runAll(faults, 'Real adapters, single faults', singles.filter(isMine));
-  return (
-    (await runAll(faults, `Real adapters, random schedules from seed ${seed}`, random.filter(isMine))) &&
-    singlesHeld
-  );
-}
-
-async function enumerateBoth(faults: Enumerator, live: LiveEnumerator) {
-  const named = options.scenario?.flatMap((name) => (name === 'live' ? LIVE_SCENARIOS : [name]));
-  const sandbox = named?.filter((name) => !LIVE_SCENARIOS.includes(name));
+async function enumerateBoth(faults: Enumerator, live: LiveEnumerator, allSandbox: string[]) {
+  const named = options.scenario?.flatMap((name) => ({ live: LIVE_SCENARIOS, sandbox: allSandbox })[name] ?? [name]);
+  const sandbox = named?.filter((name) => !LIVE_SCENARIOS.includes(name)) ?? allSandbox;
   const real = LIVE_SCENARIOS.filter((name) => named?.includes(name) ?? !options.controls);
-  const held = sandbox?.length === 0 || (await enumerate(faults, { ...options, scenario: sandbox }));
+  const held = await enumerate(faults, 'Sandbox', sandbox, options.count, () => faults.singleFaults({ scenarios: sandbox }));
   const count = named ? options.count : Math.ceil(options.count * LIVE_SHARE);
-  return (real.length === 0 || (await enumerateLive(live, real, { ...options, count }))) && held;
+  return (await enumerate(live, 'Real adapters', real, count, () => liveSingleFaults(live, real))) && held;
+}
+
+async function enumeratePairs(faults: Enumerator) {
+  let held = true;
+  for (const scenario of options.scenario ?? PAIR_SCENARIOS) {
+    const pairs: Schedule[] = [];
+    for (const first of (await firstFaults(faults, scenario)).filter(isMine)) pairs.push(...(await pairsStartingWith(faults, first)));
+    held = (await runAll(faults, `Pairs of faults, ${scenario}`, pairs)) && held;
+  }
+  return held;
 }
 
 async function main() {
   const emulator = await openEmulator({ dynamoDbOnly: true, progress: showProgress });
   pointAtEmulator(emulator.endpoint);
-  const faults = new FaultEnumerator(options.controls ? controlledTransfers : transfers, emulator.endpoint);
-  const live = new FaultEnumerator(liveTransfers, emulator.endpoint);
+  const workflow = options.express ? 'express' : 'standard';
+  const subject = options.controls ? controlledTransfers : transfers;
+  const faults = new FaultEnumerator({ ...subject, workflow }, emulator.endpoint);
+  const live = new FaultEnumerator({ ...liveTransfers, workflow }, emulator.endpoint);
+  const run = () => {
+    if (options.replay !== undefined)
+      return replay(LIVE_SCENARIOS.includes(parseSchedule(options.replay).scenario) ? live : faults, options.replay);
+    if (options.pairs) return enumeratePairs(faults);
+    return enumerateBoth(faults, live, subject.scenarios.map(({ name }) => name));
+  };
   try {
-    const held = await (options.replay === undefined
-      ? enumerateBoth(faults, live)
-      : replay(
-          LIVE_SCENARIOS.includes(parseSchedule(options.replay).scenario) ? live : faults,
-          options.replay,
-        ));
-    process.exitCode = held ? 0 : 1;
+    process.exitCode = (await run()) ? 0 : 1;
   } finally {
     faults.close();
     live.close();

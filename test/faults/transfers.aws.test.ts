@@ -83,15 +83,15 @@ test('a cancel that comes before Reserve has committed moves no money', async ()
   expect((await run('paid', { call: call!, kind: 'cancel' })).status).toBe('rejected');
 });
 
-test('errors in a replayed Reserve do not refund a transfer that was paid', async () => {
+test('errors in a Reserve that runs again do not refund a transfer that was paid', async () => {
   const [call] = await callsTo('paid', 'Complete', 'Invoke');
-  const stopped = [
-    { call: call!, kind: 'stopped' },
-    { call: call! + 1, kind: 'keeps_failing' },
+  const twice = [
+    { call: call!, kind: 'held' },
+    { call: call!, kind: 'rerun' },
   ];
-  const { calls } = await run('paid', ...stopped);
-  const replayedReserve = calls.findLastIndex(({ caller }) => caller === 'Reserve') + 1;
-  const { status, trace } = await run('paid', ...stopped, { call: replayedReserve, kind: 'keeps_failing' });
+  const { calls } = await run('paid', ...twice);
+  const secondReserve = calls.findLastIndex(({ caller, target }) => caller === 'Reserve' && target === 'Invoke') + 1;
+  const { status, trace } = await run('paid', ...twice, { call: secondReserve, kind: 'keeps_failing' });
   expect(trace.join()).toContain('UndoReserve');
   expect(status).toBe('completed');
 });

@@ -45,7 +45,8 @@ export const LAMBDA_TIMEOUT = 'Sandbox.Timedout';
 /** Plays Step Functions, Lambda, the queues and the sweeper's schedule around the real handlers. */
 export class Cloud<Terms> implements Executions {
   private readonly started = new Set<string>();
-  private cancelSweep?: () => void;
+  private readonly latest = new Map<string, ExecutionState>();
+  private readonly cancelSweep = new Map<string, () => void>();
 
   constructor(
     private readonly synthesized: Synthesized,
@@ -82,28 +83,39 @@ export class Cloud<Terms> implements Executions {
 
   /** A sweep changes nothing before a saga is due or its lease has run out, so only the sweeps after that are run. */
   sweepWhenDue(record: SagaRecord): void {
-    this.cancelSweep?.();
+    this.cancelSweep.get(record.id)?.();
     if (!record.parked && statusOf(record) !== 'processing' && statusOf(record) !== 'compensating') return;
     const after = Math.max(record.dueAt ?? record.leaseUntil, this.scheduler.now());
-    this.cancelSweep = this.scheduler.setTimer(after - (after % SWEEPER.everyMs) + SWEEPER.everyMs, () => {
+    const cancel = this.scheduler.setTimer(after - (after % SWEEPER.everyMs) + SWEEPER.everyMs, () => {
       this.sweepWhenDue(record);
       // A sweep that fails is made up for by the next.
       this.scheduler.spawn({ name: 'sweeper', ...SWEEPER }, () =>
         sweepSagas(this.deployment().control).catch(() => undefined),
       );
     });
+    this.cancelSweep.set(record.id, cancel);
+  }
+
+  rerun(sagaId: string): void {
+    const state = this.latest.get(sagaId);
+    if (state) this.runExecution(state);
   }
 
   private startOnce(state: ExecutionState): void {
     const name = `${state.id}-${state.epoch}`;
-    const isExpress = this.synthesized.workflow === 'express';
-    if (this.started.has(name) && !isExpress) return;
+    if (this.started.has(name) && this.synthesized.workflow === 'standard') return;
     this.started.add(name);
+    this.latest.set(state.id, state);
+    this.runExecution(state);
+  }
+
+  private runExecution(state: ExecutionState): void {
+    const name = `${state.id}-${state.epoch}`;
     let isStopped = false;
     const stop = (): void => void (isStopped = true);
     const { scheduler } = this;
     const input = { ...state };
-    const endsAt = isExpress ? scheduler.now() + EXPRESS_RUN_MS : Infinity;
+    const endsAt = this.synthesized.workflow === 'express' ? scheduler.now() + EXPRESS_RUN_MS : Infinity;
     scheduler.spawn({ name }, () =>
       execute(this.synthesized.machine, input, {
         attempt: (stateName, task, taskInput, attempts) => {

@@ -1,5 +1,19 @@
 import type { OpenCase, SagaRecord } from '../../../lambdas/saga/record';
+import type { Claim } from '../../../lambdas/store/request';
+import { IS_NEW } from '../../../lambdas/store/write';
 import type { Cue, FaultSubject, World } from './subject';
+
+/** What AWS itself may do to a run. */
+export interface Platform {
+  /** Makes the state table's indexes answer as they do now, for a while. */
+  lagIndexes(seconds: number): Promise<void>;
+  /** Runs the saga's latest execution once more from its start, beside the first. */
+  rerun(sagaId: string): void;
+}
+
+/** More than the replays that may follow each other with no progress. */
+const FLOOD = 14;
+const INDEX_LAG_SECONDS = [5, 90, 400];
 
 function stuckCaseOf({ cases }: SagaRecord): OpenCase | undefined {
   return cases.find(({ role }) => role === 'stuck');
@@ -8,6 +22,7 @@ function stuckCaseOf({ cases }: SagaRecord): OpenCase | undefined {
 /** What may be done to any saga from outside, and what the subject adds or replaces. */
 export function interventionsOf<Terms, W extends World<Terms>>(
   subject: FaultSubject<Terms, W>,
+  platform?: Platform,
 ): Readonly<Record<string, Cue<Terms, W>>> {
   return {
     cancel: { act: ({ control }, saga) => control.cancel(saga) },
@@ -23,6 +38,22 @@ export function interventionsOf<Terms, W extends World<Terms>>(
           await control.closeCase(saga, stuck.id, { action: 'retry', actor: 'operator', note: 'Again.' });
       },
     },
+    cancel_flood: {
+      async act({ control, random }, { record }) {
+        for (let sent = 0; sent < FLOOD; sent++) {
+          const key = { pk: `cancel#${random.below(1e9)}`, sk: 'request' };
+          const claim: Claim = () => control.sagas.table.put(key, IS_NEW);
+          await control.cancel(await control.sagas.get(record.id), claim);
+        }
+      },
+    },
+    nudge_flood: {
+      async act({ control }, { record }) {
+        for (let sent = 0; sent < FLOOD; sent++) await control.nudge(await control.sagas.get(record.id));
+      },
+    },
+    index_lag: { act: (run) => run.offstage(() => platform?.lagIndexes(run.random.pick(INDEX_LAG_SECONDS))) },
+    rerun: { act: (run, { record }) => run.offstage(() => platform?.rerun(record.id)) },
     ...subject.interventions,
   };
 }

@@ -4,18 +4,23 @@ import type { Item } from '../../../lambdas/store/write';
 
 // What must hold of any saga. None of it calls the runtime's rules, since those are what it checks.
 
+// The sweeper's three, and one for each injection of a schedule.
+const MAX_IDLE_REPLAYS = 9;
+
 function mayStand({ outcome, intents, undo }: StepRecord = {}): boolean {
   return !undo && (outcome === 'done' || (!outcome && intents !== undefined));
 }
 
 /** Holds each change of the record against the protocol. */
 export function* brokenMoves(saga: SagaDefinition, history: readonly SagaRecord[]): Generator<string> {
+  let idleReplays = 0;
   for (const [index, after] of history.entries()) {
     const before = history[index - 1];
     if (!before) continue;
-    if (after.id !== before.id) yield 'The scenario stored more than one saga.';
-    else
-      for (const problem of brokenMove(saga, before, after)) yield `In version ${after.version}, ${problem}.`;
+    for (const problem of brokenMove(saga, before, after)) yield `In version ${after.version}, ${problem}.`;
+    idleReplays = after.epoch > before.epoch ? idleReplays + 1 : 0;
+    if (idleReplays === MAX_IDLE_REPLAYS + 1)
+      yield `By version ${after.version}, ${idleReplays} replays in a row had each superseded the last before it could act.`;
   }
 }
 

@@ -80,12 +80,12 @@ export function parseSchedule(text: string): Schedule {
   return { scenario, seed: Number(seed), injections };
 }
 
-/** Each fault at each call that it can befall, and a cancel, a replay and a nudge just ahead of each effect. */
+/** Each fault at each call that it can befall, and a cancel, a replay, a nudge and a second run just ahead of each effect. */
 export function singleFaultsOf(clean: Schedule, points: readonly CallPoint[]): SingleFault[] {
   return points.flatMap((at, index) => {
     const faults = FAULT_KINDS.filter((kind) => kind !== 'slow' && canBefall(kind, at));
     const races = at.isInExecution && (at.service === 'write' || at.service === 'partner');
-    return [...faults, ...(races ? ['cancel', 'replay', 'nudge'] : [])].map((kind) => ({
+    return [...faults, ...(races ? ['cancel', 'replay', 'nudge', 'rerun'] : [])].map((kind) => ({
       ...clean,
       injections: [{ call: index + 1, kind }],
       at,

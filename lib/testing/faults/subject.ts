@@ -57,7 +57,7 @@ export interface FaultScenario<Terms, W> {
   readonly name: string;
   /** Runs first, with no faults. */
   readonly prepare?: (run: Run<Terms, W>) => unknown;
-  /** Starts one saga. After an error it is called again, as a client would send its request again. */
+  /** Starts a saga, or several that share something. Cues act on the first. After an error it is called again, as a client would send its request again. */
   readonly start: (run: Run<Terms, W>) => Promise<unknown>;
   readonly cues?: readonly Cue<Terms, W>[];
   /** Where the saga rests with no fault, or with one that passes at once. */
@@ -78,6 +78,8 @@ export interface RestingRun<Terms, W> extends Run<Terms, W> {
   readonly saga: Saga<Terms>;
   /** Each version of the saga's record, oldest first. */
   readonly history: readonly SagaRecord[];
+  /** Any further sagas that the scenario started. */
+  readonly others?: readonly Saga<Terms>[];
   readonly partnerCalls: readonly PartnerCall[];
   /** Every item of `state` or one of the subject's `tables`. */
   items(table: string): Promise<Item[]>;
@@ -93,7 +95,7 @@ export interface FaultSubject<Terms, W extends World<Terms>> {
   /** Called for each run. What it builds must share no state with another run, and take its time from `rig.clock`. */
   readonly open: (rig: Rig) => W | Promise<W>;
   readonly scenarios: readonly FaultScenario<Terms, W>[];
-  /** What random schedules may do beside `cancel`, `replay`, `nudge` and `retry`, by a one-word name. */
+  /** What random schedules may do beside the built-in interventions, by a one-word name. */
   readonly interventions?: Readonly<Record<string, Cue<Terms, W>>>;
   /** Brings the partners of a stuck saga back. If it answers true, a retry must then end the saga. */
   readonly heal?: (run: RestingRun<Terms, W>) => boolean | Promise<boolean>;

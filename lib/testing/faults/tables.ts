@@ -2,7 +2,8 @@ import type { AttributeValue } from '@aws-sdk/client-dynamodb';
 import { unmarshall } from '@aws-sdk/util-dynamodb';
 import { SAGA_KEYS } from '../../../lambdas/saga/layout';
 import type { SagaRecord } from '../../../lambdas/saga/record';
-import type { IndexLayout } from '../../../lambdas/store/layout';
+import type { Clock } from '../../../lambdas/store/clock';
+import { type IndexLayout, STATE_INDEXES } from '../../../lambdas/store/layout';
 import type { Call } from './calls';
 import { type DynamoInput, type EmulatedDynamo, serviceError } from './dynamo';
 
@@ -19,9 +20,13 @@ export class RunTables {
   readonly names: Record<string, string> = {};
   /** The emulator's answers since the last write. Asking it again would give the same, more slowly. */
   private readonly answers = new Map<string, string>();
+  /** A copy of the state table, from which index queries are answered until a time. */
+  private lagging?: { readonly table: string; readonly until: number };
+  private readonly copies: string[] = [];
 
   constructor(
     private readonly dynamo: EmulatedDynamo,
+    private readonly clock: Clock,
     private readonly onRecord: (record: SagaRecord) => void,
   ) {}
 
@@ -31,7 +36,15 @@ export class RunTables {
   }
 
   async drop(): Promise<void> {
-    for (const name of Object.values(this.names)) await this.dynamo.send('DeleteTable', { TableName: name });
+    for (const name of [...Object.values(this.names), ...this.copies]) await this.dynamo.send('DeleteTable', { TableName: name });
+  }
+
+  async lagIndexes(seconds: number): Promise<void> {
+    const table = await this.dynamo.createTable(STATE_INDEXES);
+    this.copies.push(table);
+    const { Items: items } = await this.dynamo.send<{ Items: Action['Item'][] }>('Scan', { TableName: this.names.state });
+    for (const item of items.filter((each) => each?.position)) await this.dynamo.send('PutItem', { TableName: table, Item: item });
+    this.lagging = { table, until: this.clock.now() + seconds * 1000 };
   }
 
   /** `pick` chooses which of a transaction's actions a conflict or throttling falls on. */
@@ -53,7 +66,10 @@ export class RunTables {
     };
   }
 
-  private async read(operation: string, input: DynamoInput): Promise<unknown> {
+  private async read(operation: string, asked: DynamoInput): Promise<unknown> {
+    const { table, until = 0 } = this.lagging ?? {};
+    const isStale = asked.IndexName && asked.TableName === this.names.state && this.clock.now() < until;
+    const input = isStale ? { ...asked, TableName: table } : asked;
     const request = operation + JSON.stringify(input);
     const answer = this.answers.get(request) ?? JSON.stringify(await this.dynamo.send(operation, input));
     this.answers.set(request, answer);

@@ -8,7 +8,7 @@ import type { Item } from '../../../lambdas/store/write';
 import { Calls } from './calls';
 import { Cloud, LAMBDA_TIMEOUT } from './cloud';
 import { clientThrough, type EmulatedDynamo } from './dynamo';
-import { interventionsOf } from './interventions';
+import { interventionsOf, type Platform } from './interventions';
 import { brokenMoves, brokenRest } from './invariants';
 import { watched } from './partners';
 import { Random } from './random';
@@ -44,6 +44,9 @@ const PASSING = [
   'stopped',
   'replay',
   'nudge',
+  'nudge_flood',
+  'index_lag',
+  'rerun',
 ];
 
 /** One run of one schedule, on tables of its own. */
@@ -54,6 +57,7 @@ export class Trial<Terms, W extends World<Terms>> {
   private readonly cloud: Cloud<Terms>;
   private readonly tables: RunTables;
   private readonly history: SagaRecord[] = [];
+  private readonly otherHistories = new Map<string, SagaRecord[]>();
   private readonly partnerCalls: PartnerCall[] = [];
   private readonly problems = new Set<string>();
   private readonly waitingCues = new Set<(record: SagaRecord) => void>();
@@ -76,7 +80,7 @@ export class Trial<Terms, W extends World<Terms>> {
       program: this.run.world.program,
       control: this.run.control,
     }));
-    this.tables = new RunTables(dynamo, (record) => this.observe(record));
+    this.tables = new RunTables(dynamo, this.scheduler, (record) => this.observe(record));
   }
 
   async play(): Promise<RunResult> {
@@ -153,10 +157,12 @@ export class Trial<Terms, W extends World<Terms>> {
       return scan;
     };
     const saga = await this.run.control.sagas.get(history[0].id);
-    const resting = { ...this.run, saga, history, partnerCalls, items };
+    const others = await Promise.all([...this.otherHistories.keys()].map((id) => this.run.control.sagas.get(id)));
+    const resting = { ...this.run, saga, history, others, partnerCalls, items };
+    const state = await items('state');
     const problems = [
-      ...brokenMoves(subject.definition, history),
-      ...brokenRest(subject.definition, saga.record, await items('state')),
+      ...[history, ...this.otherHistories.values()].flatMap((each) => [...brokenMoves(subject.definition, each)]),
+      ...[saga, ...others].flatMap(({ record }) => [...brokenRest(subject.definition, record, state)]),
       ...(await subject.check(resting)),
     ];
     for (const problem of problems) this.problems.add(problem);
@@ -164,17 +170,25 @@ export class Trial<Terms, W extends World<Terms>> {
   }
 
   private observe(record: SagaRecord): void {
+    this.cloud.sweepWhenDue(record);
     const before = this.history.at(-1);
+    if (before && before.id !== record.id) {
+      this.otherHistories.set(record.id, [...(this.otherHistories.get(record.id) ?? []), record]);
+      return;
+    }
     this.history.push(record);
     if (!before || statusOf(before) !== statusOf(record) || before.epoch !== record.epoch)
       this.calls.note(`= ${statusOf(record)} in epoch ${record.epoch}, version ${record.version}`);
-    this.cloud.sweepWhenDue(record);
     if (record.ending) this.calls.release();
     for (const offer of this.waitingCues) offer(record);
   }
 
   private intervene(name: string, done?: () => void): void {
-    this.cue(name, interventionsOf(this.subject)[name] as Cue<Terms, W>, done);
+    const platform: Platform = {
+      lagIndexes: (seconds) => this.tables.lagIndexes(seconds),
+      rerun: (sagaId) => this.cloud.rerun(sagaId),
+    };
+    this.cue(name, interventionsOf(this.subject, platform)[name] as Cue<Terms, W>, done);
   }
 
   private cue(name: string, { when, afterSeconds = 0, act }: Cue<Terms, W>, done?: () => void): void {

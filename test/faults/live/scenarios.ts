@@ -21,6 +21,7 @@ import { brokenPromises } from '../promises';
 import { ACCEPTS, type BankStep, HOUR, PAYS } from './bank-model';
 import { floatsDifferFromWallet, payoutsOf, readLiveEvidence } from './evidence';
 import { CHAIN, HOLDER, LIVE_CONFIG } from './models';
+import { brokenByEither, withSecondTransfer } from './two-transfers';
 import { type LiveWorld, openLiveWorld } from './world';
 
 type LiveRun = Run<TransferTerms, LiveWorld>;
@@ -232,6 +233,10 @@ export const liveTransfers: FaultSubject<TransferTerms, LiveWorld> = {
       asksTheRail,
     ),
 
+    withSecondTransfer(toKenya('', 'completed', () => undefined), 'live_two_transfers', 70_000n),
+    // The account holds enough for either, and not for both.
+    withSecondTransfer(toKenya('', ['completed', 'rejected'], () => undefined), 'live_two_for_one', 160_000n),
+
     bySepa('sepa_paid', 'completed', [ACCEPTS, PAYS]),
     // It pays at once, and tells of that after the recall, and of its acceptance last of all.
     bySepa('sepa_late_files', 'completed', [
@@ -274,6 +279,7 @@ export const liveTransfers: FaultSubject<TransferTerms, LiveWorld> = {
     gas_rises: happens(undefined, 0, chainHas({ baseFee: 20n * CHAIN.baseFee })),
   },
   async check(run) {
+    if (run.others?.length) return brokenByEither(run);
     const evidence = await readLiveEvidence(run);
     return [...brokenPromises(evidence), ...floatsDifferFromWallet(evidence, run.world)];
   },

@@ -1,0 +1,34 @@
+import type { CallPoint, FaultEnumerator, Schedule } from 'counterpost/testing';
+import { isFault, singleFaultsOf } from '../../lib/testing/faults/schedule';
+
+export const PAIR_SCENARIOS = ['paid', 'payout_rejected', 'cancelled'];
+
+type Enumerator = Pick<FaultEnumerator<unknown, never>, 'discover' | 'run'>;
+
+/** Each fault on a write or a partner's call, at or after the call numbered `from`. */
+function faultsFrom(schedule: Schedule, calls: readonly CallPoint[], from: number) {
+  return singleFaultsOf(schedule, calls)
+    .filter(({ at }) => at.service === 'write' || at.service === 'partner')
+    .flatMap(({ injections }) => injections)
+    .filter(({ call, kind }) => call >= from && isFault(kind));
+}
+
+/** The first of each pair, from the payout's first call on. */
+export async function firstFaults(faults: Enumerator, scenario: string): Promise<Schedule[]> {
+  const calls = await faults.discover(scenario);
+  const clean = { scenario, seed: 1, injections: [] };
+  const from = calls.findIndex(({ caller }) => caller === 'Payout') + 1;
+  return faultsFrom(clean, calls, from).map((first) => ({ ...clean, injections: [first] }));
+}
+
+/** A fault changes the calls that follow it, so they are discovered by a run with that fault alone. */
+export async function pairsStartingWith(faults: Enumerator, first: Schedule): Promise<Schedule[]> {
+  const { calls, trace } = await faults.run(first);
+  // No fault is injected once the partners are healed.
+  const healed = trace.findIndex((line) => line.endsWith('the partners are healed'));
+  const exposed = healed < 0 ? calls : calls.slice(0, trace.slice(0, healed).filter((line) => / #\d+ /.test(line)).length);
+  return faultsFrom(first, exposed, first.injections[0]!.call + 1).map((second) => ({
+    ...first,
+    injections: [...first.injections, second],
+  }));
+}
