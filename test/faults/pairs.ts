@@ -26,7 +26,8 @@ export async function pairsStartingWith(faults: Enumerator, first: Schedule): Pr
   const { calls, trace } = await faults.run(first);
   // No fault is injected once the partners are healed.
   const healed = trace.findIndex((line) => line.endsWith('the partners are healed'));
-  const exposed = healed < 0 ? calls : calls.slice(0, trace.slice(0, healed).filter((line) => / #\d+ /.test(line)).length);
+  const exposed =
+    healed < 0 ? calls : calls.slice(0, trace.slice(0, healed).filter((line) => / #\d+ /.test(line)).length);
   return faultsFrom(first, exposed, first.injections[0]!.call + 1).map((second) => ({
     ...first,
     injections: [...first.injections, second],

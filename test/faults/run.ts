@@ -52,7 +52,10 @@ const options = new Command('npm run test:faults --')
   .description('Runs transfers under faults, and holds the five promises after each run.')
   .option('--seed <number>', 'of the random schedules', wholeNumber, 1)
   .option('--count <number>', 'how many random schedules', wholeNumber, 5_000)
-  .option('--scenario <names...>', 'only these scenarios; "live" and "sandbox" stand for all with those adapters')
+  .option(
+    '--scenario <names...>',
+    'only these scenarios; "live" and "sandbox" stand for all with those adapters',
+  )
   .option('--no-single', 'leave out the single-fault schedules')
   .option('--shard <k/n>', 'only every nth schedule, for n processes to share the work', shardOf, [1, 1])
   .option('--controls', "the sandbox's scenarios with limits, guarded floats and the breaker on")
@@ -99,19 +102,33 @@ async function replay(faults: Enumerator, schedule: string) {
 
 const isMine = (_: Schedule, index: number) => index % options.shard[1] === options.shard[0] - 1;
 
-async function enumerate(faults: Enumerator, prefix: string, scenarios: string[], count: number, singles: () => Promise<Schedule[]>) {
+async function enumerate(
+  faults: Enumerator,
+  prefix: string,
+  scenarios: string[],
+  count: number,
+  singles: () => Promise<Schedule[]>,
+) {
   if (scenarios.length === 0) return true;
   const { seed, single } = options;
-  const singlesHeld = !single || (await runAll(faults, `${prefix}, single faults`, (await singles()).filter(isMine)));
+  const singlesHeld =
+    !single || (await runAll(faults, `${prefix}, single faults`, (await singles()).filter(isMine)));
   const random = await faults.randomSchedules({ seed, count, scenarios });
-  return (await runAll(faults, `${prefix}, random schedules from seed ${seed}`, random.filter(isMine))) && singlesHeld;
+  return (
+    (await runAll(faults, `${prefix}, random schedules from seed ${seed}`, random.filter(isMine))) &&
+    singlesHeld
+  );
 }
 
 async function enumerateBoth(faults: Enumerator, live: LiveEnumerator, allSandbox: string[]) {
-  const named = options.scenario?.flatMap((name) => ({ live: LIVE_SCENARIOS, sandbox: allSandbox })[name] ?? [name]);
+  const named = options.scenario?.flatMap(
+    (name) => ({ live: LIVE_SCENARIOS, sandbox: allSandbox })[name] ?? [name],
+  );
   const sandbox = named?.filter((name) => !LIVE_SCENARIOS.includes(name)) ?? allSandbox;
   const real = LIVE_SCENARIOS.filter((name) => named?.includes(name) ?? !options.controls);
-  const held = await enumerate(faults, 'Sandbox', sandbox, options.count, () => faults.singleFaults({ scenarios: sandbox }));
+  const held = await enumerate(faults, 'Sandbox', sandbox, options.count, () =>
+    faults.singleFaults({ scenarios: sandbox }),
+  );
   const count = named ? options.count : Math.ceil(options.count * LIVE_SHARE);
   return (await enumerate(live, 'Real adapters', real, count, () => liveSingleFaults(live, real))) && held;
 }
@@ -120,7 +137,8 @@ async function enumeratePairs(faults: Enumerator) {
   let held = true;
   for (const scenario of options.scenario ?? PAIR_SCENARIOS) {
     const pairs: Schedule[] = [];
-    for (const first of (await firstFaults(faults, scenario)).filter(isMine)) pairs.push(...(await pairsStartingWith(faults, first)));
+    for (const first of (await firstFaults(faults, scenario)).filter(isMine))
+      pairs.push(...(await pairsStartingWith(faults, first)));
     held = (await runAll(faults, `Pairs of faults, ${scenario}`, pairs)) && held;
   }
   return held;
@@ -135,9 +153,16 @@ async function main() {
   const live = new FaultEnumerator({ ...liveTransfers, workflow }, emulator.endpoint);
   const run = () => {
     if (options.replay !== undefined)
-      return replay(LIVE_SCENARIOS.includes(parseSchedule(options.replay).scenario) ? live : faults, options.replay);
+      return replay(
+        LIVE_SCENARIOS.includes(parseSchedule(options.replay).scenario) ? live : faults,
+        options.replay,
+      );
     if (options.pairs) return enumeratePairs(faults);
-    return enumerateBoth(faults, live, subject.scenarios.map(({ name }) => name));
+    return enumerateBoth(
+      faults,
+      live,
+      subject.scenarios.map(({ name }) => name),
+    );
   };
   try {
     process.exitCode = (await run()) ? 0 : 1;

@@ -90,7 +90,8 @@ test('errors in a Reserve that runs again do not refund a transfer that was paid
     { call: call!, kind: 'rerun' },
   ];
   const { calls } = await run('paid', ...twice);
-  const secondReserve = calls.findLastIndex(({ caller, target }) => caller === 'Reserve' && target === 'Invoke') + 1;
+  const secondReserve =
+    calls.findLastIndex(({ caller, target }) => caller === 'Reserve' && target === 'Invoke') + 1;
   const { status, trace } = await run('paid', ...twice, { call: secondReserve, kind: 'keeps_failing' });
   expect(trace.join()).toContain('UndoReserve');
   expect(status).toBe('completed');

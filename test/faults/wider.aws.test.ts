@@ -13,7 +13,9 @@ const live = new FaultEnumerator(liveTransfers, endpoint);
 afterAll(() => [standard, express, live].forEach((faults) => faults.close()));
 
 async function numberOf(faults, scenario: string, caller: string, target: string) {
-  const index = (await faults.discover(scenario)).findIndex((call) => call.caller === caller && call.target === target);
+  const index = (await faults.discover(scenario)).findIndex(
+    (call) => call.caller === caller && call.target === target,
+  );
   expect(index).not.toBe(-1);
   return index + 1;
 }
@@ -36,11 +38,14 @@ test('a flood of cancels makes one recall, and the sender is refunded', async ()
 test.each([
   ['paid', 'Settle', 'chain.send', 'completed'],
   ['cancelled', 'Recall', 'rail.recall', 'compensated'],
-])('a flood of callbacks does not hold up the transfer that is %s', async (scenario, caller, target, status) => {
-  const call = await numberOf(standard, scenario, caller, target);
+])(
+  'a flood of callbacks does not hold up the transfer that is %s',
+  async (scenario, caller, target, status) => {
+    const call = await numberOf(standard, scenario, caller, target);
 
-  expect((await run(standard, scenario, { call, kind: 'nudge_flood' })).status).toBe(status);
-});
+    expect((await run(standard, scenario, { call, kind: 'nudge_flood' })).status).toBe(status);
+  },
+);
 
 test('a parked saga that the index does not show yet is woken once it does', async () => {
   const call = (await numberOf(standard, 'review_expired', 'Screen', 'screening.screen')) + 1;
@@ -50,9 +55,12 @@ test('a parked saga that the index does not show yet is woken once it does', asy
 
 test.each(['held', 'duplicated', 'keeps_failing'])('a wake-up that is %s changes no ending', async (kind) => {
   const call = await numberOf(express, 'payout_pending', 'wake-ups', 'Query state');
-  const sent = (await express.discover('payout_pending')).findIndex(({ target }) => target === 'SendMessage') + 1;
+  const sent =
+    (await express.discover('payout_pending')).findIndex(({ target }) => target === 'SendMessage') + 1;
 
-  expect((await run(express, 'payout_pending', { call: kind === 'keeps_failing' ? call : sent, kind })).status).toBe('completed');
+  expect(
+    (await run(express, 'payout_pending', { call: kind === 'keeps_failing' ? call : sent, kind })).status,
+  ).toBe('completed');
 });
 
 test('an Express run that starts twice pays once', async () => {
@@ -87,7 +95,9 @@ test('a spread of the pairs of faults keeps the promises', async () => {
   const pairs = [];
   for (const scenario of PAIR_SCENARIOS) {
     const first = (await firstFaults(standard, scenario))[12]!;
-    pairs.push(...(await pairsStartingWith(standard, first)).filter((_, index) => index % 23 === 3).slice(0, 4));
+    pairs.push(
+      ...(await pairsStartingWith(standard, first)).filter((_, index) => index % 23 === 3).slice(0, 4),
+    );
   }
   const { runs, failures } = await standard.runAll(pairs);
 
@@ -96,11 +106,21 @@ test('a spread of the pairs of faults keeps the promises', async () => {
 });
 
 test('random schedules keep the promises on Express', async () => {
-  expect((await express.runAll(await express.randomSchedules({ seed: 3, count: 8, scenarios: ['cancelled', 'payout_pending'] }))).failures).toEqual([]);
+  expect(
+    (
+      await express.runAll(
+        await express.randomSchedules({ seed: 3, count: 8, scenarios: ['cancelled', 'payout_pending'] }),
+      )
+    ).failures,
+  ).toEqual([]);
 });
 
 test('two transfers that share an account and a wallet keep the promises', async () => {
-  const schedules = await live.randomSchedules({ seed: 1, count: 3, scenarios: ['live_two_transfers', 'live_two_for_one'] });
+  const schedules = await live.randomSchedules({
+    seed: 1,
+    count: 3,
+    scenarios: ['live_two_transfers', 'live_two_for_one'],
+  });
 
   expect((await live.runAll(schedules)).failures).toEqual([]);
 });

@@ -36,14 +36,18 @@ export class RunTables {
   }
 
   async drop(): Promise<void> {
-    for (const name of [...Object.values(this.names), ...this.copies]) await this.dynamo.send('DeleteTable', { TableName: name });
+    for (const name of [...Object.values(this.names), ...this.copies])
+      await this.dynamo.send('DeleteTable', { TableName: name });
   }
 
   async lagIndexes(seconds: number): Promise<void> {
     const table = await this.dynamo.createTable(STATE_INDEXES);
     this.copies.push(table);
-    const { Items: items } = await this.dynamo.send<{ Items: Action['Item'][] }>('Scan', { TableName: this.names.state });
-    for (const item of items.filter((each) => each?.position)) await this.dynamo.send('PutItem', { TableName: table, Item: item });
+    const { Items: items } = await this.dynamo.send<{ Items: Action['Item'][] }>('Scan', {
+      TableName: this.names.state,
+    });
+    for (const item of items.filter((each) => each?.position))
+      await this.dynamo.send('PutItem', { TableName: table, Item: item });
     this.lagging = { table, until: this.clock.now() + seconds * 1000 };
   }
 

@@ -157,11 +157,15 @@ export class Trial<Terms, W extends World<Terms>> {
       return scan;
     };
     const saga = await this.run.control.sagas.get(history[0].id);
-    const others = await Promise.all([...this.otherHistories.keys()].map((id) => this.run.control.sagas.get(id)));
+    const others = await Promise.all(
+      [...this.otherHistories.keys()].map((id) => this.run.control.sagas.get(id)),
+    );
     const resting = { ...this.run, saga, history, others, partnerCalls, items };
     const state = await items('state');
     const problems = [
-      ...[history, ...this.otherHistories.values()].flatMap((each) => [...brokenMoves(subject.definition, each)]),
+      ...[history, ...this.otherHistories.values()].flatMap((each) => [
+        ...brokenMoves(subject.definition, each),
+      ]),
       ...[saga, ...others].flatMap(({ record }) => [...brokenRest(subject.definition, record, state)]),
       ...(await subject.check(resting)),
     ];

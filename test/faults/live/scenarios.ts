@@ -233,9 +233,17 @@ export const liveTransfers: FaultSubject<TransferTerms, LiveWorld> = {
       asksTheRail,
     ),
 
-    withSecondTransfer(toKenya('', 'completed', () => undefined), 'live_two_transfers', 70_000n),
+    withSecondTransfer(
+      toKenya('', 'completed', () => undefined),
+      'live_two_transfers',
+      70_000n,
+    ),
     // The account holds enough for either, and not for both.
-    withSecondTransfer(toKenya('', ['completed', 'rejected'], () => undefined), 'live_two_for_one', 160_000n),
+    withSecondTransfer(
+      toKenya('', ['completed', 'rejected'], () => undefined),
+      'live_two_for_one',
+      160_000n,
+    ),
 
     bySepa('sepa_paid', 'completed', [ACCEPTS, PAYS]),
     // It pays at once, and tells of that after the recall, and of its acceptance last of all.

@@ -50,7 +50,8 @@ function without({ record, terms }: Transfer, evidence: Evidence, { chain }: Liv
   const credited = ({ amount, direction }: (typeof entries)[number]) =>
     BigInt(amount.replace('.', '')) * (direction === 'credit' ? 1n : -1n);
   // A cancellation moves no USDC, so it is known only by whose journal books its gas.
-  const booksGasOf = (index: string) => theirs.some(({ sk }) => sk === `network_fee:${chain.mined[Number(index)]?.hash}`);
+  const booksGasOf = (index: string) =>
+    theirs.some(({ sk }) => sk === `network_fee:${chain.mined[Number(index)]?.hash}`);
   const keep = <T>(books: Record<string, T>, isOther: (entry: T, index: string) => boolean) =>
     Object.fromEntries(Object.entries(books).filter(([index, entry]) => !isOther(entry, index)));
   return {
@@ -65,10 +66,16 @@ function without({ record, terms }: Transfer, evidence: Evidence, { chain }: Liv
     ],
     cases: evidence.cases.filter(({ sagaId }) => sagaId !== record.id),
     events: evidence.events.filter(({ data }) => data.transferId !== record.id),
-    rail: { ...evidence.rail, payouts: keep(evidence.rail.payouts, ({ amount }) => amount.amount === terms.receive.amount) },
+    rail: {
+      ...evidence.rail,
+      payouts: keep(evidence.rail.payouts, ({ amount }) => amount.amount === terms.receive.amount),
+    },
     chain: {
       ...evidence.chain,
-      settlements: keep(evidence.chain.settlements, ({ amount }, index) => amount.amount === terms.exchange!.settled || booksGasOf(index)),
+      settlements: keep(
+        evidence.chain.settlements,
+        ({ amount }, index) => amount.amount === terms.exchange!.settled || booksGasOf(index),
+      ),
     },
     // The calls do not say whose they are, so what the rail told each is judged only in runs of one transfer.
     partnerCalls: [],
