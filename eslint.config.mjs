@@ -20,7 +20,8 @@ const layers = {
   treasury: [...base, 'controls', 'ledger', 'pricing'],
   transfer: belowTransfer,
   reconciliation: [...belowTransfer, 'transfer'],
-  api: [...belowTransfer, 'transfer', 'reconciliation', 'console'],
+  batches: [...belowTransfer, 'transfer'],
+  api: [...belowTransfer, 'transfer', 'batches', 'reconciliation', 'console'],
   console: ['money'],
 };
 

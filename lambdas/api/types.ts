@@ -2,6 +2,7 @@
 import type { z } from '@hono/zod-openapi';
 import type { AnyBeneficiary } from '../partners/parties';
 import type * as accounts from './schemas/accounts';
+import type * as batches from './schemas/batches';
 import type * as cases from './schemas/cases';
 import type * as dryRun from './schemas/dry-run';
 import type * as events from './schemas/events';
@@ -107,3 +108,13 @@ export type LimitsChange = z.input<typeof treasury.LimitsChange>;
 export type AccountLimits = z.output<typeof treasury.AccountLimits>;
 export type Float = z.output<typeof treasury.Float>;
 export type Breaker = z.output<typeof treasury.Breaker>;
+
+export type NewBatch = z.input<typeof batches.NewBatch>;
+export type NewBatchRow = With<z.input<typeof batches.NewBatchRow>, { beneficiary: AnyBeneficiary }>;
+export type BatchSubmission = z.input<typeof batches.BatchSubmission>;
+export type BatchFilters = z.input<z.ZodObject<typeof batches.batchFilters>>;
+export type BatchRowFilters = z.input<z.ZodObject<typeof batches.batchRowFilters>>;
+export type Batch = z.output<typeof batches.Batch>;
+export type BatchProgress = z.output<typeof batches.BatchProgress>;
+export type BatchPreview = z.output<typeof batches.BatchPreview>;
+export type BatchRow = z.output<typeof batches.BatchRow>;

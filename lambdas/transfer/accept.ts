@@ -1,12 +1,13 @@
 import { chart } from '../ledger/chart';
 import { type AnyBeneficiary, type Beneficiary, PERSONAL_FIELDS } from '../partners/parties';
 import { newId } from '../store/ids';
-import { type Claim, commitRequest, Refusal } from '../store/request';
+import { type Claim, commitRequest, Refusal, type RequestCommit } from '../store/request';
+import type { Write } from '../store/write';
 import { type Account, getAccount } from '../accounts/accounts';
 import { payableBeneficiary } from '../pricing/beneficiary';
 import { chooseCorridor, type Route } from '../pricing/corridors';
 import { type AnyCorridor, corridorId, type RequiredField } from '../pricing/definition';
-import { assertOpen, midRatesFor, readMarket } from '../pricing/market';
+import { assertOpen, type Market, midRatesFor, readMarket } from '../pricing/market';
 import { pairOf, priceFor } from '../pricing/price';
 import {
   getUsableQuote,
@@ -38,18 +39,32 @@ export async function acceptTransfer(
   request: TransferRequest,
   claim?: Claim,
 ): Promise<Transfer> {
-  const { funding, ...asked } = request;
+  const { funding } = request;
   const [account, market, priced] = await Promise.all([
     getAccount(service, tenant, request.accountId, 'accountId'),
     readMarket(service),
     'quoteId' in funding ? getUsableQuote(service, tenant, funding.quoteId) : funding,
   ]);
+  return startTransfer(service, tenant, termsOf(service, { account, market }, request, priced), {
+    claim,
+    writes: (id) => ('price' in priced ? [useQuoteWrite(service.state, priced, id)] : []),
+    refusals: { [QUOTE_USED]: quoteUsed },
+  });
+}
+
+/** What a transfer would pin, or why it is refused. It reads and writes nothing. */
+export function termsOf(
+  service: Service,
+  { account, market }: { readonly account: Account; readonly market: Market },
+  { funding, ...request }: TransferRequest,
+  priced: Quote | QuoteRequest,
+): TransferTerms {
   const { config } = service;
   const corridor = chooseCorridor(config, { ...routeOf(priced), beneficiary: request.beneficiary });
   assertOpen(market, corridor);
   assertCanSend(account, corridor, 'sendCurrency' in priced ? 'sendCurrency' : 'send.currency');
   const terms: TransferTerms = {
-    ...asked,
+    ...request,
     beneficiary: payableBeneficiary(
       corridor.beneficiary,
       request.beneficiary,
@@ -68,19 +83,29 @@ export async function acceptTransfer(
   };
   assertComplete(terms, corridor.requires ?? []);
   assertRailTakes(service, terms);
+  return terms;
+}
 
+/** Stores the saga together with the caller's own writes, and starts it. */
+export async function startTransfer(
+  service: Service,
+  tenant: string,
+  terms: TransferTerms,
+  own: Pick<RequestCommit, 'claim' | 'refusals'> & {
+    readonly writes: (transferId: string) => readonly Write[];
+  },
+): Promise<Transfer> {
   const id = newId('tr');
   const { record, writes } = service.sagas.create({
     id,
     terms,
     tenant,
-    listedUnder: transferListKeys(id, tenant, account.id),
+    listedUnder: transferListKeys(id, tenant, terms.accountId),
   });
   await commitRequest(service.store, {
+    ...own,
     resultId: id,
-    claim,
-    writes: () => [...('price' in priced ? [useQuoteWrite(service.state, priced, id)] : []), ...writes],
-    refusals: { [QUOTE_USED]: quoteUsed },
+    writes: () => [...own.writes(id), ...writes],
   });
   await service.control.launch(record);
   return { record, terms };

@@ -7,6 +7,7 @@ export const load = {
     require('../../lambdas/reconciliation/camt053') as typeof import('../../lambdas/reconciliation/camt053'),
   csvExport: () => require('./export/csv') as typeof import('./export/csv'),
   firstKey: () => require('./first-key') as typeof import('./first-key'),
+  batchSend: () => require('./batches/send') as typeof import('./batches/send'),
   hledgerExport: () => require('./export/hledger') as typeof import('./export/hledger'),
   payroll: () => require('./payroll/import') as typeof import('./payroll/import'),
   statementImport: () =>

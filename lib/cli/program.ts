@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { readFileSync } from 'node:fs';
 import { addAccounts } from './commands/accounts';
+import { addBatches } from './commands/batches';
 import { addBooks } from './commands/books';
 import { addCases } from './commands/cases';
 import { addKeys } from './commands/keys';
@@ -62,6 +63,7 @@ export function program(context: Context, addLocal: AddCommands): Command {
     addKeys,
     addAccounts,
     addTransfers,
+    addBatches,
     addCases,
     addMarket,
     addTreasury,

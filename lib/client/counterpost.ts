@@ -1,4 +1,5 @@
 import type * as api from '../../lambdas/api/types';
+import { Batches } from './batches';
 import { Listing, type ReadOptions } from './listing';
 import {
   type CallOptions,
@@ -15,9 +16,11 @@ import { waitFor, type WaitOptions } from './wait';
 /** The HTTP API, one method to a route. Every POST carries an idempotency key, which its retries share. */
 export class Counterpost {
   readonly #transport: Transport;
+  readonly batches: Batches;
 
   constructor(options: ClientOptions) {
     this.#transport = new Transport(options);
+    this.batches = new Batches(this.#transport);
   }
 
   get url(): string {

@@ -2,6 +2,7 @@ import { Annotations } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import type { TransferConfig } from '../../lambdas/transfer/definition';
 import { Api } from './api';
+import { BatchSender } from './batch-sender';
 import { partnersOf, resolveConfig, type TransferProps } from './config';
 import { Console } from './console';
 import { OperationsDashboard } from './dashboard';
@@ -50,6 +51,7 @@ export class Counterpost extends Construct {
     const saga = (this.saga = new TransferSaga(this, 'Transfer', { config, tables, partners }));
     const parts = { config, tables, partners, saga };
     const api = (this.api = new Api(this, 'Api', { ...parts, allowLoopbackWebhooks }));
+    const batchSender = new BatchSender(this, 'Batches', { ...parts, api: api.function }).function;
     new Console(this, 'Console', { restApi: api.restApi });
     for (const rail of partners.on('rail')) {
       const { inbox } = rail.binding;
@@ -66,7 +68,7 @@ export class Counterpost extends Construct {
     webhooks.grantManage(api.function);
 
     const watched = { saga, api, webhooks, journalWatch: new JournalWatch(this, 'JournalWatch', tables) };
-    this.monitoring = new Monitoring(this, 'Monitoring', { ...watched, ...props.alarms });
+    this.monitoring = new Monitoring(this, 'Monitoring', { ...watched, batchSender, ...props.alarms });
     new OperationsDashboard(this, 'Operations', { ...watched, alarms: this.monitoring.alarms });
   }
 }

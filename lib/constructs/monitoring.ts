@@ -10,6 +10,7 @@ import {
 import { SnsAction } from 'aws-cdk-lib/aws-cloudwatch-actions';
 import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { type ITopic, Topic } from 'aws-cdk-lib/aws-sns';
+import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
 import { METRICS } from '../../lambdas/telemetry/names';
 import type { Api } from './api';
@@ -40,7 +41,9 @@ export interface WatchedParts {
   readonly journalWatch: JournalWatch;
 }
 
-export interface MonitoringProps extends WatchedParts, AlarmSettings {}
+export interface MonitoringProps extends WatchedParts, AlarmSettings {
+  readonly batchSender: IFunction;
+}
 
 type AlarmOptions = Pick<AlarmProps, 'metric'> & Partial<AlarmProps>;
 
@@ -65,6 +68,10 @@ export class Monitoring extends Construct {
     this.watchTreasury();
     this.watchEvents(props, outboxLagSeconds);
     this.watchRecords(props);
+    this.addAlarm('BatchSenderErrors', "The function that sends batches' rows keeps failing.", {
+      metric: props.batchSender.metricErrors(TOTAL),
+      evaluationPeriods: 5,
+    });
     this.addAlarm('ApiErrors', 'The API is answering with 5xx.', {
       metric: props.api.restApi.deploymentStage.metricServerError({ ...TOTAL, period: Duration.minutes(5) }),
       threshold: apiErrors,

@@ -68,13 +68,13 @@ export function saveAs(list: readonly Person[], how: Saving): Promise<Buffer> | 
   const { locale, form } = how;
   const opened = (text: string, numberFormat: string) => {
     const parsed = locale ? parseValue(text, { locale }) : undefined;
-    if (typeof parsed?.v !== 'number') return text;
-    const isDate = /[dy]/.test(parsed.z ?? '');
-    // A spreadsheet drops the digits after the fifteenth.
-    const value = /^\d{16,}$/.test(text) ? Number(text.slice(0, 15).padEnd(text.length, '0')) : parsed.v;
+    if (typeof parsed?.value !== 'number') return text;
+    const { value, formatId = 0 } = parsed;
+    const isDate = formatId >= 14 && formatId <= 17;
+    const builtIn = { 9: '0%', 11: '0.00E+00', 20: 'h:mm:ss' }[formatId];
     return {
       value,
-      format: (isDate && how.dateFormat) || parsed.z || (value > 1e10 ? numberFormat : 'General'),
+      format: isDate ? how.dateFormat : (builtIn ?? (value > 1e10 ? numberFormat : 'General')),
     };
   };
   const order = how.amountLast ? [...how.columns.filter((at) => at !== 2), 2] : how.columns;

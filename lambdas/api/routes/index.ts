@@ -1,6 +1,7 @@
 import type { Mode } from '../../transfer/definition';
 import type { Route } from '../route';
 import { accountRoutes } from './accounts';
+import { batchRoutes } from './batches';
 import { callbackRoutes } from './callbacks';
 import { caseRoutes } from './cases';
 import { controlRoutes } from './controls';
@@ -20,6 +21,7 @@ export function routesFor(mode: Mode): Route[] {
     ...accountRoutes,
     ...quoteRoutes,
     ...transferRoutes,
+    ...batchRoutes,
     ...caseRoutes,
     ...eventRoutes,
     ...webhookRoutes,

@@ -1,5 +1,7 @@
 import type { Me } from 'counterpost/client';
 import type { ComponentType } from 'preact';
+import { BatchPage } from './pages/batch';
+import { BatchesPage } from './pages/batches';
 import { BooksPage } from './pages/books';
 import { CasePage } from './pages/case';
 import { CasesPage } from './pages/cases';
@@ -23,6 +25,7 @@ export interface Section {
 /** The navigation, in order. Routes and keyboard shortcuts derive from it. */
 const SECTIONS: readonly Section[] = [
   { name: 'transfers', key: 't', page: TransfersPage, itemPage: TransferPage },
+  { name: 'batches', key: 'p', page: BatchesPage, itemPage: BatchPage },
   { name: 'cases', key: 'c', page: CasesPage, itemPage: CasePage },
   { name: 'books', key: 'b', page: BooksPage },
   { name: 'treasury', key: 'f', page: TreasuryPage },

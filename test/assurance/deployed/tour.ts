@@ -1,3 +1,4 @@
+import { batches } from './batches';
 import { otherRoutes } from './routes';
 import { bankFiles, chainAndWallet, latePayments, lostExecutions, sandboxScenarios } from './transfers';
 import { breaker, floats } from './treasury';
@@ -6,7 +7,15 @@ import type { World } from './world';
 
 export async function tour(world: World) {
   await floats();
-  const parts = [sandboxScenarios, lostExecutions, latePayments, chainAndWallet, bankFiles, webhooks];
+  const parts = [
+    sandboxScenarios,
+    lostExecutions,
+    latePayments,
+    chainAndWallet,
+    bankFiles,
+    webhooks,
+    batches,
+  ];
   await Promise.all(parts.map((part) => part(world)));
   await breaker(world);
   await otherRoutes();

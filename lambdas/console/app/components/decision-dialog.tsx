@@ -97,9 +97,9 @@ function usePreview(
 }
 
 /** Sends the action. A failure is thrown for the dialog to show, or announced if the dialog is gone. */
-function useSend(
-  { title, subject, onConfirm, onActed, onClose }: DecisionProps,
-  onUnanswered: () => void,
+export function useSend(
+  { title, subject, onConfirm, onActed, onClose }: Omit<DecisionProps, 'confirm' | 'preview' | 'stateKey'>,
+  onUnanswered?: () => void,
 ): () => Promise<void> {
   const [idempotencyKey] = useState(() => crypto.randomUUID());
   const isMounted = useIsMounted();
@@ -119,7 +119,7 @@ function useSend(
           : `It was not carried out. ${messageOf(error)}`;
         announce({ tone: 'bad', text: `${what}. ${outcome}` });
       } else if (isUnanswered(error)) {
-        onUnanswered();
+        onUnanswered?.();
         throw new Error(`${UNANSWERED} Confirm again: it happens only once.`, { cause: error });
       } else throw error;
     }

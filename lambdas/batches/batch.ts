@@ -1,0 +1,180 @@
+import { getAccount } from '../accounts/accounts';
+import { isVisible, type Viewer } from '../accounts/viewer';
+import type { Currency } from '../money/currency';
+import { sha256 } from '../store/ids';
+import { BY_OWNER, BY_STATUS, BY_TENANT } from '../store/layout';
+import {
+  allShards,
+  type Listing,
+  listPage,
+  type Page,
+  type PageRequest,
+  positionOf,
+  shardOf,
+} from '../store/listing';
+import { type Claim, commitRequest, Refusal } from '../store/request';
+import { Contended } from '../store/store';
+import type { Table } from '../store/table';
+import { attributeIs, IS_NEW, type Key, refusedAs, type Write } from '../store/write';
+import type { Service } from '../transfer/service';
+import { BATCH_KEYS } from './layout';
+import type { BatchStatus } from './names';
+
+export interface Batch {
+  readonly id: string;
+  readonly tenant: string;
+  readonly accountId: string;
+  readonly name: string;
+  readonly sendCurrency: Currency;
+  readonly receiveCurrency: Currency;
+  /** The currency of its rows' amounts: one of the two above. */
+  readonly amountsIn: Currency;
+  readonly corridorId?: string;
+  readonly status: BatchStatus;
+  /** Every change replaces the item, on condition that this has not moved. */
+  readonly version: number;
+  readonly rowCount: number;
+  /** The length of its queue, and how many of those rows the sender has dealt with. */
+  readonly queued: number;
+  readonly sent: number;
+  /** While it is being cancelled: the rows from here down are still to be looked at. */
+  readonly cancelFrom?: number;
+  /** Why the sender last had to stop. */
+  readonly waitingFor?: { readonly reason: string; readonly message: string };
+  readonly createdAt: number;
+  readonly submittedAt?: number;
+  readonly submittedBy?: string;
+  readonly cancelledBy?: string;
+  readonly erased?: true;
+}
+
+export const BATCH_CHANGED = 'batch_changed';
+const MAX_ATTEMPTS = 10;
+
+/** Batches that the sender has work on. So few are, and each is written so seldom, that one partition will do. */
+export const ACTIVE_BATCHES: Listing<Batch> = { index: BY_STATUS, partitions: ['batches#active'] };
+
+export function isActive({ status }: Batch): boolean {
+  return status === 'sending' || status === 'cancelling';
+}
+
+export function batchChanged(): Refusal {
+  const detail = 'The batch has changed since you read it. Read it again, and look before you repeat this.';
+  return new Refusal('conflict', BATCH_CHANGED, detail, 'version');
+}
+
+export function batchKey(id: string): Key {
+  return { pk: BATCH_KEYS.batch + id, sk: 'batch' };
+}
+
+/** Stores a batch whose version is one more than the stored one's, or else refuses with `BATCH_CHANGED`. */
+export function batchWrite(state: Table, batch: Batch): Write {
+  const { id, tenant, accountId, version, createdAt } = batch;
+  const listed = {
+    position: positionOf(createdAt, id),
+    statusKey: isActive(batch) ? ACTIVE_BATCHES.partitions[0] : shardOf('batches#resting', id),
+    tenantKey: shardOf(`batches#${tenant}`, id),
+    ownerKey: BATCH_KEYS.account + accountId,
+  };
+  const condition = version === 1 ? IS_NEW : attributeIs('version', version - 1);
+  return refusedAs(BATCH_CHANGED, state.put({ ...batch, ...batchKey(id), ...listed }, condition));
+}
+
+export function changed(batch: Batch, change: Partial<Batch>): Batch {
+  return { ...batch, ...change, version: batch.version + 1 };
+}
+
+/** Commits what `decide` makes of the batch as it is stored, and decides afresh if that changes meanwhile. */
+export async function changeBatch(
+  service: Service,
+  viewer: Viewer,
+  id: string,
+  decide: (batch: Batch) => { change: Partial<Batch>; writes?: readonly Write[] },
+  claim?: Claim,
+): Promise<Batch> {
+  for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
+    const current = await getBatch(service, viewer, id);
+    const { change, writes = [] } = decide(current);
+    const batch = changed(current, change);
+    try {
+      await commitRequest(service.store, {
+        resultId: id,
+        claim,
+        writes: () => [batchWrite(service.state, batch), ...writes],
+        refusals: { [BATCH_CHANGED]: batchChanged },
+      });
+      return batch;
+    } catch (error) {
+      if (!(error instanceof Refusal && error.code === BATCH_CHANGED)) throw error;
+    }
+    await service.store.backOff(attempt);
+  }
+  throw new Contended(`The batch ${id} changed ${MAX_ATTEMPTS} times in a row.`);
+}
+
+export async function getBatch({ state }: Service, viewer: Viewer, id: string): Promise<Batch> {
+  const batch = await state.get<Batch>(batchKey(id));
+  if (batch && isVisible(viewer, batch.tenant)) return batch;
+  throw new Refusal('not_found', 'batch_not_found', 'No batch has that id. List your batches to find it.');
+}
+
+/** Case, spacing and punctuation do not make a new name. */
+export function nameKey({ accountId, name }: Pick<Batch, 'accountId' | 'name'>): Key {
+  const words = name
+    .normalize('NFKC')
+    .toLowerCase()
+    .match(/[\p{L}\p{M}]+|\p{N}+/gu) ?? [name];
+  return { pk: BATCH_KEYS.account + accountId, sk: `name#${sha256(words.join(' '))}` };
+}
+
+/** The one batch that was submitted under the name. */
+export async function submittedUnder(
+  service: Service,
+  named: Pick<Batch, 'accountId' | 'name'>,
+): Promise<Batch | undefined> {
+  const taken = await service.state.get<{ batchId: string }>(nameKey(named));
+  return taken && getBatch(service, undefined, taken.batchId);
+}
+
+export function nameTaken(id?: string): Refusal {
+  const detail = `This account has already submitted a batch under that name${id ? `, ${id}` : ''}. A name is paid once.`;
+  return new Refusal('conflict', 'batch_name_taken', detail, 'name');
+}
+
+export function batchesOf(accountId: string): Listing<Batch> {
+  return { index: BY_OWNER, partitions: [BATCH_KEYS.account + accountId] };
+}
+
+/** With a name, it gives the batch that was submitted under it, by a consistent read, or else the drafts. */
+export async function listBatches(
+  service: Service,
+  viewer: Viewer,
+  { accountId, name }: { readonly accountId?: string; readonly name?: string },
+  request: PageRequest,
+): Promise<Page<Batch>> {
+  const { state } = service;
+  if (accountId === undefined) {
+    if (name !== undefined)
+      throw new Refusal(
+        'invalid',
+        'invalid_request',
+        "A name is an account's own. Give accountId too.",
+        'name',
+      );
+    const listing =
+      viewer === undefined
+        ? { index: BY_STATUS, partitions: [...ACTIVE_BATCHES.partitions, ...allShards('batches#resting')] }
+        : { index: BY_TENANT, partitions: allShards(`batches#${viewer}`) };
+    return listPage<Batch>(state, listing, request);
+  }
+  await getAccount(service, viewer, accountId, 'accountId');
+  if (name === undefined) return listPage(state, batchesOf(accountId), request);
+  const submitted = await submittedUnder(service, { accountId, name });
+  if (submitted) return { items: [submitted] };
+  const { sk } = nameKey({ accountId, name });
+  const load: Listing<Batch>['load'] = async (entries) =>
+    (await state.getMany<Batch>(entries)).map((batch) =>
+      batch?.status === 'draft' && nameKey(batch).sk === sk ? batch : undefined,
+    );
+  return listPage(state, { ...batchesOf(accountId), load }, request);
+}

@@ -1,0 +1,84 @@
+import type { Batch } from 'counterpost/client';
+import type { VNode } from 'preact';
+import { BatchStatus } from '../components/batch-rows';
+import { Heading } from '../components/heading';
+import { Empty, ListEnd, Loaded } from '../components/states';
+import { Age } from '../components/values';
+import { useList } from '../hooks/use-list';
+import { readBatch } from '../model/batches';
+import { counted, shortened } from '../model/words';
+import { link } from '../route';
+import { useSession } from '../session';
+
+const REFRESH_MS = 10_000;
+
+export function BatchesPage(): VNode {
+  const { client } = useSession();
+  // A draft that was replaced or given up has paid nobody.
+  const keep = ({ status, submittedAt }: Batch): boolean => status === 'draft' || submittedAt !== null;
+  const list = useList(
+    'all',
+    (from) => readBatch((cursor) => client.batches.list({ cursor }), from, { wanted: 1, keep }),
+    REFRESH_MS,
+  );
+  return (
+    <>
+      <Heading title="Batches">
+        <button onClick={list.reload}>Refresh</button>
+      </Heading>
+      <Loaded load={list}>
+        {({ items }) => (
+          <>
+            {items.length > 0 ? (
+              <BatchTable batches={items} />
+            ) : (
+              <Empty title="No batches yet">
+                A tenant sends one with <code>counterpost batches send</code>.
+              </Empty>
+            )}
+            <ListEnd list={list} says={items.length > 0 ? 'Newest first.' : ''} more="Load older batches" />
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}
+
+function BatchTable({ batches }: { batches: readonly Batch[] }): VNode {
+  return (
+    <table class="rows">
+      <thead>
+        <tr>
+          <th>Name</th>
+          <th>Status</th>
+          <th>From</th>
+          <th class="number">Size</th>
+          <th class="number">Age</th>
+        </tr>
+      </thead>
+      <tbody>
+        {batches.map((batch) => (
+          <tr key={batch.id}>
+            <td class="lead">
+              <a class="row-link" href={link(`batches/${batch.id}`)}>
+                {batch.name}
+              </a>
+            </td>
+            <td class="end">
+              <BatchStatus batch={batch} />
+            </td>
+            <td>
+              {batch.tenant}, {shortened(batch.accountId)}
+            </td>
+            <td class="number wide-only">
+              {counted(batch.rowCount, 'row')} in {batch.amountsIn}
+            </td>
+            <td class="number muted end">
+              <Age since={batch.createdAt} />
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

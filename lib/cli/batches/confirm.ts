@@ -1,0 +1,77 @@
+import { createInterface } from 'node:readline';
+import { describeMoney } from '../../../lambdas/money/amount';
+import type { Batch, BatchPreview, BatchSubmission } from '../../client';
+import type { Context } from '../context';
+import { CliError, usageError } from '../errors';
+import { count, fields } from '../text';
+
+export interface ConfirmOptions {
+  readonly yes?: boolean;
+  readonly repeats?: BatchSubmission['repeats'];
+}
+
+const MAX_REPEATS_SHOWN = 10;
+
+export function previewLines(batch: Batch, preview: BatchPreview, { repeats }: ConfirmOptions): string[] {
+  const skipped = repeats === 'skip' ? preview.repeatCount : 0;
+  const { send, fee, receive } = skipped > 0 ? preview.totalsWithoutRepeats : preview.totals;
+  const isReceiveExact = batch.amountsIn === batch.receiveCurrency;
+  const atTodaysRate = (isExact: boolean): string =>
+    isExact || send.currency === receive.currency ? '' : " at today's rate";
+  const unlisted = preview.repeatCount - MAX_REPEATS_SHOWN;
+  return [
+    ...fields({
+      Batch: batch.name,
+      From: `${batch.accountId}, which holds ${describeMoney(preview.balance)}`,
+      Rows:
+        count(preview.rowCount - skipped, 'payment') +
+        (skipped > 0 ? `, without ${count(skipped, 'repeat')}` : ''),
+      'They get': describeMoney(receive) + atTodaysRate(isReceiveExact),
+      'It costs': `${describeMoney(send)}${atTodaysRate(!isReceiveExact)}, of which ${describeMoney(fee)} is fees`,
+    }),
+    ...preview.repeats
+      .slice(0, MAX_REPEATS_SHOWN)
+      .map(
+        ({ row, line, batchName, batchId }) =>
+          `Line ${line ?? row}: "${batchName}" (${batchId}) pays this beneficiary the same amount.`,
+      ),
+    ...(unlisted > 0 ? [`So it is with ${count(unlisted, 'more row')}.`] : []),
+    ...preview.warnings.map((warning) => `warning: ${warning}`),
+  ];
+}
+
+/** Shows what would be sent, and gives the request for it once the user has agreed. */
+export async function confirmed(
+  context: Context,
+  batch: Batch,
+  preview: BatchPreview,
+  options: ConfirmOptions,
+): Promise<BatchSubmission> {
+  const { repeats, yes } = options;
+  context.note(...previewLines(batch, preview, options));
+  // --yes is typed before the repeats are known, so it cannot stand for them.
+  if (preview.repeatCount > 0 && !repeats) {
+    throw new CliError(
+      'confirmation_required',
+      `${count(preview.repeatCount, 'row')} would pay again what a recent batch pays, so nothing was sent. ` +
+        'Add --repeats skip to leave those out, or --repeats send to pay them again.',
+      undefined,
+      { json: { repeats: preview.repeats } },
+    );
+  }
+  if (!yes && !/^y(es)?$/i.test(await ask(context, 'Send them? [y/N] ')))
+    throw new CliError('declined', 'Nothing was sent.');
+  return { version: preview.version, rowCount: preview.rowCount, repeats };
+}
+
+async function ask({ host: { stdin, stderr } }: Context, question: string): Promise<string> {
+  if (!stdin?.isTTY)
+    throw usageError('Nothing was sent, since there is no terminal to ask on. To send these, add --yes.');
+  stderr.write(question);
+  const lines = createInterface({ input: stdin });
+  for await (const line of lines) {
+    lines.close();
+    return line.trim();
+  }
+  return '';
+}
