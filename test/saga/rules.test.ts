@@ -1,21 +1,28 @@
 import fc from 'fast-check';
 import type { SagaDefinition, StepDefinition } from '../../lambdas/saga/definition';
+import { withPinnedSteps } from '../../lambdas/saga/pinned-steps';
 import { type SagaRecord, stepOf } from '../../lambdas/saga/record';
 import * as rules from '../../lambdas/saga/rules';
 
 // Sagas of any shape take moves in any order, as late and duplicate Lambdas would make them. The rules alone
 // decide which moves are allowed, and a model beside the record keeps what really stands.
 
-const SEEDED = { seed: 1987, numRuns: 400 };
+const SEEDED = { seed: 1987, numRuns: 600 };
 
+// A step may have been added after the record was made, and so must take no part.
 const sagas = fc
-  .tuple(fc.array(fc.constantFrom('check', 'compensatable'), { maxLength: 4 }), fc.nat(2))
-  .map(([before, after]): SagaDefinition => {
+  .tuple(fc.array(fc.constantFrom('check', 'compensatable'), { maxLength: 4 }), fc.nat(2), fc.nat(8))
+  .map(([before, after, added]): SagaDefinition => {
     const kinds = [...before, 'pivot', ...Array(after).fill('retriable')];
     const compensation = { audience: 'anyone' };
     return {
       name: 'sample',
-      steps: kinds.map((kind, index) => ({ name: `step_${index}`, kind, compensation })),
+      steps: kinds.map((kind, index) => ({
+        name: `step_${index}`,
+        kind,
+        compensation,
+        since: index === added && kind !== 'pivot' ? 2 : 1,
+      })),
     };
   });
 
@@ -120,7 +127,7 @@ function move(
 
 function play(saga: SagaDefinition, planned: [Transition['kind'], number | null][]): Transition[] {
   const transitions: Transition[] = [];
-  let [before, stood] = [NEW_RECORD, [] as string[]];
+  let [before, stood] = [withPinnedSteps(saga, NEW_RECORD), [] as string[]];
   for (const [now, [kind, index]] of planned.entries()) {
     const due =
       before.direction === 'forward'
@@ -143,7 +150,7 @@ function play(saga: SagaDefinition, planned: [Transition['kind'], number | null]
 
 const pivotOf = ({ steps }: SagaDefinition) => steps.find(({ kind }) => kind === 'pivot')!.name;
 const withEffects = ({ steps }: SagaDefinition) =>
-  steps.filter(({ kind }) => kind !== 'check').map(({ name }) => name);
+  steps.filter(({ kind, since }) => kind !== 'check' && since === 1).map(({ name }) => name);
 
 /** A property of each move that `applies`. It fails if too few did, since it would then show nothing. */
 function always(title: string, applies: (each: Transition) => unknown, check: (each: Transition) => void) {
