@@ -7,7 +7,7 @@ import { newId } from '../store/ids';
 import { BY_STATUS, BY_TENANT } from '../store/layout';
 import { allShards, listPage, type Page, type PageRequest, positionOf, shardOf } from '../store/listing';
 import { type Claim, commitRequest, Refusal } from '../store/request';
-import { EXISTS, IS_NEW } from '../store/write';
+import { IS_NEW } from '../store/write';
 import { isVisible, type Viewer } from './viewer';
 import { fundingReferenceOf } from './funding-reference';
 import type { AccountService } from './service';
@@ -19,8 +19,10 @@ export interface Account {
   readonly holder: Holder;
   readonly metadata: Readonly<Record<string, string>>;
   readonly status: Balance['status'];
-  /** Who last froze or unfroze it. */
+  /** Who last froze, unfroze or closed it. */
   readonly statusSetBy?: string;
+  readonly closedAt?: string;
+  readonly erasure?: 'under_way' | 'done';
   readonly balance: MoneyJson;
   readonly fundingReference: string;
   readonly createdAt: string;
@@ -82,22 +84,6 @@ export async function listAccounts(
   return { ...page, items: page.items.map(accountOf) };
 }
 
-export async function setAccountStatus(
-  service: AccountService,
-  id: string,
-  status: Account['status'],
-  actor: string,
-): Promise<Account> {
-  await getAccount(service, undefined, id);
-  const update = {
-    expression: 'SET #status = :status, statusSetBy = :actor',
-    names: { '#status': 'status' },
-    values: { ':status': status, ':actor': actor },
-  };
-  await service.store.commit(() => [service.state.update(accountKey(id), update, EXISTS)]);
-  return getAccount(service, undefined, id);
-}
-
 function accountOf({
   id,
   tenant,
@@ -106,6 +92,8 @@ function accountOf({
   metadata = {},
   status,
   statusSetBy,
+  closedAt,
+  erasure,
   balanceMinor,
   createdAt,
 }: StoredAccount): Account {

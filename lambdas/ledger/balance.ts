@@ -6,7 +6,7 @@ import { LEDGER_KEYS } from './layout';
 /** The part of a customer account's item that the ledger keeps. */
 export interface Balance {
   readonly currency: Currency;
-  readonly status: 'active' | 'frozen';
+  readonly status: 'active' | 'frozen' | 'closed';
   /** The document client gives a `number` whenever that is exact. */
   readonly balanceMinor: number | bigint;
 }
@@ -16,25 +16,29 @@ export interface BalanceChange {
   readonly currency: Currency;
   readonly changeMinor: bigint;
   readonly mustBeActive: boolean;
+  readonly mustBeOpen?: boolean;
 }
 
 export function accountKey(accountId: string): Key {
   return { pk: LEDGER_KEYS.account + accountId, sk: 'account' };
 }
 
-/** Refuses with `unknown_account`, `account_frozen` or `insufficient_funds`. */
+/** Refuses with `unknown_account`, `account_frozen`, `account_closed` or `insufficient_funds`. */
 export function balanceWrite(
   state: Table,
-  { accountId, currency, changeMinor, mustBeActive }: BalanceChange,
+  { accountId, currency, changeMinor, mustBeActive, mustBeOpen = false }: BalanceChange,
 ): Write {
+  const status = mustBeActive ? (['=', 'active'] as const) : mustBeOpen && (['<>', 'closed'] as const);
   const condition = {
-    expression: `currency = :currency AND balanceMinor >= :needed${mustBeActive ? ' AND #status = :active' : ''}`,
-    names: mustBeActive ? { '#status': 'status' } : undefined,
-    values: { ':currency': currency, ':needed': -changeMinor, ...(mustBeActive && { ':active': 'active' }) },
+    expression: `currency = :currency AND balanceMinor >= :needed${status ? ` AND #status ${status[0]} :status` : ''}`,
+    names: status ? { '#status': 'status' } : undefined,
+    values: { ':currency': currency, ':needed': -changeMinor, ...(status && { ':status': status[1] }) },
   };
   const reason = (account: Item | undefined): string => {
     if (account?.currency !== currency) return 'unknown_account';
-    return mustBeActive && account.status !== 'active' ? 'account_frozen' : 'insufficient_funds';
+    // A transfer's own `account_closed` speaks of the beneficiary, so the sender's reads as frozen.
+    if (mustBeActive && account.status !== 'active') return 'account_frozen';
+    return mustBeOpen && account.status === 'closed' ? 'account_closed' : 'insufficient_funds';
   };
   return refusedAs(
     reason,

@@ -55,10 +55,12 @@ export class Ledger {
         this.journals.put(toStored(journal, postedAt, sequence * SEQUENCE_STRIDE + index), IS_NEW),
       ),
     );
+    // A closed account takes no new money, but a refund must always land.
+    const isOfTransfer = journals.some(({ transferId }) => transferId !== null);
     const balances = [...netBy(entries, ({ account }) => account)].flatMap(([account, net]) => {
       const accountId = customerOf(account);
       // A customer's money is a liability, so a credit raises their balance.
-      const change = { currency: currencyOf(account), changeMinor: -net, mustBeActive };
+      const change = { currency: currencyOf(account), changeMinor: -net, mustBeActive, mustBeOpen: net < 0n && !isOfTransfer };
       return accountId ? [balanceWrite(this.state, { accountId, ...change })] : [];
     });
     return [

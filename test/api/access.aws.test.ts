@@ -107,11 +107,13 @@ describe('roles and scopes', () => {
       'GET /v1/webhook-endpoints',
       'GET /v1/webhook-endpoints/{id}/deliveries',
       'POST /v1/accounts',
+      'POST /v1/accounts/{id}/close',
       'POST /v1/quotes',
       'POST /v1/transfers',
       'POST /v1/transfers/{id}/cancel',
       'POST /v1/webhook-endpoints',
       'POST /v1/webhook-endpoints/{id}/deliveries/{deliveryId}/redeliver',
+      'PUT /v1/accounts/{id}/holder',
     ]);
   });
 
@@ -128,6 +130,8 @@ describe('roles and scopes', () => {
       ...STATEMENTS,
       'PATCH /v1/accounts/{id}',
       'PATCH /v1/accounts/{id}/limits',
+      'POST /v1/accounts/{id}/close',
+      'PUT /v1/accounts/{id}/holder',
       'POST /v1/cases/{id}/actions',
       'POST /v1/sandbox/transfers/{id}/actions',
       'POST /v1/transfers/{id}/cancel',

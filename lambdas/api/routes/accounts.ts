@@ -9,10 +9,11 @@ import {
   getAccount,
   listAccounts,
   openAccount,
-  setAccountStatus,
 } from '../../accounts/accounts';
 import { bankMovementsByReference, bookBankMovement } from '../../accounts/bank-movements';
+import { correctHolder, setAccountStatus } from '../../accounts/changes';
 import type { Viewer } from '../../accounts/viewer';
+import { closeAccount } from '../../transfer/closing';
 import { dryRun } from '../../transfer/dry-run';
 import { list } from '../list';
 import { command, route, type Route, type Shown } from '../route';
@@ -57,11 +58,33 @@ export const accountRoutes: Route[] = [
     method: 'patch',
     path: '/v1/accounts/{id}',
     operationId: 'updateAccount',
-    summary: 'Freeze or unfreeze an account',
+    summary: 'Freeze, unfreeze or reopen an account',
     access: 'operator:cases',
     body: schemas.AccountChange,
     response: schemas.Account,
     handle: ({ service, params, body, actor }) => setAccountStatus(service, params.id, body.status, actor),
+  }),
+  route({
+    method: 'put',
+    path: '/v1/accounts/{id}/holder',
+    operationId: 'correctHolder',
+    summary: "Replace the holder's details, for transfers from now on",
+    access: 'both:cases',
+    auditsClients: true,
+    body: schemas.Holder,
+    response: schemas.Account,
+    handle: async ({ service, tenant, params, body }) => shownTo(tenant, await correctHolder(service, tenant, params.id, body)),
+  }),
+  command({
+    path: '/v1/accounts/{id}/close',
+    operationId: 'closeAccount',
+    summary: 'Close an account that is empty and has no transfer under way',
+    access: 'both:cases',
+    auditsClients: true,
+    idempotencyKey: 'optional',
+    response: schemas.Account,
+    run: async ({ service, tenant, params, actor }, claim) => shownTo(tenant, await closeAccount(service, tenant, { id: params.id, actor }, claim)),
+    replay: async ({ service, tenant }, id) => shownTo(tenant, await getAccount(service, tenant, id)),
   }),
   list({
     path: '/v1/accounts/{id}/entries',

@@ -46,12 +46,10 @@ export const Holder = z
   })
   .openapi('Holder');
 
-const AccountStatus = z.enum(['active', 'frozen']);
-
 export const NewAccount = z
   .strictObject({ currency: CurrencyCode, holder: Holder, metadata: Metadata.optional() })
   .openapi('NewAccount');
-export const AccountChange = z.strictObject({ status: AccountStatus }).openapi('AccountChange');
+export const AccountChange = z.strictObject({ status: z.enum(['active', 'frozen']).describe('Either reopens a closed account.') }).openapi('AccountChange');
 
 export const Account = z
   .object({
@@ -60,8 +58,10 @@ export const Account = z
     currency: z.string(),
     holder: Holder,
     metadata: z.record(z.string(), z.string()),
-    status: AccountStatus,
-    statusSetBy: z.string().optional().describe('Who last froze or unfroze it. Shown to operators.'),
+    status: z.enum(['active', 'frozen', 'closed']),
+    statusSetBy: z.string().optional().describe('Who last froze, unfroze or closed it. Shown to operators.'),
+    closedAt: Time.optional(),
+    erasure: z.enum(['under_way', 'done']).optional().describe('Of its personal data, once that is asked for.'),
     balance: MoneyBody,
     fundingReference: z
       .string()

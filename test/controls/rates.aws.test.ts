@@ -1,0 +1,77 @@
+import { eur, openApi, refusal, transferBody } from '../api/world';
+import { type Controlled, DAY_MS, openControlled } from './world';
+
+let api: Controlled;
+beforeAll(async () => void (api = await openControlled()));
+
+const rates = (to: string, rate: string, more = {}) => ({ rates: [{ from: 'EUR', to, rate, ...more }] });
+const set = (body: object) => api.operator.call('PUT', '/v1/rates', body);
+const force = (body: object) => api.ask('PUT', '/v1/rates', { ...body, force: true });
+const rateOf = async (to: string, { operator }: Pick<Controlled, 'operator'> = api) =>
+  (await operator.get('/v1/rates')).rates.find((each: { from: string; to: string }) => each.from === 'EUR' && each.to === to)?.rate;
+
+test.each([
+  ['KES', '13979.94'],
+  ['KES', '1.397994'],
+  ['USDC', '108.42'],
+])('EUR/%s at %s is refused, with the rest of its request', async (to, rate) => {
+  const body = { rates: [...rates('KWD', '0.3328').rates, ...rates(to, rate).rates] };
+
+  expect(await set(body)).toMatchObject(refusal(422, 'rate_jump', 'rates.1.rate'));
+  expect(await rateOf('KWD')).toBe('0.3327');
+});
+
+test('small moves do not add up past the bound, even across midnight', async () => {
+  await api.approve(await force(rates('UGX', '4000')));
+  expect((await set(rates('UGX', '4100'))).status).toBe(200);
+  expect((await set(rates('UGX', '4200'))).status).toBe(200);
+
+  expect(await set(rates('UGX', '4200.01'))).toMatchObject(refusal(422, 'rate_jump'));
+  api.clock.advance(DAY_MS);
+  expect(await set(rates('UGX', '4200.01'))).toMatchObject(refusal(422, 'rate_jump'));
+  api.clock.advance(DAY_MS);
+  expect((await set(rates('UGX', '4410'))).status).toBe(200);
+});
+
+test('a forced rate waits for approval, and then voids the unused quotes of its pair', async () => {
+  const account = await api.fundedAccount();
+  const quote = async (receiveCurrency: string) => (await api.client.post('/v1/quotes', { send: eur('10'), receiveCurrency })).id;
+  const use = (quoteId: string, phone = '+254712345678') =>
+    api.client.call('POST', '/v1/transfers', {
+      ...transferBody(account, { quoteId, send: undefined, receiveCurrency: undefined }),
+      beneficiary: { name: 'Amina', type: 'mobile_money', phone },
+    });
+  const [old, otherPair] = [await quote('KES'), await quote('UGX')];
+  const id = await force(rates('KES', '120'));
+  expect(await force(rates('KES', '120'))).toBe(id);
+  expect(await rateOf('KES')).toBe('139.7994');
+
+  await api.approve(id);
+
+  expect(await rateOf('KES')).toBe('120');
+  expect((await set({ ...rates('KES', '120'), force: true })).status).toBe(200);
+  expect(await use(old)).toMatchObject(refusal(422, 'quote_expired'));
+  expect((await use(otherPair, '+256772123456')).status).toBe(202);
+  expect((await use(await quote('KES'))).status).toBe(202);
+});
+
+test("a pair's first rate needs a second person", async () => {
+  const fresh = await openApi({ config: { controls: {}, defaultRates: {} } });
+
+  expect(await fresh.operator.call('PUT', '/v1/rates', rates('KES', '140'))).toMatchObject(refusal(422, 'rate_jump'));
+  expect(await fresh.operator.call('PUT', '/v1/rates', { ...rates('KES', '140'), force: true })).toMatchObject(refusal(409, 'approval_required'));
+});
+
+test('without controls any move is taken, but a rate seen earlier never replaces a later one', async () => {
+  const plain = await openApi();
+  const seen = (secondsAgo: number) => ({ at: new Date(plain.clock.now() - secondsAgo * 1000).toISOString() });
+  const put = (rate: string, more = {}) => plain.operator.ok('PUT', '/v1/rates', rates('KES', rate, more));
+
+  await Promise.all([put('1400', seen(10)), put('141', seen(20)), put('142', seen(30))]);
+  await put('143', seen(3600));
+  expect(await rateOf('KES', plain)).toBe('1400');
+
+  await put('144', seen(-30));
+  await put('145');
+  expect(await rateOf('KES', plain)).toBe('145');
+});
