@@ -21,8 +21,9 @@ const layers = {
   transfer: belowTransfer,
   reconciliation: [...belowTransfer, 'transfer'],
   batches: [...belowTransfer, 'transfer'],
-  api: [...belowTransfer, 'transfer', 'batches', 'reconciliation', 'console'],
-  console: ['money'],
+  erasure: [...belowTransfer, 'transfer', 'batches'],
+  api: [...belowTransfer, 'transfer', 'batches', 'erasure', 'reconciliation', 'console'],
+  console: ['money', 'controls'],
 };
 
 const forbid = (...patterns) => ({ '@typescript-eslint/no-restricted-imports': ['error', { patterns }] });

@@ -38,11 +38,7 @@ function mayCall(caller: ApiKey, access: Access, config: Config): boolean {
   return scopesInEffect(caller, config).some((scope) => needed.split('|').includes(scope));
 }
 
-/** `ledger` includes `rates`. `cases` includes `statements` only without controls, since a line can return a transfer. */
-function scopesInEffect({ scopes }: ApiKey, { controls }: Config): Scope[] {
-  const included: Partial<Record<Scope, Scope>> = {
-    ledger: 'rates',
-    ...(!controls && { cases: 'statements' }),
-  };
-  return scopes.flatMap((scope) => [scope, included[scope] ?? scope]);
+/** `cases` includes `statements` only without controls, since a statement's line can return a transfer. */
+function scopesInEffect({ scopes }: ApiKey, { controls }: Config): readonly Scope[] {
+  return scopes.includes('cases') && !controls ? [...scopes, 'statements'] : scopes;
 }

@@ -5,6 +5,7 @@ import type * as accounts from './schemas/accounts';
 import type * as batches from './schemas/batches';
 import type * as cases from './schemas/cases';
 import type * as dryRun from './schemas/dry-run';
+import type * as controls from './schemas/controls';
 import type * as events from './schemas/events';
 import type * as fields from './schemas/fields';
 import type * as keys from './schemas/keys';
@@ -48,6 +49,12 @@ export type NewCaseAction = z.input<typeof cases.NewCaseAction>;
 export type Case = z.output<typeof cases.Case>;
 export type CaseAction = NewCaseAction['action'];
 export type CaseFilters = z.input<z.ZodObject<typeof cases.caseFilters>>;
+
+export type Approval = z.output<typeof controls.Approval>;
+export type ApprovalFilters = z.input<z.ZodObject<typeof controls.approvalFilters>>;
+export type Verdict = z.input<typeof controls.Verdict>;
+export type AuditEntry = z.output<typeof controls.AuditEntry>;
+export type AuditFilters = z.input<z.ZodObject<typeof controls.auditFilters>>;
 
 export type TransferEvent = z.output<typeof events.TransferEvent>;
 export type EventFilters = z.input<z.ZodObject<typeof events.eventFilters>>;

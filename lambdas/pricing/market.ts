@@ -1,4 +1,5 @@
-import { formatRate, parseRate, type Rate } from '../money/rate';
+import type { OpeningRates } from '../controls/rate-guard';
+import { parseRate, type Rate } from '../money/rate';
 import { isoTime } from '../store/clock';
 import { Refusal } from '../store/request';
 import { inPartition } from '../store/table';
@@ -24,69 +25,40 @@ export interface MidRate {
 export interface Market {
   readonly rates: readonly MidRate[];
   readonly isPaused: (corridor: AnyCorridor) => boolean;
+  /** How often its rates have been forced. A quote is void once this has risen. */
+  readonly timesForced: (corridor: AnyCorridor) => number;
 }
 
-export interface NewRate {
-  readonly from: string;
-  readonly to: string;
-  readonly rate: Rate;
-  /** In milliseconds. @default now */
-  readonly at?: number;
+export interface StoredRate extends Key {
+  readonly mid: MidRate;
+  readonly openings?: OpeningRates;
+  readonly timesForced?: number;
 }
 
-const CLOCK_SKEW_MS = 60_000;
+export function rateKey(pair: string): Key {
+  return { pk: PRICING_KEYS.market, sk: `rate#${pair}` };
+}
 
 export async function readMarket({ state, config }: PricingService): Promise<Market> {
   const [items, tripped] = await Promise.all([
-    state.query<Partial<CorridorSwitch> & Key & { mid?: MidRate }>({
+    state.query<Partial<CorridorSwitch & StoredRate>>({
       key: inPartition(PRICING_KEYS.market),
     }),
     trippedCorridors({ state, config }),
   ]);
+  const storedRate = (pair: string): Partial<StoredRate> | undefined => items.find(({ sk }) => sk === rateKey(pair).sk);
   const rates = pairsOf(config).flatMap((pair): MidRate[] => {
     const [from = '', to = ''] = pair.split('/');
     const fallback = config.defaultRates[pair];
-    const stored = items.find(({ sk }) => sk === `rate#${pair}`)?.mid;
+    const stored = storedRate(pair)?.mid;
     return stored ? [stored] : fallback ? [{ from, to, rate: fallback, at: null, actor: null }] : [];
   });
   const isPaused = (corridor: AnyCorridor): boolean =>
     tripped.includes(corridorId(corridor)) ||
     items.some(({ sk, paused }) => sk === switchKey(corridorId(corridor)).sk && paused);
-  return { rates, isPaused };
-}
-
-/** Sets all the rates or none, and leaves other pairs as they are. */
-export async function setRates(
-  { store, state, config }: PricingService,
-  rates: readonly NewRate[],
-  actor: string,
-): Promise<void> {
-  const [now, pairs, seen] = [store.clock.now(), pairsOf(config), new Set<string>()];
-  const writes = rates.map(({ from, to, rate, at = now }, index) => {
-    const [pair, field] = [`${from}/${to}`, `rates.${index}`];
-    if (!pairs.includes(pair)) {
-      throw new Refusal(
-        'impossible',
-        'unknown_pair',
-        `No corridor uses ${pair}. The pairs are ${pairs.join(', ')}.`,
-        field,
-      );
-    }
-    if (seen.has(pair))
-      throw new Refusal('invalid', 'repeated_pair', `${pair} is given twice. Give it once.`, field);
-    if (at > now + CLOCK_SKEW_MS) {
-      throw new Refusal(
-        'impossible',
-        'rate_from_future',
-        `The time of ${pair} is in the future. Check the clock.`,
-        `${field}.at`,
-      );
-    }
-    seen.add(pair);
-    const mid: MidRate = { from, to, rate: formatRate(rate), at: isoTime(at), actor };
-    return state.put({ pk: PRICING_KEYS.market, sk: `rate#${pair}`, mid });
-  });
-  if (writes.length > 0) await store.commit(() => writes);
+  const timesForced = (corridor: AnyCorridor): number =>
+    pairsOf({ corridors: [corridor] }).reduce((sum, pair) => sum + (storedRate(pair)?.timesForced ?? 0), 0);
+  return { rates, isPaused, timesForced };
 }
 
 export async function setPaused(
@@ -136,7 +108,7 @@ export function midRatesFor(
   return { toReceive: fresh(to), toSettlement: settlement ? fresh(SETTLEMENT_CURRENCY) : undefined };
 }
 
-function pairsOf({ corridors }: PricingConfig): string[] {
+export function pairsOf({ corridors }: Pick<PricingConfig, 'corridors'>): string[] {
   const pairs = corridors.flatMap(({ from, to, settlement }) =>
     from === to ? [] : [`${from}/${to}`, ...(settlement ? [`${from}/${SETTLEMENT_CURRENCY}`] : [])],
   );

@@ -8,7 +8,7 @@ import { payableBeneficiary } from './beneficiary';
 import { chooseCorridor } from './corridors';
 import { type AnyCorridor, corridorId } from './definition';
 import { PRICING_KEYS } from './layout';
-import { assertOpen, midRatesFor, readMarket } from './market';
+import { assertOpen, type Market, midRatesFor, readMarket } from './market';
 import { type Amounts, pairOf, type Price, priceFor } from './price';
 import type { PricingService } from './service';
 
@@ -19,6 +19,8 @@ export interface Quote {
   readonly corridorId?: string;
   readonly price: Price;
   readonly expiresAt: string;
+  /** The market's count for its corridor when it was priced. @default 0 */
+  readonly timesForced?: number;
   /** The one transfer that it funds. */
   readonly transferId?: string;
 }
@@ -58,6 +60,7 @@ export async function createQuote(
     tenant,
     corridorId: corridorId(corridor),
     price,
+    timesForced: market.timesForced(corridor),
     expiresAt: isoTime(store.clock.now() + config.timing.quoteSeconds * 1000),
   };
   await commitRequest(store, {
@@ -92,6 +95,12 @@ export async function getUsableQuote(service: PricingService, tenant: string, id
 export function quotedPrice({ price }: Quote, corridor: AnyCorridor): Price {
   if (Boolean(price.exchange) === Boolean(corridor.settlement)) return price;
   const detail = 'The corridor has changed since the quote was given. Ask for a new one.';
+  throw new Refusal('impossible', 'quote_expired', detail, 'quoteId');
+}
+
+export function assertNotVoided({ timesForced = 0 }: Quote, market: Market, corridor: AnyCorridor): void {
+  if (timesForced === market.timesForced(corridor)) return;
+  const detail = 'The rate has been corrected since the quote was given. Ask for a new one.';
   throw new Refusal('impossible', 'quote_expired', detail, 'quoteId');
 }
 

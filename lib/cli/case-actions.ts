@@ -23,7 +23,7 @@ export interface ActOptions extends CaseSelection {
 }
 
 interface CaseResult extends Pick<Case, 'id' | 'transferId' | 'amount'> {
-  outcome: 'planned' | 'done' | 'skipped' | 'refused' | 'unknown';
+  outcome: 'planned' | 'done' | 'awaiting_approval' | 'skipped' | 'refused' | 'unknown';
   detail?: string;
   /** In a dry run. */
   effect?: DryRun;
@@ -67,6 +67,7 @@ export async function actOnCases(
   const isMissed = ({ outcome }: CaseResult): boolean =>
     outcome === 'refused' || (outcome === 'skipped' && ids.length > 0);
   if (results.some(isMissed)) context.exitCode ||= EXIT.failed;
+  if (results.some(({ outcome }) => outcome === 'awaiting_approval')) context.exitCode ||= EXIT.awaitingApproval;
 }
 
 function checkUsage(
@@ -126,8 +127,12 @@ async function carryOut(
     } catch (error) {
       const failure = failureOf(error);
       if (!failure) throw error;
-      result.outcome = failure.exitCode === EXIT.unreachable ? 'unknown' : 'refused';
       result.detail = failure.message;
+      if (failure.exitCode === EXIT.awaitingApproval) {
+        result.outcome = 'awaiting_approval';
+        continue;
+      }
+      result.outcome = failure.exitCode === EXIT.unreachable ? 'unknown' : 'refused';
       if (isRefusalOfOne(error)) continue;
       context.note(
         `error: ${failure.message}`,

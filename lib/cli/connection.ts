@@ -5,7 +5,7 @@ import { CliError, EXIT, usageError } from './errors';
 import type { Host } from './host';
 import { type LocalStack, readStack, stackFile } from './stack-file';
 
-export type Role = 'client' | 'operator';
+export type Role = 'client' | 'operator' | 'approver';
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$|\.localhost$/;
 
@@ -30,7 +30,8 @@ export function connect(host: Host, role: Role): Counterpost {
     return clientFor(url, key);
   }
   const stack = localStack(host);
-  return clientFor(stack.apiUrl, key || (role === 'client' ? stack.clientKey : stack.operatorKey));
+  const { clientKey, operatorKey, approverKey = operatorKey } = stack;
+  return clientFor(stack.apiUrl, key || { client: clientKey, operator: operatorKey, approver: approverKey }[role]);
 }
 
 function localStack(host: Host): LocalStack {

@@ -8,6 +8,8 @@ export const EXIT = {
   unreachable: 3,
   /** A transfer that was waited for has not ended. It has not failed. */
   underWay: 4,
+  /** The request is held, and takes effect if a second person approves it. */
+  awaitingApproval: 5,
 } as const;
 
 /** A failure whose message says what to do. `details` join it in the output of `--json`. */

@@ -7,6 +7,13 @@ import { CliError, EXIT } from './errors';
 export function failureOf(error: unknown): CliError | undefined {
   if (error instanceof CliError) return error;
   if (error instanceof ConnectionError) return new CliError('unreachable', error.message, EXIT.unreachable);
+  if (error instanceof ApiError && error.code === 'approval_required') {
+    const { status, approvalId, idempotencyKey } = error;
+    return new CliError(error.code, error.message, EXIT.awaitingApproval, {
+      lines: [`Do not send it again. They run: counterpost approvals get ${approvalId}, then approve or reject.`],
+      json: { status, approvalId, idempotencyKey },
+    });
+  }
   if (error instanceof ApiError) {
     const json = { status: error.status, errors: error.errors };
     return new CliError(error.code, error.message, isUncertain(error) ? EXIT.unreachable : EXIT.failed, {

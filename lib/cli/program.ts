@@ -4,6 +4,7 @@ import { addAccounts } from './commands/accounts';
 import { addBatches } from './commands/batches';
 import { addBooks } from './commands/books';
 import { addCases } from './commands/cases';
+import { addControls } from './commands/controls';
 import { addKeys } from './commands/keys';
 import { addMarket } from './commands/market';
 import { addStatements } from './commands/statements';
@@ -19,7 +20,7 @@ const FOOTER = `
 The stack is COUNTERPOST_URL with COUNTERPOST_KEY, or else the one in .local/stack.json.
 
 Exit codes: 0 done; 1 refused, or a check failed; 2 wrong usage; 3 no answer, so the outcome is unknown;
-4 a transfer is still under way.
+4 a transfer is still under way; 5 the request waits for a second person.
 ${examples('local up', 'transfers list --status compensation_failed', 'help transfers')}`;
 
 type AddCommands = (root: Command, context: Context) => void;
@@ -65,6 +66,7 @@ export function program(context: Context, addLocal: AddCommands): Command {
     addTransfers,
     addBatches,
     addCases,
+    addControls,
     addMarket,
     addTreasury,
     addStatements,

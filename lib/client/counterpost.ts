@@ -38,6 +38,11 @@ export class Counterpost {
       this.list(route`/v1/accounts/${id}/entries`, query, options),
     update: (id: string, change: api.AccountChange, options?: ReadOptions): Promise<api.Account> =>
       this.send('PATCH', route`/v1/accounts/${id}`, change, options),
+    /** Replaces all of the holder's details, for transfers from now on. */
+    correctHolder: (id: string, holder: api.Holder, options?: ReadOptions): Promise<api.Account> =>
+      this.send('PUT', route`/v1/accounts/${id}/holder`, holder, options),
+    close: (id: string, options?: CallOptions): Promise<api.Account> =>
+      this.send('POST', route`/v1/accounts/${id}/close`, undefined, options),
     deposit: (id: string, deposit: api.NewBankMovement, options?: CallOptions): Promise<api.BankMovement> =>
       this.send('POST', route`/v1/accounts/${id}/deposits`, deposit, options),
     withdraw: (
@@ -190,8 +195,27 @@ export class Counterpost {
       this.send('POST', '/v1/keys', key, options),
     list: (query?: api.Paging, options?: ReadOptions): Listing<api.Key> =>
       this.list('/v1/keys', query, options),
+    /** The secret of a key that you asked for and another approved. It is given once. */
+    collectSecret: (id: string, options?: ReadOptions): Promise<api.CreatedKey> =>
+      this.send('PUT', route`/v1/keys/${id}/secret`, undefined, options),
     revoke: (id: string, options?: ReadOptions): Promise<api.Key> =>
       this.send('DELETE', route`/v1/keys/${id}`, undefined, options),
+  };
+
+  /** With controls on, a request that needs a second person throws an `ApiError` that has an `approvalId`. */
+  readonly approvals = {
+    get: (id: string, options?: ReadOptions): Promise<api.Approval> => this.get(route`/v1/approvals/${id}`, options),
+    list: (query?: api.ApprovalFilters & api.Paging, options?: ReadOptions): Listing<api.Approval> =>
+      this.list('/v1/approvals', query, options),
+    approve: (id: string, verdict: api.Verdict, options?: CallOptions): Promise<api.Approval> =>
+      this.send('POST', route`/v1/approvals/${id}/approve`, verdict, options),
+    reject: (id: string, verdict: api.Verdict, options?: CallOptions): Promise<api.Approval> =>
+      this.send('POST', route`/v1/approvals/${id}/reject`, verdict, options),
+  };
+
+  readonly auditLog = {
+    list: (query?: api.AuditFilters & api.Paging, options?: ReadOptions): Listing<api.AuditEntry> =>
+      this.list('/v1/audit-log', query, options),
   };
 
   readonly sandbox = {

@@ -15,13 +15,18 @@ export class ApiError extends Error {
   constructor(
     readonly status: number,
     /** The whole RFC 9457 body, or `{}` if a gateway answered with something else. */
-    readonly problem: { readonly code?: string; readonly detail?: string; readonly errors?: FieldError[] },
+    readonly problem: { readonly code?: string; readonly detail?: string; readonly errors?: FieldError[]; readonly approvalId?: string },
     /** After a 5xx the request may have taken effect. Sending it again under this key is safe. */
     readonly idempotencyKey?: string,
   ) {
     super(problem.detail ?? `The server answered ${status}. Check that the URL is a Counterpost API's.`);
     this.code = problem.code ?? `http_${status}`;
     this.errors = problem.errors ?? [];
+  }
+
+  /** The approval that the request waits for, or that was rejected or expired. */
+  get approvalId(): string | undefined {
+    return this.problem.approvalId;
   }
 
   /** The API turned the request down, as opposed to failing part of the way through it. */

@@ -3,6 +3,10 @@ export type {
   AccountChange,
   AccountLimits,
   AnyBeneficiary,
+  Approval,
+  ApprovalFilters,
+  AuditEntry,
+  AuditFilters,
   BankMovement,
   Batch,
   BatchFilters,
@@ -66,6 +70,7 @@ export type {
   TrialBalance,
   UnseenJournal,
   UnseenSearch,
+  Verdict,
   WebhookDelivery,
   WebhookEndpoint,
 } from '../../lambdas/api/types';

@@ -65,6 +65,7 @@ export class Monitoring extends Construct {
     this.topic = props.topic ?? this.addTopic();
     this.watchTransfers(props, oldestUnfinishedSeconds);
     this.watchCases();
+    this.watchApprovals();
     this.watchTreasury();
     this.watchEvents(props, outboxLagSeconds);
     this.watchRecords(props);
@@ -113,6 +114,15 @@ export class Monitoring extends Construct {
     // An alarm tells only of a change of state, so one long-lived case would hide all that come after it.
     this.addAlarm('NewCases', 'A case has just opened.', {
       metric: emittedMetric(this, METRICS.newCases, PEAK),
+    });
+  }
+
+  private watchApprovals(): void {
+    this.addAlarm('PendingApprovals', 'A request is waiting for a second person.', {
+      metric: emittedMetric(this, METRICS.pendingApprovals, { ...PEAK, period: Duration.minutes(5) }),
+    });
+    this.addAlarm('NewApprovals', 'A request has just been held for a second person.', {
+      metric: emittedMetric(this, METRICS.approvalsAsked, TOTAL),
     });
   }
 

@@ -123,7 +123,7 @@ describe('roles and scopes', () => {
       (route) => route.startsWith('GET') && !/\/(me|keys|quotes|webhook-endpoints)\b/.test(route),
     ),
     deposits: ['POST /v1/accounts/{id}/deposits', 'POST /v1/accounts/{id}/withdrawals'],
-    rates: [],
+    rates: ['GET /v1/rates', 'PUT /v1/rates'],
     statements: STATEMENTS,
     approve: KEYED.filter((route) => route.includes('/v1/approvals')),
     cases: [

@@ -9,7 +9,7 @@ import {
 } from '../../lambdas/partners/sandbox/rail';
 import type { ChainBook } from '../../lambdas/partners/sandbox/settlement';
 import type { SagaRecord } from '../../lambdas/saga/record';
-import { setAccountStatus } from '../../lambdas/accounts/accounts';
+import { setAccountStatus } from '../../lambdas/accounts/changes';
 import { actOnCase, type CaseView, getCase } from '../../lambdas/transfer/cases';
 import { CASE_ACTIONS, type CaseAction } from '../../lambdas/transfer/names';
 import { setPaused } from '../../lambdas/pricing/market';

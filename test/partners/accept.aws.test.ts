@@ -1,6 +1,6 @@
 import { openAccount } from '../../lambdas/accounts/accounts';
 import { parseRate } from '../../lambdas/money/rate';
-import { setRates } from '../../lambdas/pricing/market';
+import { setRates } from '../../lambdas/pricing/rates';
 import { acceptTransfer } from '../../lambdas/transfer/accept';
 import { openService } from '../../lambdas/transfer/service';
 import type { Host } from '../faults/live/host';
@@ -32,6 +32,7 @@ test.each([
     service,
     ['KES', 'USDC'].map((to) => ({ from: 'EUR', to, rate: parseRate('2') })),
     'operator',
+    { force: true },
   );
   const holder = { ...HOLDER, identification: { type, number: '1' } };
   const { id: accountId } = await openAccount(service, { tenant: 'acme', currency: 'EUR', holder });

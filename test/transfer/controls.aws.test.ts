@@ -1,6 +1,7 @@
 import { parseRate } from '../../lambdas/money/rate';
-import { setAccountStatus } from '../../lambdas/accounts/accounts';
-import { setPaused, setRates } from '../../lambdas/pricing/market';
+import { setAccountStatus } from '../../lambdas/accounts/changes';
+import { setPaused } from '../../lambdas/pricing/market';
+import { setRates } from '../../lambdas/pricing/rates';
 import { COMPLETED, down, openWorld, REFUNDED, UNTOUCHED, type World } from './world';
 
 let world: World;

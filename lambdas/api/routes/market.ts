@@ -1,11 +1,16 @@
+import type { Proposal } from '../../controls/approvals';
+import { basisPointsBetween } from '../../controls/rate-guard';
 import { formatMoney, parseMoney } from '../../money/amount';
+import { formatRate, parseRate } from '../../money/rate';
 import { typePaidBy } from '../../pricing/beneficiary-types';
 import { type AnyCorridor, corridorId, type PricingConfig } from '../../pricing/definition';
-import { readMarket, setPaused, setRates } from '../../pricing/market';
+import { readMarket, setPaused } from '../../pricing/market';
 import { receiveLimits } from '../../pricing/price';
+import { type ForcedMove, setRates } from '../../pricing/rates';
 import { list } from '../list';
 import { route, type Route, type Shown } from '../route';
 import * as schemas from '../schemas/market';
+import { requireApproval } from '../two-people';
 
 export const marketRoutes: Route[] = [
   route({
@@ -13,7 +18,7 @@ export const marketRoutes: Route[] = [
     path: '/v1/rates',
     operationId: 'getRates',
     summary: 'Get the mid rates',
-    access: 'operator:read',
+    access: 'operator:read|rates',
     response: schemas.Rates,
     handle: async ({ service }) => ({ rates: (await readMarket(service)).rates }),
   }),
@@ -22,15 +27,20 @@ export const marketRoutes: Route[] = [
     path: '/v1/rates',
     operationId: 'setRates',
     summary: 'Set some mid rates, leaving the others',
-    access: 'operator:ledger',
+    access: 'operator:rates|ledger',
     body: schemas.NewRates,
     response: schemas.Rates,
-    async handle({ service, body, actor }) {
+    async handle(call) {
+      const { service, body, actor } = call;
       const rates = body.rates.map(({ from, to, rate, at }) => ({
-        ...{ from, to, rate },
+        from,
+to,
+rate,
         at: at ? Date.parse(at) : undefined,
       }));
-      await setRates(service, rates, actor);
+      await setRates(service, rates, actor, {
+ force: body.force,
+ beforeForcing: (moves) => requireApproval(call, () => proposalOf(moves)) });
       return { rates: (await readMarket(service)).rates };
     },
   }),
@@ -86,5 +96,16 @@ function shown(
     beneficiary,
     beneficiaryType: typePaidBy(beneficiary, config.beneficiaryTypes),
     requires: corridor.requires ?? [],
+  };
+}
+
+function proposalOf(moves: readonly ForcedMove[]): Proposal {
+  const described = moves.map(({ pair, rate, current }) => {
+    const from = current ? `from ${current}, by ${basisPointsBetween(parseRate(current), rate)} bp` : 'as its first rate';
+    return `${pair} to ${formatRate(rate)} ${from}`;
+  });
+  return {
+    summary: `Set ${described.join('; ')}. Unused quotes at the old rate become void.`,
+    risk: 'Transfers are priced and settled at this rate from then on. Check it against the market.',
   };
 }

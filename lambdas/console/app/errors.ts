@@ -6,7 +6,7 @@ export function messageOf(error: unknown): string {
   if (error instanceof ConnectionError)
     return 'No answer came from the API. Check your connection and try again.';
   if (error instanceof ApiError && error.status === 401)
-    return 'That key is unknown or revoked. Ask whoever manages keys for a new one.';
+    return 'That key is unknown or revoked, or has expired. Ask whoever manages keys for a new one.';
   if (error instanceof ApiError && error.errors.length > 0) return error.errors.map(inScreenWords).join(' ');
   return error instanceof Error ? error.message : String(error);
 }
@@ -26,6 +26,10 @@ export function isUnanswered(error: unknown): boolean {
 /** A key is stored only with its action, so this proves that an earlier attempt under it took effect. */
 export function isKeyReused(error: unknown): boolean {
   return error instanceof ApiError && error.code === 'idempotency_key_reused';
+}
+
+export function isAwaitingApproval(error: unknown): boolean {
+  return error instanceof ApiError && error.code === 'approval_required';
 }
 
 /** Whether the same request may succeed a little later. */

@@ -2,6 +2,9 @@ import type { Me } from 'counterpost/client';
 import type { ComponentType } from 'preact';
 import { BatchPage } from './pages/batch';
 import { BatchesPage } from './pages/batches';
+import { ApprovalPage } from './pages/approval';
+import { ApprovalsPage } from './pages/approvals';
+import { AuditLogPage } from './pages/audit-log';
 import { BooksPage } from './pages/books';
 import { CasePage } from './pages/case';
 import { CasesPage } from './pages/cases';
@@ -27,8 +30,10 @@ const SECTIONS: readonly Section[] = [
   { name: 'transfers', key: 't', page: TransfersPage, itemPage: TransferPage },
   { name: 'batches', key: 'p', page: BatchesPage, itemPage: BatchPage },
   { name: 'cases', key: 'c', page: CasesPage, itemPage: CasePage },
+  { name: 'approvals', key: 'a', page: ApprovalsPage, itemPage: ApprovalPage, isFor: ({ controls }) => controls },
   { name: 'books', key: 'b', page: BooksPage },
   { name: 'treasury', key: 'f', page: TreasuryPage },
+  { name: 'audit-log', key: 'l', page: AuditLogPage },
   { name: 'sandbox', key: 's', page: SandboxPage, isFor: ({ mode }) => mode === 'sandbox' },
 ];
 

@@ -1,17 +1,19 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Scope, SCOPES } from '../../../lambdas/api/names';
-import type { NewKey } from '../../client';
+import { ApiError, type CreatedKey, type NewKey } from '../../client';
 import type { Context } from '../context';
-import { CliError, usageError } from '../errors';
+import { CliError, EXIT, usageError } from '../errors';
+import { failureOf } from '../failure';
 import type { KeyTarget } from '../first-key';
 import { load } from '../lazy';
-import { examples, listCommand, type ListOptions, showList } from '../options';
+import { day, examples, listCommand, type ListOptions, showList } from '../options';
 import { moment, table } from '../text';
 
 interface CreateOptions extends KeyTarget {
   readonly name: string;
   readonly tenant?: string;
   readonly scopes?: Scope[];
+  readonly expires?: string;
 }
 
 export function addKeys(root: Command, context: Context): void {
@@ -23,6 +25,7 @@ export function addKeys(root: Command, context: Context): void {
     .requiredOption('--name <name>', 'recorded as the actor of all that the key does')
     .addOption(new Option('--tenant <tenant>', 'make a client key for this tenant').conflicts('scopes'))
     .option('--scopes <scopes>', `make an operator key: all, or some of ${SCOPES.join(',')}`, scopeList)
+    .option('--expires <day>', 'it stops working at the start of this UTC day (default: never)', day)
     .addOption(
       new Option('--stack <name>', 'use AWS credentials and this stack, for a first key').conflicts('table'),
     )
@@ -40,18 +43,25 @@ export function addKeys(root: Command, context: Context): void {
   listCommand(keys, 'list', 'list keys, revoked ones included').action((options: ListOptions) =>
     showList(context, context.client('operator').keys.list(), options, (found) =>
       table(
-        ['ID', 'NAME', 'ROLE', 'TENANT OR SCOPES', 'CREATED', 'REVOKED'],
-        found.map(({ id, name, role, tenant, scopes, createdAt, revokedAt }) => [
+        ['ID', 'NAME', 'ROLE', 'TENANT OR SCOPES', 'CREATED', 'EXPIRES', 'REVOKED'],
+        found.map(({ id, name, role, tenant, scopes, createdAt, expiresAt, revokedAt }) => [
           id,
           name,
           role,
           tenant ?? scopes.join(','),
           moment(createdAt),
+          expiresAt ? moment(expiresAt) : '',
           revokedAt ? moment(revokedAt) : '',
         ]),
       ),
     ),
   );
+
+  keys
+    .command('collect <approval>')
+    .description('show, once, the secret of a key that you asked for and another approved')
+    .addHelpText('after', examples('keys collect apr_…'))
+    .action((approvalId: string) => collect(context, approvalId));
 
   keys
     .command('revoke <id>')
@@ -62,18 +72,39 @@ export function addKeys(root: Command, context: Context): void {
     });
 }
 
-async function create(context: Context, { name, tenant, scopes, ...target }: CreateOptions): Promise<void> {
+async function create(context: Context, { name, tenant, scopes, expires, ...target }: CreateOptions): Promise<void> {
+  const expiresAt = expires && `${expires}T00:00:00Z`;
   let request: NewKey;
-  if (tenant !== undefined) request = { role: 'client', name, tenant };
-  else if (scopes) request = { role: 'operator', name, scopes };
+  if (tenant !== undefined) request = { role: 'client', name, tenant, expiresAt };
+  else if (scopes) request = { role: 'operator', name, scopes, expiresAt };
   else throw usageError('Give --tenant for a client key, or --scopes for an operator key.');
 
   const isDirect = (target.stack ?? target.table) !== undefined;
   if (target.region && !isDirect) throw usageError('--region goes with --stack or --table.');
   const client = isDirect ? undefined : context.client('operator');
   const created = client
-    ? { ...(await client.keys.create(request)), url: client.url }
+    ? { ...(await client.keys.create(request).catch(sayingHowToCollect)), url: client.url }
     : await load.firstKey().createFirstKey(target, request);
+  showCreated(context, created);
+}
+
+function sayingHowToCollect(error: unknown): never {
+  const failure = failureOf(error);
+  if (!(error instanceof ApiError) || failure?.exitCode !== EXIT.awaitingApproval) throw error;
+  const { code, message, exitCode, details } = failure;
+  const lines = [...(details.lines ?? []), `Then get the secret with: counterpost keys collect ${error.approvalId}`];
+  throw new CliError(code, message, exitCode, { ...details, lines });
+}
+
+/** It takes the key's own id too, for someone whose key may not read approvals. */
+async function collect(context: Context, id: string): Promise<void> {
+  const client = context.client('operator');
+  const approval = id.startsWith('key_') ? { resultId: id, status: 'approved' } : await client.approvals.get(id);
+  if (!approval.resultId) throw new CliError('not_approved', `That request is ${approval.status}, so there is no key.`);
+  showCreated(context, { ...(await client.keys.collectSecret(approval.resultId)), url: client.url });
+}
+
+function showCreated(context: Context, created: Pick<CreatedKey, 'id' | 'name' | 'role' | 'key'> & { url?: string }): void {
   if (!created.key) {
     const remedy = `Run counterpost keys revoke ${created.id}, and create another.`;
     throw new CliError('secret_lost', `The key was made, but the reply with its secret was lost. ${remedy}`);

@@ -39,9 +39,10 @@ export function addMarket(root: Command, context: Context): void {
     .command('set')
     .description('set some mid rates, as seen now')
     .argument('<rate...>', 'each as FROM/TO=RATE', withRate)
+    .option('--force', 'pass the rate guard, with approval, and void unused quotes at the old rates')
     .addHelpText('after', examples('rates set EUR/KES=139.7994 EUR/USDC=1.0842'))
-    .action(async (given: NewRates['rates']) =>
-      show(await context.client('operator').rates.set({ rates: given })),
+    .action(async (given: NewRates['rates'], { force }: { force?: boolean }) =>
+      show(await context.client('operator').rates.set({ rates: given, force })),
     );
 }
 

@@ -167,7 +167,7 @@ describeInBrowser("the console's lists and forms", () => {
     await signIn('transfers', key);
 
     expect(await ui.page.getByRole('alert').innerText()).toBe(
-      'That key is unknown or revoked. Ask whoever manages keys for a new one.',
+      'That key is unknown or revoked, or has expired. Ask whoever manages keys for a new one.',
     );
   });
 

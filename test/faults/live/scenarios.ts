@@ -9,7 +9,7 @@ import { parseGwei } from 'viem';
 import { openAccount } from '../../../lambdas/accounts/accounts';
 import { bookBankMovement } from '../../../lambdas/accounts/bank-movements';
 import { parseRate } from '../../../lambdas/money/rate';
-import { setRates } from '../../../lambdas/pricing/market';
+import { setRates } from '../../../lambdas/pricing/rates';
 import type { SagaRecord } from '../../../lambdas/saga/record';
 import { JOURNAL_INDEXES } from '../../../lambdas/store/layout';
 import { acceptTransfer } from '../../../lambdas/transfer/accept';
@@ -65,7 +65,7 @@ function scenario(
       });
       const deposit = { accountId, amount: euros(DEPOSIT_MINOR), reference: 'opening', actor: 'operator' };
       await bookBankMovement(world.service, { kind: 'deposit', ...deposit });
-      if (receiveCurrency === 'KES') await setRates(world.service, RATES, 'operator');
+      if (receiveCurrency === 'KES') await setRates(world.service, RATES, 'operator', { force: true });
       Object.assign(world.facts, { accountId, depositMinor: DEPOSIT_MINOR });
       await arrange(world);
     },

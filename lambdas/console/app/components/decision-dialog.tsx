@@ -1,7 +1,7 @@
 import type { CallOptions, DryRun } from 'counterpost/client';
 import type { ComponentChildren, VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { isKeyReused, isTemporary, isUnanswered, messageOf } from '../errors';
+import { isAwaitingApproval, isKeyReused, isTemporary, isUnanswered, messageOf } from '../errors';
 import { useDebounced } from '../hooks/use-debounced';
 import { useIsMounted } from '../hooks/use-is-mounted';
 import { useLoad } from '../hooks/use-load';
@@ -110,7 +110,9 @@ export function useSend(
       await onConfirm({ idempotencyKey });
       if (!isMounted()) announce({ tone: 'good', text: `${what}: it was carried out.` });
     } catch (error) {
-      if (isKeyReused(error)) {
+      if (isAwaitingApproval(error)) {
+        announce({ tone: 'warn', text: `${what}: it waits under Approvals, and takes effect if another person approves.` });
+      } else if (isKeyReused(error)) {
         const text = `${what}: your earlier attempt was carried out, as you had entered it then. Your later changes were not saved.`;
         announce({ tone: 'warn', text });
       } else if (!isMounted()) {
