@@ -39,6 +39,7 @@ export interface Paging {
 
 export type NewAccount = z.input<typeof accounts.NewAccount>;
 export type AccountChange = z.input<typeof accounts.AccountChange>;
+export type NewErasure = z.input<typeof accounts.NewErasure>;
 export type NewBankMovement = z.input<typeof accounts.NewBankMovement>;
 export type Holder = z.output<typeof accounts.Holder>;
 export type Account = z.output<typeof accounts.Account>;

@@ -108,6 +108,8 @@ export interface Rail {
   readCallback?(callback: Callback): Promise<readonly string[]>;
   /** Stores the facts in a file that the partner put in its bucket, and names their transfers. */
   readFile?(objectKey: string): Promise<readonly string[]>;
+  /** Deletes the personal data that the adapter itself keeps of an ended payout. It may be called again. */
+  erase?(request: PartnerRequest): Promise<void>;
   /** When each file that the partner has yet to collect was written, in milliseconds. Old ones raise an alarm. */
   waitingFiles?(): Promise<readonly number[]>;
 }

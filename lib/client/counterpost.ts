@@ -43,6 +43,9 @@ export class Counterpost {
       this.send('PUT', route`/v1/accounts/${id}/holder`, holder, options),
     close: (id: string, options?: CallOptions): Promise<api.Account> =>
       this.send('POST', route`/v1/accounts/${id}/close`, undefined, options),
+    /** It is done once the account's `erasure` says so. */
+    erase: (id: string, erasure?: api.NewErasure, options?: CallOptions): Promise<api.Account> =>
+      this.send('POST', route`/v1/accounts/${id}/erase`, erasure, options),
     deposit: (id: string, deposit: api.NewBankMovement, options?: CallOptions): Promise<api.BankMovement> =>
       this.send('POST', route`/v1/accounts/${id}/deposits`, deposit, options),
     withdraw: (

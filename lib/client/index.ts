@@ -41,6 +41,7 @@ export type {
   NewBatch,
   NewBatchRow,
   NewCaseAction,
+  NewErasure,
   NewJournal,
   NewKey,
   NewQuote,

@@ -5,6 +5,7 @@ import { Construct } from 'constructs';
 import { ACCOUNT_KEYS, LIMIT_KEYS } from '../../lambdas/accounts/layout';
 import { API_KEYS } from '../../lambdas/api/layout';
 import { CONTROL_KEYS } from '../../lambdas/controls/layout';
+import { ERASURE_QUEUE } from '../../lambdas/erasure/layout';
 import { EVENT_KEYS } from '../../lambdas/events/layout';
 import { LEDGER_KEYS } from '../../lambdas/ledger/layout';
 import { SANDBOX_PARTNERS } from '../../lambdas/partners/sandbox/names';
@@ -69,6 +70,7 @@ export class Api extends Construct {
       ...Object.values(ACCOUNT_KEYS),
       CONTROL_KEYS.approval,
       CONTROL_KEYS.audit,
+      ERASURE_QUEUE,
       ...Object.values(PRICING_KEYS),
       ...Object.values(RECONCILIATION_KEYS),
       LEDGER_KEYS.account,

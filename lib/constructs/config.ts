@@ -20,6 +20,8 @@ export interface TransferProps {
   readonly partners?: Readonly<Record<string, PartnerProps>>;
   /** Two-person approval, the rate guard, limits and guarded floats. @default none, and a live synth warns */
   readonly controls?: Controls;
+  /** How long after closing an account may be erased. @default five years; in the sandbox, 0 */
+  readonly retentionDays?: number;
   /** @default `DEFAULT_TIMING` for the mode */
   readonly timing?: Partial<TransferTiming>;
   /**
@@ -31,6 +33,7 @@ export interface TransferProps {
 }
 
 const HOUR = 3_600;
+const FIVE_YEARS_IN_DAYS = 1_827;
 
 export const DEFAULT_TIMING: Readonly<Record<Mode, TransferTiming>> = {
   sandbox: {
@@ -75,6 +78,7 @@ export function resolveConfig(props: TransferProps): TransferConfig {
     ),
     timing: { ...DEFAULT_TIMING[mode], ...props.timing },
     controls: props.controls,
+    retentionDays: props.retentionDays ?? (mode === 'live' ? FIVE_YEARS_IN_DAYS : 0),
     defaultRates: mode === 'sandbox' ? SANDBOX_RATES : {},
     bankAccounts: resolveBankAccounts(bankAccounts, corridors, partners),
   };

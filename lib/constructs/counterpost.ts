@@ -7,6 +7,7 @@ import { partnersOf, resolveConfig, type TransferProps } from './config';
 import { Console } from './console';
 import { OperationsDashboard } from './dashboard';
 import { DeployedPartners } from './deployed-partners';
+import { Eraser } from './eraser';
 import { JournalWatch } from './journal-watch';
 import { type AlarmSettings, Monitoring } from './monitoring';
 import { RailInbox } from './rail-inbox';
@@ -68,7 +69,8 @@ export class Counterpost extends Construct {
     webhooks.grantManage(api.function);
 
     const watched = { saga, api, webhooks, journalWatch: new JournalWatch(this, 'JournalWatch', tables) };
-    this.monitoring = new Monitoring(this, 'Monitoring', { ...watched, batchSender, ...props.alarms });
+    const eraser = new Eraser(this, 'Eraser', parts);
+    this.monitoring = new Monitoring(this, 'Monitoring', { ...watched, batchSender, eraser, ...props.alarms });
     new OperationsDashboard(this, 'Operations', { ...watched, alarms: this.monitoring.alarms });
   }
 }

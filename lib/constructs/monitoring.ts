@@ -14,6 +14,7 @@ import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
 import { METRICS } from '../../lambdas/telemetry/names';
 import type { Api } from './api';
+import type { Eraser } from './eraser';
 import type { JournalWatch } from './journal-watch';
 import { emittedMetric, PEAK, TOTAL } from './metrics';
 import type { Saga } from './saga/saga';
@@ -43,6 +44,7 @@ export interface WatchedParts {
 
 export interface MonitoringProps extends WatchedParts, AlarmSettings {
   readonly batchSender: IFunction;
+  readonly eraser: Eraser;
 }
 
 type AlarmOptions = Pick<AlarmProps, 'metric'> & Partial<AlarmProps>;
@@ -72,6 +74,10 @@ export class Monitoring extends Construct {
     this.addAlarm('BatchSenderErrors', "The function that sends batches' rows keeps failing.", {
       metric: props.batchSender.metricErrors(TOTAL),
       evaluationPeriods: 5,
+    });
+    this.addAlarm('EraserErrors', "A customer's erasure keeps failing.", {
+      metric: props.eraser.function.metricErrors({ ...TOTAL, period: Duration.minutes(15) }),
+      threshold: 2,
     });
     this.addAlarm('ApiErrors', 'The API is answering with 5xx.', {
       metric: props.api.restApi.deploymentStage.metricServerError({ ...TOTAL, period: Duration.minutes(5) }),

@@ -21,6 +21,8 @@ export interface PartnerBinding {
   readonly resources?: Readonly<Record<string, string>>;
   /** Called for each function that loads the adapter. */
   readonly grant?: (grantee: IFunction, use: PartnerUse) => void;
+  /** Called for the function that erases customers. Only with this does it load a rail and call its `erase`. */
+  readonly grantErasure?: (grantee: IFunction) => void;
   /** Each object created here is passed to the rail's `readFile`. */
   readonly inbox?: { readonly bucket: IBucket; readonly prefix: string };
 }

@@ -131,6 +131,7 @@ describe('roles and scopes', () => {
       'PATCH /v1/accounts/{id}',
       'PATCH /v1/accounts/{id}/limits',
       'POST /v1/accounts/{id}/close',
+      'POST /v1/accounts/{id}/erase',
       'PUT /v1/accounts/{id}/holder',
       'POST /v1/cases/{id}/actions',
       'POST /v1/sandbox/transfers/{id}/actions',

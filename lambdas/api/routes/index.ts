@@ -5,6 +5,7 @@ import { batchRoutes } from './batches';
 import { callbackRoutes } from './callbacks';
 import { caseRoutes } from './cases';
 import { controlRoutes } from './controls';
+import { erasureRoutes } from './erasure';
 import { eventRoutes } from './events';
 import { keyRoutes } from './keys';
 import { ledgerRoutes } from './ledger';
@@ -19,6 +20,7 @@ import { webhookRoutes } from './webhooks';
 export function routesFor(mode: Mode): Route[] {
   const routes = [
     ...accountRoutes,
+    ...erasureRoutes,
     ...quoteRoutes,
     ...transferRoutes,
     ...batchRoutes,

@@ -2,7 +2,7 @@ import { z } from '@hono/zod-openapi';
 import { parsePhoneNumberFromString } from 'libphonenumber-js/max';
 import { PERSONAL_FIELDS } from '../../partners/parties';
 import { withoutInvisibleMarks } from '../../store/text';
-import { CurrencyCode, Day, Decimal, Metadata, MoneyBody, MoneyInput, text, Time } from './fields';
+import { CurrencyCode, Day, Decimal, Metadata, MoneyBody, MoneyInput, Note, text, Time } from './fields';
 
 const Country = z
   .string()
@@ -50,6 +50,8 @@ export const NewAccount = z
   .strictObject({ currency: CurrencyCode, holder: Holder, metadata: Metadata.optional() })
   .openapi('NewAccount');
 export const AccountChange = z.strictObject({ status: z.enum(['active', 'frozen']).describe('Either reopens a closed account.') }).openapi('AccountChange');
+
+export const NewErasure = z.strictObject({ note: Note.optional().describe('For the approver. It is erased with the rest.') }).openapi('NewErasure');
 
 export const Account = z
   .object({

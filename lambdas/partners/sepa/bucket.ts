@@ -2,8 +2,10 @@ import {
   AbortMultipartUploadCommand,
   CompleteMultipartUploadCommand,
   CreateMultipartUploadCommand,
+  DeleteObjectCommand,
   GetObjectCommand,
   ListObjectsV2Command,
+  ListObjectVersionsCommand,
   ListPartsCommand,
   PutObjectCommand,
   type S3Client,
@@ -81,6 +83,18 @@ export class BankBucket {
     await this.s3.send(
       new PutObjectCommand({ Bucket: this.name, Key: key, Body: xml, ContentType: CONTENT_TYPE }),
     );
+  }
+
+  /** Deletes a file with all its versions. In a bucket without versioning, the one version's id is "null". */
+  async destroy(key: string): Promise<void> {
+    for (;;) {
+      // The key itself sorts before any other that starts with it.
+      const listed = await this.s3.send(new ListObjectVersionsCommand({ Bucket: this.name, Prefix: key }));
+      const versions = [...(listed.Versions ?? []), ...(listed.DeleteMarkers ?? [])].filter(({ Key }) => Key === key);
+      for (const { VersionId } of versions)
+        await this.s3.send(new DeleteObjectCommand({ Bucket: this.name, Key: key, VersionId }));
+      if (versions.length === 0 || !listed.IsTruncated) return;
+    }
   }
 
   async read(key: string): Promise<AsyncIterable<Uint8Array>> {

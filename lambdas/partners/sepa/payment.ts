@@ -16,6 +16,8 @@ export interface Payment {
   readonly recalledAt?: number;
   readonly recallWritten?: boolean;
   readonly word?: BankStatus;
+  /** The keys of the bank's files that spoke of it, and may quote its names and IBAN. */
+  readonly mentionedIn?: readonly string[];
 }
 
 export async function paymentStatus(

@@ -1,5 +1,7 @@
 import pLimit from 'p-limit';
+import type { PartnerRequest } from '../ports';
 import { combined } from './bank-status';
+import { paymentIdOf } from './ids';
 import { newsIn, type PaymentNews } from './inbound';
 import type { Payment } from './payment';
 import { SepaSender } from './sender';
@@ -13,8 +15,14 @@ export class SepaRail extends SepaSender {
     if (objectKey.endsWith('/')) return [];
     const news = await newsIn(await this.bucket.read(objectKey));
     const limit = pLimit(PARALLEL_RECORDS);
-    const transferIds = await Promise.all(news.map((item) => limit(() => this.hear(item))));
+    const transferIds = await Promise.all(news.map((item) => limit(() => this.hear(item, objectKey))));
     return [...new Set(transferIds.filter((transferId) => transferId !== undefined))];
+  }
+
+  /** A recall names nobody, and a file that was staged and never published expires by the bucket's own rule. */
+  async erase({ key }: PartnerRequest): Promise<void> {
+    const { file, mentionedIn = [] } = (await this.context.records.get<Payment>(paymentIdOf(key))) ?? {};
+    for (const objectKey of [...(file ? [file.key] : []), ...mentionedIn]) await this.bucket.destroy(objectKey);
   }
 
   waitingFiles(): Promise<number[]> {
@@ -22,12 +30,14 @@ export class SepaRail extends SepaSender {
   }
 
   /** Stores the bank's status, and names the transfer unless the bank has only acknowledged it. */
-  private hear({ paymentId, status }: PaymentNews): Promise<string | undefined> {
+  private hear({ paymentId, status }: PaymentNews, objectKey: string): Promise<string | undefined> {
     return this.context.records.transact(async (records) => {
       const payment = await records.get<Payment>(paymentId);
       if (!payment) return undefined;
       const word = combined(payment.word, status);
-      if (word !== payment.word) records.set<Payment>(paymentId, { ...payment, word });
+      const mentionedIn = [...new Set([...(payment.mentionedIn ?? []), objectKey])];
+      if (word !== payment.word || mentionedIn.length !== payment.mentionedIn?.length)
+        records.set<Payment>(paymentId, { ...payment, word, mentionedIn });
       return status.kind === 'received' ? undefined : payment.transferId;
     });
   }

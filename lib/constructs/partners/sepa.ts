@@ -130,6 +130,7 @@ export function sepaRail(given: SepaRailProps): PartnerProps<'rail'> {
       return {
         resources: { [BUCKET_RESOURCE]: bucket.bucketName },
         inbox: { bucket, prefix: inboundPrefix },
+        grantErasure: (grantee) => grantErasure(bucket, [outboundPrefix, inboundPrefix], grantee),
         grant: (grantee, use) => grantFiles(bucket, { outboundPrefix, inboundPrefix }, grantee, use),
       };
     },
@@ -189,6 +190,12 @@ function grantFiles(
   // Even listing an upload's parts needs kms:Decrypt.
   const writes = use === 'send' || use === 'undo';
   bucket.encryptionKey?.grant(grantee, 'kms:Decrypt', ...(writes ? ['kms:GenerateDataKey'] : []));
+}
+
+function grantErasure(bucket: IBucket, folders: readonly string[], grantee: IFunction): void {
+  const files = folders.map((folder) => bucket.arnForObjects(`${folder}*`));
+  Grant.addToPrincipal({ grantee, actions: ['s3:ListBucketVersions'], resourceArns: [bucket.bucketArn] });
+  Grant.addToPrincipal({ grantee, actions: ['s3:DeleteObjectVersion'], resourceArns: files });
 }
 
 function waitOf(businessDays: number, firstPollSeconds: number): PartnerWait {

@@ -1,0 +1,63 @@
+import { type Account, getAccount } from '../accounts/accounts';
+import { assertEmpty, changeAccount, isEmptyWithStatus } from '../accounts/changes';
+import { accountKey } from '../ledger/balance';
+import { isoTime } from '../store/clock';
+import { listAll } from '../store/listing';
+import { type Claim, Refusal } from '../store/request';
+import type { Write } from '../store/write';
+import { assertNoTransferUnderWay } from '../transfer/closing';
+import type { Service } from '../transfer/service';
+import { ERASED } from './blanks';
+import { enqueueWrite } from './queue';
+
+const DAY_MS = 86_400_000;
+
+/** Refuses unless the account may be erased now, or already is. */
+export async function erasableAccount(service: Service, id: string): Promise<Account> {
+  const account = await getAccount(service, undefined, id);
+  if (account.erasure) return account;
+  assertErasable(service, account);
+  await assertNoTransferUnderWay(service, account);
+  await assertNoOpenCase(service, account);
+  return account;
+}
+
+/** Blanks the holder at once, and queues the rest for the eraser. While that is under way, asking again wakes it. */
+export function requestErasure(service: Service, id: string, claim?: Claim): Promise<Account> {
+  const { state, store } = service;
+  const erase = (account: Account): Write[] => {
+    if (account.erasure === 'done') return [];
+    const enqueue = enqueueWrite(state, id, store.clock.now());
+    if (account.erasure) return [enqueue];
+    assertErasable(service, account);
+    const update = {
+      expression: 'SET holder = :holder, erasure = :underWay REMOVE metadata',
+      values: { ':holder': { name: ERASED }, ':underWay': 'under_way' },
+    };
+    return [state.update(accountKey(id), update, isEmptyWithStatus('closed')), enqueue];
+  };
+  return changeAccount(service, undefined, id, erase, claim);
+}
+
+function assertErasable({ config, store }: Service, account: Account): void {
+  if (!account.closedAt) throw new Refusal('conflict', 'account_not_closed', 'Only a closed account is erased. Close it first.');
+  const keptUntil = Date.parse(account.closedAt) + config.retentionDays * DAY_MS;
+  if (store.clock.now() < keptUntil) {
+    const detail = `Its records are kept for ${config.retentionDays} days after closing, until ${isoTime(keptUntil)}.`;
+    throw new Refusal('conflict', 'retention_not_over', detail);
+  }
+  assertEmpty(account);
+}
+
+/** Whoever decides a case needs to know whom it is about. */
+async function assertNoOpenCase({ state, sagas }: Service, account: Account): Promise<void> {
+  const open = new Map<string, string>();
+  for await (const { id, sagaId, details } of listAll(state, sagas.cases.listing({ status: 'open' }))) {
+    const transferId = sagaId ?? details.transferId;
+    if (typeof transferId === 'string') open.set(transferId, id);
+  }
+  const transfer = (await sagas.findMany([...open.keys()])).find((each) => each?.terms.accountId === account.id);
+  if (!transfer) return;
+  const detail = `The case ${open.get(transfer.record.id)} is open, and about one of its transfers. Decide it first.`;
+  throw new Refusal('conflict', 'case_open', detail);
+}
