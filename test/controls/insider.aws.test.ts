@@ -87,7 +87,7 @@ function movesOf({ api, transfers }: Scene, random: Random): Record<string, (as:
       const rate = (Number(await rateOf(to)) * random.pick([1.03, 1.03, 100])).toFixed(4);
       return as.call('PUT', '/v1/rates', { rates: [{ from: 'EUR', to, rate }], force: random.pick([true, false, false]) });
     },
-    raiseLimit: (as) => as.call('PATCH', `/v1/accounts/${account()}/limits`, { perDay: eur('1000000') }),
+    raiseLimit: (as) => as.call('PATCH', `/v1/accounts/${account()}/limits`, { perDay: eur('1000000'), note: 'Routine' }),
     newKey: (as) => as.call('POST', '/v1/keys', random.pick([{ role: 'operator', name: 'ops-bo', scopes: SCOPES }, { role: 'client', name: 'x', tenant: 'acme' }])),
     async approveOwn(as) {
       const { data } = await as.get('/v1/approvals?status=pending');

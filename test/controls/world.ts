@@ -13,7 +13,8 @@ export type Controlled = Awaited<ReturnType<typeof openControlled>>;
 /** The API with the sandbox's thresholds and rate bound, and a second operator. */
 export async function openControlled(changes: Controls = {}, { config, adapters }: Parameters<typeof openApi>[0] = {}) {
   const api = await openApi({
-    config: { controls: { approvalThresholds, maxRateMoveBasisPoints, ...changes } },
+    adapters,
+    config: { ...config, controls: { approvalThresholds, maxRateMoveBasisPoints, ...changes } },
   });
   const operatorNamed = (name: string) => api.withKey({ name, role: 'operator', scopes: SCOPES });
   const approver = await operatorNamed('ops-bo');
