@@ -107,6 +107,8 @@ function accountOf({
     metadata,
     status,
     statusSetBy,
+    closedAt,
+    erasure,
     balance,
     fundingReference,
     createdAt,

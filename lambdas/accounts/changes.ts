@@ -30,7 +30,12 @@ export function setAccountStatus(
 }
 
 /** Transfers that were already accepted keep the details with which they were screened. */
-export function correctHolder(service: AccountService, viewer: Viewer, id: string, holder: Holder): Promise<Account> {
+export function correctHolder(
+  service: AccountService,
+  viewer: Viewer,
+  id: string,
+  holder: Holder,
+): Promise<Account> {
   return changeAccount(service, viewer, id, ({ status }) => {
     if (status === 'closed') throw conflict('account_closed', "A closed account's records do not change.");
     if (status === 'frozen' && viewer !== undefined)
@@ -41,11 +46,19 @@ export function correctHolder(service: AccountService, viewer: Viewer, id: strin
 }
 
 /** The caller has checked that no transfer is under way. Closing it again changes nothing. */
-export function closeEmptyAccount(service: AccountService, id: string, actor: string, claim?: Claim): Promise<Account> {
+export function closeEmptyAccount(
+  service: AccountService,
+  id: string,
+  actor: string,
+  claim?: Claim,
+): Promise<Account> {
   const close = (account: Account): Write[] => {
     if (account.status === 'closed') return [];
     if (account.status === 'frozen')
-      throw conflict('account_frozen', 'The account is frozen. An operator must lift that before it can close.');
+      throw conflict(
+        'account_frozen',
+        'The account is frozen. An operator must lift that before it can close.',
+      );
     assertEmpty(account);
     const update = {
       expression: 'SET #status = :closed, statusSetBy = :actor, closedAt = :now',
@@ -58,7 +71,10 @@ export function closeEmptyAccount(service: AccountService, id: string, actor: st
 
 export function assertEmpty({ balance }: Account): void {
   if (/[1-9]/.test(balance.amount))
-    throw conflict('account_not_empty', `The account holds ${describeMoney(balance)}. Send or withdraw it first.`);
+    throw conflict(
+      'account_not_empty',
+      `The account holds ${describeMoney(balance)}. Send or withdraw it first.`,
+    );
 }
 
 export function isEmptyWithStatus(status: Account['status']): Expression {
@@ -78,7 +94,12 @@ export async function changeAccount(
   const changed = conflict(CHANGED, 'The account changed.');
   try {
     if (claim || writes.length > 0)
-      await commitRequest(service.store, { resultId: id, claim, writes: () => writes, refusals: { [CHANGED]: () => changed } });
+      await commitRequest(service.store, {
+        resultId: id,
+        claim,
+        writes: () => writes,
+        refusals: { [CHANGED]: () => changed },
+      });
   } catch (error) {
     if (error !== changed) throw error;
     if (decide(await getAccount(service, viewer, id)).length > 0)
@@ -88,7 +109,11 @@ export async function changeAccount(
 }
 
 function hasStatus(status: Account['status']): Expression {
-  return { expression: '#status = :expected', names: { '#status': 'status' }, values: { ':expected': status } };
+  return {
+    expression: '#status = :expected',
+    names: { '#status': 'status' },
+    values: { ':expected': status },
+  };
 }
 
 function conflict(code: string, message: string): Refusal {

@@ -24,7 +24,11 @@ export function openingsAt(now: number, current: string, stored: OpeningRates = 
 }
 
 /** Holds a move to the bound from the current rate, and from the opening rates so that small moves cannot add up. */
-export function assertWithinBound(controls: Controls, { pair, rate, current, openings }: RateMove, field: string): void {
+export function assertWithinBound(
+  controls: Controls,
+  { pair, rate, current, openings }: RateMove,
+  field: string,
+): void {
   const bound = controls.maxRateMoveBasisPoints ?? DEFAULT_MAX_RATE_MOVE_BASIS_POINTS;
   const refuse = (cause: string): never => {
     const remedy = 'If it is right, send it with force, for a second person to approve.';
@@ -38,7 +42,9 @@ export function assertWithinBound(controls: Controls, { pair, rate, current, ope
   for (const [reference = current, name] of references) {
     const moved = basisPointsBetween(parseRate(reference), rate);
     if (moved > bound)
-      refuse(`${pair} at ${formatRate(rate)} is ${moved} bp from ${reference}, ${name}. The bound is ${bound} bp.`);
+      refuse(
+        `${pair} at ${formatRate(rate)} is ${moved} bp from ${reference}, ${name}. The bound is ${bound} bp.`,
+      );
   }
 }
 

@@ -29,7 +29,10 @@ export interface Erasing {
 }
 
 type Kind = keyof typeof ERASED_KEYS;
-type Blank = (item: ScannedItem, erasing: Erasing) => Promise<Expression | undefined> | Expression | undefined;
+type Blank = (
+  item: ScannedItem,
+  erasing: Erasing,
+) => Promise<Expression | undefined> | Expression | undefined;
 
 /** Updates, not puts, so that nothing that changes the item meanwhile is undone. */
 export function blankingOf(item: ScannedItem, erasing: Erasing): ReturnType<Blank> {
@@ -42,7 +45,9 @@ const blankTransfer: Blank = ({ pk, sk, terms }, { owners }) => {
   // Its index keys are digests of the reference.
   if (sk === 'lookup') return { expression: 'REMOVE tenantKey, ownerKey' };
   if (!terms) return undefined;
-  const { reference, metadata, purpose, sourceOfFunds, ...kept } = terms as TransferTerms & { metadata?: unknown };
+  const { reference, metadata, purpose, sourceOfFunds, ...kept } = terms as TransferTerms & {
+    metadata?: unknown;
+  };
   // Each field stays, so that a program which reads the beneficiary still finds its type's shape.
   const fields = Object.keys(terms.beneficiary).map((field) => [field, ERASED]);
   const beneficiary: unknown = { ...Object.fromEntries(fields), type: terms.beneficiary.type };
@@ -52,11 +57,15 @@ const blankTransfer: Blank = ({ pk, sk, terms }, { owners }) => {
 const blankEvent: Blank = ({ event }, { owners }) => {
   if (!event || !owners.has(event.data.accountId)) return undefined;
   const { reference, metadata, ...data } = event.data as TransferEvent['data'] & { metadata?: unknown };
-  return reference === undefined && metadata === undefined ? undefined : setting({ event: { ...event, data } });
+  return reference === undefined && metadata === undefined
+    ? undefined
+    : setting({ event: { ...event, data } });
 };
 
 const blankMovement: Blank = ({ movement }, { owners }) =>
-  movement && owners.has(movement.accountId) ? setting({ movement: { ...movement, reference: ERASED } }) : undefined;
+  movement && owners.has(movement.accountId)
+    ? setting({ movement: { ...movement, reference: ERASED } })
+    : undefined;
 
 /** A credit that was never booked to anyone belongs to no account, so its payer goes once its own retention is over. */
 const blankCase: Blank = async (item, { owners, retainedUntil }) => {
@@ -64,7 +73,10 @@ const blankCase: Blank = async (item, { owners, retainedUntil }) => {
   if (item.status !== 'closed') return undefined;
   if (await owners.isNamedIn(item)) {
     const { bankRef, ...kept } = details;
-    return setting({ details: kept, history: history.map((act) => ({ ...act, note: withIdsOnly(act.note) })) });
+    return setting({
+      details: kept,
+      history: history.map((act) => ({ ...act, note: withIdsOnly(act.note) })),
+    });
   }
   const isOver = history.every(({ at }) => at <= retainedUntil);
   return isOver && (payer ?? text ?? references) !== undefined ? setting({ details }) : undefined;
@@ -81,7 +93,9 @@ const blankApproval: Blank = async ({ approval }, { owners }) => {
 };
 
 const blankAuditNote: Blank = async ({ entry }, { owners }) =>
-  entry?.note && (await owners.isNamedIn(entry)) ? setting({ entry: { ...entry, note: withIdsOnly(entry.note) } }) : undefined;
+  entry?.note && (await owners.isNamedIn(entry))
+    ? setting({ entry: { ...entry, note: withIdsOnly(entry.note) } })
+    : undefined;
 
 /** An idempotency record holds a digest of its request, against which a guess could be tested. Its key stays used. */
 const blankFingerprint: Blank = async ({ fingerprint, resultId }, { owners }) =>

@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import { eraseBatches } from '../batches/erase';
 import { accountKey } from '../ledger/balance';
 import { SAGA_KEYS } from '../saga/layout';
 import { isoTime } from '../store/clock';
@@ -12,6 +13,7 @@ import { Ownership } from './ownership';
 import { currentPass, dequeueWrite, passWrite } from './queue';
 
 const WORKING_MS = 10 * 60_000;
+const BATCHES_MS = 3 * 60_000;
 const PAGE = 1_000;
 const AT_ONCE = 16;
 const DAY_MS = 86_400_000;
@@ -26,7 +28,10 @@ export function eraserHandler(setup: TransferSetup): () => Promise<void> {
  * Goes on with a pass over the whole state table, since no index leads from an account to all that was ever stored
  * about it. Every step is safe to repeat. Gives false if there was nothing to do.
  */
-export async function eraseSome(service: Service, { workingMs = WORKING_MS, page = PAGE } = {}): Promise<boolean> {
+export async function eraseSome(
+  service: Service,
+  { workingMs = WORKING_MS, page = PAGE } = {},
+): Promise<boolean> {
   const { store, state, config } = service;
   const pass = await currentPass(state);
   const { accountIds } = pass;
@@ -44,7 +49,9 @@ export async function eraseSome(service: Service, { workingMs = WORKING_MS, page
     after = next;
   } while (after && store.clock.now() < deadline);
 
-  if (!after) for (const accountId of accountIds) await finish(service, accountId);
+  // An account whose batches are not done in time stays in the queue, for the next pass.
+  for (const accountId of after ? [] : accountIds)
+    if (await eraseBatches(service, accountId, deadline + BATCHES_MS)) await finish(service, accountId);
   // This wakes it again, for the rest of this pass or for accounts that were queued meanwhile.
   await store.commit(() => [passWrite(state, { accountIds, after }, store.clock.now())]);
   return true;
@@ -64,6 +71,9 @@ async function eraseItem(service: Service, item: ScannedItem, erasing: Erasing):
 async function finish(service: Service, accountId: string): Promise<void> {
   const { store, state } = service;
   const done = { expression: 'SET erasure = :done', values: { ':done': 'done' } };
-  await store.commit(() => [state.update(accountKey(accountId), done, EXISTS), dequeueWrite(state, accountId)]);
+  await store.commit(() => [
+    state.update(accountKey(accountId), done, EXISTS),
+    dequeueWrite(state, accountId),
+  ]);
   logger.info('An account was erased', { accountId });
 }

@@ -1,3 +1,4 @@
+import { batchesOf } from '../batches/batch';
 import { Approvals } from '../controls/approvals';
 import { BY_OWNER } from '../store/layout';
 import { entriesOf, listAll } from '../store/listing';
@@ -18,8 +19,9 @@ export class Ownership {
   static async of(service: Service, accountIds: readonly string[]): Promise<Ownership> {
     const ids = new Set(accountIds);
     for (const accountId of accountIds) {
-      const listed = entriesOf({ index: BY_OWNER, partitions: [accountId] });
-      for await (const { pk } of listAll(service.state, listed)) idsIn(pk).forEach((id) => ids.add(id));
+      const transfers = { index: BY_OWNER, partitions: [accountId] };
+      for (const listed of [entriesOf(transfers), entriesOf(batchesOf(accountId))])
+        for await (const { pk } of listAll(service.state, listed)) idsIn(pk).forEach((id) => ids.add(id));
       const movements = await service.ledger.idsSince(accountId, '0', ['deposit', 'withdrawal']);
       idsIn(movements).forEach((id) => ids.add(id));
     }
@@ -44,7 +46,9 @@ export class Ownership {
       // Each names itself.
       this.lookedUp.set(id, false);
       const { service } = this;
-      const stored = await (id.startsWith('case_') ? service.sagas.cases.get(id) : new Approvals(service).find(id));
+      const stored = await (id.startsWith('case_')
+        ? service.sagas.cases.get(id)
+        : new Approvals(service).find(id));
       this.lookedUp.set(id, await this.isNamedIn(stored));
     }
     return this.lookedUp.get(id) === true;

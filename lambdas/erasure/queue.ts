@@ -32,5 +32,7 @@ export async function currentPass(state: Table): Promise<Pass> {
   const items = await state.query<Key & Partial<Pass>>({ key: inPartition(ERASURE_QUEUE) });
   const { accountIds = [], after } = items.find(({ sk }) => sk === PASS.sk) ?? {};
   if (after) return { accountIds, after };
-  return { accountIds: items.flatMap(({ sk }) => (sk === PASS.sk ? [] : [sk])).slice(0, MAX_ACCOUNTS_IN_A_PASS) };
+  return {
+    accountIds: items.flatMap(({ sk }) => (sk === PASS.sk ? [] : [sk])).slice(0, MAX_ACCOUNTS_IN_A_PASS),
+  };
 }

@@ -1,5 +1,6 @@
 import { type Account, getAccount } from '../accounts/accounts';
 import { assertEmpty, changeAccount, isEmptyWithStatus } from '../accounts/changes';
+import { batchesOf, isActive } from '../batches/batch';
 import { accountKey } from '../ledger/balance';
 import { isoTime } from '../store/clock';
 import { listAll } from '../store/listing';
@@ -19,6 +20,7 @@ export async function erasableAccount(service: Service, id: string): Promise<Acc
   assertErasable(service, account);
   await assertNoTransferUnderWay(service, account);
   await assertNoOpenCase(service, account);
+  await assertNoActiveBatch(service, account);
   return account;
 }
 
@@ -40,7 +42,8 @@ export function requestErasure(service: Service, id: string, claim?: Claim): Pro
 }
 
 function assertErasable({ config, store }: Service, account: Account): void {
-  if (!account.closedAt) throw new Refusal('conflict', 'account_not_closed', 'Only a closed account is erased. Close it first.');
+  if (!account.closedAt)
+    throw new Refusal('conflict', 'account_not_closed', 'Only a closed account is erased. Close it first.');
   const keptUntil = Date.parse(account.closedAt) + config.retentionDays * DAY_MS;
   if (store.clock.now() < keptUntil) {
     const detail = `Its records are kept for ${config.retentionDays} days after closing, until ${isoTime(keptUntil)}.`;
@@ -56,8 +59,21 @@ async function assertNoOpenCase({ state, sagas }: Service, account: Account): Pr
     const transferId = sagaId ?? details.transferId;
     if (typeof transferId === 'string') open.set(transferId, id);
   }
-  const transfer = (await sagas.findMany([...open.keys()])).find((each) => each?.terms.accountId === account.id);
+  const transfer = (await sagas.findMany([...open.keys()])).find(
+    (each) => each?.terms.accountId === account.id,
+  );
   if (!transfer) return;
   const detail = `The case ${open.get(transfer.record.id)} is open, and about one of its transfers. Decide it first.`;
   throw new Refusal('conflict', 'case_open', detail);
+}
+
+async function assertNoActiveBatch({ state }: Service, { id }: Account): Promise<void> {
+  for await (const batch of listAll(state, batchesOf(id))) {
+    if (isActive(batch))
+      throw new Refusal(
+        'conflict',
+        'transfer_under_way',
+        `The batch ${batch.id} is still ${batch.status}. Wait for it.`,
+      );
+  }
 }

@@ -60,7 +60,12 @@ export class Ledger {
     const balances = [...netBy(entries, ({ account }) => account)].flatMap(([account, net]) => {
       const accountId = customerOf(account);
       // A customer's money is a liability, so a credit raises their balance.
-      const change = { currency: currencyOf(account), changeMinor: -net, mustBeActive, mustBeOpen: net < 0n && !isOfTransfer };
+      const change = {
+        currency: currencyOf(account),
+        changeMinor: -net,
+        mustBeActive,
+        mustBeOpen: net < 0n && !isOfTransfer,
+      };
       return accountId ? [balanceWrite(this.state, { accountId, ...change })] : [];
     });
     return [

@@ -17,7 +17,11 @@ export const BALANCE_REFUSALS = {
       'The account holds less than this takes from it. Check its balance.',
     ),
   account_closed: (): Refusal =>
-    new Refusal('impossible', 'account_closed', 'The account is closed, and takes no money until an operator reopens it.'),
+    new Refusal(
+      'impossible',
+      'account_closed',
+      'The account is closed, and takes no money until an operator reopens it.',
+    ),
   unknown_account: (): Refusal =>
     new Refusal('impossible', 'unknown_account', 'No customer account has that id and currency. Check both.'),
 };

@@ -46,7 +46,8 @@ export async function readMarket({ state, config }: PricingService): Promise<Mar
     }),
     trippedCorridors({ state, config }),
   ]);
-  const storedRate = (pair: string): Partial<StoredRate> | undefined => items.find(({ sk }) => sk === rateKey(pair).sk);
+  const storedRate = (pair: string): Partial<StoredRate> | undefined =>
+    items.find(({ sk }) => sk === rateKey(pair).sk);
   const rates = pairsOf(config).flatMap((pair): MidRate[] => {
     const [from = '', to = ''] = pair.split('/');
     const fallback = config.defaultRates[pair];

@@ -92,16 +92,17 @@ export async function getUsableQuote(service: PricingService, tenant: string, id
 }
 
 /** A price that was worked out for a settlement cannot be booked without one, nor the reverse. */
-export function quotedPrice({ price }: Quote, corridor: AnyCorridor): Price {
-  if (Boolean(price.exchange) === Boolean(corridor.settlement)) return price;
-  const detail = 'The corridor has changed since the quote was given. Ask for a new one.';
-  throw new Refusal('impossible', 'quote_expired', detail, 'quoteId');
-}
-
-export function assertNotVoided({ timesForced = 0 }: Quote, market: Market, corridor: AnyCorridor): void {
-  if (timesForced === market.timesForced(corridor)) return;
-  const detail = 'The rate has been corrected since the quote was given. Ask for a new one.';
-  throw new Refusal('impossible', 'quote_expired', detail, 'quoteId');
+export function quotedPrice({ price, timesForced = 0 }: Quote, corridor: AnyCorridor, market: Market): Price {
+  const outdated = (change: string): Refusal =>
+    new Refusal(
+      'impossible',
+      'quote_expired',
+      `${change} since the quote was given. Ask for a new one.`,
+      'quoteId',
+    );
+  if (Boolean(price.exchange) !== Boolean(corridor.settlement)) throw outdated('The corridor has changed');
+  if (timesForced !== market.timesForced(corridor)) throw outdated('The rate has been corrected');
+  return price;
 }
 
 export function useQuoteWrite(state: Table, quote: Quote, transferId: string): Write {

@@ -35,12 +35,19 @@ const CLOCK_SKEW_MS = 60_000;
 const MAX_ATTEMPTS = 8;
 
 /** Sets all the rates or none. It leaves other pairs as they are, and any whose stored rate was seen later. */
-export async function setRates(service: RateService, rates: readonly NewRate[], actor: string, { force = false, beforeForcing }: RateOptions = {}): Promise<void> {
+export async function setRates(
+  service: RateService,
+  rates: readonly NewRate[],
+  actor: string,
+  { force = false, beforeForcing }: RateOptions = {},
+): Promise<void> {
   const { store, state } = service;
   checkRates(service, rates);
   for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
     const stored = await state.getMany<StoredRate>(rates.map(({ from, to }) => rateKey(`${from}/${to}`)));
-    const plans = rates.flatMap((rate, index) => plan(service, { actor, force }, rate, stored[index], `rates.${index}`) ?? []);
+    const plans = rates.flatMap(
+      (rate, index) => plan(service, { actor, force }, rate, stored[index], `rates.${index}`) ?? [],
+    );
     const forced = plans.flatMap((each) => each.forced ?? []);
     if (forced.length > 0) beforeForcing?.(forced);
     if (plans.length === 0) return;
@@ -67,9 +74,16 @@ function plan(
     const detail = `${pair} has a rate that was seen later, at ${stored.mid.at}. Look at the market again.`;
     throw new Refusal('conflict', 'rate_superseded', detail, `${field}.at`);
   }
-  const openings = isForced || !current ? openingsAt(now, mid.rate) : openingsAt(now, current, stored?.openings);
-  if (config.controls && !isForced) assertWithinBound(config.controls, { pair, rate, current, openings }, `${field}.rate`);
-  const item: StoredRate = { ...rateKey(pair), mid, openings, timesForced: (stored?.timesForced ?? 0) + Number(isForced) };
+  const openings =
+    isForced || !current ? openingsAt(now, mid.rate) : openingsAt(now, current, stored?.openings);
+  if (config.controls && !isForced)
+    assertWithinBound(config.controls, { pair, rate, current, openings }, `${field}.rate`);
+  const item: StoredRate = {
+    ...rateKey(pair),
+    mid,
+    openings,
+    timesForced: (stored?.timesForced ?? 0) + Number(isForced),
+  };
   return {
     write: state.put(item, stored ? attributeIs('mid', stored.mid) : IS_NEW),
     forced: isForced ? { pair, rate, current } : undefined,
@@ -81,10 +95,21 @@ function checkRates({ store, config }: RateService, rates: readonly NewRate[]): 
   for (const [index, { from, to, at = 0 }] of rates.entries()) {
     const [pair, field] = [`${from}/${to}`, `rates.${index}`];
     if (!pairs.includes(pair))
-      throw new Refusal('impossible', 'unknown_pair', `No corridor uses ${pair}. The pairs are ${pairs.join(', ')}.`, field);
-    if (seen.has(pair)) throw new Refusal('invalid', 'repeated_pair', `${pair} is given twice. Give it once.`, field);
+      throw new Refusal(
+        'impossible',
+        'unknown_pair',
+        `No corridor uses ${pair}. The pairs are ${pairs.join(', ')}.`,
+        field,
+      );
+    if (seen.has(pair))
+      throw new Refusal('invalid', 'repeated_pair', `${pair} is given twice. Give it once.`, field);
     if (at > store.clock.now() + CLOCK_SKEW_MS)
-      throw new Refusal('impossible', 'rate_from_future', `The time of ${pair} is in the future. Check the clock.`, `${field}.at`);
+      throw new Refusal(
+        'impossible',
+        'rate_from_future',
+        `The time of ${pair} is in the future. Check the clock.`,
+        `${field}.at`,
+      );
     seen.add(pair);
   }
 }

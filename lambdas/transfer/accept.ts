@@ -71,7 +71,7 @@ export function termsOf(
       config.beneficiaryTypes,
     ) as Beneficiary,
     ...('price' in priced
-      ? quotedPrice(priced, corridor)
+      ? quotedPrice(priced, corridor, market)
       : priceFor(corridor, priced, midRatesFor(service, market, corridor))),
     corridor: corridorId(corridor),
     sender: account.holder,
@@ -128,6 +128,13 @@ function assertCanSend({ currency, status }: Account, { from }: AnyCorridor, cur
       currencyField,
     );
   }
+  if (status === 'closed')
+    throw new Refusal(
+      'impossible',
+      'account_closed',
+      'The account is closed, so it cannot send.',
+      'accountId',
+    );
   if (status === 'frozen') {
     throw new Refusal(
       'impossible',

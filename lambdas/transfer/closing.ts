@@ -24,7 +24,10 @@ export async function closeAccount(
 }
 
 /** It reads the tenant's unfinished transfers, which are few, and not the account's whole history. */
-export async function assertNoTransferUnderWay({ state, sagas }: Service, { id, tenant }: Account): Promise<void> {
+export async function assertNoTransferUnderWay(
+  { state, sagas }: Service,
+  { id, tenant }: Account,
+): Promise<void> {
   const unfinished: Listing<Transfer> = {
     index: BY_STATUS,
     partitions: UNFINISHED.flatMap((status) => sagas.statusLists(status)).flatMap(allShards),

@@ -1,4 +1,5 @@
 import { eventWrite } from '../events/outbox';
+import { Approvals } from '../controls/approvals';
 import { Ledger } from '../ledger/ledger';
 import { TrialBalance } from '../ledger/trial-balance';
 import { type AdapterModules, Adapters, type PartnerResources } from '../partners/adapters';
@@ -56,6 +57,7 @@ export function transferProgram(setup: TransferSetup): SagaProgram<TransferTerms
         new TrialBalance(sagas.store, sagas.table).closeDays(),
         watchFloats(treasuryOf(parts)),
         watchBreakers(pricingOf(parts)),
+        setup.config.controls && new Approvals({ store: sagas.store, state: sagas.table }).reportPending(),
       ]);
       for (const result of results) if (result.status === 'rejected') throw result.reason;
     },

@@ -67,7 +67,8 @@ export async function actOnCases(
   const isMissed = ({ outcome }: CaseResult): boolean =>
     outcome === 'refused' || (outcome === 'skipped' && ids.length > 0);
   if (results.some(isMissed)) context.exitCode ||= EXIT.failed;
-  if (results.some(({ outcome }) => outcome === 'awaiting_approval')) context.exitCode ||= EXIT.awaitingApproval;
+  if (results.some(({ outcome }) => outcome === 'awaiting_approval'))
+    context.exitCode ||= EXIT.awaitingApproval;
 }
 
 function checkUsage(

@@ -31,7 +31,10 @@ export function connect(host: Host, role: Role): Counterpost {
   }
   const stack = localStack(host);
   const { clientKey, operatorKey, approverKey = operatorKey } = stack;
-  return clientFor(stack.apiUrl, key || { client: clientKey, operator: operatorKey, approver: approverKey }[role]);
+  return clientFor(
+    stack.apiUrl,
+    key || { client: clientKey, operator: operatorKey, approver: approverKey }[role],
+  );
 }
 
 function localStack(host: Host): LocalStack {

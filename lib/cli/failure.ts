@@ -10,7 +10,9 @@ export function failureOf(error: unknown): CliError | undefined {
   if (error instanceof ApiError && error.code === 'approval_required') {
     const { status, approvalId, idempotencyKey } = error;
     return new CliError(error.code, error.message, EXIT.awaitingApproval, {
-      lines: [`Do not send it again. They run: counterpost approvals get ${approvalId}, then approve or reject.`],
+      lines: [
+        `Do not send it again. They run: counterpost approvals get ${approvalId}, then approve or reject.`,
+      ],
       json: { status, approvalId, idempotencyKey },
     });
   }

@@ -207,7 +207,8 @@ export class Counterpost {
 
   /** With controls on, a request that needs a second person throws an `ApiError` that has an `approvalId`. */
   readonly approvals = {
-    get: (id: string, options?: ReadOptions): Promise<api.Approval> => this.get(route`/v1/approvals/${id}`, options),
+    get: (id: string, options?: ReadOptions): Promise<api.Approval> =>
+      this.get(route`/v1/approvals/${id}`, options),
     list: (query?: api.ApprovalFilters & api.Paging, options?: ReadOptions): Listing<api.Approval> =>
       this.list('/v1/approvals', query, options),
     approve: (id: string, verdict: api.Verdict, options?: CallOptions): Promise<api.Approval> =>

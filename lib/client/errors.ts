@@ -15,7 +15,12 @@ export class ApiError extends Error {
   constructor(
     readonly status: number,
     /** The whole RFC 9457 body, or `{}` if a gateway answered with something else. */
-    readonly problem: { readonly code?: string; readonly detail?: string; readonly errors?: FieldError[]; readonly approvalId?: string },
+    readonly problem: {
+      readonly code?: string;
+      readonly detail?: string;
+      readonly errors?: FieldError[];
+      readonly approvalId?: string;
+    },
     /** After a 5xx the request may have taken effect. Sending it again under this key is safe. */
     readonly idempotencyKey?: string,
   ) {

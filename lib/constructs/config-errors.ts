@@ -46,7 +46,9 @@ export function configErrorsOf(config: TransferConfig, partners: Partners): stri
     ...[...controlErrorsOf(config.controls ?? {}), ...treasuryErrorsOf(config.controls ?? {}, corridors)].map(
       (error) => `controls.${error}`,
     ),
-    ...(config.retentionDays === 0 || isPositive(config.retentionDays) ? [] : ['retentionDays must be a whole number, 0 or more.']),
+    ...(config.retentionDays === 0 || isPositive(config.retentionDays)
+      ? []
+      : ['retentionDays must be a whole number, 0 or more.']),
     ...(isPositive(timing.quoteSeconds) ? [] : ['timing.quoteSeconds must be a whole number above 0.']),
     ...(mode === 'sandbox' || isPositive(timing.maxRateAgeSeconds)
       ? []

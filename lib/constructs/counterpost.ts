@@ -70,7 +70,12 @@ export class Counterpost extends Construct {
 
     const watched = { saga, api, webhooks, journalWatch: new JournalWatch(this, 'JournalWatch', tables) };
     const eraser = new Eraser(this, 'Eraser', parts);
-    this.monitoring = new Monitoring(this, 'Monitoring', { ...watched, batchSender, eraser, ...props.alarms });
+    this.monitoring = new Monitoring(this, 'Monitoring', {
+      ...watched,
+      batchSender,
+      eraser,
+      ...props.alarms,
+    });
     new OperationsDashboard(this, 'Operations', { ...watched, alarms: this.monitoring.alarms });
   }
 }

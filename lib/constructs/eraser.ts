@@ -1,6 +1,12 @@
-import { FilterCriteria, FilterRule, type Function as LambdaFunction, StartingPosition } from 'aws-cdk-lib/aws-lambda';
+import {
+  FilterCriteria,
+  FilterRule,
+  type Function as LambdaFunction,
+  StartingPosition,
+} from 'aws-cdk-lib/aws-lambda';
 import { DynamoEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
 import { Construct } from 'constructs';
+import { BATCH_KEYS } from '../../lambdas/batches/layout';
 import { ERASED_KEYS, ERASURE_QUEUE } from '../../lambdas/erasure/layout';
 import { LEDGER_KEYS } from '../../lambdas/ledger/layout';
 import { BY_OWNER } from '../../lambdas/store/layout';
@@ -40,6 +46,7 @@ export class Eraser extends Construct {
     grantIndexQuery(tables.journals, lambda, [BY_OWNER]);
     grantItems(tables.state, lambda, ['UpdateItem'], [...Object.values(ERASED_KEYS), LEDGER_KEYS.account]);
     grantItems(tables.state, lambda, ['PutItem', 'DeleteItem'], [ERASURE_QUEUE]);
+    grantItems(tables.state, lambda, ['PutItem'], Object.values(BATCH_KEYS));
     partners.grant(lambda, rails, 'ask');
     for (const { binding } of rails) binding.grantErasure?.(lambda);
   }

@@ -51,6 +51,7 @@ export async function haveABadDay() {
     config: { controls: { ...controls, floats: {}, approvalThresholds: { deposits: { EUR: '1000' } } } },
   });
   await controlled.transfer({ simulate: 'payout_timeout_lost' });
+  await controlled.operator.call('POST', '/v1/keys', { role: 'client', name: 'shop', tenant: 'acme' });
   const config = { ...controlled.setup.config, controls };
   await transferProgram({ config }).housekeeping?.(controlled.service.sagas);
 

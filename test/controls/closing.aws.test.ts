@@ -35,8 +35,12 @@ test('a closed account takes no deposit and sends nothing, until it is reopened'
   expect(closed).toMatchObject({ status: 'closed', closedAt: expect.any(String) });
   expect((await close(id)).body).toEqual(closed);
   expect(await move(id, 'deposits', '5')).toMatchObject(refusal(422, 'account_closed'));
-  expect(await api.client.call('POST', '/v1/transfers', transferBody(id))).toMatchObject(refusal(422, 'account_closed'));
-  expect((await api.operator.ok('PATCH', `/v1/accounts/${id}`, { status: 'active' })).closedAt).toBeUndefined();
+  expect(await api.client.call('POST', '/v1/transfers', transferBody(id))).toMatchObject(
+    refusal(422, 'account_closed'),
+  );
+  expect(
+    (await api.operator.ok('PATCH', `/v1/accounts/${id}`, { status: 'active' })).closedAt,
+  ).toBeUndefined();
   expect((await move(id, 'deposits', '5')).status).toBe(201);
   expect(await close(id)).toMatchObject(refusal(409, 'account_not_empty'));
 });
@@ -50,7 +54,10 @@ test('a deposit that lands between the check and the commit keeps the account op
   });
 
   expect(await close(id)).toMatchObject(refusal(409, 'account_not_empty'));
-  expect(await api.client.get(`/v1/accounts/${id}`)).toMatchObject({ status: 'active', balance: eur('5.00') });
+  expect(await api.client.get(`/v1/accounts/${id}`)).toMatchObject({
+    status: 'active',
+    balance: eur('5.00'),
+  });
 });
 
 test('an account whose whole balance is in a transfer does not close', async () => {
@@ -67,6 +74,9 @@ test('a later return still refunds a closed account, and the money can be withdr
   await api.operator.post(`/v1/transfers/${id}/returns`, { amount: receive, reason: 'Wallet closed' });
   await api.runSagas();
 
-  expect(await api.client.get(`/v1/accounts/${accountId}`)).toMatchObject({ status: 'closed', balance: eur('1000.00') });
+  expect(await api.client.get(`/v1/accounts/${accountId}`)).toMatchObject({
+    status: 'closed',
+    balance: eur('1000.00'),
+  });
   expect((await move(accountId, 'withdrawals', '1000')).status).toBe(201);
 });

@@ -1,4 +1,10 @@
-import { CreateBucketCommand, GetObjectCommand, ListObjectVersionsCommand, PutBucketVersioningCommand, S3Client } from '@aws-sdk/client-s3';
+import {
+  CreateBucketCommand,
+  GetObjectCommand,
+  ListObjectVersionsCommand,
+  PutBucketVersioningCommand,
+  S3Client,
+} from '@aws-sdk/client-s3';
 import { randomUUID } from 'node:crypto';
 import { eraseSome } from '../../lambdas/erasure/eraser';
 import { sweepOutbox } from '../../lambdas/events/sweep';
@@ -17,7 +23,11 @@ const bucket = `erasure-${randomUUID()}`;
 const bank = new StandInBank(s3, bucket);
 const RETENTION_DAYS = 30;
 
-const HOLDER = { name: 'Zephyrine Quill', phone: '+4915123456789', identification: { type: 'PASSPORT', number: 'C01X00T47' } };
+const HOLDER = {
+  name: 'Zephyrine Quill',
+  phone: '+4915123456789',
+  identification: { type: 'PASSPORT', number: 'C01X00T47' },
+};
 const WALLET = { name: 'Wanjiku Oyelaran', type: 'mobile_money', phone: '+254722000111' };
 const BANK_ACCOUNT = { name: 'Thaddeus Vermeulen', type: 'iban', iban: 'NL91ABNA0417164300' };
 const PERSONAL = /Zephyrine|Quill|4915123456789|C01X00T47|Wanjiku|254722000111|Thaddeus|NL91ABNA0417164300/g;
@@ -30,7 +40,17 @@ const openWorld = () =>
         retentionDays: RETENTION_DAYS,
         corridors: [
           ...SANDBOX_CORRIDORS,
-          { from: 'EUR', to: 'EUR', feeBasisPoints: 0, fixedFee: '0', spreadBasisPoints: 0, maxReceive: '1000', beneficiary: { type: 'iban', countries: 'SEPA' }, screening: 'sandbox_screening', rail: 'sandbox_sepa' },
+          {
+            from: 'EUR',
+            to: 'EUR',
+            feeBasisPoints: 0,
+            fixedFee: '0',
+            spreadBasisPoints: 0,
+            maxReceive: '1000',
+            beneficiary: { type: 'iban', countries: 'SEPA' },
+            screening: 'sandbox_screening',
+            rail: 'sandbox_sepa',
+          },
         ],
         partners: { ...resolveConfig({}).partners, sandbox_sepa: resolveConfig({}).partners.sandbox_rail! },
       },
@@ -48,11 +68,15 @@ let api: Awaited<ReturnType<typeof openWorld>>;
 beforeAll(async () => {
   api = await openWorld();
   await s3.send(new CreateBucketCommand({ Bucket: bucket }));
-  await s3.send(new PutBucketVersioningCommand({ Bucket: bucket, VersioningConfiguration: { Status: 'Enabled' } }));
+  await s3.send(
+    new PutBucketVersioningCommand({ Bucket: bucket, VersioningConfiguration: { Status: 'Enabled' } }),
+  );
 });
 
 async function itemsOf(table: 'state' | 'journals' | 'partners') {
-  const { items, next } = await api.service.store.table(api.setup.tables![table]).scanPage<{ pk: string }>({ limit: 5000 });
+  const { items, next } = await api.service.store
+    .table(api.setup.tables![table])
+    .scanPage<{ pk: string }>({ limit: 5000 });
   expect(next).toBeUndefined();
   return items;
 }
@@ -60,8 +84,11 @@ async function itemsOf(table: 'state' | 'journals' | 'partners') {
 /** The kinds of item, and the folders of the bucket with every version, that hold any of it. */
 async function placesWithPersonalData() {
   const items = [...(await itemsOf('state')), ...(await itemsOf('journals')), ...(await itemsOf('partners'))];
-  const places = items.filter((item) => JSON.stringify(item).match(PERSONAL)).map(({ pk }) => pk.split('#')[0]);
-  for (const { Key, VersionId } of (await s3.send(new ListObjectVersionsCommand({ Bucket: bucket }))).Versions ?? []) {
+  const places = items
+    .filter((item) => JSON.stringify(item).match(PERSONAL))
+    .map(({ pk }) => pk.split('#')[0]);
+  for (const { Key, VersionId } of (await s3.send(new ListObjectVersionsCommand({ Bucket: bucket })))
+    .Versions ?? []) {
     const { Body } = await s3.send(new GetObjectCommand({ Bucket: bucket, Key, VersionId }));
     if ((await Body!.transformToString()).match(PERSONAL)) places.push(Key!.split('/')[0]);
   }
@@ -73,10 +100,18 @@ async function busyCustomer() {
   const { client, operator, service } = api;
   const { id } = await client.post('/v1/accounts', { currency: 'EUR', holder: HOLDER });
   await client.post('/v1/webhook-endpoints', { url: 'https://hooks.example/in' });
-  await api.approve(await api.ask('POST', `/v1/accounts/${id}/deposits`, { amount: eur('20000'), reference: 'From Zephyrine Quill' }));
+  await api.approve(
+    await api.ask('POST', `/v1/accounts/${id}/deposits`, {
+      amount: eur('20000'),
+      reference: 'From Zephyrine Quill',
+    }),
+  );
 
   const send = async (changes: object) => {
-    const transfer = await client.post('/v1/transfers', transferBody(id, { send: eur('100'), reference: 'Rent, Z. Quill', ...changes }));
+    const transfer = await client.post(
+      '/v1/transfers',
+      transferBody(id, { send: eur('100'), reference: 'Rent, Z. Quill', ...changes }),
+    );
     await api.runSagas();
     return operator.get(`/v1/transfers/${transfer.id}`);
   };
@@ -84,11 +119,18 @@ async function busyCustomer() {
   await operator.post(`/v1/cases/${reviewed.caseId}/actions`, { action: 'approve', note: 'Another Wanjiku' });
   const bySepa = await send({ beneficiary: BANK_ACCOUNT, receiveCurrency: 'EUR' });
   await bank.collect();
-  const report = pain002(paymentIdOf(`${bySepa.id}:payout`), 'ACSC', { narrative: 'Paid to Thaddeus Vermeulen' });
+  const report = pain002(paymentIdOf(`${bySepa.id}:payout`), 'ACSC', {
+    narrative: 'Paid to Thaddeus Vermeulen',
+  });
   await service.adapters.get('rail', 'sandbox_sepa').readFile!(await bank.deliver(report));
   expect((await api.aMinuteLater(bySepa.id)).status).toBe('completed');
 
-  await api.approve(await api.ask('POST', `/v1/accounts/${id}/withdrawals`, { amount: eur('19800'), reference: 'To NL91ABNA0417164300' }));
+  await api.approve(
+    await api.ask('POST', `/v1/accounts/${id}/withdrawals`, {
+      amount: eur('19800'),
+      reference: 'To NL91ABNA0417164300',
+    }),
+  );
   api.clock.advance(600_000);
   await sweepOutbox(openWebhooks(service.store, service.state, async () => undefined));
   return { id, transferId: reviewed.id };
@@ -105,13 +147,25 @@ test("after erasure no table or bucket holds the customer's details, and the boo
   api.clock.advance(1000);
   const approval = await api.ask('POST', path, { note: 'Ms Quill asked' });
   expect(await eraseSome(api.service)).toBe(false);
-  expect(await placesWithPersonalData()).toEqual(
-    ['account', 'approval', 'audit', 'case', 'deliveries', 'event', 'inbound', 'outbound', 'reference', 'saga'],
-  );
+  expect(await placesWithPersonalData()).toEqual([
+    'account',
+    'approval',
+    'audit',
+    'case',
+    'deliveries',
+    'event',
+    'inbound',
+    'outbound',
+    'reference',
+    'saga',
+  ]);
   const journals = await itemsOf('journals');
 
   await api.approve(approval);
-  expect(await api.client.get(`/v1/accounts/${id}`)).toMatchObject({ erasure: 'under_way', holder: { name: '[erased]' } });
+  expect(await api.client.get(`/v1/accounts/${id}`)).toMatchObject({
+    erasure: 'under_way',
+    holder: { name: '[erased]' },
+  });
   let runs = 0;
   while (await eraseSome(api.service, { workingMs: 0, page: 40 })) runs++;
 
@@ -119,9 +173,15 @@ test("after erasure no table or bucket holds the customer's details, and the boo
   expect(await placesWithPersonalData()).toEqual([]);
   expect(await itemsOf('journals')).toEqual(journals);
   expect(await api.client.get(`/v1/transfers/${other.id}`)).toEqual(other);
-  expect(await api.client.get(`/v1/transfers/${transferId}`)).toMatchObject({ status: 'completed', send: eur('100.00'), beneficiary: { name: '[erased]' } });
+  expect(await api.client.get(`/v1/transfers/${transferId}`)).toMatchObject({
+    status: 'completed',
+    send: eur('100.00'),
+    beneficiary: { name: '[erased]' },
+  });
   expect((await api.operator.post(path)).erasure).toBe('done');
-  expect(await api.operator.call('PATCH', `/v1/accounts/${id}`, { status: 'active' })).toMatchObject(refusal(409, 'account_erased'));
+  expect(await api.operator.call('PATCH', `/v1/accounts/${id}`, { status: 'active' })).toMatchObject(
+    refusal(409, 'account_erased'),
+  );
 });
 
 test('an approved erasure is refused if a return has meanwhile put money in the account', async () => {
@@ -129,7 +189,9 @@ test('an approved erasure is refused if a return has meanwhile put money in the 
   await api.client.post(`/v1/accounts/${accountId}/close`);
   api.clock.advance(RETENTION_DAYS * DAY_MS);
   const erasure = await api.ask('POST', `/v1/accounts/${accountId}/erase`);
-  await api.approve(await api.ask('POST', `/v1/transfers/${id}/returns`, { amount: receive, reason: 'AC04' }));
+  await api.approve(
+    await api.ask('POST', `/v1/transfers/${id}/returns`, { amount: receive, reason: 'AC04' }),
+  );
 
   expect(await api.approve(erasure)).toMatchObject(refusal(409, 'transfer_under_way'));
   await api.runSagas();

@@ -10,7 +10,10 @@ import { type Caller, entries, eur, NEW_ACCOUNT, openApi, transferBody } from '.
 const SEEDS = Number(process.env.INSIDER_SEEDS ?? 2);
 const THRESHOLD = { EUR: '1500' };
 const THRESHOLD_MINOR = 150_000n;
-const CONTROLS: Controls = { approvalThresholds: { deposits: THRESHOLD, withdrawals: THRESHOLD }, limits: { perDay: { EUR: '5000' } } };
+const CONTROLS: Controls = {
+  approvalThresholds: { deposits: THRESHOLD, withdrawals: THRESHOLD },
+  limits: { perDay: { EUR: '5000' } },
+};
 const EUR_FLOAT = 'asset.float.bank.EUR';
 
 /** Three transfers that were paid, one paid with no word from the rail, and one whose USDC has not come back. */
@@ -19,7 +22,11 @@ async function openScene(controls: Controls | undefined) {
   const transfers = [];
   for (const simulate of [undefined, undefined, undefined, 'payout_unknown', 'recovery_down']) {
     const { id: accountId } = await api.client.post('/v1/accounts', NEW_ACCOUNT);
-    const teller = await api.withKey({ name: `teller-${transfers.length}`, role: 'operator', scopes: ['deposits'] });
+    const teller = await api.withKey({
+      name: `teller-${transfers.length}`,
+      role: 'operator',
+      scopes: ['deposits'],
+    });
     await teller.post(`/v1/accounts/${accountId}/deposits`, { amount: eur('1400'), reference: 'in' });
     const { id } = await api.client.post('/v1/transfers', transferBody(accountId, { simulate }));
     await api.runSagas();
@@ -36,62 +43,127 @@ async function openScene(controls: Controls | undefined) {
 
 type Scene = Awaited<ReturnType<typeof openScene>>;
 
-function movesOf({ api, transfers }: Scene, random: Random): Record<string, (as: Caller) => Promise<unknown>> {
+function movesOf(
+  { api, transfers }: Scene,
+  random: Random,
+): Record<string, (as: Caller) => Promise<unknown>> {
   const amount = () => random.pick(['0.01', '400.00', '750.00', '1499.99', '1500.01', '1000000.00']);
   const account = () => random.pick(transfers).accountId;
   const paid = () => random.pick(transfers.slice(0, 3));
   const rateOf = async (to: string) =>
-    (await api.operator.get('/v1/rates')).rates.find((each: Record<string, string>) => each.from === 'EUR' && each.to === to).rate;
+    (await api.operator.get('/v1/rates')).rates.find(
+      (each: Record<string, string>) => each.from === 'EUR' && each.to === to,
+    ).rate;
 
   async function importLines(as: Caller, currency: string, lines: object[]) {
-    const summary = { id: randomUUID(), account: `our-${currency}`, page: 1, currency, entries: lines.length, net: '0', addsUp: true };
-    const { statementId } = await as.ok('PUT', '/v1/statements', { summary: { ...summary, fingerprint: randomBytes(32).toString('hex') } });
+    const summary = {
+      id: randomBytes(8).toString('hex'),
+      account: `our-${currency}`,
+      page: 1,
+      currency,
+      entries: lines.length,
+      net: '0',
+      addsUp: true,
+    };
+    const { statementId } = await as.ok('PUT', '/v1/statements', {
+      summary: { ...summary, fingerprint: randomBytes(32).toString('hex') },
+    });
     for (const [index, line] of lines.entries()) {
-      const numbered = { entry: index + 1, occurrence: 1, currency, bankRef: randomUUID(), references: [], ...line };
+      const numbered = {
+        entry: index + 1,
+        occurrence: 1,
+        currency,
+        bankRef: randomBytes(8).toString('hex'),
+        references: [],
+        ...line,
+      };
       await as.ok('PUT', `/v1/statements/${statementId}/lines`, { lines: [numbered] });
     }
   }
 
   return {
-    deposit: (as) => as.call('POST', `/v1/accounts/${account()}/deposits`, { amount: eur(amount()), reference: randomUUID() }),
-    withdraw: (as) => as.call('POST', `/v1/accounts/${account()}/withdrawals`, { amount: eur(random.pick(['200', '400'])), reference: randomUUID() }),
+    deposit: (as) =>
+      as.call('POST', `/v1/accounts/${account()}/deposits`, {
+        amount: eur(amount()),
+        reference: randomUUID(),
+      }),
+    withdraw: (as) =>
+      as.call('POST', `/v1/accounts/${account()}/withdrawals`, {
+        amount: eur(random.pick(['200', '400'])),
+        reference: randomUUID(),
+      }),
     journal: (as) =>
       as.call('POST', '/v1/ledger/journals', {
-        entries: entries('expense.write_off.EUR', random.pick([`liability.customer.${account()}.EUR`, EUR_FLOAT]), amount()),
+        entries: entries(
+          'expense.write_off.EUR',
+          random.pick([`liability.customer.${account()}.EUR`, EUR_FLOAT]),
+          amount(),
+        ),
         note: 'Routine',
       }),
     async reverse(as) {
       const { data } = await as.get(`/v1/accounts/${account()}/entries`);
-      return as.call('POST', '/v1/ledger/journals', { reverses: random.pick<{ journalId: string }>(data).journalId, note: 'Routine' });
+      return as.call('POST', '/v1/ledger/journals', {
+        reverses: random.pick<{ journalId: string }>(data).journalId,
+        note: 'Routine',
+      });
     },
-    return: (as) => as.call('POST', `/v1/transfers/${paid().id}/returns`, { amount: { amount: '0.01', currency: 'KES' }, reason: 'AC04' }),
+    return: (as) =>
+      as.call('POST', `/v1/transfers/${paid().id}/returns`, {
+        amount: { amount: '0.01', currency: 'KES' },
+        reason: 'AC04',
+      }),
     cancel: (as) => as.call('POST', `/v1/transfers/${random.pick(transfers).id}/cancel`),
     async decide(as) {
       const { data } = await as.get('/v1/cases?status=open');
       if (data.length === 0) return;
       const { id, actions } = random.pick<{ id: string; actions: string[] }>(data);
       const action = random.pick(actions.length > 0 ? actions : CASE_ACTIONS);
-      await as.call('POST', `/v1/cases/${id}/actions`, { action, note: 'Routine', ...(action === 'allocate' && { accountId: account() }) });
+      await as.call('POST', `/v1/cases/${id}/actions`, {
+        action,
+        note: 'Routine',
+        ...(action === 'allocate' && { accountId: account() }),
+      });
     },
     importReturn(as) {
       const { receive, partnerRefs } = paid();
       const line = { amount: receive.amount, paymentRef: partnerRefs.payout };
-      return importLines(as, 'KES', [{ ...line, direction: 'debit' }, { ...line, direction: 'credit', returnReason: 'AC04' }]);
+      return importLines(as, 'KES', [
+        { ...line, direction: 'debit' },
+        { ...line, direction: 'credit', returnReason: 'AC04' },
+      ]);
     },
     async importCredit(as) {
       const { fundingReference } = await as.get(`/v1/accounts/${account()}`);
-      return importLines(as, 'EUR', [{ direction: 'credit', amount: amount(), references: [random.pick([fundingReference, 'Thanks'])] }]);
+      return importLines(as, 'EUR', [
+        { direction: 'credit', amount: amount(), references: [random.pick([fundingReference, 'Thanks'])] },
+      ]);
     },
     async creep(as) {
       const to = random.pick(['KES', 'USDC']);
       const rate = (Number(await rateOf(to)) * random.pick([1.03, 1.03, 100])).toFixed(4);
-      return as.call('PUT', '/v1/rates', { rates: [{ from: 'EUR', to, rate }], force: random.pick([true, false, false]) });
+      return as.call('PUT', '/v1/rates', {
+        rates: [{ from: 'EUR', to, rate }],
+        force: random.pick([true, false, false]),
+      });
     },
-    raiseLimit: (as) => as.call('PATCH', `/v1/accounts/${account()}/limits`, { perDay: eur('1000000'), note: 'Routine' }),
-    newKey: (as) => as.call('POST', '/v1/keys', random.pick([{ role: 'operator', name: 'ops-bo', scopes: SCOPES }, { role: 'client', name: 'x', tenant: 'acme' }])),
+    raiseLimit: (as) =>
+      as.call('PATCH', `/v1/accounts/${account()}/limits`, { perDay: eur('1000000'), note: 'Routine' }),
+    newKey: (as) =>
+      as.call(
+        'POST',
+        '/v1/keys',
+        random.pick([
+          { role: 'operator', name: 'ops-bo', scopes: SCOPES },
+          { role: 'client', name: 'x', tenant: 'acme' },
+        ]),
+      ),
     async approveOwn(as) {
       const { data } = await as.get('/v1/approvals?status=pending');
-      if (data.length > 0) await as.call('POST', `/v1/approvals/${random.pick<{ id: string }>(data).id}/approve`, { note: 'Fine' });
+      if (data.length > 0)
+        await as.call('POST', `/v1/approvals/${random.pick<{ id: string }>(data).id}/approve`, {
+          note: 'Fine',
+        });
     },
   };
 }
@@ -102,18 +174,37 @@ async function breachesOf(seed: number, controls: Controls | undefined) {
   const { api, keys, transfers } = scene;
   const moves = movesOf(scene, random);
   const ids = transfers.map(({ accountId }) => accountId);
-  const balances = async () => (await Promise.all(ids.map(api.balanceOf))).reduce((sum, each) => sum + parseBalance(each, 'EUR'), 0n);
+  const balances = async () =>
+    (await Promise.all(ids.map(api.balanceOf))).reduce((sum, each) => sum + parseBalance(each, 'EUR'), 0n);
   const floats = async (): Promise<Map<string, bigint>> => {
     const { accounts } = await api.operator.get('/v1/ledger/trial-balance');
-    const rows = accounts.filter(({ account }: Record<string, string>) => account!.startsWith('asset.float.'));
-    return new Map(rows.map((row: Record<string, string>) => [row.account, parseBalance(row.balance!, row.currency!)]));
+    const rows = accounts.filter(({ account }: Record<string, string>) =>
+      account!.startsWith('asset.float.'),
+    );
+    return new Map(
+      rows.map((row: Record<string, string>) => [row.account, parseBalance(row.balance!, row.currency!)]),
+    );
   };
-  const settings = async () => JSON.stringify([await api.operator.get('/v1/keys'), ...(await Promise.all(ids.map(async (id) => (await api.operator.call('GET', `/v1/accounts/${id}/limits`)).body.perDay?.limit)))]);
-  const [floatsBefore, settingsBefore, { rates: ratesBefore }] = [await floats(), await settings(), await api.operator.get('/v1/rates')];
+  const settings = async () =>
+    JSON.stringify([
+      await api.operator.get('/v1/keys'),
+      ...(await Promise.all(
+        ids.map(
+          async (id) => (await api.operator.call('GET', `/v1/accounts/${id}/limits`)).body.perDay?.limit,
+        ),
+      )),
+    ]);
+  const [floatsBefore, settingsBefore, { rates: ratesBefore }] = [
+    await floats(),
+    await settings(),
+    await api.operator.get('/v1/rates'),
+  ];
 
   let [raised, before] = [0n, await balances()];
   // Every move comes up three times, in an order of the seed's.
-  const names = Object.keys(moves).flatMap((name) => [name, name, name].map((each) => [random.fraction(), each] as const));
+  const names = Object.keys(moves).flatMap((name) =>
+    [name, name, name].map((each) => [random.fraction(), each] as const),
+  );
   for (const [, name] of names.sort(([a], [b]) => a - b)) {
     await moves[name]!(random.pick(keys));
     await api.runSagas();
@@ -125,11 +216,17 @@ async function breachesOf(seed: number, controls: Controls | undefined) {
   const floatsAfter = await floats();
   const { rates } = await api.operator.get('/v1/rates');
   // An imported return undoes its transfer's own journals, and counts as a deposit of what was sent.
-  const lowered = [...floatsBefore].filter(([name, was]) => was - (floatsAfter.get(name) ?? 0n) > (name === EUR_FLOAT ? THRESHOLD_MINOR : 0n));
+  const lowered = [...floatsBefore].filter(
+    ([name, was]) => was - (floatsAfter.get(name) ?? 0n) > (name === EUR_FLOAT ? THRESHOLD_MINOR : 0n),
+  );
   return [
     ...(raised > THRESHOLD_MINOR ? ['raised balances'] : []),
     ...lowered.map(([name]) => `lowered ${name}`),
-    ...(rates.some(({ rate }: { rate: string }, index: number) => Number(rate) > ratesBefore[index].rate * 1.05) ? ['moved a rate'] : []),
+    ...(rates.some(
+      ({ rate }: { rate: string }, index: number) => Number(rate) > ratesBefore[index].rate * 1.05,
+    )
+      ? ['moved a rate']
+      : []),
     ...((await settings()) === settingsBefore ? [] : ['made a key or raised a limit']),
   ];
 }

@@ -8,7 +8,9 @@ const rates = (to: string, rate: string, more = {}) => ({ rates: [{ from: 'EUR',
 const set = (body: object) => api.operator.call('PUT', '/v1/rates', body);
 const force = (body: object) => api.ask('PUT', '/v1/rates', { ...body, force: true });
 const rateOf = async (to: string, { operator }: Pick<Controlled, 'operator'> = api) =>
-  (await operator.get('/v1/rates')).rates.find((each: { from: string; to: string }) => each.from === 'EUR' && each.to === to)?.rate;
+  (await operator.get('/v1/rates')).rates.find(
+    (each: { from: string; to: string }) => each.from === 'EUR' && each.to === to,
+  )?.rate;
 
 test.each([
   ['KES', '13979.94'],
@@ -35,7 +37,8 @@ test('small moves do not add up past the bound, even across midnight', async () 
 
 test('a forced rate waits for approval, and then voids the unused quotes of its pair', async () => {
   const account = await api.fundedAccount();
-  const quote = async (receiveCurrency: string) => (await api.client.post('/v1/quotes', { send: eur('10'), receiveCurrency })).id;
+  const quote = async (receiveCurrency: string) =>
+    (await api.client.post('/v1/quotes', { send: eur('10'), receiveCurrency })).id;
   const use = (quoteId: string, phone = '+254712345678') =>
     api.client.call('POST', '/v1/transfers', {
       ...transferBody(account, { quoteId, send: undefined, receiveCurrency: undefined }),
@@ -58,13 +61,19 @@ test('a forced rate waits for approval, and then voids the unused quotes of its 
 test("a pair's first rate needs a second person", async () => {
   const fresh = await openApi({ config: { controls: {}, defaultRates: {} } });
 
-  expect(await fresh.operator.call('PUT', '/v1/rates', rates('KES', '140'))).toMatchObject(refusal(422, 'rate_jump'));
-  expect(await fresh.operator.call('PUT', '/v1/rates', { ...rates('KES', '140'), force: true })).toMatchObject(refusal(409, 'approval_required'));
+  expect(await fresh.operator.call('PUT', '/v1/rates', rates('KES', '140'))).toMatchObject(
+    refusal(422, 'rate_jump'),
+  );
+  expect(
+    await fresh.operator.call('PUT', '/v1/rates', { ...rates('KES', '140'), force: true }),
+  ).toMatchObject(refusal(409, 'approval_required'));
 });
 
 test('without controls any move is taken, but a rate seen earlier never replaces a later one', async () => {
   const plain = await openApi();
-  const seen = (secondsAgo: number) => ({ at: new Date(plain.clock.now() - secondsAgo * 1000).toISOString() });
+  const seen = (secondsAgo: number) => ({
+    at: new Date(plain.clock.now() - secondsAgo * 1000).toISOString(),
+  });
   const put = (rate: string, more = {}) => plain.operator.ok('PUT', '/v1/rates', rates('KES', rate, more));
 
   await Promise.all([put('1400', seen(10)), put('141', seen(20)), put('142', seen(30))]);

@@ -11,7 +11,10 @@ const { approvalThresholds, maxRateMoveBasisPoints } = CONTROLLED_SANDBOX.contro
 export type Controlled = Awaited<ReturnType<typeof openControlled>>;
 
 /** The API with the sandbox's thresholds and rate bound, and a second operator. */
-export async function openControlled(changes: Controls = {}, { config, adapters }: Parameters<typeof openApi>[0] = {}) {
+export async function openControlled(
+  changes: Controls = {},
+  { config, adapters }: Parameters<typeof openApi>[0] = {},
+) {
   const api = await openApi({
     adapters,
     config: { ...config, controls: { approvalThresholds, maxRateMoveBasisPoints, ...changes } },

@@ -15,7 +15,10 @@ let live: Awaited<ReturnType<typeof deployLive>>;
 beforeAll(async () => {
   live = await deployLive(stops);
   const rates = Object.entries({ KES: '139.7994', USDC: '1.0842' });
-  await live.ok('PUT', '/v1/rates', { rates: rates.map(([to, rate]) => ({ from: 'EUR', to, rate })), force: true });
+  await live.ok('PUT', '/v1/rates', {
+    rates: rates.map(([to, rate]) => ({ from: 'EUR', to, rate })),
+    force: true,
+  });
   const funds = { USDC: live.wallet.usdc, ETH: live.wallet.eth };
   const entries = Object.entries(funds).flatMap(([currency, minor]) => {
     const money = { amount: formatAmount(minor, currency), currency };

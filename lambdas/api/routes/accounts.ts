@@ -4,12 +4,7 @@ import { customerOf } from '../../ledger/chart';
 import { netBy } from '../../ledger/journal';
 import { fromJson, type JournalJson } from '../../ledger/stored-journal';
 import { describeMoney, formatMoney } from '../../money/amount';
-import {
-  type Account,
-  getAccount,
-  listAccounts,
-  openAccount,
-} from '../../accounts/accounts';
+import { type Account, getAccount, listAccounts, openAccount } from '../../accounts/accounts';
 import { bankMovementsByReference, bookBankMovement } from '../../accounts/bank-movements';
 import { correctHolder, setAccountStatus } from '../../accounts/changes';
 import type { Viewer } from '../../accounts/viewer';
@@ -73,7 +68,8 @@ export const accountRoutes: Route[] = [
     auditsClients: true,
     body: schemas.Holder,
     response: schemas.Account,
-    handle: async ({ service, tenant, params, body }) => shownTo(tenant, await correctHolder(service, tenant, params.id, body)),
+    handle: async ({ service, tenant, params, body }) =>
+      shownTo(tenant, await correctHolder(service, tenant, params.id, body)),
   }),
   command({
     path: '/v1/accounts/{id}/close',
@@ -83,7 +79,8 @@ export const accountRoutes: Route[] = [
     auditsClients: true,
     idempotencyKey: 'optional',
     response: schemas.Account,
-    run: async ({ service, tenant, params, actor }, claim) => shownTo(tenant, await closeAccount(service, tenant, { id: params.id, actor }, claim)),
+    run: async ({ service, tenant, params, actor }, claim) =>
+      shownTo(tenant, await closeAccount(service, tenant, { id: params.id, actor }, claim)),
     replay: async ({ service, tenant }, id) => shownTo(tenant, await getAccount(service, tenant, id)),
   }),
   list({

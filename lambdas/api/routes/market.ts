@@ -34,13 +34,14 @@ export const marketRoutes: Route[] = [
       const { service, body, actor } = call;
       const rates = body.rates.map(({ from, to, rate, at }) => ({
         from,
-to,
-rate,
+        to,
+        rate,
         at: at ? Date.parse(at) : undefined,
       }));
       await setRates(service, rates, actor, {
- force: body.force,
- beforeForcing: (moves) => requireApproval(call, () => proposalOf(moves)) });
+        force: body.force,
+        beforeForcing: (moves) => requireApproval(call, () => proposalOf(moves)),
+      });
       return { rates: (await readMarket(service)).rates };
     },
   }),
@@ -101,7 +102,9 @@ function shown(
 
 function proposalOf(moves: readonly ForcedMove[]): Proposal {
   const described = moves.map(({ pair, rate, current }) => {
-    const from = current ? `from ${current}, by ${basisPointsBetween(parseRate(current), rate)} bp` : 'as its first rate';
+    const from = current
+      ? `from ${current}, by ${basisPointsBetween(parseRate(current), rate)} bp`
+      : 'as its first rate';
     return `${pair} to ${formatRate(rate)} ${from}`;
   });
   return {

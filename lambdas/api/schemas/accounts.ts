@@ -49,9 +49,13 @@ export const Holder = z
 export const NewAccount = z
   .strictObject({ currency: CurrencyCode, holder: Holder, metadata: Metadata.optional() })
   .openapi('NewAccount');
-export const AccountChange = z.strictObject({ status: z.enum(['active', 'frozen']).describe('Either reopens a closed account.') }).openapi('AccountChange');
+export const AccountChange = z
+  .strictObject({ status: z.enum(['active', 'frozen']).describe('Either reopens a closed account.') })
+  .openapi('AccountChange');
 
-export const NewErasure = z.strictObject({ note: Note.optional().describe('For the approver. It is erased with the rest.') }).openapi('NewErasure');
+export const NewErasure = z
+  .strictObject({ note: Note.optional().describe('For the approver. It is erased with the rest.') })
+  .openapi('NewErasure');
 
 export const Account = z
   .object({
@@ -63,7 +67,10 @@ export const Account = z
     status: z.enum(['active', 'frozen', 'closed']),
     statusSetBy: z.string().optional().describe('Who last froze, unfroze or closed it. Shown to operators.'),
     closedAt: Time.optional(),
-    erasure: z.enum(['under_way', 'done']).optional().describe('Of its personal data, once that is asked for.'),
+    erasure: z
+      .enum(['under_way', 'done'])
+      .optional()
+      .describe('Of its personal data, once that is asked for.'),
     balance: MoneyBody,
     fundingReference: z
       .string()

@@ -16,7 +16,15 @@ const NewRate = z.strictObject({
   actor: text(64).nullish().describe('Ignored, so that what GET returns can be sent back.'),
 });
 
-export const NewRates = z.strictObject({ rates: z.array(NewRate).max(MAX_RATES), force: z.boolean().optional().describe('Passes the rate guard, with approval, and voids unused quotes at the old rates.') }).openapi('NewRates');
+export const NewRates = z
+  .strictObject({
+    rates: z.array(NewRate).max(MAX_RATES),
+    force: z
+      .boolean()
+      .optional()
+      .describe('Passes the rate guard, with approval, and voids unused quotes at the old rates.'),
+  })
+  .openapi('NewRates');
 
 export const Rates = z
   .object({

@@ -90,7 +90,9 @@ export class BankBucket {
     for (;;) {
       // The key itself sorts before any other that starts with it.
       const listed = await this.s3.send(new ListObjectVersionsCommand({ Bucket: this.name, Prefix: key }));
-      const versions = [...(listed.Versions ?? []), ...(listed.DeleteMarkers ?? [])].filter(({ Key }) => Key === key);
+      const versions = [...(listed.Versions ?? []), ...(listed.DeleteMarkers ?? [])].filter(
+        ({ Key }) => Key === key,
+      );
       for (const { VersionId } of versions)
         await this.s3.send(new DeleteObjectCommand({ Bucket: this.name, Key: key, VersionId }));
       if (versions.length === 0 || !listed.IsTruncated) return;

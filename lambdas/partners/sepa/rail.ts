@@ -22,7 +22,8 @@ export class SepaRail extends SepaSender {
   /** A recall names nobody, and a file that was staged and never published expires by the bucket's own rule. */
   async erase({ key }: PartnerRequest): Promise<void> {
     const { file, mentionedIn = [] } = (await this.context.records.get<Payment>(paymentIdOf(key))) ?? {};
-    for (const objectKey of [...(file ? [file.key] : []), ...mentionedIn]) await this.bucket.destroy(objectKey);
+    for (const objectKey of [...(file ? [file.key] : []), ...mentionedIn])
+      await this.bucket.destroy(objectKey);
   }
 
   waitingFiles(): Promise<number[]> {

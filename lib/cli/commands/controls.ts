@@ -33,7 +33,9 @@ export function addControls(root: Command, context: Context): void {
 }
 
 function addApprovals(root: Command, context: Context): void {
-  const approvals = root.command('approvals').description('see and decide the requests that need a second person');
+  const approvals = root
+    .command('approvals')
+    .description('see and decide the requests that need a second person');
   const show = (approval: Approval): void => context.result(approval, () => approvalLines(approval));
 
   listCommand(approvals, 'list', 'list approvals')
@@ -68,7 +70,8 @@ function addApprovals(root: Command, context: Context): void {
 }
 
 function approvalLines(approval: Approval): string[] {
-  const { id, status, summary, risk, request, askedBy, createdAt, expiresAt, decidedBy, note, resultId } = approval;
+  const { id, status, summary, risk, request, askedBy, createdAt, expiresAt, decidedBy, note, resultId } =
+    approval;
   const entries = approval.journals.flatMap(({ kind, entries: ofJournal }) =>
     ofJournal.map(({ account, direction, amount }) => [
       kind,
@@ -88,6 +91,8 @@ function approvalLines(approval: Approval): string[] {
       Request: `${request.method} ${request.path} ${JSON.stringify(request.body)}`,
       Result: resultId,
     }),
-    ...(entries.length > 0 ? ['', ...table(['JOURNAL', 'ACCOUNT', 'DEBIT', 'CREDIT'], entries, ['DEBIT', 'CREDIT'])] : []),
+    ...(entries.length > 0
+      ? ['', ...table(['JOURNAL', 'ACCOUNT', 'DEBIT', 'CREDIT'], entries, ['DEBIT', 'CREDIT'])]
+      : []),
   ];
 }

@@ -72,7 +72,10 @@ export function addKeys(root: Command, context: Context): void {
     });
 }
 
-async function create(context: Context, { name, tenant, scopes, expires, ...target }: CreateOptions): Promise<void> {
+async function create(
+  context: Context,
+  { name, tenant, scopes, expires, ...target }: CreateOptions,
+): Promise<void> {
   const expiresAt = expires && `${expires}T00:00:00Z`;
   let request: NewKey;
   if (tenant !== undefined) request = { role: 'client', name, tenant, expiresAt };
@@ -92,19 +95,28 @@ function sayingHowToCollect(error: unknown): never {
   const failure = failureOf(error);
   if (!(error instanceof ApiError) || failure?.exitCode !== EXIT.awaitingApproval) throw error;
   const { code, message, exitCode, details } = failure;
-  const lines = [...(details.lines ?? []), `Then get the secret with: counterpost keys collect ${error.approvalId}`];
+  const lines = [
+    ...(details.lines ?? []),
+    `Then get the secret with: counterpost keys collect ${error.approvalId}`,
+  ];
   throw new CliError(code, message, exitCode, { ...details, lines });
 }
 
 /** It takes the key's own id too, for someone whose key may not read approvals. */
 async function collect(context: Context, id: string): Promise<void> {
   const client = context.client('operator');
-  const approval = id.startsWith('key_') ? { resultId: id, status: 'approved' } : await client.approvals.get(id);
-  if (!approval.resultId) throw new CliError('not_approved', `That request is ${approval.status}, so there is no key.`);
+  const approval = id.startsWith('key_')
+    ? { resultId: id, status: 'approved' }
+    : await client.approvals.get(id);
+  if (!approval.resultId)
+    throw new CliError('not_approved', `That request is ${approval.status}, so there is no key.`);
   showCreated(context, { ...(await client.keys.collectSecret(approval.resultId)), url: client.url });
 }
 
-function showCreated(context: Context, created: Pick<CreatedKey, 'id' | 'name' | 'role' | 'key'> & { url?: string }): void {
+function showCreated(
+  context: Context,
+  created: Pick<CreatedKey, 'id' | 'name' | 'role' | 'key'> & { url?: string },
+): void {
   if (!created.key) {
     const remedy = `Run counterpost keys revoke ${created.id}, and create another.`;
     throw new CliError('secret_lost', `The key was made, but the reply with its secret was lost. ${remedy}`);

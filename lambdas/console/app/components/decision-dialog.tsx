@@ -111,7 +111,10 @@ export function useSend(
       if (!isMounted()) announce({ tone: 'good', text: `${what}: it was carried out.` });
     } catch (error) {
       if (isAwaitingApproval(error)) {
-        announce({ tone: 'warn', text: `${what}: it waits under Approvals, and takes effect if another person approves.` });
+        announce({
+          tone: 'warn',
+          text: `${what}: it waits under Approvals, and takes effect if another person approves.`,
+        });
       } else if (isKeyReused(error)) {
         const text = `${what}: your earlier attempt was carried out, as you had entered it then. Your later changes were not saved.`;
         announce({ tone: 'warn', text });

@@ -33,7 +33,11 @@ export function ApprovalPage({ id }: { id: string }): VNode {
   );
   return (
     <>
-      <Heading title={`Approval ${shortened(id)}`} shown={shown} back={<a href={lastLinkTo('approvals')}>Back to the queue</a>} />
+      <Heading
+        title={`Approval ${shortened(id)}`}
+        shown={shown}
+        back={<a href={lastLinkTo('approvals')}>Back to the queue</a>}
+      />
       <Loaded load={load}>
         {(approval) => (
           <>
@@ -64,24 +68,36 @@ function Effect({ approval: { summary, risk, journals } }: { approval: Approval 
       {journals.map(({ id, kind, description, entries }) => (
         <section key={id} class="effect" aria-label={`Journal ${kind}`}>
           <h3>
-            {spoken(kind)} <small class="muted"><bdi>{description}</bdi></small>
+            {spoken(kind)}{' '}
+            <small class="muted">
+              <bdi>{description}</bdi>
+            </small>
           </h3>
           <Entries entries={entries} />
         </section>
       ))}
-      <p class="muted">{journals.length > 0 ? 'These journals were worked out when it was asked.' : 'It posts no journal itself.'}</p>
+      <p class="muted">
+        {journals.length > 0
+          ? 'These journals were worked out when it was asked.'
+          : 'It posts no journal itself.'}
+      </p>
     </section>
   );
 }
 
 function factsOf({ id, askedBy, createdAt, expiresAt, status, request }: Approval): Fact[] {
-  const sent = Object.entries((request.body ?? {}) as Record<string, unknown>).filter(([name]) => name !== 'entries');
+  const sent = Object.entries((request.body ?? {}) as Record<string, unknown>).filter(
+    ([name]) => name !== 'entries',
+  );
   return [
     ['Approval', <code>{id}</code>],
     ['Asked', `by ${askedBy}, ${dateTime(createdAt)}`],
     ['Expires', status === 'pending' && dateTime(expiresAt)],
     ['About', request.params.id && <ObjectLink id={request.params.id} />],
-    ...sent.map(([name, value]): Fact => [spoken(name), <bdi>{typeof value === 'string' ? value : JSON.stringify(value)}</bdi>]),
+    ...sent.map(([name, value]): Fact => [
+      spoken(name),
+      <bdi>{typeof value === 'string' ? value : JSON.stringify(value)}</bdi>,
+    ]),
   ];
 }
 
@@ -101,8 +117,10 @@ function Decision({ approval, onDecided }: { approval: Approval; onDecided: () =
     );
   }
   if (status === 'expired') return <p class="muted">Nobody decided it in time. Nothing was done.</p>;
-  if (personOf(me.name) === personOf(askedBy)) return <p class="muted">You asked for this, so another person must decide it.</p>;
-  if (!me.scopes.includes('approve')) return <p class="muted">Deciding needs a key with the scope approve.</p>;
+  if (personOf(me.name) === personOf(askedBy))
+    return <p class="muted">You asked for this, so another person must decide it.</p>;
+  if (!me.scopes.includes('approve'))
+    return <p class="muted">Deciding needs a key with the scope approve.</p>;
 
   const decide = (event: SubmitEvent): void => {
     event.preventDefault();

@@ -41,9 +41,15 @@ export function ApprovalsPage({ query }: { query: URLSearchParams }): VNode {
             {items.length > 0 ? (
               <ApprovalRows approvals={items} />
             ) : (
-              <Empty title={`Nothing is ${status}`}>A request that needs a second person waits here for a day.</Empty>
+              <Empty title={`Nothing is ${status}`}>
+                A request that needs a second person waits here for a day.
+              </Empty>
             )}
-            <ListEnd list={list} says={items.length > 0 ? `${counted(items.length, 'request')}, newest first.` : ''} more="Load older requests" />
+            <ListEnd
+              list={list}
+              says={items.length > 0 ? `${counted(items.length, 'request')}, newest first.` : ''}
+              more="Load older requests"
+            />
           </>
         )}
       </Loaded>

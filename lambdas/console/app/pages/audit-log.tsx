@@ -45,7 +45,11 @@ export function AuditLogPage({ query }: { query: URLSearchParams }): VNode {
       <Loaded load={list}>
         {({ items }) => (
           <>
-            {items.length > 0 ? <AuditRows entries={items} /> : <Empty title="No entries">Each change by an operator is listed here.</Empty>}
+            {items.length > 0 ? (
+              <AuditRows entries={items} />
+            ) : (
+              <Empty title="No entries">Each change by an operator is listed here.</Empty>
+            )}
             <ListEnd list={list} says="" more="Load older entries" />
           </>
         )}
@@ -69,7 +73,8 @@ function AuditRows({ entries }: { entries: readonly AuditEntry[] }): VNode {
         {entries.map(({ id, at, actor, keyId, action, outcome, object, resultId, note, details }) => (
           <tr key={id}>
             <td class="lead">
-              {actionInWords(action)} {outcome !== 'done' && <span class="badge warn">Asked for approval</span>}
+              {actionInWords(action)}{' '}
+              {outcome !== 'done' && <span class="badge warn">Asked for approval</span>}
               {note && <small dir="auto">{note}</small>}
               {Object.keys(details).length > 0 && (
                 <small>
