@@ -1,6 +1,6 @@
 import { chart } from '../lambdas/ledger/chart';
 import type { CounterpostProps } from '../lib';
-import { SANDBOX_CORRIDORS } from '../lib/constructs/partners/sandbox';
+import { DEFAULT_SANDBOX_CORRIDORS } from '../lib/constructs/partners/sandbox';
 
 const TEN_THOUSAND = { EUR: '10000', GBP: '10000', USD: '10000' };
 
@@ -8,7 +8,7 @@ const TEN_THOUSAND = { EUR: '10000', GBP: '10000', USD: '10000' };
 export const SANDBOX_FLOATS = {
   [chart.chainFloat('USDC')]: { low: '100000' },
   ...Object.fromEntries(
-    SANDBOX_CORRIDORS.map(({ to, floatAccount = chart.bankFloat(to), maxReceive }) => [
+    DEFAULT_SANDBOX_CORRIDORS.map(({ to, floatAccount = chart.bankFloat(to), maxReceive }) => [
       floatAccount,
       { low: `${BigInt(maxReceive) * 100n}` },
     ]),
