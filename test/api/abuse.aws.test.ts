@@ -14,6 +14,8 @@ jest.setTimeout(Math.max(240_000, 6_000 * RUNS));
 
 // Reads come last, to meet whatever the writes have stored.
 const IN_ORDER = ROUTES.toSorted((a, b) => Number(a.method === 'get') - Number(b.method === 'get'));
+// On this stack, which has no controls, these can only refuse.
+const NEEDS_CONTROLS = /\/(limits$|secret$|approvals\/)/;
 const FOR_CLIENTS = IN_ORDER.filter(({ access }) => access && !access.startsWith('operator'));
 
 let api: Api;
@@ -195,7 +197,8 @@ describe('no input gives a server error, and a refusal writes nothing', () => {
       if (await search(route, caller, known, expectNoServerError)) succeeded.add(route.operationId);
     }
     // Requests that all failed validation would show little.
-    expect(succeeded.size).toBeGreaterThan(IN_ORDER.length * 0.75);
+    const possible = IN_ORDER.filter(({ path }) => !NEEDS_CONTROLS.test(path));
+    expect(succeeded.size).toBeGreaterThan(possible.length * 0.75);
   });
 
   test('with a cursor that points anywhere', async () => {

@@ -84,17 +84,23 @@ function TrippedBreaker({ breaker, onReopened }: { breaker: Breaker; onReopened:
       <h2>
         {rail} <span class="badge bad">Paused</span>
       </h2>
-      <p>
-        {failures} payouts in a row failed, so the breaker paused {pausedCorridors.join(', ')} on{' '}
-        {dateTime(trippedAt ?? '')}. Reopening a corridor sends every transfer that waits in it.
+      <p class="notice bad" role="alert">
+        {failures} payouts in a row failed, so the breaker paused this rail's corridors. Reopening one sends
+        every transfer that waits in it.
       </p>
-      <ul>
-        {transferIds.map((id) => (
-          <li key={id}>
-            <a href={`#/transfers/${id}`}>{id}</a>
-          </li>
-        ))}
-      </ul>
+      <Facts
+        facts={[
+          ['Paused since', trippedAt && dateTime(trippedAt)],
+          [
+            'Failed',
+            transferIds.map((id) => (
+              <div key={id}>
+                <a href={`#/transfers/${id}`}>{id}</a>
+              </div>
+            )),
+          ],
+        ]}
+      />
       <Failure message={task.error} />
       {me.scopes.includes('ledger') ? (
         <div class="buttons">
