@@ -2,7 +2,7 @@ import { eventWrite } from '../events/outbox';
 import { chart } from '../ledger/chart';
 import { buildJournal, credit, debit } from '../ledger/journal';
 import { BALANCE_REFUSALS } from '../ledger/manual';
-import { formatMoney, type Money, type MoneyJson } from '../money/amount';
+import { describeMoney, formatMoney, type Money, type MoneyJson } from '../money/amount';
 import { isoTime } from '../store/clock';
 import { newId } from '../store/ids';
 import { type Claim, commitRequest, Refusal } from '../store/request';
@@ -33,6 +33,8 @@ export type BankMovementRequest = Pick<BankMovement, 'kind' | 'accountId' | 'ref
   readonly amount: Money;
   /** The ledger account of the bank account. @default the currency's bank float */
   readonly floatAccount?: string;
+  /** A statement shows the money, so the reference and amount can be no other customer's. */
+  readonly isFromStatement?: boolean;
 };
 
 export interface PreparedMovement {
@@ -42,6 +44,7 @@ export interface PreparedMovement {
 
 interface Marker extends Key {
   readonly movement: BankMovement;
+  readonly isFromStatement?: boolean;
 }
 
 const REFERENCE_USED = 'reference_used';
@@ -88,11 +91,17 @@ export async function prepareMovement(
       'amount.currency',
     );
   }
-  const earlier = (await markersOf(service, reference)).filter(
-    (each) => each.movement.accountId === accountId,
-  );
+  const markers = await markersOf(service, reference);
+  const earlier = markers.filter((each) => each.movement.accountId === accountId);
   for (const { movement } of earlier) {
     if (!(await isReversed(service, movement.id))) throw MOVEMENT_REFUSALS[REFERENCE_USED]();
+  }
+  for (const { movement, isFromStatement } of request.isFromStatement ? [] : markers) {
+    const isSame =
+      isFromStatement &&
+      kind === 'deposit' &&
+      describeMoney(movement.amount) === describeMoney(formatMoney(amount));
+    if (isSame && !(await isReversed(service, movement.id))) throw alreadyImported(movement.id);
   }
 
   const float = request.floatAccount ?? chart.bankFloat(currency);
@@ -119,6 +128,7 @@ export async function prepareMovement(
     // A reversal frees the reference. Of two bookings that follow the same one, the second finds its key taken.
     sk: filed === 0 ? accountId : `${accountId}#${filed}`,
     movement,
+    isFromStatement: request.isFromStatement,
   };
   const data = { transferId: '', version: 1, status: 'booked', accountId, reference };
   const deposited = { tenant, type: 'account.deposited', at: now, source: id };
@@ -162,13 +172,16 @@ async function unlessImported(service: AccountService, deposit: BankMovement): P
   const latest = await latestDeposits(service, deposit);
   const references = [deposit.reference, ...accountsQuotedIn(deposit.reference).map(fundingReferenceOf)];
   for (const journalId of latest.fromStatement ? await importedUnder(service, deposit, references) : []) {
-    if (await isReversed(service, journalId)) continue;
-    throw referenceUsed(
-      `A statement's credit of this amount with that reference was already deposited, as ${journalId}. ` +
-        "If this is another credit, book it under the bank's own reference for it.",
-    );
+    if (!(await isReversed(service, journalId))) throw alreadyImported(journalId);
   }
   return latestWrite(service, deposit, 'byHand', latest);
+}
+
+function alreadyImported(journalId: string): Refusal {
+  return referenceUsed(
+    `A statement's credit of this amount with that reference was already deposited, as ${journalId}. ` +
+      'If this is another credit, book it under a reference of its own.',
+  );
 }
 
 function referenceUsed(message: string): Refusal {

@@ -1,5 +1,6 @@
 import type { MoneyJson } from '../money/amount';
 import { isoTime } from '../store/clock';
+import { FORMAT_VERSION } from '../store/layout';
 import { startingWith } from '../store/table';
 import { attributeIs, type Key, refusedAs, type Write } from '../store/write';
 import { ACCOUNT_KEYS } from './layout';
@@ -39,7 +40,10 @@ export function latestWrite(
   const unchanged = seen[other]
     ? attributeIs(other, seen[other])
     : { expression: `attribute_not_exists(${other})` };
-  const update = { expression: `SET ${source} = :id`, values: { ':id': deposit.id } };
+  const update = {
+    expression: `SET ${source} = :id, v = :v`,
+    values: { ':id': deposit.id, ':v': FORMAT_VERSION },
+  };
   return refusedAs(OVERTAKEN, state.update(keyOf(deposit, 'latest'), update, unchanged));
 }
 

@@ -18,6 +18,12 @@ export function unitsOf(text: string): bigint | undefined {
   return whole === undefined ? undefined : BigInt(whole + fraction.padEnd(DECIMALS, '0'));
 }
 
+/** Reads back what `formatBankAmount` wrote. */
+export function signedUnitsOf(text: string): bigint {
+  const [whole = '', fraction = ''] = text.split('.');
+  return BigInt(whole + fraction.slice(0, DECIMALS).padEnd(DECIMALS, '0'));
+}
+
 export function readAmount(element: XmlElement): BankAmount {
   const text = element.content.trim();
   const units = unitsOf(text);

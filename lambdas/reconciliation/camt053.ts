@@ -7,8 +7,9 @@ import {
   type XmlElement,
 } from '../partners/iso20022/read-xml';
 import { type BankAmount, formatBankAmount, quoted, readCurrency, readSignedAmount } from './bank-amount';
-import { type Detail, type Entry, readDay, readDetail, readEntry, type ReportFlaw } from './camt053-entry';
-import { MAX_LINES, MAX_MEGABYTES, MAX_NAME_LENGTH, type Statement } from './statement';
+import { type Detail, readDetail, type ReportFlaw } from './camt053-detail';
+import { type Entry, readDay, readEntry } from './camt053-entry';
+import { MAX_LINES, MAX_MEGABYTES, MAX_NAME_LENGTH, MAX_STATEMENTS, type Statement } from './statement';
 
 const VERSIONS = ['camt.053.001.02', 'camt.053.001.04', 'camt.053.001.08'];
 const MAX_FLAWS = 20;
@@ -20,13 +21,30 @@ const PARENTS = new Map([
   ['TxDtls', 'NtryDtls'],
 ]);
 
+/** How much has been read. The documents of one archive share it, and so share the limits. */
+export interface Tally {
+  payments: number;
+  statements: number;
+}
+
+export function checkLimits({ payments, statements }: Tally): void {
+  const refuse = (limit: number, what: string): never => {
+    const over = `${limit.toLocaleString('en-US')} ${what}`;
+    throw new UnreadableFile(`The file has over ${over}. Ask the bank for shorter periods.`);
+  };
+  if (payments > MAX_LINES) refuse(MAX_LINES, 'payments');
+  if (statements > MAX_STATEMENTS) refuse(MAX_STATEMENTS, 'statements');
+}
+
 /** Reads a camt.053 in one pass, keeping only a small record of each entry. Throws `UnreadableFile`. */
-export async function readStatements(bytes: Bytes): Promise<Statement[]> {
+export async function readStatements(
+  bytes: Bytes,
+  tally: Tally = { payments: 0, statements: 0 },
+): Promise<Statement[]> {
   const statements: Statement[] = [];
   let entries: Entry[] = [];
   let details: Detail[] = [];
   let flaws: string[] = [];
-  let size = 0;
   const report: ReportFlaw = ({ line }, flaw) => flaws.push(`Line ${line}: ${flaw}`);
 
   const message = await readMessage(bytes, {
@@ -41,18 +59,16 @@ export async function readStatements(bytes: Bytes): Promise<Statement[]> {
       if (element.name === 'TxDtls') {
         details.push(readDetail(element, report));
       } else if (element.name === 'Ntry') {
-        entries.push(readEntry(element, { entry: entries.length + 1, details }, report));
-        size += Math.max(1, details.length);
+        const entry = readEntry(element, { entry: entries.length + 1, details }, report);
+        entries.push(entry);
+        tally.payments += Math.max(1, details.length, entry.lines.length);
         details = [];
       } else {
         statements.push(readStatement(element, element.parent, entries, flaws));
+        tally.statements++;
         [entries, flaws] = [[], []];
       }
-      if (size + details.length > MAX_LINES) {
-        throw new UnreadableFile(
-          `The file has over ${MAX_LINES.toLocaleString('en-US')} payments. Ask the bank for shorter periods.`,
-        );
-      }
+      checkLimits({ ...tally, payments: tally.payments + details.length });
       return true;
     },
   });

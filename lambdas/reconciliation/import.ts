@@ -1,12 +1,13 @@
 import { identify } from './identity';
-import type { MatchKind } from './matches';
-import type { LineResult } from './reconcile';
+import type { MatchKind } from './line';
+import type { LineResult } from './results';
 import { MAX_BATCH_LINES, type NumberedLine, type Statement, type StatementSummary } from './statement';
-import type { Registration, StatementBreak } from './statements';
+import type { Registration } from './statements';
 
 /** The stack's side of an import. A large statement fits no single request, so its caller drives it. */
 export interface Reconciler {
   register(summary: StatementSummary): Promise<Registration>;
+  /** Gives the results in the order of the lines. */
   reconcile(statementId: string, lines: readonly NumberedLine[]): Promise<readonly LineResult[]>;
 }
 
@@ -14,10 +15,12 @@ export interface ImportResult {
   /** False if the import found nothing that an earlier one had not. */
   readonly changed: boolean;
   readonly matched: Record<MatchKind, number>;
-  readonly breaks: (Partial<StatementBreak> & Pick<LineResult, 'transferId'> & { entry?: number })[];
+  readonly breaks: Partial<Pick<LineResult, 'entry' | 'reason' | 'caseId' | 'transferId' | 'isClosed'>>[];
 }
 
 const PARALLEL_BATCHES = 4;
+// The API takes a body of 64 KiB.
+const MAX_BATCH_BYTES = 60_000;
 
 export async function importStatement(
   reconciler: Reconciler,
@@ -27,27 +30,54 @@ export async function importStatement(
   const { summary, lines } = identify(statement);
   const { statementId, isNew, breaks } = await reconciler.register(summary);
   const results: LineResult[] = [];
-  // Debits go first, since a return needs its payout to have been paid.
-  for (const direction of ['debit', 'credit']) {
-    const ofDirection = lines.filter((line) => line.direction === direction);
-    for (const round of chunked(chunked(ofDirection, MAX_BATCH_LINES), PARALLEL_BATCHES)) {
-      const answers = await Promise.all(round.map((batch) => reconciler.reconcile(statementId, batch)));
-      results.push(...answers.flat());
+  let changed = isNew;
+  let undecided = lines;
+  for (const round of [1, 2, undefined] as const) {
+    const sent = undecided.map((line) => ({ ...line, round }));
+    undecided = [];
+    for (const batches of inTurn(sent)) {
+      const answers = await Promise.all(batches.map((batch) => reconciler.reconcile(statementId, batch)));
+      const asked = batches.flat();
+      for (const [index, result] of answers.flat().entries()) {
+        changed ||= result.isNew;
+        if (result.isDeferred) undecided.push(...asked.slice(index, index + 1));
+        else results.push(result);
+      }
       onProgress?.(results.length);
     }
   }
 
   const matched = { payout: 0, return: 0, deposit: 0, withdrawal: 0 };
   const allBreaks: ImportResult['breaks'] = [...breaks];
-  for (const { outcome, entry, reason, caseId, transferId } of results.sort((a, b) => a.entry - b.entry)) {
-    if (outcome === 'break') allBreaks.push({ entry, reason, caseId, transferId });
-    else matched[outcome]++;
+  for (const { outcome, entry, reason, caseId, transferId, isClosed } of results.sort(
+    (a, b) => a.entry - b.entry,
+  )) {
+    if (outcome !== 'break') matched[outcome]++;
+    if (reason) allBreaks.push({ entry, reason, caseId, transferId, isClosed });
   }
-  return { changed: isNew || results.some((result) => result.isNew), matched, breaks: allBreaks };
+  return { changed, matched, breaks: allBreaks };
 }
 
-function chunked<T>(items: readonly T[], size: number): T[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
-    items.slice(index * size, (index + 1) * size),
-  );
+/** The batches that may be sent together. Debits go first, since a return needs its payout to have been paid. */
+function* inTurn(lines: readonly NumberedLine[]): Generator<NumberedLine[][]> {
+  for (const direction of ['debit', 'credit']) {
+    const batches = batchesOf(lines.filter((line) => line.direction === direction));
+    for (let start = 0; start < batches.length; start += PARALLEL_BATCHES) {
+      yield batches.slice(start, start + PARALLEL_BATCHES);
+    }
+  }
+}
+
+function batchesOf(lines: readonly NumberedLine[]): NumberedLine[][] {
+  const batches: NumberedLine[][] = [];
+  let bytes = 0;
+  for (const line of lines) {
+    const size = Buffer.byteLength(JSON.stringify(line));
+    const last = batches.at(-1);
+    const fits = last && last.length < MAX_BATCH_LINES && bytes + size <= MAX_BATCH_BYTES;
+    if (fits) last.push(line);
+    else batches.push([line]);
+    bytes = fits ? bytes + size : size;
+  }
+  return batches;
 }

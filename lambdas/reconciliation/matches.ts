@@ -1,81 +1,115 @@
-import { IS_NEW, type Key, type Write } from '../store/write';
+import type { MoneyJson } from '../money/amount';
+import { SAGA_ACTOR } from '../saga/cases';
+import { Contended } from '../store/store';
+import { attributeIs, IS_NEW, type Key, type Write } from '../store/write';
 import type { Service } from '../transfer/service';
-import type { Break } from './breaks';
+import { mayHold } from './bank-accounts';
+import { caseIdOf } from './breaks';
+import { formerLineId } from './identity';
 import { RECONCILIATION_KEYS } from './layout';
-import type { NumberedLine } from './statement';
+import type { Line, LineMatch, Matched } from './line';
+import { findStatement } from './statements';
 
-export interface Line extends NumberedLine {
-  readonly id: string;
-  readonly statementId: string;
-}
-
-export type MatchKind = 'payout' | 'return' | 'deposit' | 'withdrawal';
-
-export interface Matched {
-  readonly kind: MatchKind;
-  readonly journalId: string;
-  readonly isNew: boolean;
-}
-
-/** What a line turned out to be. A transfer's own case, such as `paid_after_refund`, is one of them. */
-export type Finding = Matched | ({ readonly kind: 'break' } & Break) | TransferCase;
-
-export interface TransferCase {
-  readonly kind: 'transfer_case';
-  readonly reason: 'paid_after_refund';
-  /** Absent once the case is closed. */
+/** Says that an entry is the bank's side of a journal. A journal has one at most. */
+export interface Match extends Key {
+  /** Names the entry. Format 1 stored `lineId` and `statementId` instead, and no amount. */
   readonly caseId?: string;
-  readonly isNew: boolean;
+  readonly amount?: MoneyJson;
+  readonly lineId?: string;
+  readonly statementId?: string;
 }
 
-/** Says that a line is the bank's side of a journal. A journal has one at most, and keeps it for good. */
-interface Match extends Key {
-  readonly lineId: string;
+/** Whose a journal is, as one line sees it. */
+export type Holder = 'ours' | 'other' | 'none';
+
+type Entry = Pick<Line, 'caseId' | 'amount' | 'currency'>;
+
+const MAX_ATTEMPTS = 4;
+
+export function matchWrite({ state }: Service, journalId: string, entry: Entry, displaced?: Match): Write {
+  const { caseId, amount, currency } = entry;
+  const condition = displaced ? attributeIs('lineId', displaced.lineId) : IS_NEW;
+  return state.put<Match>({ ...keyOf(journalId), caseId, amount: { amount, currency } }, condition);
 }
 
-export function matchWrite({ state }: Service, journalId: string, line: Line): Write {
-  const { id: lineId, statementId, entry } = line;
-  return state.put({ ...keyOf(journalId), lineId, statementId, entry }, IS_NEW);
-}
-
-/** The id of the line that each journal is matched with. */
-export async function matchedLines(
+/** The other direction, from the entry to its journal. It is replaced only when that journal was reversed. */
+export function lineMatchWrite(
   { state }: Service,
-  journalIds: readonly string[],
-): Promise<(string | undefined)[]> {
-  return (await state.getMany<Match>(journalIds.map(keyOf))).map((match) => match?.lineId);
+  caseId: string,
+  match: LineMatch,
+  replaced?: LineMatch,
+): Write {
+  const condition = replaced ? attributeIs('journalId', replaced.journalId) : IS_NEW;
+  return state.put({ ...lineKeyOf(caseId), ...match }, condition);
+}
+
+export function matchesOf({ state }: Service, journalIds: readonly string[]): Promise<(Match | undefined)[]> {
+  return state.getMany<Match>(journalIds.map(keyOf));
+}
+
+export function matchOf({ state }: Service, journalId: string): Promise<Match | undefined> {
+  return state.get<Match>(keyOf(journalId));
+}
+
+export async function lineMatchOf({ state }: Service, caseId: string): Promise<LineMatch | undefined> {
+  const stored = await state.get<LineMatch>(lineKeyOf(caseId));
+  return stored && { kind: stored.kind, journalId: stored.journalId, leftover: stored.leftover };
+}
+
+export async function holderOf(service: Service, line: Line, match: Match | undefined): Promise<Holder> {
+  if (!match) return 'none';
+  if (match.caseId) return match.caseId === line.caseId ? 'ours' : 'other';
+  const { statementId = '' } = match;
+  const theirs = await findStatement(service, statementId);
+  if (theirs && theirs.account !== line.statement.account) {
+    // Format 1 let a line of any account take a match, which then belongs to the line of the right account.
+    const known = service.config.bankAccounts ?? {};
+    return line.ledgerAccount && !mayHold(known, theirs.account, line.ledgerAccount) ? 'none' : 'other';
+  }
+  const isOtherPage = theirs?.id === line.statement.id && theirs.page !== line.statement.page;
+  return !isOtherPage && match.lineId === formerLineId(statementId, line) ? 'ours' : 'other';
 }
 
 /** Matches the line with the journal, and answers `undefined` if another line has it. */
-export async function tryMatch(
-  service: Service,
-  line: Line,
-  { kind, journalId }: Omit<Matched, 'isNew'>,
-): Promise<Matched | undefined> {
-  const outcome = await service.store.commit(() => [matchWrite(service, journalId, line)]);
-  const isNew = outcome.kind === 'committed';
-  const isOurs = isNew || (await matchedLines(service, [journalId]))[0] === line.id;
-  return isOurs ? { kind, journalId, isNew } : undefined;
+export async function tryMatch(service: Service, line: Line, match: LineMatch): Promise<Matched | undefined> {
+  if (line.match?.journalId === match.journalId) return { ...line.match, isNew: false };
+  for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
+    const held = await matchOf(service, match.journalId);
+    const holder = await holderOf(service, line, held);
+    if (holder === 'other') return undefined;
+    const outcome = await service.store.commit(() => [
+      lineMatchWrite(service, line.caseId, match, line.match),
+      ...(holder === 'none' ? [matchWrite(service, match.journalId, line, held)] : []),
+    ]);
+    if (outcome.kind === 'committed') return { ...match, isNew: holder === 'none' };
+    const meanwhile = outcome.index === 0 && (await lineMatchOf(service, line.caseId));
+    if (meanwhile) return { ...meanwhile, isNew: false };
+  }
+  throw new Contended(`The match of ${match.journalId} changed under ${MAX_ATTEMPTS} attempts in a row.`);
 }
 
-/** Remembers a debit that quotes a payout and is not that payout, such as a charge or a double booking. */
+/** Remembers a debit that quotes a payout and is not that payout, such as a double booking. */
 export async function noteExtraDebit(service: Service, line: Line, payoutJournalId: string): Promise<void> {
   await service.store.commit(() => [matchWrite(service, extraDebitId(payoutJournalId, line), line)]);
 }
 
 /** Whether the payout has had an extra debit of the line's amount. */
 export async function hasExtraDebit(service: Service, line: Line, payoutJournalId: string): Promise<boolean> {
-  return (await matchedLines(service, [extraDebitId(payoutJournalId, line)]))[0] !== undefined;
+  const noted = await matchOf(service, extraDebitId(payoutJournalId, line));
+  if (!noted?.lineId) return noted !== undefined;
+  // Format 1 took a repeated entry for a second debit. An import that knew better has closed its case.
+  const itsCase = await service.sagas.cases.get(caseIdOf(noted.lineId));
+  return itsCase?.history.at(-1)?.actor !== SAGA_ACTOR;
 }
 
 function extraDebitId(payoutJournalId: string, { currency, amount }: Line): string {
   return `${payoutJournalId}:extra:${currency}:${amount}`;
 }
 
-export async function isReversed({ ledger }: Service, journalId: string): Promise<boolean> {
-  return (await ledger.get(`${journalId}:undo`)) !== undefined;
-}
-
 function keyOf(journalId: string): Key {
   return { pk: RECONCILIATION_KEYS.match + journalId, sk: 'match' };
+}
+
+function lineKeyOf(caseId: string): Key {
+  return { pk: RECONCILIATION_KEYS.match + caseId, sk: 'line' };
 }

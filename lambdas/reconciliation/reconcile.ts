@@ -1,25 +1,19 @@
-import { stepOf } from '../saga/record';
 import type { Service } from '../transfer/service';
 import type { Transfer } from '../transfer/terms';
-import { caseIdOf, closeBreak, openBreak } from './breaks';
-import { lineIdOf } from './identity';
+import { ledgerAccountOf } from './bank-accounts';
+import { closeBreak, SUPERSEDED } from './breaks';
+import { type BankDay, readBankDay } from './days';
+import type { Finding, Line } from './line';
 import { matchMovement } from './match-movement';
 import { matchPayout } from './match-payout';
+import { isRefunded } from './match-refunded';
 import { matchReturn } from './match-return';
-import type { Finding, Line, MatchKind } from './matches';
+import { holderOf, lineMatchOf, matchesOf } from './matches';
+import { isOnItsAccount, transferQuotedBy } from './quoted-transfer';
+import { type LineResult, recordFinding, unknownAccountCaseId } from './results';
+import { sight, type Sighted, wholeEntryCaseId } from './sightings';
 import type { NumberedLine } from './statement';
-import { getStatement, type StoredStatement } from './statements';
-
-export interface LineResult {
-  readonly entry: number;
-  readonly outcome: MatchKind | 'break';
-  /** False if an earlier import had found the same. */
-  readonly isNew: boolean;
-  readonly transferId?: string;
-  readonly journalId?: string;
-  readonly reason?: string;
-  readonly caseId?: string;
-}
+import { getStatement } from './statements';
 
 /** Matches a batch of a registered statement's lines. Every write is conditional, so it may be repeated. */
 export async function reconcileLines(
@@ -27,69 +21,94 @@ export async function reconcileLines(
   { statementId, lines, actor }: { statementId: string; lines: readonly NumberedLine[]; actor: string },
 ): Promise<LineResult[]> {
   const statement = await getStatement(service, statementId);
-  const reconciling = lines.map((line) =>
-    reconcileLine(service, statement, { ...line, statementId, id: lineIdOf(statementId, line) }, actor),
-  );
+  const days = new Map<string, Promise<BankDay>>();
+  const reconciling = lines.map(async (line) => {
+    const place = { account: statement.account, currency: line.currency, day: line.bookedOn };
+    const reading = days.get(place.currency + place.day) ?? readBankDay(service, place, statementId);
+    days.set(place.currency + place.day, reading);
+    return reconcileLine(service, { statement, line, day: await reading }, actor);
+  });
   // Lambda freezes whatever is still running when one line's error ends the request.
   await Promise.allSettled(reconciling);
-  return Promise.all(reconciling);
+  const results = await Promise.all(reconciling);
+  if (
+    lines.every(({ currency }) =>
+      ledgerAccountOf(service.config.bankAccounts ?? {}, statement.account, currency),
+    )
+  ) {
+    const unknown = await service.sagas.cases.get(unknownAccountCaseId(statement));
+    await closeBreak(service, unknown, 'The stack now knows the account.');
+  }
+  return results;
 }
 
-async function reconcileLine(
-  service: Service,
-  statement: StoredStatement,
-  line: Line,
-  actor: string,
-): Promise<LineResult> {
-  const transfer = await transferQuotedBy(service, line);
-  const about = { entry: line.entry, transferId: transfer?.record.id };
-  const finding = await examine(service, line, transfer, actor);
-
-  if (finding.kind === 'break') {
-    const { entry, direction, amount, currency, bookedOn, paymentRef, bankRef, returnReason } = line;
-    const details = {
-      ...{ transferId: about.transferId, partner: transfer?.terms.rail, amount: { amount, currency } },
-      ...{ statement: statement.id, account: statement.account, page: statement.page },
-      ...{ entry, direction, bookedOn, paymentRef, bankRef, returnReason, ...finding.details },
-    };
-    const isNew = await openBreak(service, line.id, { reason: finding.reason, details });
-    return { ...about, outcome: 'break', isNew, reason: finding.reason, caseId: caseIdOf(line.id) };
-  }
-  const note = `Entry ${line.entry} of the statement ${statement.id} is now matched.`;
-  await closeBreak(service, line.id, note);
-  if (finding.kind === 'transfer_case') {
+async function reconcileLine(service: Service, sighted: Sighted, actor: string): Promise<LineResult> {
+  const { caseId, resembles, isItemised } = await sight(service, sighted);
+  if (isItemised)
     return {
-      ...about,
+      entry: sighted.line.entry,
       outcome: 'break',
-      isNew: finding.isNew,
-      reason: finding.reason,
-      caseId: finding.caseId,
+      reason: 'itemised_before',
+      isNew: false,
+      isClosed: true,
     };
-  }
-  await closeBreak(service, finding.journalId, note);
-  return { ...about, outcome: finding.kind, isNew: finding.isNew, journalId: finding.journalId };
+  const line = await withHistory(service, sighted, { caseId, resembles });
+  const quote = await transferQuotedBy(service, line);
+  const transfer = quote?.transfer;
+  const isAboutPayout =
+    quote &&
+    (isOnItsAccount(service, line, quote.transfer) || (await wasMatched(service, line, quote.transfer)));
+
+  const examine = (): Promise<Finding> | Finding => {
+    if (line.wholeMatch && !line.match && !isAboutPayout)
+      return { ...line.wholeMatch, leftover: undefined, isNew: false };
+    const isPayoutMatch = line.match?.kind === 'payout' || line.match?.kind === 'return';
+    if (line.match && isPayoutMatch && !(transfer && isRefunded(transfer.record)))
+      return { ...line.match, isNew: false };
+    if (isAboutPayout && (isPayoutMatch || !line.match)) {
+      if (line.direction === 'credit') return matchReturn(service, line, quote, actor);
+      // A debit that is marked as a reversal takes back a credit, and is no proof of a payout.
+      if (!line.returnReason) return matchPayout(service, line, quote.transfer);
+    }
+    return matchMovement(service, line, actor);
+  };
+  return recordFinding(service, line, await examine(), transfer);
 }
 
-function examine(
+async function withHistory(
   service: Service,
-  line: Line,
-  transfer: Transfer | undefined,
-  actor: string,
-): Promise<Finding> {
-  if (transfer && line.direction === 'credit') return matchReturn(service, line, transfer, actor);
-  // A debit that is marked as a reversal takes back a credit, and is no proof of a payout.
-  if (transfer && !line.returnReason) return matchPayout(service, line, transfer);
-  return matchMovement(service, line);
+  sighted: Sighted,
+  known: Pick<Line, 'caseId' | 'resembles'>,
+): Promise<Line> {
+  const { statement, line } = sighted;
+  const { cases } = service.sagas;
+  const [ownCase, match, wholeCaseId] = await Promise.all([
+    cases.get(known.caseId),
+    lineMatchOf(service, known.caseId),
+    wholeEntryCaseId(service, sighted),
+  ]);
+  const [wholeCase, wholeMatch] = wholeCaseId
+    ? await Promise.all([cases.get(wholeCaseId), lineMatchOf(service, wholeCaseId)])
+    : [];
+  await closeBreak(service, wholeCase, `The statement ${statement.id} itemises the entry.`, SUPERSEDED);
+  const isWholeSettled = wholeCase?.status === 'closed' && wholeCase.history.at(-1)?.action !== SUPERSEDED;
+  return {
+    ...line,
+    ...known,
+    statement,
+    case: ownCase,
+    match,
+    wholeCaseId,
+    wholeMatch,
+    settledBy: ownCase?.status === 'closed' ? ownCase : isWholeSettled ? wholeCase : undefined,
+    ledgerAccount: ledgerAccountOf(service.config.bankAccounts ?? {}, statement.account, line.currency),
+  };
 }
 
-async function transferQuotedBy({ sagas }: Service, { paymentRef }: Line): Promise<Transfer | undefined> {
-  if (!paymentRef) return undefined;
-  // SEPA's ids are in upper case, and some banks fold what they quote.
-  const spellings = [...new Set([paymentRef, paymentRef.toUpperCase()])];
-  const ids = (await Promise.all(spellings.map((ref) => sagas.idsByRef(ref)))).flat();
-  const quoted = (await sagas.findMany(ids)).filter(
-    (found) => found && spellings.includes(stepOf(found.record, 'payout').ref ?? ''),
-  );
-  // Two rails may have given one reference, and then it proves nothing.
-  return quoted.length === 1 ? quoted[0] : undefined;
+/** What format 1 matched stays matched, even on an account that the stack has since been told is another's. */
+async function wasMatched(service: Service, line: Line, { record }: Transfer): Promise<boolean> {
+  const [match] = await matchesOf(service, [
+    `${record.id}:${line.direction === 'debit' ? 'payout' : 'payout:undo'}`,
+  ]);
+  return (await holderOf(service, line, match)) === 'ours';
 }

@@ -2,13 +2,16 @@ import type { Currency } from '../money/currency';
 
 /** The most entries, and the most payments within them, that one file may hold. */
 export const MAX_LINES = 100_000;
+export const MAX_STATEMENTS = 10_000;
 export const MAX_MEGABYTES = 400;
 
-/** With these four, a batch of lines stays under the API's 64 KiB whatever its text is. */
 export const MAX_BATCH_LINES = 25;
 export const MAX_REFERENCES = 4;
 export const MAX_REFERENCE_LENGTH = 140;
 export const MAX_ID_LENGTH = 35;
+export const MAX_OTHER_REFS = 16;
+export const MAX_NOTES = 8;
+export const MAX_NOTE_LENGTH = 500;
 
 /** Of a statement's id and its account's. The format allows 35, which some banks overrun. */
 export const MAX_NAME_LENGTH = 140;
@@ -27,10 +30,32 @@ export interface StatementLine {
   readonly paymentRef?: string;
   /** The bank's own id for the booking. */
   readonly bankRef?: string;
-  /** What the payer wrote. It may hold personal data, so it is matched and never stored. */
+  /** What the payer wrote. It may hold personal data, so only the case of an unmatched credit stores it. */
   readonly references: readonly string[];
   /** Set when the bank marks the line as a return or a reversal: its reason code, or `unspecified`. */
   readonly returnReason?: string;
+  /** The entry's NtryRef, which at some banks is only its place in the statement. */
+  readonly entryRef?: string;
+  /** Every other id on the entry or its detail. */
+  readonly otherRefs?: readonly string[];
+  /** Every other text about this payment, the bank's own included. */
+  readonly notes?: readonly string[];
+  /** Who paid a credit. */
+  readonly payer?: string;
+  /** What the bank says it charged within `amount`: a debit is that much more, and a credit that much less. */
+  readonly charges?: string;
+  /** `charge`: the bank's own charge, or its refund. `batch`: several payments that the bank does not itemise. */
+  readonly kind?: 'charge' | 'batch';
+  /** Set when the line is one of several in its entry, or has a bank reference other than its entry's. */
+  readonly partOf?: WholeEntry;
+}
+
+export interface WholeEntry extends Pick<
+  StatementLine,
+  'direction' | 'amount' | 'paymentRef' | 'bankRef' | 'returnReason'
+> {
+  /** False if it has several details whose own amounts do not make its own, so that format 1 knew it as a single line. */
+  readonly addsUp: boolean;
 }
 
 export interface StatementHeader {
@@ -63,9 +88,27 @@ export interface Statement extends StatementHeader {
 export interface StatementSummary extends StatementHeader {
   /** Of the balances and the lines, so the same in every version of the format. */
   readonly fingerprint: string;
+  /** Its first and last booking days, which it may share with the statements before and after it. */
+  readonly edges?: DayPart[];
+}
+
+/** A statement's entries of one day, by the balance before and after them. */
+export interface DayPart {
+  readonly day: string;
+  readonly from: string;
+  readonly to: string;
 }
 
 export interface NumberedLine extends StatementLine {
-  /** Tells apart lines of one statement that are alike in all but their place. From 1. */
+  /** From 1, among the statement's lines that are alike in the fields that format 1 knew. */
   readonly occurrence: number;
+  /** From 1, among those that are alike in every field. A client of format 1 sends none. */
+  readonly copy?: number;
+  /** A reference of the bank's that no other payment in the statement has. */
+  readonly uniqueRef?: string;
+  /**
+   * In round 1 a line waits for the others rather than match by a reference that they may share. In rounds 1 and 2
+   * it waits rather than open a case that they may explain. With no round it is decided.
+   */
+  readonly round?: 1 | 2;
 }

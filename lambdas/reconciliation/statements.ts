@@ -1,19 +1,22 @@
 import { isoTime } from '../store/clock';
+import { derivedId } from '../store/ids';
 import { Refusal } from '../store/request';
 import { Contended } from '../store/store';
 import { attributeIs, IS_NEW, type Key } from '../store/write';
 import type { Service } from '../transfer/service';
 import { type Break, breakWrite, caseIdOf } from './breaks';
+import { dayPartWrite, listFormerStatements } from './days';
 import { statementIdOf } from './identity';
 import { RECONCILIATION_KEYS } from './layout';
 import type { StatementHeader, StatementSummary } from './statement';
 
 export interface StoredStatement extends Key, Pick<StatementHeader, 'id' | 'account' | 'page'> {
+  readonly statementId: string;
   /** One for each content that the bank has sent under this id. */
   readonly revisions: readonly Revision[];
 }
 
-interface Revision extends Omit<StatementSummary, 'id' | 'account' | 'page'> {
+interface Revision extends Omit<StatementSummary, 'id' | 'account' | 'page' | 'edges'> {
   readonly actor: string;
   readonly importedAt: string;
   readonly breaks: readonly StatementBreak[];
@@ -46,10 +49,11 @@ export async function registerStatement(
   request: RegistrationRequest,
 ): Promise<Registration> {
   const { state, store } = service;
-  const { id, account, page, ...content } = request.summary;
-  const statementId = statementIdOf(request.summary);
+  const { id, account, page, edges = [], ...content } = request.summary;
+  await listFormerStatements(service);
+  const statementId = await idOf(service, request.summary);
   for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
-    const earlier = (await state.get<StoredStatement>(keyOf(statementId)))?.revisions ?? [];
+    const earlier = (await findStatement(service, statementId))?.revisions ?? [];
     const known = earlier.find(({ fingerprint }) => fingerprint === content.fingerprint);
     if (known) return { statementId, isNew: false, breaks: known.breaks };
     const last = earlier.at(-1);
@@ -65,15 +69,33 @@ export async function registerStatement(
     const item = { ...keyOf(statementId), id, account, page, revisions, version: revisions.length };
     const { kind } = await store.commit(() => [
       state.put(item, last ? attributeIs('version', earlier.length) : IS_NEW),
-      ...found.map((each) => breakWrite(service, each.subject, each)),
+      ...found.map((each) => breakWrite(service, caseIdOf(each.subject), each)),
+      ...edges.map((part) => dayPartWrite(service, request.summary, statementId, part)),
     ]);
     if (kind === 'committed') return { statementId, isNew: true, breaks };
   }
   throw new Contended(`The statement ${statementId} changed under ${MAX_ATTEMPTS} attempts in a row.`);
 }
 
-export async function getStatement({ state }: Service, statementId: string): Promise<StoredStatement> {
+/** Some banks number their statements afresh each year, or not at all. One for another day revises nothing. */
+async function idOf(service: Service, summary: StatementSummary): Promise<string> {
+  const statementId = statementIdOf(summary);
+  const { revisions = [] } = (await findStatement(service, statementId)) ?? {};
+  const isReused =
+    revisions.length > 0 && revisions.every(({ closedOn }) => closedOn && closedOn !== summary.closedOn);
+  return isReused && summary.closedOn ? derivedId('st', statementId, summary.closedOn) : statementId;
+}
+
+export async function findStatement(
+  { state }: Service,
+  statementId: string,
+): Promise<StoredStatement | undefined> {
   const stored = await state.get<StoredStatement>(keyOf(statementId));
+  return stored && { ...stored, statementId };
+}
+
+export async function getStatement(service: Service, statementId: string): Promise<StoredStatement> {
+  const stored = await findStatement(service, statementId);
   if (stored) return stored;
   throw new Refusal('not_found', 'statement_not_found', 'No statement has that id. Register it first.');
 }
@@ -95,7 +117,7 @@ function differs(last: Revision, given: Pick<StatementHeader, 'entries' | 'net'>
     'statement_differs',
     `A different statement was imported under this id at ${last.importedAt} (entries ${last.entries}, ` +
       `net ${last.net}; this one has ${given.entries} and ${given.net}). ` +
-      'If the bank corrected it or reused the id, import it as revised (--revised).',
+      'If the bank corrected it, or sends several a day under one id, import it as revised (--revised).',
   );
 }
 

@@ -1,10 +1,11 @@
 import pLimit from 'p-limit';
+import { isReversed } from '../accounts/bank-movements';
 import type { JournalJson } from '../ledger/stored-journal';
 import type { MoneyJson } from '../money/amount';
 import type { Page } from '../store/listing';
 import type { Service } from '../transfer/service';
 import { caseIdOf, openBreak } from './breaks';
-import { isReversed, matchedLines } from './matches';
+import { matchesOf } from './matches';
 
 export interface UnseenRequest {
   /** The ledger account that stands for the bank account, such as asset.float.bank.EUR. */
@@ -32,7 +33,7 @@ export async function reportUnseen(service: Service, request: UnseenRequest): Pr
   const { account, from, to, after } = request;
   const page = await service.ledger.scan({ from, to }, { after, limit: JOURNALS_PER_PAGE });
   const journals = page.items.filter(({ id }) => MOVED_BY_THE_BANK.test(id));
-  const holders = await matchedLines(
+  const holders = await matchesOf(
     service,
     journals.map(({ id }) => id),
   );
@@ -51,6 +52,6 @@ async function report(service: Service, journal: JournalJson, account: string): 
   if (!entry || (!transferId && (await isReversed(service, journalId)))) return [];
   const facts = { journalId, postedAt, amount: { amount: entry.amount, currency: entry.currency } };
   const details = { ...facts, transferId };
-  const isNew = await openBreak(service, journalId, { reason: 'missing_from_statement', details });
+  const isNew = await openBreak(service, caseIdOf(journalId), { reason: 'missing_from_statement', details });
   return [{ ...facts, caseId: caseIdOf(journalId), isNew }];
 }

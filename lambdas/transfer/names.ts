@@ -7,6 +7,7 @@ export const CASE_ACTIONS = [
   'approve',
   'decline',
   'resolve',
+  'allocate',
 ] as const;
 
 export type CaseAction = (typeof CASE_ACTIONS)[number];

@@ -53,8 +53,13 @@ async function returnJournals(
   { amount, reason, actor }: ReturnRequest,
 ): Promise<Journal[]> {
   const mirror = await ledger.reversal(journalId(transfer, 'payout'), actor, `Returned: ${reason}`);
+  return [mirror, ...shortfallJournals(transfer, amount, actor)];
+}
+
+/** The loss on a payout of which only `amount` came back, if there is one. */
+export function shortfallJournals(transfer: Transfer, amount: Money, actor: string): Journal[] {
   const shortMinor = parseMoney(transfer.terms.receive).amountMinor - amount.amountMinor;
-  if (shortMinor === 0n) return [mirror];
+  if (shortMinor === 0n) return [];
   const shortfall = movementJournal(transfer, {
     step: 'return_shortfall',
     kind: 'return_shortfall',
@@ -64,5 +69,5 @@ async function returnJournals(
     amount: { ...amount, amountMinor: shortMinor },
     actor,
   });
-  return [mirror, shortfall];
+  return [shortfall];
 }

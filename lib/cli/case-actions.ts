@@ -15,6 +15,8 @@ export interface CaseSelection {
 
 export interface ActOptions extends CaseSelection {
   readonly note?: string;
+  readonly account?: string;
+  readonly journal?: string;
   readonly all?: boolean;
   readonly limit?: number;
   readonly rate: number;
@@ -74,12 +76,18 @@ export async function actOnCases(
 function checkUsage(
   action: CaseAction,
   ids: string[],
-  { note, all, reason, partner, dryRun, yes }: ActOptions,
+  { note, all, reason, partner, dryRun, yes, account, journal }: ActOptions,
 ): void {
   if (reason === '' || partner === '') throw usageError('--reason and --partner cannot be empty.');
   const isFiltered = Boolean(all || reason || partner);
   if (isFiltered === ids.length > 0)
     throw usageError('Either name the cases, or choose them with --reason, --partner or --all.');
+  if ((action === 'allocate') !== (account !== undefined))
+    throw usageError('allocate needs --account, and no other action takes it.');
+  if (journal !== undefined && (action !== 'resolve' || ids.length !== 1))
+    throw usageError('--journal goes only with resolve, on one case.');
+  if (account !== undefined && isFiltered)
+    throw usageError('Name each case whose credit is for that account.');
   if (dryRun) return;
   if (!note?.trim()) throw usageError('Give the evidence for the decision with --note.');
   if (isFiltered && action !== 'retry' && !yes)
@@ -110,8 +118,9 @@ async function carryOut(
   client: Counterpost,
   planned: CaseResult[],
   action: CaseAction,
-  { note = '', rate, dryRun }: ActOptions,
+  { note = '', rate, dryRun, account, journal }: ActOptions,
 ): Promise<void> {
+  const request = { action, accountId: account, journalId: journal };
   let nextAt = 0;
   for (const [index, result] of planned.entries()) {
     await sleep(Math.max(0, nextAt - Date.now()));
@@ -120,9 +129,12 @@ async function carryOut(
     context.progress(`${dryRun ? 'Trying' : 'Taking'} ${action} on case ${index + 1} of ${planned.length}`);
     try {
       if (dryRun) {
-        result.effect = await client.cases.dryRun(result.id, { action, note: note.trim() || DRY_RUN_NOTE });
+        result.effect = await client.cases.dryRun(result.id, {
+          ...request,
+          note: note.trim() || DRY_RUN_NOTE,
+        });
       } else {
-        await client.cases.act(result.id, { action, note });
+        await client.cases.act(result.id, { ...request, note });
         result.outcome = 'done';
       }
     } catch (error) {

@@ -3,13 +3,13 @@
 /** Modules that bring a large library, each loaded only by the commands that use it. */
 export const load = {
   audit: () => require('./audit/audit') as typeof import('./audit/audit'),
-  camt053: () =>
-    require('../../lambdas/reconciliation/camt053') as typeof import('../../lambdas/reconciliation/camt053'),
   csvExport: () => require('./export/csv') as typeof import('./export/csv'),
   firstKey: () => require('./first-key') as typeof import('./first-key'),
   batchSend: () => require('./batches/send') as typeof import('./batches/send'),
   hledgerExport: () => require('./export/hledger') as typeof import('./export/hledger'),
   payroll: () => require('./payroll/import') as typeof import('./payroll/import'),
+  statementFile: () =>
+    require('../../lambdas/reconciliation/statement-file') as typeof import('../../lambdas/reconciliation/statement-file'),
   statementImport: () =>
     require('../../lambdas/reconciliation/import') as typeof import('../../lambdas/reconciliation/import'),
 };

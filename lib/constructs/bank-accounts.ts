@@ -13,7 +13,7 @@ export function resolveBankAccounts(
   partners: Readonly<Record<string, PartnerProps>>,
 ): BankAccounts {
   const ofRails = corridors.flatMap(({ rail, to, floatAccount = chart.bankFloat(to) }) => {
-    const account = (partners[rail] as { bankAccount?: string } | undefined)?.bankAccount;
+    const account = partners[rail]?.bankAccount;
     return account ? [[account, floatAccount] as const] : [];
   });
   const resolved: Record<string, string[]> = {};

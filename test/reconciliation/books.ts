@@ -1,10 +1,11 @@
-import { CreateBucketCommand, S3Client } from '@aws-sdk/client-s3';
-import { randomUUID } from 'node:crypto';
-import { TrialBalance } from '../../lambdas/ledger/trial-balance';
+import { getAccount, openAccount } from '../../lambdas/accounts/accounts';
+import { bookBankMovement } from '../../lambdas/accounts/bank-movements';
+import { postManualJournal } from '../../lambdas/ledger/manual';
 import { parseMoney } from '../../lambdas/money/amount';
-import { createAdapter } from '../../lambdas/partners/sepa/adapter';
+import type { StatusAnswer } from '../../lambdas/partners/ports';
 import { paymentIdOf } from '../../lambdas/partners/sepa/ids';
 import { readStatements } from '../../lambdas/reconciliation/camt053';
+import { actOnAnyCase, withAllocate } from '../../lambdas/reconciliation/case-actions';
 import { importStatement, type Reconciler } from '../../lambdas/reconciliation/import';
 import { reconcileLines } from '../../lambdas/reconciliation/reconcile';
 import { registerStatement } from '../../lambdas/reconciliation/statements';
@@ -16,29 +17,34 @@ import {
 } from '../../lambdas/saga/definition';
 import { statusOf } from '../../lambdas/saga/record';
 import { taskHandler } from '../../lambdas/saga/task';
+import { JOURNAL_INDEXES, STATE_INDEXES } from '../../lambdas/store/layout';
 import { acceptTransfer } from '../../lambdas/transfer/accept';
-import { getAccount, openAccount } from '../../lambdas/accounts/accounts';
-import { bookBankMovement } from '../../lambdas/accounts/bank-movements';
-import { listCases } from '../../lambdas/transfer/cases';
+import { getCase } from '../../lambdas/transfer/cases';
 import { transferProgram, type TransferSetup } from '../../lambdas/transfer/program';
 import { hearFromRail } from '../../lambdas/transfer/rail-news';
+import { returnTransfer } from '../../lambdas/transfer/returns';
 import { openService } from '../../lambdas/transfer/service';
-import { listTransfers } from '../../lambdas/transfer/transfers';
-import { StandInBank } from '../partners/sepa/bank';
-import { OUR_IBAN } from '../partners/sepa/bank-files';
+import { EmulatedDynamo } from '../../lib/testing/faults/dynamo';
 import { TestClock } from '../support/clock';
-import { openTables } from '../support/tables';
+import { cachingStore } from './dynamo';
 
 export const eur = (amount: string) => parseMoney({ amount, currency: 'EUR' });
+export const FLOAT = 'asset.float.bank.EUR';
 
-const wait = { deadlineSeconds: 86_400, firstPollSeconds: 60, maxPollSeconds: 60 };
+const wait = { deadlineSeconds: 30 * 86_400, firstPollSeconds: 60, maxPollSeconds: 60 };
 const timing = { wait, undoWait: wait, lagSeconds: 0 };
 const config: TransferSetup['config'] = {
   mode: 'live',
   corridors: [
     {
-      ...{ from: 'EUR', to: 'EUR', feeBasisPoints: 0, fixedFee: '1.00', spreadBasisPoints: 0 },
-      ...{ maxReceive: '5000', screening: 'approving', rail: 'sepa' },
+      from: 'EUR',
+      to: 'EUR',
+      feeBasisPoints: 0,
+      fixedFee: '1.00',
+      spreadBasisPoints: 0,
+      maxReceive: '5000',
+      screening: 'approving',
+      rail: 'sepa',
       beneficiary: { type: 'iban', countries: 'SEPA' },
     },
   ],
@@ -54,32 +60,53 @@ const config: TransferSetup['config'] = {
   defaultRates: {},
 };
 
-/** A customer with EUR 1,000.00 deposited as `OPENING`, the real saga and SEPA rail, and the stand-in bank. */
-export async function openBooks() {
+let dynamo: EmulatedDynamo | undefined;
+const tableNames: string[] = [];
+
+/** Drops the tables of all the books that were opened so far. */
+export async function closeBooks() {
+  for (const name of tableNames.splice(0)) await dynamo!.send('DeleteTable', { TableName: name });
+  dynamo?.close();
+  dynamo = undefined;
+}
+
+// The model bank's script uses these books too, outside Jest.
+globalThis.afterAll?.(closeBooks);
+
+/**
+ * A customer with EUR 1,000.00 deposited as `OPENING`, and the real saga on a rail that, like SEPA, says nothing of
+ * a payout until its bank reports on it.
+ */
+export async function openBooks(changes: Partial<TransferSetup['config']> = {}) {
+  const emulator = (dynamo ??= new EmulatedDynamo(process.env.AWS_ENDPOINT_URL!));
+  const tables = {
+    state: await emulator.createTable(STATE_INDEXES),
+    journals: await emulator.createTable(JOURNAL_INDEXES),
+    partners: 'unused',
+  };
+  tableNames.push(tables.state, tables.journals);
   const clock = new TestClock();
-  const { store, state, journals, partners } = await openTables({ clock });
-  const [s3, bucket] = [new S3Client({}), `sepa-${randomUUID()}`];
-  await s3.send(new CreateBucketCommand({ Bucket: bucket }));
-  const bank = new StandInBank(s3, bucket);
-  const options = { debtor: { name: 'Counterpost GmbH', iban: OUR_IBAN }, outboundPrefix: 'outbound/' };
-  const setup: TransferSetup = {
-    config,
+  const reports = new Map<string, StatusAnswer>();
+  const status = async ({ key }) => reports.get(key) ?? { kind: 'pending', ref: paymentIdOf(key) };
+  const setup = {
+    config: { ...config, ...changes },
     adapters: {
       approving: { port: 'screening', createAdapter: () => ({ screen: async () => ({ kind: 'approved' }) }) },
-      sepa: { port: 'rail', createAdapter, options },
+      sepa: { port: 'rail', createAdapter: () => ({ send: status, status, recall: status }) },
     },
-    tables: { state: state.name, journals: journals.name, partners: partners.name },
-    resources: { sepa: { bucket } },
-  };
+    tables,
+  } as TransferSetup;
   const started: ExecutionState[] = [];
+  const store = cachingStore(emulator, clock);
   const service = openService(setup, store, { start: async (execution) => void started.push(execution) });
   const { sagas } = service;
+  const program = transferProgram(setup);
 
   /** Runs each execution that was started, until it ends or has to wait. */
-  async function runSagas() {
+  async function runExecutions() {
     for (const execution of started.splice(0)) {
       const run = async (tasks: TaskName[]) => {
-        for (const task of tasks) await taskHandler(transferProgram(setup), task, sagas)(execution);
+        for (const task of tasks) await taskHandler(program, task, sagas)(execution);
       };
       const forward = sagas.definition.steps.map(({ name }) => ({ role: 'step' as const, step: name }));
       const back = unwindingOrder(sagas.definition).map(({ name }) => ({
@@ -90,14 +117,17 @@ export async function openBooks() {
         .catch((error) =>
           error.name === 'Refused' ? run([...back, { role: 'end' }]) : Promise.reject(error),
         )
-        .catch((error) => /^(Pending|Superseded)/.test(error.name) || Promise.reject(error));
+        .catch((error) => /^(Pending|Parked|Superseded)/.test(error.name) || Promise.reject(error));
     }
   }
+  let running = Promise.resolve();
+  const runSagas = () => (running = running.then(runExecutions, runExecutions));
   // Sagas get on while the importer waits for them.
   clock.sleep = (milliseconds) => (clock.advance(milliseconds), runSagas());
 
-  const customer = { tenant: 'acme', currency: 'EUR', holder: { name: 'Lena Fischer' } };
-  const { id: accountId } = await openAccount(service, customer);
+  const newAccount = async (name = 'Jonas Weber', currency = 'EUR') =>
+    openAccount(service, { tenant: 'acme', currency, holder: { name } });
+  const { id: accountId, fundingReference } = await newAccount('Lena Fischer');
   const book = (kind: 'deposit' | 'withdrawal', amount: string, reference: string, account = accountId) =>
     bookBankMovement(service, { kind, accountId: account, amount: eur(amount), reference, actor: 'ops' });
   const opening = await book('deposit', '1000.00', 'OPENING');
@@ -107,52 +137,116 @@ export async function openBooks() {
     reconcile: (statementId, lines) => reconcileLines(service, { statementId, lines, actor: 'controller' }),
   });
 
-  async function hear(key: string) {
-    for (const id of await service.adapters.get('rail', 'sepa').readFile!(key)) {
-      await hearFromRail(service, 'sepa', id);
-    }
-    await runSagas();
-  }
-
+  const transferIds: string[] = [];
   /** Sends EUR 101.00, of which the bank is asked to pay 100.00. */
-  async function sent() {
+  async function sent(send = '101.00', from = accountId) {
     const { record } = await acceptTransfer(service, 'acme', {
-      accountId,
+      accountId: from,
       beneficiary: { type: 'iban', name: 'Zoë Müller', iban: 'NL91ABNA0417164300' },
-      funding: { send: eur('101.00'), receiveCurrency: 'EUR' },
+      funding: { send: eur(send), receiveCurrency: 'EUR' },
     });
     await runSagas();
-    await bank.collect();
+    transferIds.push(record.id);
     return { id: record.id, ref: paymentIdOf(`${record.id}:payout`) };
   }
 
+  /** The bank's status report on a payout. */
+  async function report(transfer: { id: string; ref: string }, outcome: 'paid' | 'rejected') {
+    const refusal = { kind: 'refused', code: 'beneficiary_account_closed', boundToKey: true } as const;
+    reports.set(`${transfer.id}:payout`, outcome === 'paid' ? { kind: 'done', ref: transfer.ref } : refusal);
+    await hearFromRail(service, 'sepa', transfer.id);
+    await runSagas();
+    return transfer;
+  }
+
+  const items = (table: keyof typeof tables) => emulator.scan(tables[table]) as Promise<never[]>;
+  const cases = async () => (await items('state')).filter(({ sk }) => sk === 'case');
+  const openCases = async () => {
+    const open = (await cases()).filter(({ status }) => status === 'open');
+    return Promise.all(open.map(async ({ id }) => withAllocate(await getCase(service, id))));
+  };
+
   return {
-    ...{ service, bank, opening, book, reconciler, hear, sent, runSagas },
+    service,
+    clock,
+    accountId,
+    fundingReference,
+    opening,
+    newAccount,
+    book,
+    reconciler,
+    sent,
+    report,
+    runSagas,
+    items,
+    cases,
+    openCases,
+    async openCase(id: string) {
+      const found = await getCase(service, id);
+      return found.status === 'open' ? found : undefined;
+    },
+    openReasons: async () => (await openCases()).map(({ reason }) => reason).sort(),
+    paid: async () => report(await sent(), 'paid'),
+    rejected: async () => report(await sent(), 'rejected'),
     /** Replays each transfer, as the sweeper would if its execution never started. */
     async sweep() {
-      for (const transfer of (await listTransfers(service, undefined, {}, { limit: 200 })).items) {
-        await service.control.nudge(transfer);
+      for (const id of transferIds) await service.control.nudge(await sagas.get(id));
+      await runSagas();
+    },
+    /** Imports every statement of a file, and gives the result of the last. */
+    async importing(xml: string, through = reconciler()) {
+      const results = [];
+      for (const statement of await readStatements([Buffer.from(xml)])) {
+        results.push(await importStatement(through, statement));
       }
       await runSagas();
+      return results.at(-1)!;
     },
-    otherAccount: async () => (await openAccount(service, customer)).id,
-    async paid() {
-      const transfer = await sent();
-      await hear(await bank.pay(transfer.ref));
-      return transfer;
-    },
-    async importing(xml: string, through = reconciler()) {
-      const [statement] = await readStatements([Buffer.from(xml)]);
-      const result = await importStatement(through, statement!);
+    async act(id: string, action: string, more = {}) {
+      await actOnAnyCase(service, id, {
+        action: action as never,
+        note: 'Checked',
+        actor: 'controller',
+        ...more,
+      });
       await runSagas();
-      return result;
+    },
+    /** Posts entries as the API takes them. */
+    post: (entries) =>
+      postManualJournal(service, {
+        entries: entries.map((entry) => ({ ...entry, ...parseMoney(entry) })),
+        note: 'As the case says',
+        actor: 'controller',
+      }),
+    reverse: (journalId: string) =>
+      postManualJournal(service, { reverses: journalId, note: 'Mistake', actor: 'ops' }),
+    async returnByHand(id: string, amount: string) {
+      await returnTransfer(service, await sagas.get(id), {
+        amount: eur(amount),
+        reason: 'AC04',
+        actor: 'ops',
+      });
+      await runSagas();
     },
     status: async (id: string) => statusOf((await sagas.get(id)).record),
-    customerBalance: async () => (await getAccount(service, undefined, accountId)).balance.amount,
-    ledgerBalance: async (name: string) =>
-      (await new TrialBalance(store, state).asOf()).find(({ account }) => account === name)?.balance,
-    openCases: async () => (await listCases(service, { status: 'open' }, { limit: 200 })).items,
-    /** Every stored item. */
-    everything: () => Promise.all([state, journals].map((table) => table.scanPage({ limit: 10_000 }))),
+    customerBalance: async (id = accountId) => (await getAccount(service, undefined, id)).balance.amount,
+    /** Added up from the journals, debits positive. */
+    async ledgerBalance(name: string) {
+      const entries = (await items('journals'))
+        .flatMap(({ entries }) => entries)
+        .filter(({ account }) => account === name);
+      return decimal(entries.reduce((sum, entry) => sum + signedCents(entry), 0));
+    },
+    everything: () => Promise.all([items('state'), items('journals')]),
   };
+}
+
+export type Books = Awaited<ReturnType<typeof openBooks>>;
+
+export const cents = (amount: string) => Number(amount.replace('.', ''));
+export const signedCents = ({ amount, direction }) => cents(amount) * (direction === 'debit' ? 1 : -1);
+
+export function decimal(amountCents: number) {
+  const digits = `${Math.abs(amountCents)}`.padStart(3, '0');
+  return `${amountCents < 0 ? '-' : ''}${digits.slice(0, -2)}.${digits.slice(-2)}`;
 }

@@ -1,12 +1,10 @@
-import { postManualJournal } from '../../lambdas/ledger/manual';
+import { readStatements } from '../../lambdas/reconciliation/camt053';
+import { importStatement } from '../../lambdas/reconciliation/import';
 import { reportUnseen } from '../../lambdas/reconciliation/unseen';
 import { stuckMove } from '../../lambdas/saga/stuck';
-import { actOnCase } from '../../lambdas/transfer/cases';
-import { returnTransfer } from '../../lambdas/transfer/returns';
 import { type Booking, camt053 } from '../partners/sepa/bank-files';
-import { eur, openBooks } from './books';
+import { type Books, FLOAT, openBooks } from './books';
 
-const FLOAT = 'asset.float.bank.EUR';
 const NONE = { payout: 0, return: 0, deposit: 0, withdrawal: 0 };
 const OPENING: Booking = { amount: '1000.00', remittance: 'OPENING' };
 const debitOf = (ref: string): Booking => ({ amount: '-100.00', endToEndId: ref });
@@ -16,12 +14,10 @@ const returnOf = (ref: string, amount = '100.00'): Booking => ({
   returnReason: 'AC04',
 });
 
-let books: Awaited<ReturnType<typeof openBooks>>;
+let books: Books;
 beforeEach(async () => (books = await openBooks()));
 
-const openReasons = async () => (await books.openCases()).map(({ reason }) => reason).sort();
-const act = (id: string, action: 'resolve') =>
-  actOnCase(books.service, id, { action, note: 'Checked with the bank', actor: 'controller' });
+const openReasons = () => books.openReasons();
 
 describe('payouts', () => {
   test('matches a deposit, a payout and a withdrawal, and moves no money', async () => {
@@ -66,13 +62,12 @@ describe('payouts', () => {
   test('opens a case for a payout that the bank debited twice, on one statement or on two', async () => {
     const { ref } = await books.paid();
     expect((await books.importing(camt053([debitOf(ref), debitOf(ref)]))).matched.payout).toBe(1);
-    await books.importing(camt053([debitOf(ref)], { id: 'NEXT' }));
+    await books.importing(camt053([debitOf(ref)], { id: 'NEXT', day: '2026-03-03' }));
     expect(await openReasons()).toEqual(['duplicate_entry', 'duplicate_entry']);
   });
 
   test('books what the bank paid after a refund as owed to us, once', async () => {
-    const { id, ref } = await books.sent();
-    await books.hear(await books.bank.reject(ref));
+    const { id, ref } = await books.rejected();
     const { breaks } = await books.importing(camt053([debitOf(ref)]));
     const [opened] = await books.openCases();
     expect(breaks).toEqual([{ entry: 1, reason: 'paid_after_refund', caseId: opened!.id, transferId: id }]);
@@ -85,15 +80,14 @@ describe('payouts', () => {
 describe('returns', () => {
   test('makes the sender whole, fee included, and books what came back short as a loss', async () => {
     const { id, ref } = await books.paid();
-    books.bank.sendBack(ref, { amount: '70.00' });
-    expect((await books.importing(books.bank.statement())).matched).toEqual({
+    expect((await books.importing(camt053([debitOf(ref), returnOf(ref, '97.00')]))).matched).toEqual({
       ...NONE,
       payout: 1,
       return: 1,
     });
     expect([await books.status(id), await books.customerBalance()]).toEqual(['returned', '1000.00']);
-    expect(await books.ledgerBalance('expense.return_shortfall.EUR')).toBe('30.00');
-    expect(await books.ledgerBalance(FLOAT)).toBe('970.00');
+    expect(await books.ledgerBalance('expense.return_shortfall.EUR')).toBe('3.00');
+    expect(await books.ledgerBalance(FLOAT)).toBe('997.00');
   });
 
   test('returns a payout that only the same statement shows as paid, even if it lists the return first', async () => {
@@ -144,8 +138,7 @@ describe('returns', () => {
     ['100.00', ['amount_mismatch']],
   ])("compares a return of %s with an operator's earlier return of 90.00", async (amount, reasons) => {
     const { id, ref } = await books.paid();
-    const request = { amount: eur('90.00'), reason: 'AC04', actor: 'ops' };
-    await returnTransfer(books.service, await books.service.sagas.get(id), request);
+    await books.returnByHand(id, '90.00');
     await books.importing(camt053([returnOf(ref, amount)]));
     expect([await books.customerBalance(), await openReasons()]).toEqual(['1000.00', reasons]);
   });
@@ -158,7 +151,7 @@ describe('returns', () => {
     const later = camt053([returnOf(ref)], { id: 'TUESDAY' });
     const [found] = (await books.importing(later)).breaks;
     expect(found!.reason).toBe('return_without_payout');
-    if (isResolved) await act(found!.caseId!, 'resolve');
+    if (isResolved) await books.act(found!.caseId!, 'resolve');
     await books.importing(camt053([debitOf(ref)], { id: 'MONDAY' }));
     await books.importing(later);
     expect([await books.status(id), await openReasons()]).toEqual([status, []]);
@@ -167,7 +160,7 @@ describe('returns', () => {
 
 describe('deposits', () => {
   test('matches each deposit with one line only, though two accounts share a reference', async () => {
-    await books.book('deposit', '1000.00', 'OPENING', await books.otherAccount());
+    await books.book('deposit', '1000.00', 'OPENING', (await books.newAccount()).id);
     const { matched } = await books.importing(camt053([OPENING, OPENING, OPENING]));
     expect([matched.deposit, await openReasons()]).toEqual([2, ['unmatched_credit']]);
   });
@@ -185,20 +178,23 @@ describe('deposits', () => {
 
   test('does not match a deposit that was reversed, nor a debit with a deposit', async () => {
     await books.importing(camt053([{ ...OPENING, amount: '-1000.00' }], { id: 'DEBIT' }));
-    await postManualJournal(books.service, { reverses: books.opening.id, note: 'Mistake', actor: 'ops' });
+    await books.reverse(books.opening.id);
     await books.importing(camt053([OPENING]));
     expect(await openReasons()).toEqual(['unmatched_credit', 'unmatched_debit']);
   });
 
-  test("closes a credit's case once it is booked and imported again, and stores no payer's text", async () => {
+  test("closes a credit's case once it is booked and imported again, and then drops the payer's text", async () => {
     const xml = camt053([{ amount: '25.00', bankRef: 'BANK-1', remittance: 'From Jonas Weber' }]);
     await books.importing(xml);
     expect(await books.openCases()).toMatchObject([
-      { actions: ['resolve'], details: { statement: 'STATEMENT-1', entry: 1, bankRef: 'BANK-1' } },
+      {
+        actions: ['allocate', 'resolve'],
+        details: { statement: 'STATEMENT-1', entry: 1, bankRef: 'BANK-1' },
+      },
     ]);
-    expect(JSON.stringify(await books.everything())).not.toContain('Weber');
     await books.book('deposit', '25.00', 'BANK-1');
     expect([(await books.importing(xml)).matched.deposit, await openReasons()]).toEqual([1, []]);
+    expect(JSON.stringify(await books.everything())).not.toContain('Weber');
   });
 });
 
@@ -206,11 +202,11 @@ describe('the same statement again', () => {
   async function mixedDay() {
     const [first, second] = [await books.paid(), await books.sent()];
     const fee = { amount: '-2.00' };
-    return [OPENING, debitOf(first.ref), debitOf(second.ref), returnOf(first.ref, '70.00'), fee, fee];
+    return [OPENING, debitOf(first.ref), debitOf(second.ref), returnOf(first.ref, '97.00'), fee, fee];
   }
 
   async function expectImportedOnce() {
-    expect([await books.customerBalance(), await books.ledgerBalance(FLOAT)]).toEqual(['899.00', '870.00']);
+    expect([await books.customerBalance(), await books.ledgerBalance(FLOAT)]).toEqual(['899.00', '897.00']);
     expect(await openReasons()).toEqual(['unmatched_debit', 'unmatched_debit']);
   }
 
@@ -218,9 +214,13 @@ describe('the same statement again', () => {
     const bookings = await mixedDay();
     const first = await books.importing(camt053(bookings));
     await expectImportedOnce();
-    await act(first.breaks[0]!.caseId!, 'resolve');
+    await books.act(first.breaks[0]!.caseId!, 'resolve');
     const before = await books.everything();
-    expect(await books.importing(camt053(bookings))).toEqual({ ...first, changed: false });
+    expect(await books.importing(camt053(bookings))).toMatchObject({
+      ...first,
+      changed: false,
+      breaks: [{ isClosed: true }, {}],
+    });
     const other = await books.importing(camt053(bookings.reverse(), { version: '02' }));
     expect(other).toMatchObject({ changed: false, matched: first.matched });
     expect(await books.everything()).toEqual(before);
@@ -237,13 +237,27 @@ describe('the same statement again', () => {
     const xml = camt053(await mixedDay());
     const { store } = books.service;
     const commit = store.commit.bind(store);
+    let isWaiting = false;
+    books.clock.sleep = async () => {
+      isWaiting = true;
+      await books.sweep();
+      isWaiting = false;
+    };
     store.commit = async (build) => {
       const outcome = await commit(build);
-      if (outcome.kind === 'committed') throw new Error('reply lost');
+      // The saga's own writes go through, since nothing here would run its step again.
+      if (outcome.kind === 'committed' && !isWaiting) throw new Error('reply lost');
       return outcome;
     };
-    // The statement, then the debits, then what a debit's first write held back, then the credits.
-    for (let cut = 0; cut < 4; cut++) await expect(books.importing(xml)).rejects.toThrow('reply lost');
+    let cuts = 0;
+    const [statement] = await readStatements([Buffer.from(xml)]);
+    const isCutOff = () =>
+      importStatement(books.reconciler(), statement!).then(
+        () => false,
+        ({ message }) => message === 'reply lost',
+      );
+    while (await isCutOff()) cuts++;
+    expect(cuts).toBeGreaterThan(4);
     store.commit = commit;
     await books.importing(xml);
     await books.sweep();
@@ -285,7 +299,7 @@ test('matches a statement that does not add up, and opens one case for the imbal
 test('opens a case for each journal that no statement has shown, until one does', async () => {
   const { id, ref } = await books.paid();
   const mistake = await books.book('deposit', '5.00', 'MISTAKE');
-  await postManualJournal(books.service, { reverses: mistake.id, note: 'Mistake', actor: 'ops' });
+  await books.reverse(mistake.id);
   await books.importing(camt053([OPENING]));
   const unseen = async (account: string, to: string) =>
     (await reportUnseen(books.service, { account, to })).items;

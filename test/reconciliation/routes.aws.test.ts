@@ -3,19 +3,21 @@ import { identify } from '../../lambdas/reconciliation/identity';
 import { importStatement } from '../../lambdas/reconciliation/import';
 import { MAX_BATCH_LINES } from '../../lambdas/reconciliation/statement';
 import { type Api, eur, NEW_ACCOUNT, openApi, refusal } from '../api/world';
+import { openControlled } from '../controls/world';
 import { camt053 } from '../partners/sepa/bank-files';
 import { describeWithPublicFiles, sample, sampleNames } from '../partners/iso20022/public-files';
+import { openBooks } from './books';
 
 let api: Api;
 beforeAll(async () => void (api = await openApi()));
 
 const put = (path: string, body: object) => api.operator.ok('PUT', path, body);
 const read = async (xml: string) => (await readStatements([Buffer.from(xml)]))[0]!;
-const importing = (statement: Parameters<typeof importStatement>[1], revised?: boolean) =>
+const importing = (statement: Parameters<typeof importStatement>[1], revised?: boolean, by = api.operator) =>
   importStatement(
     {
-      register: (summary) => put('/v1/statements', { summary, revised }),
-      reconcile: async (id, lines) => (await put(`/v1/statements/${id}/lines`, { lines })).results,
+      register: (summary) => by.ok('PUT', '/v1/statements', { summary, revised }),
+      reconcile: async (id, lines) => (await by.ok('PUT', `/v1/statements/${id}/lines`, { lines })).results,
     },
     statement,
   );
@@ -85,6 +87,66 @@ test('opens a case for a deposit that no statement has shown', async () => {
   expect([data, nextCursor]).toMatchObject([[{ journalId, amount: eur('7.00') }], null]);
   expect(await api.operator.get(`/v1/cases/${data[0].caseId}`)).toMatchObject({
     reason: 'missing_from_statement',
+  });
+});
+
+test('allocates a credit, once for one key, and shows beforehand what it would book', async () => {
+  const account = await api.client.post('/v1/accounts', NEW_ACCOUNT);
+  const { breaks } = await importing(
+    await read(camt053([{ amount: '9.00', bankRef: 'WHOSE' }], { id: 'WHOSE' })),
+  );
+  const path = `/v1/cases/${breaks[0]!.caseId}`;
+  const request = { action: 'allocate', accountId: account.id, note: 'The payer is the holder' };
+  expect((await api.operator.get(path)).actions).toEqual(['allocate', 'resolve']);
+  expect(
+    await api.operator.call('POST', `${path}/actions`, { ...request, accountId: undefined }),
+  ).toMatchObject(refusal(400, 'invalid_request', 'accountId'));
+  expect((await api.operator.post(`${path}/actions?dryRun=true`, request)).journals).toMatchObject([
+    { kind: 'deposit' },
+  ]);
+  for (let times = 0; times < 2; times++) {
+    expect(await api.operator.call('POST', `${path}/actions`, request, 'ALLOCATE')).toMatchObject({
+      status: 202,
+    });
+  }
+  expect((await api.client.get(`/v1/accounts/${account.id}`)).balance).toEqual(eur('9.00'));
+});
+
+describe('with controls', () => {
+  test("funding and allocations count towards the importer's day, and past it need a second person", async () => {
+    const world = await openControlled();
+    const { id, fundingReference } = await world.client.post('/v1/accounts', NEW_ACCOUNT);
+    const balance = async () => (await world.client.get(`/v1/accounts/${id}`)).balance.amount;
+    const credits = ['A', 'B'].map((bankRef) => ({
+      amount: '6000.00',
+      bankRef,
+      remittance: fundingReference,
+    }));
+    const { breaks } = await importing(await read(camt053(credits)), false, world.operator);
+    expect([await balance(), breaks]).toMatchObject(['6000.00', [{ reason: 'unmatched_credit' }]]);
+
+    const [path, request] = [
+      `/v1/cases/${breaks[0]!.caseId}/actions`,
+      { action: 'allocate', accountId: id, note: 'Theirs' },
+    ];
+    const caseworker = await world.withKey({ name: 'ops-cy', role: 'operator', scopes: ['cases'] });
+    expect(await caseworker.call('POST', path, request)).toMatchObject(refusal(403, 'forbidden'));
+    const approvalId = await world.ask('POST', path, request);
+    expect(await balance()).toBe('6000.00');
+    await world.approve(approvalId);
+    expect(await balance()).toBe('12000.00');
+  });
+
+  test('a return past the threshold is a case', async () => {
+    const books = await openBooks({ controls: { approvalThresholds: { deposits: { EUR: '150' } } } });
+    const transfers = [await books.paid(), await books.paid()];
+    await books.importing(
+      camt053(transfers.map(({ ref }) => ({ amount: '100.00', endToEndId: ref, returnReason: 'AC04' }))),
+    );
+    expect([await books.customerBalance(), await books.openReasons()]).toEqual([
+      '899.00',
+      ['return_over_threshold'],
+    ]);
   });
 });
 

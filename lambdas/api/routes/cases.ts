@@ -1,9 +1,15 @@
-import { actOnCase, dryRunCaseAction, getCase, listCases } from '../../transfer/cases';
+import { amountToAllocate } from '../../reconciliation/allocate';
+import { actOnAnyCase, withAllocate } from '../../reconciliation/case-actions';
+import type { CaseView } from '../../transfer/case-view';
+import { getCase, listCases } from '../../transfer/cases';
+import { type DryRun, dryRun } from '../../transfer/dry-run';
 import type { CaseAction } from '../../transfer/names';
+import type { Service } from '../../transfer/service';
+import { authorize } from '../access';
 import { list } from '../list';
 import { command, route, type Route } from '../route';
 import { Case, caseFilters, NewCaseAction } from '../schemas/cases';
-import { requireApproval } from '../two-people';
+import { requireApproval, withinThreshold } from '../two-people';
 
 /** These book nothing on a person's word. Any other action needs approval. */
 const FOR_ONE_PERSON: readonly CaseAction[] = ['retry', 'resolve', 'approve', 'decline'];
@@ -16,7 +22,10 @@ export const caseRoutes: Route[] = [
     access: 'operator:read',
     filters: caseFilters,
     item: Case,
-    page: ({ service, query }, request) => listCases(service, query, request),
+    async page({ service, query }, request) {
+      const page = await listCases(service, query, request);
+      return { ...page, items: page.items.map(withAllocate) };
+    },
   }),
   route({
     method: 'get',
@@ -25,7 +34,7 @@ export const caseRoutes: Route[] = [
     summary: 'Get a case',
     access: 'operator:read',
     response: Case,
-    handle: ({ service, params }) => getCase(service, params.id),
+    handle: ({ service, params }) => shownCase(service, params.id),
   }),
   command({
     path: '/v1/cases/{id}/actions',
@@ -39,12 +48,25 @@ export const caseRoutes: Route[] = [
     async run(call, claim) {
       const { service, params, body, actor } = call;
       const request = { ...body, actor };
-      if (!FOR_ONE_PERSON.includes(body.action))
-        requireApproval(call, () => dryRunCaseAction(service, params.id, request));
-      await actOnCase(service, params.id, request, claim);
-      return getCase(service, params.id);
+      const act = (): Promise<unknown> => actOnAnyCase(service, params.id, request, claim);
+      const propose = (): Promise<DryRun> => dryRun(service, (dry) => actOnAnyCase(dry, params.id, request));
+      const amount = body.action === 'allocate' ? await amountToAllocate(service, params.id) : undefined;
+      if (amount) {
+        // It is a deposit by another name. Without controls, `cases` can already import a credit that books itself.
+        if (service.config.controls) authorize(call.caller, 'operator:deposits', service.config);
+        await withinThreshold(call, { kind: 'deposits', amount, propose }, act);
+      } else {
+        if (!FOR_ONE_PERSON.includes(body.action)) requireApproval(call, propose);
+        await act();
+      }
+      return shownCase(service, params.id);
     },
-    dryRun: ({ service, params, body, actor }) => dryRunCaseAction(service, params.id, { ...body, actor }),
-    replay: ({ service }, id) => getCase(service, id),
+    dryRun: ({ service, params, body, actor }) =>
+      dryRun(service, (dry) => actOnAnyCase(dry, params.id, { ...body, actor })),
+    replay: ({ service }, id) => shownCase(service, id),
   }),
 ];
+
+async function shownCase(service: Service, id: string): Promise<CaseView> {
+  return withAllocate(await getCase(service, id));
+}

@@ -22,7 +22,8 @@ export const statementRoutes: Route[] = [
     method: 'put',
     path: '/v1/statements/{id}/lines',
     operationId: 'reconcileLines',
-    summary: "Match a batch of a statement's lines, booking returns and opening a case for each break",
+    summary:
+      "Match a batch of a statement's lines, booking returns and funding, and opening a case for each break",
     access: 'operator:statements',
     body: schemas.StatementLines,
     response: schemas.LineResults,

@@ -1,6 +1,6 @@
 import { z } from '@hono/zod-openapi';
 import { CASE_ACTIONS } from '../../transfer/names';
-import { MoneyBody, Note, text, Time } from './fields';
+import { Id, MoneyBody, Note, text, Time } from './fields';
 
 const CaseStatus = z.enum(['open', 'closed']);
 const CaseAction = z.enum(CASE_ACTIONS);
@@ -8,7 +8,20 @@ const CaseAction = z.enum(CASE_ACTIONS);
 export const caseFilters = { status: CaseStatus.optional(), reason: text(64).optional() };
 
 export const NewCaseAction = z
-  .strictObject({ action: CaseAction, note: Note.describe('The evidence for the decision.') })
+  .strictObject({
+    action: CaseAction,
+    note: Note.describe('The evidence for the decision.'),
+    accountId: Id.optional().describe('With `allocate`: the account whose money the credit is.'),
+    journalId: Id.optional().describe("With `resolve`: the journal that already books a statement's entry."),
+  })
+  .refine(({ action, accountId }) => (action === 'allocate') === (accountId !== undefined), {
+    path: ['accountId'],
+    error: 'is needed with the action allocate, and with no other',
+  })
+  .refine(({ action, journalId }) => action === 'resolve' || journalId === undefined, {
+    path: ['journalId'],
+    error: 'goes only with the action resolve',
+  })
   .openapi('NewCaseAction');
 
 export const Case = z

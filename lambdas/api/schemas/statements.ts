@@ -5,6 +5,9 @@ import {
   MAX_ID_LENGTH,
   MAX_LINES,
   MAX_NAME_LENGTH,
+  MAX_NOTE_LENGTH,
+  MAX_NOTES,
+  MAX_OTHER_REFS,
   MAX_REFERENCE_LENGTH,
   MAX_REFERENCES,
 } from '../../reconciliation/statement';
@@ -29,6 +32,12 @@ export const NewStatement = z
       net: Balance,
       addsUp: z.boolean(),
       fingerprint: z.string().regex(/^[0-9a-f]{64}$/, { error: 'must be a SHA-256 in hexadecimal' }),
+      edges: z
+        .array(z.strictObject({ day: Day, from: Balance, to: Balance }))
+        .max(2)
+        .refine(([first, last]) => !last || first?.day !== last.day, { error: 'must be of two days' })
+        .optional()
+        .describe('The balance before and after its entries of its first day, and of its last.'),
     }),
     revised: z.boolean().optional().describe('Take it although another statement has its id.'),
   })
@@ -42,25 +51,56 @@ export const StatementRegistration = z
   })
   .openapi('StatementRegistration');
 
+const Amount = z
+  .string()
+  .max(40)
+  .refine((amount) => Boolean(unitsOf(amount)), {
+    error: 'must be above zero, such as "12.50", with at most five decimals',
+  });
+const Count = z.int().min(1).max(MAX_LINES);
+
+const entryFields = {
+  direction: z.enum(['debit', 'credit']),
+  paymentRef: bankText(MAX_ID_LENGTH).optional(),
+  bankRef: bankText(MAX_ID_LENGTH).optional(),
+  returnReason: bankText(MAX_ID_LENGTH).optional(),
+};
+
 const Line = z
   .strictObject({
-    entry: z.int().min(1).max(MAX_LINES),
-    occurrence: z.int().min(1).max(MAX_LINES).describe('Tells apart lines that are otherwise alike.'),
-    direction: z.enum(['debit', 'credit']),
-    amount: z.string().max(40),
+    entry: Count,
+    occurrence: Count.describe(
+      'Tells apart lines that are alike in the required fields and their references.',
+    ),
+    copy: Count.optional().describe('Tells apart lines that are alike in every field.'),
+    round: z
+      .literal([1, 2])
+      .optional()
+      .describe('Lets the line be deferred until the others are matched. Leave it out to have it decided.'),
+    ...entryFields,
+    amount: Amount,
     currency: CurrencyCode,
     bookedOn: Day.optional(),
-    paymentRef: bankText(MAX_ID_LENGTH).optional(),
-    bankRef: bankText(MAX_ID_LENGTH).optional(),
     references: z.array(bankText(MAX_REFERENCE_LENGTH)).max(MAX_REFERENCES),
-    returnReason: bankText(MAX_ID_LENGTH).optional(),
+    uniqueRef: bankText(MAX_ID_LENGTH).optional().describe('Its bankRef, if no other payment has it.'),
+    entryRef: bankText(MAX_ID_LENGTH).optional(),
+    otherRefs: z.array(bankText(MAX_REFERENCE_LENGTH)).max(MAX_OTHER_REFS).optional(),
+    notes: z.array(bankText(MAX_NOTE_LENGTH)).max(MAX_NOTES).optional(),
+    payer: bankText(MAX_NAME_LENGTH).optional(),
+    charges: Amount.optional().describe('What the bank charged within the amount.'),
+    kind: z
+      .enum(['charge', 'batch'])
+      .optional()
+      .describe("The bank's charge, or a batch that it does not itemise."),
+    partOf: z
+      .strictObject({ ...entryFields, amount: Balance, addsUp: z.boolean() })
+      .optional()
+      .describe('The entry, if the line is one of its payments.'),
   })
-  .transform((line, context) => {
-    const units = unitsOf(line.amount);
-    if (units) return { ...line, amount: formatBankAmount({ units, currency: line.currency }) };
-    const message = 'must be above zero, such as "12.50", with at most five decimals';
-    context.addIssue({ code: 'custom', path: ['amount'], message });
-    return z.NEVER;
+  .transform((line) => {
+    const spelled = (amount: string): string =>
+      formatBankAmount({ units: unitsOf(amount) ?? 0n, currency: line.currency });
+    return { ...line, amount: spelled(line.amount), charges: line.charges && spelled(line.charges) };
   });
 
 export const StatementLines = z
@@ -76,8 +116,10 @@ export const LineResults = z
         isNew: z.boolean().describe('False if an earlier import found the same.'),
         transferId: z.string().optional(),
         journalId: z.string().optional(),
-        reason: z.string().optional(),
+        reason: z.string().optional().describe('A line that is matched has one if a part of it is left.'),
         caseId: z.string().optional(),
+        isClosed: z.boolean().optional().describe('The break has been dealt with.'),
+        isDeferred: z.boolean().optional().describe('Nothing is decided: send the line in the next round.'),
       }),
     ),
   })

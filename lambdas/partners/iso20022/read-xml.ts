@@ -1,3 +1,4 @@
+import { TextDecoder } from 'node:util';
 import { SaxesParser } from 'saxes';
 import { hasName } from '../../store/aws';
 
@@ -56,13 +57,26 @@ export interface XmlReading {
 }
 
 const MAX_DEPTH = 40;
-const MAX_CHILDREN = 200_000;
+// What the tree may hold at once, counting each element's characters and a hundred bytes for the object itself.
+const MAX_HELD_BYTES = 40e6;
+const ELEMENT_BYTES = 100;
+// A bank writes a few empty elements in an entry at most, and they are the cheapest way to make a file slow.
+const MAX_EMPTY_ELEMENTS = 500_000;
+const MAX_CHARACTERS_BETWEEN_TAGS = 2e6;
+const CHUNK_BYTES = 65_536;
+const DECLARATION_BYTES = 200;
 
 /** Reads an ISO 20022 document and returns its message, the one element under `Document`. */
 export async function readMessage(bytes: Bytes, reading: XmlReading): Promise<XmlElement> {
   const parser = new SaxesParser();
   const open: XmlElement[] = [];
+  const heldBefore: number[] = [];
   let message: XmlElement | undefined;
+  let [held, emptyElements, lastTagAt] = [0, 0, 0];
+  const atTag = (): void => {
+    held += parser.position - lastTagAt;
+    lastTagAt = parser.position;
+  };
 
   parser.on('error', ({ message: cause }) => {
     const problem = cause.replace(/^\d+:\d+: /, '');
@@ -82,6 +96,10 @@ export async function readMessage(bytes: Bytes, reading: XmlReading): Promise<Xm
       reading.onMessage?.(message);
     }
     if (open.push(element) > MAX_DEPTH) throw element.unreadable(`is nested over ${MAX_DEPTH} deep`);
+    heldBefore.push(held);
+    atTag();
+    held += ELEMENT_BYTES;
+    if (held > MAX_HELD_BYTES) throw element.unreadable('is among far more elements than a bank file holds');
   });
   const addText = (text: string): void => {
     const element = open.at(-1);
@@ -91,33 +109,75 @@ export async function readMessage(bytes: Bytes, reading: XmlReading): Promise<Xm
   parser.on('cdata', addText);
   parser.on('closetag', () => {
     const element = open.pop();
-    if (!element?.parent || reading.consume?.(element)) return;
-    if (element.parent.children.push(element) > MAX_CHILDREN) {
-      throw element.parent.unreadable(`holds over ${MAX_CHILDREN} elements`);
+    const heldWithout = heldBefore.pop() ?? 0;
+    atTag();
+    if (!element?.parent) return;
+    const isEmpty = element.children.length === 0 && element.content.trim() === '';
+    if (isEmpty && ++emptyElements > MAX_EMPTY_ELEMENTS) {
+      throw element.unreadable(`is one of over ${MAX_EMPTY_ELEMENTS.toLocaleString('en-US')} empty elements`);
     }
+    if (reading.consume?.(element)) held = heldWithout;
+    else element.parent.children.push(element);
   });
 
-  for await (const text of decode(bytes, reading.maxMegabytes)) parser.write(text);
+  let written = 0;
+  for await (const text of decode(bytes, reading.maxMegabytes)) {
+    parser.write(text);
+    written += text.length;
+    if (written - lastTagAt > MAX_CHARACTERS_BETWEEN_TAGS) {
+      throw new UnreadableFile(
+        `Line ${parser.line}: the file goes on for millions of characters with no tag.`,
+      );
+    }
+  }
   parser.close();
   if (!message) throw new UnreadableFile('The Document is empty.');
   return message;
 }
 
 async function* decode(bytes: Bytes, maxMegabytes: number): AsyncGenerator<string> {
-  const decoder = new TextDecoder('utf-8', { fatal: true });
-  let size = 0;
+  let decoder: TextDecoder | undefined;
   try {
-    for await (const chunk of bytes) {
-      size += chunk.length;
-      if (size > maxMegabytes * 1e6) throw new UnreadableFile(`The file is over ${maxMegabytes} MB.`);
+    for await (const chunk of inChunks(bytes, maxMegabytes)) {
+      decoder ??= decoderFor(chunk);
       yield decoder.decode(chunk, { stream: true });
     }
+    if (!decoder) throw new UnreadableFile('The file is empty.');
     yield decoder.decode();
   } catch (error) {
-    if (!hasName(error, 'TypeError')) throw error;
-    throw new UnreadableFile('The file is not UTF-8 text, as ISO 20022 requires. Unpack or convert it.');
+    if (!decoder || !hasName(error, 'TypeError')) throw error;
+    const encoding = decoder.encoding.toUpperCase();
+    throw new UnreadableFile(`The file is not ${encoding} text, and declares no other encoding. Convert it.`);
   }
-  if (size === 0) throw new UnreadableFile('The file is empty.');
+}
+
+/** Small enough for a limit to stop the reading soon. The first holds the whole XML declaration. */
+async function* inChunks(bytes: Bytes, maxMegabytes: number): AsyncGenerator<Buffer> {
+  let pending = Buffer.alloc(0);
+  let size = 0;
+  for await (const chunk of bytes) {
+    size += chunk.length;
+    if (size > maxMegabytes * 1e6) throw new UnreadableFile(`The file is over ${maxMegabytes} MB.`);
+    pending = Buffer.concat([pending, chunk]);
+    while (size >= DECLARATION_BYTES && pending.length > 0) {
+      yield pending.subarray(0, CHUNK_BYTES);
+      pending = pending.subarray(CHUNK_BYTES);
+    }
+  }
+  if (pending.length > 0) yield pending;
+}
+
+/** As XML 1.0 lays down: the byte order mark, or else the declaration, or else UTF-8. */
+function decoderFor(start: Buffer): TextDecoder {
+  const head = start.toString('latin1', 0, DECLARATION_BYTES);
+  const marked = { '\xFF\xFE': 'utf-16le', '\xFE\xFF': 'utf-16be' }[head.slice(0, 2)];
+  // A declaration that can be read a byte to a letter is not in UTF-16, whatever it says.
+  const declared = /^<\?xml[^>]*\sencoding\s*=\s*["'](?!utf-?16)([^"']+)/i.exec(head)?.[1];
+  try {
+    return new TextDecoder(marked ?? declared ?? 'utf-8', { fatal: true });
+  } catch {
+    throw new UnreadableFile(`The file declares the unknown encoding "${declared}". Convert it to UTF-8.`);
+  }
 }
 
 /** Says what is odd about a message's namespace, given the versions that its reader was written for. */

@@ -34,6 +34,8 @@ export function addCases(root: Command, context: Context): void {
     )
     .argument('[id...]', 'the cases')
     .option('--note <text>', 'the evidence for the decision, kept with each case (required)')
+    .option('--account <id>', "for allocate: the customer's account that gets the credit")
+    .option('--journal <id>', "for resolve: the journal that already books a statement's entry")
     .option('--reason <reason>', 'every open case with this reason')
     .option('--partner <name>', 'every open case that concerns this partner')
     .option('--all', 'every open case')
@@ -52,6 +54,7 @@ export function addCases(root: Command, context: Context): void {
         'cases act retry --partner pawapay --dry-run',
         'cases act retry --partner pawapay --note "The rail is back"',
         'cases act confirm_paid case_… --note "Receipt QK71 from the rail"',
+        'cases act allocate case_… --account acc_… --note "The payer is the holder"',
       ),
     )
     .action((action: CaseAction, ids: string[], options: ActOptions) =>

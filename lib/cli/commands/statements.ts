@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { createReadStream } from 'node:fs';
 import { describeMoney } from '../../../lambdas/money/amount';
 import type { ImportResult, Reconciler } from '../../../lambdas/reconciliation/import';
 import { MAX_MEGABYTES, type Statement } from '../../../lambdas/reconciliation/statement';
@@ -23,7 +22,9 @@ export function addStatements(root: Command, context: Context): void {
 
   statements
     .command('import <file>')
-    .description('match a camt.053 file to the ledger, book its returns and open a case for each break')
+    .description(
+      'match a camt.053 file, or a zip of them, to the ledger: book returns and funding, and open a case for each break',
+    )
     .option('--dry-run', 'only read and sum the file, which needs no stack')
     .option('--revised', 'take a statement that the bank corrected under the same id')
     .addHelpText('after', examples('statements import march.xml --dry-run', 'statements import march.xml'))
@@ -41,9 +42,7 @@ export function addStatements(root: Command, context: Context): void {
 
 async function importFile(context: Context, file: string, { dryRun, revised }: ImportOptions): Promise<void> {
   const client = dryRun ? undefined : context.client('operator');
-  const statements = await load
-    .camt053()
-    .readStatements(createReadStream(inputFile(context, file, MAX_MEGABYTES)));
+  const statements = await load.statementFile().readStatementFile(inputFile(context, file, MAX_MEGABYTES));
   for (const { id, flaws } of statements) for (const flaw of flaws) context.note(`warning: ${id}: ${flaw}`);
   if (!client) {
     const summaries = statements.map(summaryOf);
@@ -92,10 +91,13 @@ function summaryTable(summaries: Summary[]): string[] {
 
 function resultLines({ id, changed, matched, breaks }: Summary & ImportResult): string[] {
   const matches = Object.entries(matched).map(([kind, number]) => count(number, kind));
-  const rows = breaks.map(({ entry = '', reason = '', caseId = '' }) => [`${entry}`, reason, caseId]);
+  const open = breaks.filter(({ isClosed }) => !isClosed);
+  const closed = breaks.length - open.length;
+  const rows = open.map(({ entry = '', reason = '', caseId = '' }) => [`${entry}`, reason, caseId]);
   return [
     '',
-    `${id}: matched ${matches.join(', ')}; ${count(breaks.length, 'break')}.`,
+    `${id}: matched ${matches.join(', ')}; ${count(open.length, 'break')}.`,
+    ...(closed > 0 ? [`${count(closed, 'earlier break')} had been dealt with.`] : []),
     ...(changed ? [] : ['It had been imported before, and nothing changed.']),
     ...(rows.length > 0 ? table(['ENTRY', 'BREAK', 'CASE'], rows) : []),
   ];

@@ -4,6 +4,7 @@ import { useState } from 'preact/hooks';
 import { shortened, spoken } from '../model/words';
 import { useSession } from '../session';
 import { progressOf, type TransferDetails } from '../transfer-details';
+import { AllocateDialog } from './allocate-dialog';
 import { DecisionDialog, type DecisionProps, NoteField, PREVIEW_NOTE } from './decision-dialog';
 
 /** Fixed when the dialog opens, so that a refresh cannot turn it on another case. */
@@ -20,6 +21,7 @@ interface Props extends Pick<DecisionProps, 'onActed' | 'onClose'> {
 export function CaseActionDialog({ choice: { found, action }, details, ...events }: Props): VNode {
   const { client } = useSession();
   const [note, setNote] = useState('');
+  if (action === 'allocate') return <AllocateDialog found={found} {...events} />;
   return (
     <DecisionDialog
       title={`${spoken(action)}: ${spoken(found.reason).toLowerCase()}`}

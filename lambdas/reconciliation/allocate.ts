@@ -1,0 +1,171 @@
+import { getAccount } from '../accounts/accounts';
+import { bankMovementsByReference, isReversed } from '../accounts/bank-movements';
+import { latestDeposits } from '../accounts/equal-deposits';
+import { chart } from '../ledger/chart';
+import { netBy } from '../ledger/journal';
+import { fromJson } from '../ledger/stored-journal';
+import { describeMoney, formatAmount, type Money, type MoneyJson, parseMoney } from '../money/amount';
+import { MoneyError } from '../money/currency';
+import { type Case, type CaseAct, caseClosed } from '../saga/cases';
+import { type Claim, commitRequest, Refusal } from '../store/request';
+import { refusedAs } from '../store/write';
+import type { Performed } from '../transfer/dry-run';
+import type { Service } from '../transfer/service';
+import { caseIdsGiven, ownReferenceOf } from './booking-reference';
+import { caseIdOf, closeBreak, explainedWrite } from './breaks';
+import { depositCredit } from './deposit';
+import type { MatchKind } from './line';
+import { isExactly } from './line-amounts';
+import { lineMatchWrite, matchOf, matchWrite } from './matches';
+
+/** What a line's case says of its line. Format 1 gave no `ledgerAccount` or `references`. */
+interface CaseLine {
+  readonly amount: MoneyJson;
+  readonly direction?: 'debit' | 'credit';
+  readonly ledgerAccount?: string;
+  readonly bankRef?: string;
+  readonly references?: readonly string[];
+}
+
+/** Deposits a case's credit to a customer's account, and closes the case. */
+export async function allocate(
+  service: Service,
+  open: Case,
+  { accountId, ...act }: CaseAct & { readonly accountId: string },
+  claim?: Claim,
+): Promise<Performed> {
+  const { amount, bankRef, references = [], ledgerAccount } = lineOf(open);
+  const { currency } = await getAccount(service, undefined, accountId, 'accountId');
+  if (currency !== amount.currency) {
+    const detail = `The credit is in ${amount.currency}, and the account holds ${currency}. Choose another account.`;
+    throw new Refusal('impossible', 'currency_mismatch', detail, 'accountId');
+  }
+  const latest = await latestDeposits(service, { accountId, amount });
+  const own = ownReferenceOf(open.id);
+  const booked = await bookedUnder(service, open, [bankRef ?? own, ...references], accountId);
+  if (booked.journalId)
+    return resolveWithJournal(service, open, { ...act, journalId: booked.journalId }, claim);
+  await depositCredit(
+    service,
+    {
+      caseId: open.id,
+      openCase: open,
+      amount,
+      floatAccount: ledgerAccount ?? chart.bankFloat(currency),
+      accountId,
+      references: [booked.isBankRefUsed ? own : (bankRef ?? own), own, ...references],
+      latest,
+      act: { ...act, note: `${act.note} (to ${accountId})` },
+    },
+    claim,
+  );
+  return {
+    effect: `${describeMoney(amount)} is deposited to ${accountId}, and the case closes.`,
+    risk: 'If it is not their money, they can spend it before the deposit is reversed.',
+  };
+}
+
+/** Closes a line's case by matching the line with a journal that already books its money. */
+export async function resolveWithJournal(
+  service: Service,
+  open: Case,
+  { journalId, ...act }: CaseAct & { readonly journalId: string },
+  claim?: Claim,
+): Promise<Performed> {
+  const { amount, direction, ledgerAccount = chart.bankFloat(amount.currency) } = lineOf(open);
+  const journal = await service.ledger.get(journalId);
+  if (!journal) throw new Refusal('not_found', 'journal_not_found', 'No journal has that id.', 'journalId');
+  const netMinor = netBy(fromJson(journal).entries, ({ account }) => account).get(ledgerAccount) ?? 0n;
+  const moved = formatAmount(direction === 'credit' ? netMinor : -netMinor, amount.currency);
+  if (moved !== amount.amount || (!journal.transferId && (await isReversed(service, journalId)))) {
+    const side = direction === 'credit' ? 'add' : 'take';
+    const detail = `That journal does not ${side} ${describeMoney(amount)} on ${ledgerAccount}, or was reversed.`;
+    throw new Refusal('impossible', 'journal_does_not_fit', detail, 'journalId');
+  }
+  const [ofCredit, ofDebit]: MatchKind[] = journal.transferId
+    ? ['return', 'payout']
+    : ['deposit', 'withdrawal'];
+  const kind = (direction === 'credit' ? ofCredit : ofDebit) as MatchKind;
+  const isTaken = (await matchOf(service, journalId)) !== undefined;
+  // The bank's corrected entry stands for the same money as its first, whose match is kept.
+  const mayShare = isTaken && open.details.journalId === journalId && open.reason === 'possible_duplicate';
+  const taken = (): Refusal =>
+    new Refusal(
+      'conflict',
+      'already_matched',
+      'That journal, or this entry, is matched with another.',
+      'journalId',
+    );
+  await commitRequest(service.store, {
+    resultId: open.id,
+    claim,
+    writes: () => [
+      refusedAs(
+        'closed',
+        explainedWrite(service, open, { ...act, note: `${act.note} (booked as ${journalId})` }),
+      ),
+      refusedAs('taken', lineMatchWrite(service, open.id, { kind, journalId })),
+      ...(mayShare
+        ? []
+        : [refusedAs('taken', matchWrite(service, journalId, { caseId: open.id, ...amount }))]),
+    ],
+    refusals: { closed: caseClosed, taken },
+  });
+  await closeBreak(
+    service,
+    await service.sagas.cases.get(caseIdOf(journalId)),
+    `It is the entry of ${open.id}.`,
+  );
+  return { effect: `The entry is matched with ${journalId}, which already books it. No money moves.` };
+}
+
+/** A person may have followed the case's other remedy, and booked the credit by hand, without importing again. */
+async function bookedUnder(
+  service: Service,
+  open: Case,
+  [bookable = '', ...others]: readonly string[],
+  accountId: string,
+): Promise<{ journalId?: string; isBankRefUsed: boolean }> {
+  const { amount } = lineOf(open);
+  let isBankRefUsed = false;
+  for (const reference of new Set([bookable, ...others])) {
+    const [givenTo = open.id] = await caseIdsGiven(service, [reference]);
+    for (const movement of await bankMovementsByReference(service, reference)) {
+      const isOwn = reference === bookable;
+      if ((!isOwn && movement.accountId !== accountId) || (await isReversed(service, movement.id))) continue;
+      isBankRefUsed ||= isOwn;
+      if (movement.kind !== 'deposit' || !isExactly(amount, movement.amount) || givenTo !== open.id) continue;
+      const isFree = !(await matchOf(service, movement.id));
+      if (isFree && movement.accountId === accountId) return { journalId: movement.id, isBankRefUsed };
+      if (!isOwn) continue;
+      const detail =
+        `This amount is already deposited under the case's bankRef, to ${movement.accountId} as ${movement.id}. ` +
+        'Reverse that if it is wrong. Otherwise import the statement again.';
+      throw new Refusal('conflict', 'reference_used', detail, 'accountId');
+    }
+  }
+  return { isBankRefUsed };
+}
+
+/** What `allocate` would book. */
+export async function amountToAllocate({ sagas }: Service, caseId: string): Promise<Money | undefined> {
+  const found = await sagas.cases.get(caseId);
+  return found?.details.direction === 'credit' ? parseMoney(lineOf(found).amount) : undefined;
+}
+
+function lineOf({ status, details }: Case): CaseLine {
+  if (status === 'closed') throw caseClosed();
+  const line = details as unknown as CaseLine;
+  if (!line.direction) {
+    const detail = "The case is not about a statement's entry, so it takes no journalId.";
+    throw new Refusal('conflict', 'action_does_not_fit', detail, 'journalId');
+  }
+  try {
+    parseMoney(line.amount);
+  } catch (error) {
+    if (!(error instanceof MoneyError)) throw error;
+    const detail = `The ledger cannot hold the entry's amount: ${error.message}. Post a journal, and resolve.`;
+    throw new Refusal('impossible', 'journal_does_not_fit', detail);
+  }
+  return line;
+}

@@ -1,0 +1,136 @@
+import { type Account, getAccount } from '../accounts/accounts';
+import { isReversed } from '../accounts/bank-movements';
+import type { LatestDeposits } from '../accounts/equal-deposits';
+import { accountsQuotedIn } from '../accounts/funding-reference';
+import { chart } from '../ledger/chart';
+import { parseMoney } from '../money/amount';
+import { MoneyError } from '../money/currency';
+import { isoTime } from '../store/clock';
+import { Refusal } from '../store/request';
+import type { Service } from '../transfer/service';
+import { bookingReferenceOf } from './booking-reference';
+import { type Candidate, referencesOf } from './candidates';
+import { type CreditDeposit, depositCredit } from './deposit';
+import type { Finding, Line } from './line';
+import { isBeforeCharges, isExactly } from './line-amounts';
+import { lineMatchOf, matchesOf } from './matches';
+import { countedForImporter } from './threshold';
+import { unmatchedBreak } from './unmatched';
+
+// A person may book a credit on the payer's word some days before the bank does.
+const BOOKED_AHEAD_DAYS = 10;
+const DAY_MS = 86_400_000;
+
+/** The account whose funding reference a credit quotes, if it quotes exactly one that exists. */
+export async function fundedAccountOf(service: Service, line: Line): Promise<Account | undefined> {
+  if (line.direction !== 'credit') return undefined;
+  const texts = [line.paymentRef ?? '', ...line.references, ...(line.notes ?? [])];
+  const ids = [...new Set(texts.flatMap(accountsQuotedIn))];
+  const found = await Promise.all(ids.map((id) => getAccount(service, undefined, id).catch(unlessRefusal)));
+  const [account, another] = found.filter((each) => each !== undefined);
+  return another ? undefined : account;
+}
+
+export interface Funding {
+  readonly funded: Account;
+  readonly latest: LatestDeposits;
+  /** What is booked under the line's references. None of it could be matched. */
+  readonly found: readonly Candidate[];
+  readonly actor: string;
+}
+
+/** Deposits a credit that quotes a funding reference, unless something leaves room for doubt. */
+export async function depositByReference(service: Service, line: Line, funding: Funding): Promise<Finding> {
+  const { funded, latest, found, actor } = funding;
+  const accountId = funded.id;
+  const held = async (notDeposited: string, journalId?: string): Promise<Finding> => {
+    const usual = await unmatchedBreak(service, line, found);
+    const doubt = journalId && ({ reason: 'possible_duplicate', remedy: undefined } as const);
+    return {
+      kind: 'break',
+      ...usual,
+      ...doubt,
+      details: { ...usual.details, accountId, notDeposited, journalId },
+    };
+  };
+  const objection = objectionTo(line, funded);
+  if (objection) return held(objection);
+  const corrected = found.find(
+    (each) => each.isOwnReference && !each.isReversed && each.accountId === accountId,
+  );
+  if (corrected)
+    return held("Another entry with the bank's reference for this one was deposited.", corrected.id);
+  const byHand = await unmatchedByHand(service, line, accountId, latest);
+  if (byHand && line.round) return { kind: 'deferred' };
+  if (byHand) return held('The account has a booking of this amount that no statement has shown.', byHand);
+
+  try {
+    const credit: CreditDeposit = {
+      caseId: line.caseId,
+      openCase: line.case,
+      amount: { amount: line.amount, currency: line.currency },
+      floatAccount: line.ledgerAccount ?? chart.bankFloat(line.currency),
+      accountId,
+      references: [await bookingReferenceOf(service, line), ...referencesOf(line)],
+      latest,
+      act: {
+        action: 'resolved',
+        actor,
+        note: `It quotes the funding reference of ${accountId}, and was deposited.`,
+      },
+    };
+    const counted = { kind: 'deposits', amount: parseMoney(line), actor } as const;
+    const { id } = await countedForImporter(service, counted, () => depositCredit(service, credit));
+    return { kind: 'deposit', journalId: id, isNew: true };
+  } catch (error) {
+    if (!(error instanceof Refusal || error instanceof MoneyError)) throw error;
+    const meanwhile = await lineMatchOf(service, line.caseId);
+    return meanwhile ? { ...meanwhile, isNew: false } : held(error.message);
+  }
+}
+
+function objectionTo(line: Line, funded: Account): string | undefined {
+  if (line.settledBy) return 'Its case was closed.';
+  if (line.currency !== funded.currency) return `The account holds ${funded.currency}.`;
+  if (line.returnReason) return 'The bank marks it as a return or a reversal.';
+  if (line.kind) return 'The bank does not show it as one payment.';
+  if (line.resembles) return 'It may repeat an entry of another statement.';
+  if (line.statement.revisions.length > 1)
+    return 'Its statement was revised, so it may correct another entry.';
+  return undefined;
+}
+
+/** A deposit or a journal that gave the account this amount, under whatever reference, and has no line yet. */
+async function unmatchedByHand(
+  service: Service,
+  line: Line,
+  accountId: string,
+  latest: LatestDeposits,
+): Promise<string | undefined> {
+  const { ledger, store } = service;
+  const bookedAt = Math.min(store.clock.now(), line.bookedOn ? Date.parse(line.bookedOn) : Infinity);
+  const since = isoTime(bookedAt - BOOKED_AHEAD_DAYS * DAY_MS);
+  // The index may not yet show the latest.
+  const ids = [
+    ...new Set(
+      [...(await ledger.idsSince(accountId, since, ['deposit', 'manual'])), latest.byHand ?? []].flat(),
+    ),
+  ];
+  const matches = await matchesOf(service, ids);
+  for (const id of ids.filter((_, index) => !matches[index])) {
+    const { postedAt = '', entries = [] } = (await ledger.get(id)) ?? {};
+    const isEqual = entries.some(
+      (entry) =>
+        entry.account === chart.customer(accountId, line.currency) &&
+        entry.direction === 'credit' &&
+        (isExactly(line, entry) || isBeforeCharges(line, entry)),
+    );
+    if (isEqual && postedAt >= since && !(await isReversed(service, id))) return id;
+  }
+  return undefined;
+}
+
+function unlessRefusal(error: unknown): undefined {
+  if (error instanceof Refusal) return undefined;
+  throw error;
+}
