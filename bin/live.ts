@@ -61,6 +61,7 @@ const EUR_BY_SEPA: Corridor = {
 export function liveProps(settings = SETTINGS): CounterpostStackProps {
   return {
     mode: 'live',
+    workflow: 'express',
     corridors: [EUR_TO_MPESA, EUR_BY_SEPA],
     controls: {
       approvalThresholds: {

@@ -24,6 +24,7 @@ export function addLocal(root: Command, context: Context): void {
     .description('start the emulator, deploy the sandbox to it and send two transfers (needs Python 3.10+)')
     .option('--no-demo', 'send no transfers, as under --json')
     .option('--controls', 'deploy with two-person approval, limits and guarded floats')
+    .option('--express', 'deploy the saga as an Express workflow')
     .action(async ({ demo, ...sandbox }: { demo: boolean } & SandboxOptions) => {
       const folder = stateFolder(context.host);
       const stack = await load.lifecycle().up({ stateFolder: folder, sandbox, progress: showProgress });

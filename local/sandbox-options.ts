@@ -2,6 +2,8 @@
 export interface SandboxOptions {
   /** Deploys with the prop `controls`, and makes a key for a second person. @default false */
   readonly controls?: boolean;
+  /** Deploys the saga as an Express workflow. @default false */
+  readonly express?: boolean;
 }
 
 /** The CDK CLI runs the app as a process of its own. */

@@ -16,6 +16,8 @@ export interface KeyedRequest<Result> {
   readonly content: unknown;
   /** Carries it out, committing the claim in the same transaction as the effect. */
   readonly run: (claim: Claim) => Promise<Result>;
+  /** `run` has no effect but its one commit, so the key is read only if that fails. @default false */
+  readonly runsFirst?: boolean;
   /** The result of the first run, as it stands now. */
   readonly replay: (resultId: string) => Promise<Result>;
 }
@@ -40,7 +42,7 @@ export function idempotencyKeyOf(header: string | undefined, isRequired: boolean
 
 export async function once<Result>(
   state: Table,
-  { tenant, key, content, run, replay }: KeyedRequest<Result>,
+  { tenant, key, content, run, replay, runsFirst }: KeyedRequest<Result>,
 ): Promise<{ result: Result; isReplay: boolean }> {
   const itemKey = { pk: API_KEYS.idempotency + sha256(JSON.stringify([tenant ?? null, key])), sk: 'request' };
   const fingerprint = fingerprintOf(content);
@@ -54,11 +56,11 @@ export async function once<Result>(
   };
   const claim: Claim = (resultId) => state.put({ ...itemKey, fingerprint, resultId }, IS_NEW);
   try {
-    return (await earlier()) ?? { result: await run(claim), isReplay: false };
+    return (runsFirst ? undefined : await earlier()) ?? { result: await run(claim), isReplay: false };
   } catch (error) {
-    // A twin that has just committed makes any refusal possible: its quote is used, its case closed.
-    const twin = hasName(error, 'Refusal', 'Contended') ? await earlier() : undefined;
-    if (twin) return twin;
+    // A duplicate that has committed makes any refusal possible: its quote is used, its case closed.
+    const duplicate = runsFirst || hasName(error, 'Refusal', 'Contended') ? await earlier() : undefined;
+    if (duplicate) return duplicate;
     throw error;
   }
 }

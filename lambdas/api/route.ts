@@ -151,6 +151,8 @@ export function command<
       run(call: Call<Path, Who, Query, Body>, claim?: Claim): Promise<Shown<Result>>;
       /** The result of an earlier run, by the id that it claimed. */
       replay(call: Call<Path, Who, Query, Body>, resultId: string): Promise<Shown<Result>>;
+      /** Whether `run` has no effect but its one commit. That saves reading a key that is new. @default never */
+      runsFirst?(service: Service): boolean;
       /** Says what `run` would do, and writes nothing. */
       dryRun?(call: Call<Path, Who, Query, Body>): Promise<Shown<typeof DryRun>>;
     },
@@ -183,6 +185,7 @@ export function command<
               content: ['POST', spec.path, request.params, request.query, request.body],
               run,
               replay,
+              runsFirst: spec.runsFirst?.(service),
             }),
       );
       return Response.json(result, {

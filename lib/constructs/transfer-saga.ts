@@ -12,7 +12,7 @@ import type { DeployedPartners } from './deployed-partners';
 import { call, declaration } from './entry';
 import { grantItems, type ItemAction } from './grants';
 import { senderOf } from './partners/senders';
-import { Saga } from './saga/saga';
+import { Saga, type SagaProps } from './saga/saga';
 import type { Tables } from './tables';
 
 /** What every part that works on transfers is built from. */
@@ -39,7 +39,7 @@ export function grantPosting(
 
 /** The transfer's saga, with the least that each of its functions needs. */
 export class TransferSaga extends Saga {
-  constructor(scope: Construct, id: string, { config, tables, partners }: TransferParts) {
+  constructor(scope: Construct, id: string, { config, tables, partners, workflow }: TransferParts & Pick<SagaProps, 'workflow'>) {
     const steps: readonly TransferStep[] = TRANSFER_STEPS;
     const program = (task?: TaskName): string => {
       const step = steps.find(({ name }) => task?.role !== 'end' && name === task?.step);
@@ -51,6 +51,7 @@ export class TransferSaga extends Saga {
     super(scope, id, {
       definition: transferSaga(config),
       program,
+      workflow,
       table: tables.state,
       environment: tables.environment,
     });

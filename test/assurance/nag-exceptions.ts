@@ -35,7 +35,7 @@ export const NAG_EXCEPTIONS: readonly NagException[] = [
     reason: 'Each bank file has a name of its own. The wildcard covers one kind of file in one folder.',
   },
   {
-    finding: /^IAM5\[Resource::<\w+Function\w+\.Arn>:\*\] at .*\/StateMachine\/Role\//,
+    finding: /^IAM5\[Resource::<\w+Function\w+\.Arn>:\*\] at .*\/(Express)?StateMachine\/Role\//,
     reason: 'The wildcard covers the versions of one function that the state machine invokes.',
   },
   {
@@ -55,8 +55,12 @@ export const NAG_EXCEPTIONS: readonly NagException[] = [
     reason: 'A wake-up is only a hint, and the sweeper makes up for any that is lost.',
   },
   {
-    finding: /^(SF1|SF2) at .*\/StateMachine\//,
+    finding: /^IAM5\[Resource::\*\] at .*\/ExpressStateMachine\/Role\//,
+    reason: 'The actions that set up log delivery cannot be limited to a resource.',
+  },
+  {
+    finding: /^(SF1|SF2) at .*\/(Express)?StateMachine\//,
     reason:
-      "Execution history holds every transition for 90 days, and the saga's record holds each outcome for good.",
+      "Standard keeps every transition for 90 days, Express logs its errors, and the saga's record holds each outcome for good.",
   },
 ];

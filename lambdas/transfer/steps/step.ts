@@ -75,6 +75,8 @@ export interface TransferStep {
   readonly undoLabel?: string;
   /** The step's function and its compensation's are bundled with the adapters of this port. */
   readonly port?: Port;
+  /** If false, the step saves a read, and its terms lack whatever may name a person. @default true */
+  readonly needsPersonalData?: boolean;
   readonly task: (config: TransferConfig) => WithoutName<StepDefinition>;
   readonly access?: { readonly step?: StepAccess; readonly undo?: StepAccess };
   readonly handler: (books: Books) => StepHandler<TransferTerms>;

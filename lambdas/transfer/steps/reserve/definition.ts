@@ -6,6 +6,7 @@ import { reserveWords } from './words';
 export const reserve = {
   name: 'reserve',
   label: 'Reserve',
+  needsPersonalData: false,
   task: () => ({ kind: 'compensatable', compensation: { audience: 'the sender, whose balance comes back' } }),
   access: {
     step: { posts: 'customers', items: { GetItem: [LIMIT_KEYS.overrides], UpdateItem: [LIMIT_KEYS.sent] } },

@@ -13,6 +13,7 @@ export const settle = {
   name: 'settle',
   label: 'Settle',
   port: 'settlement',
+  needsPersonalData: false,
   task: (config) => ({
     kind: 'compensatable',
     namedWaits: {

@@ -7,7 +7,7 @@ import { pricingOf } from '../../rail-health';
 import type { Transfer, TransferTerms } from '../../terms';
 import type { SettleCaseReason } from './cases';
 import { receivableJournal, settleJournal } from './journals';
-import { askAfterWriteOff, bookLateOutcome, unbookedGas } from './late';
+import { askAfterWriteOff, bookLateOutcome, gasJournals, unbookedGas } from './late';
 import { settlementOf, settlementRequest } from './partner';
 
 export const PAUSE_WAIT = 'paused';
@@ -63,9 +63,11 @@ async function forSaga<Answer extends StatusAnswer>(
   }
   for (const transferId of answer.alsoConcluded ?? []) await askAfterWriteOff(books, transferId);
   const settled = answer.kind === 'done' ? [settleJournal(transfer)] : [];
+  // Gas is seldom booked already, so it is looked up only once a commit has failed.
+  let attempts = 0;
   const journals = posting(books, transfer, async () => [
     ...settled,
-    ...(await unbookedGas(books, transfer, answer)),
+    ...(attempts++ === 0 ? gasJournals(transfer, answer) : await unbookedGas(books, transfer, answer)),
   ]);
   return {
     ...answer,

@@ -69,14 +69,16 @@ export async function bookLateOutcome(
   });
 }
 
+export function gasJournals(transfer: Transfer, { networkFees = [] }: WithFees<unknown>): Journal[] {
+  return networkFees.filter(({ fee }) => fee.amountMinor > 0n).map((fee) => networkFeeJournal(transfer, fee));
+}
+
 export async function unbookedGas(
   { ledger }: Books,
   transfer: Transfer,
   answer: WithFees<unknown>,
 ): Promise<Journal[]> {
-  const gas = (answer.networkFees ?? [])
-    .filter(({ fee }) => fee.amountMinor > 0n)
-    .map((fee) => networkFeeJournal(transfer, fee));
+  const gas = gasJournals(transfer, answer);
   const posted = await Promise.all(gas.map(({ id }) => ledger.get(id)));
   return gas.filter((_, index) => !posted[index]);
 }

@@ -7,6 +7,7 @@ import { swapWords } from './words';
 export const swap = {
   name: 'swap',
   label: 'Swap',
+  needsPersonalData: false,
   task: ({ controls, timing }) => ({
     kind: 'compensatable',
     ...(controls?.floats && { namedWaits: { [FLOAT_WAIT]: timing.pause } }),
