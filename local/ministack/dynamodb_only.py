@@ -3,6 +3,8 @@
 That makes about a million small requests, and MiniStack's gateway costs more for each than its DynamoDB does.
 """
 
+import functools
+import gc
 import os
 import socketserver
 import threading
@@ -10,6 +12,12 @@ import threading
 from ministack.services import dynamodb
 
 one_at_a_time = threading.Lock()
+
+# Pure functions of a text, which the same few numbers and expressions reach over and over.
+for name in ("_number_size_bytes", "_number_error", "_ddb_canonicalize_number", "_condition_syntax_error", "_tokenize"):
+    setattr(dynamodb, name, functools.lru_cache(maxsize=4096)(getattr(dynamodb, name)))
+gc.freeze()
+gc.set_threshold(50_000)
 
 
 def answer(headers, body):
