@@ -7,7 +7,9 @@ import { runMain, showProgress } from './report';
 import { stackFile } from '../lib/cli/stack-file';
 
 runMain(async () => {
-  const { values: sandbox } = parseArgs({ options: { controls: { type: 'boolean' }, express: { type: 'boolean' } } });
+  const { values: sandbox } = parseArgs({
+    options: { controls: { type: 'boolean' }, express: { type: 'boolean' } },
+  });
   const stack = await up({ sandbox, progress: showProgress });
   showProgress('Sending two transfers');
   await runDemo(stack);

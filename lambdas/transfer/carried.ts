@@ -31,6 +31,8 @@ export function carriedFor(steps: readonly TransferStep[]): SagaProgram<Transfer
   return {
     steps: steps.filter(({ needsPersonalData = true }) => !needsPersonalData).map(({ name }) => name),
     terms: (terms) =>
-      Object.fromEntries(Object.entries(terms).filter(([name]) => MAY_NAME_A_PERSON[name as keyof TransferTerms] === false)),
+      Object.fromEntries(
+        Object.entries(terms).filter(([name]) => MAY_NAME_A_PERSON[name as keyof TransferTerms] === false),
+      ),
   };
 }

@@ -1,5 +1,7 @@
 import { Annotations } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
+import type { Corridor } from '../../lambdas/pricing/definition';
+import type { Workflow } from '../../lambdas/saga/definition';
 import type { TransferConfig } from '../../lambdas/transfer/definition';
 import { Api } from './api';
 import { BatchSender } from './batch-sender';
@@ -20,13 +22,16 @@ import { Webhooks } from './webhooks';
 export interface CounterpostProps extends TransferProps {
   /** Lets webhooks go to loopback addresses, and by plain HTTP. It is for a local emulator. @default false */
   readonly allowLoopbackWebhooks?: boolean;
+  /** Express costs far less, but keeps logs in place of a history. A stack can switch at any time. @default 'standard' */
+  readonly workflow?: Workflow;
   /** Where alarms go, and when. @default a topic of the stack's own, and each threshold's default */
   readonly alarms?: AlarmSettings;
 }
 
 /** The whole service: the API, the transfer saga, the ledger and what watches over them. */
 export class Counterpost extends Construct {
-  readonly config: TransferConfig;
+  /** Its corridors are typed as released, which leaves out the beneficiary types that came later. */
+  readonly config: Omit<TransferConfig, 'corridors'> & { readonly corridors: readonly Corridor[] };
   readonly tables: Tables;
   readonly saga: Saga;
   readonly api: Api;
@@ -35,8 +40,9 @@ export class Counterpost extends Construct {
 
   constructor(scope: Construct, id: string, props: CounterpostProps = {}) {
     super(scope, id);
-    const { allowLoopbackWebhooks = false } = props;
-    const config = (this.config = resolveConfig(props));
+    const { allowLoopbackWebhooks = false, workflow } = props;
+    const config = resolveConfig(props);
+    this.config = config as Counterpost['config'];
     if (config.mode === 'live' && !config.controls) {
       Annotations.of(this).addWarningV2(
         'counterpost:controls',
@@ -49,7 +55,7 @@ export class Counterpost extends Construct {
       partners: partnersOf(props),
       table: tables.partners,
     });
-    const saga = (this.saga = new TransferSaga(this, 'Transfer', { config, tables, partners }));
+    const saga = (this.saga = new TransferSaga(this, 'Transfer', { config, tables, partners, workflow }));
     const parts = { config, tables, partners, saga };
     const api = (this.api = new Api(this, 'Api', { ...parts, allowLoopbackWebhooks }));
     const batchSender = new BatchSender(this, 'Batches', { ...parts, api: api.function }).function;

@@ -39,7 +39,11 @@ export function grantPosting(
 
 /** The transfer's saga, with the least that each of its functions needs. */
 export class TransferSaga extends Saga {
-  constructor(scope: Construct, id: string, { config, tables, partners, workflow }: TransferParts & Pick<SagaProps, 'workflow'>) {
+  constructor(
+    scope: Construct,
+    id: string,
+    { config, tables, partners, workflow }: TransferParts & Pick<SagaProps, 'workflow'>,
+  ) {
     const steps: readonly TransferStep[] = TRANSFER_STEPS;
     const program = (task?: TaskName): string => {
       const step = steps.find(({ name }) => task?.role !== 'end' && name === task?.step);

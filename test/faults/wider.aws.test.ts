@@ -63,6 +63,16 @@ test.each(['held', 'duplicated', 'keeps_failing'])('a wake-up that is %s changes
   ).toBe('completed');
 });
 
+test('a step that is retried with a carried record asks its partner, and does not send again', async () => {
+  const call = await numberOf(standard, 'paid', 'Settle', 'chain.send');
+  const result = await run(standard, 'paid', { call, kind: 'reply_lost' });
+
+  expect(result.calls.filter(({ caller, service }) => caller === 'Reserve' && service === 'read')).toEqual(
+    [],
+  );
+  expect([count(result, 'chain.send'), count(result, 'chain.status')]).toEqual([1, 1]);
+});
+
 test('an Express run that starts twice pays once', async () => {
   const call = await numberOf(express, 'paid', 'start', 'StartExecution');
   const { status, calls } = await run(express, 'paid', { call, kind: 'duplicated' });

@@ -250,8 +250,62 @@ const RACE_RULES: Mutant[] = [
   rule(
     10,
     'gas is not booked for a revert',
-    edit('(answer.networkFees ?? [])', "(answer.kind === 'done' ? answer.networkFees : [])"),
+    edit(
+      '? gasJournals(transfer, answer)',
+      "? (answer.kind === 'done' ? gasJournals(transfer, answer) : [])",
+    ),
   ),
 ];
 
-export const MUTANTS: readonly Mutant[] = [...CLASSIC_MISTAKES, ...FENCE, ...RACE_RULES];
+const PROGRESS: Mutant[] = [
+  {
+    name: 'an older saga runs a step that was added later',
+    edits: [edit('version < since || version >= until || index < reached', 'false')],
+    tests: ['an older saga that has not begun'],
+  },
+  {
+    name: 'a step runs before an earlier one that its execution lacks',
+    edits: [edit('currentStep($definition, $record) !== name', 'false')],
+    tests: ['a newer saga that a deploy starts'],
+  },
+  {
+    name: 'older code runs a newer saga',
+    edits: [edit('(record.definitionVersion ?? 1) > versionOf(this.definition)', 'false')],
+    tests: ['older code leaves'],
+  },
+  {
+    name: 'each repeated cancel raises the epoch',
+    edits: [
+      edit(
+        'isPastPivot(definition, record)) return undefined',
+        'isPastPivot(definition, record)) return { record }',
+      ),
+    ],
+    tests: ['a flood of cancels'],
+  },
+  {
+    name: 'each callback raises the epoch',
+    edits: [
+      edit('(await this.wake(saga.record, { hasNews: true }))', 'false'),
+      edit('record.ending || record.sweeps > 0', 'record.ending'),
+    ],
+    tests: ['ends at once on a callback'],
+  },
+  {
+    name: 'throttling turns a saga back',
+    edits: [edit('SIGNALS.superseded, ...THROTTLED, ...polls', 'SIGNALS.superseded')],
+    tests: ['is not entered when throttling'],
+  },
+  {
+    name: 'a recall has one poll after its quiet period',
+    edits: [edit('Boolean(isQuiet && !earlier?.askedWhenQuiet)', 'false')],
+    tests: ['one failed question after the quiet period'],
+  },
+  {
+    name: 'a step sends again from the record that its execution carried',
+    edits: [edit('throw new StaleState()', 'void 0')],
+    tests: ['a step that is retried with a carried record'],
+  },
+];
+
+export const MUTANTS: readonly Mutant[] = [...CLASSIC_MISTAKES, ...FENCE, ...RACE_RULES, ...PROGRESS];
