@@ -23,12 +23,17 @@ async function writtenOff() {
 test('a later settlement that finds a written-off one cancelled puts its USDC back, once', async () => {
   const { world, transfer, open } = await writtenOff();
   world.hooks['settlement.recall'] = async () => CANCELLED;
-  world.hooks['settlement.send'] = async (real) => ({ ...((await real()) as object), alsoConcluded: [transfer.id] });
+  world.hooks['settlement.send'] = async (real) => ({
+    ...((await real()) as object),
+    alsoConcluded: [transfer.id],
+  });
 
   for (const later of [await world.accept(), await world.accept()]) await later.run();
 
   expect(await transfer.changes()).toEqual(GAS);
-  expect(await open()).toMatchObject([{ reason: 'write_off_reversed', cause: 'recalled', actions: ['resolve'] }]);
+  expect(await open()).toMatchObject([
+    { reason: 'write_off_reversed', cause: 'recalled', actions: ['resolve'] },
+  ]);
 });
 
 test('one that reached the partner after all stays a loss until it is paid back', async () => {
