@@ -19,15 +19,15 @@ beforeAll(async () => {
     rates: rates.map(([to, rate]) => ({ from: 'EUR', to, rate })),
     force: true,
   });
-  const funds = { USDC: live.wallet.usdc, ETH: live.wallet.eth };
+  const funds = { USDC: live.wallet.usdc, ETH: live.wallet.eth, KES: 100_000_000n };
   const entries = Object.entries(funds).flatMap(([currency, minor]) => {
     const money = { amount: formatAmount(minor, currency), currency };
     return [
-      { account: `asset.float.chain.${currency}`, direction: 'debit', ...money },
+      { account: `asset.float.${currency === 'KES' ? 'bank' : 'chain'}.${currency}`, direction: 'debit', ...money },
       { account: `equity.capital.${currency}`, direction: 'credit', ...money },
     ];
   });
-  await live.ok('POST', '/v1/ledger/journals', { entries, note: "The wallet's opening balances" });
+  await live.ok('POST', '/v1/ledger/journals', { entries, note: 'Opening balances' });
 }, 600_000);
 afterAll(async () => {
   for (const stop of stops) await stop();
@@ -194,6 +194,7 @@ test('bundles viem and ISO 20022 code only with the functions that call those pa
     'TransferTasksUndoSettle',
   ]);
   expect(holding(/urn:iso:std:iso:20022|unclosed tag/)).toEqual([
+    'EraserHandler',
     'InboxsepaReader',
     'TransferTasksPayout',
     'TransferTasksRecall',

@@ -1,4 +1,5 @@
 import { batches } from './batches';
+import { approvals, erasure } from './controls';
 import { otherRoutes } from './routes';
 import { bankFiles, chainAndWallet, latePayments, lostExecutions, sandboxScenarios } from './transfers';
 import { breaker, floats } from './treasury';
@@ -18,5 +19,7 @@ export async function tour(world: World) {
   ];
   await Promise.all(parts.map((part) => part(world)));
   await breaker(world);
+  await approvals();
+  await erasure(world);
   await otherRoutes();
 }
