@@ -10,7 +10,7 @@ import { Failure, Loaded } from '../components/states';
 import { type Fact, Facts } from '../components/values';
 import { useLoad } from '../hooks/use-load';
 import { useTask } from '../hooks/use-task';
-import { actionInWords, APPROVAL_TONES } from '../model/controls';
+import { APPROVAL_TONES } from '../model/controls';
 import { dateTime } from '../model/time';
 import { shortened, spoken } from '../model/words';
 import { lastLinkTo } from '../route';
@@ -27,7 +27,7 @@ export function ApprovalPage({ id }: { id: string }): VNode {
   );
   const shown = load.value && (
     <>
-      <span>{actionInWords(load.value.action)}</span>{' '}
+      <span>{spoken(load.value.action)}</span>{' '}
       <span class={`badge ${APPROVAL_TONES[load.value.status]}`}>{spoken(load.value.status)}</span>
     </>
   );

@@ -6,7 +6,7 @@ import { Empty, ListEnd, Loaded } from '../components/states';
 import { Age } from '../components/values';
 import { useList } from '../hooks/use-list';
 import { readBatch } from '../model/batches';
-import { actionInWords, APPROVAL_TONES } from '../model/controls';
+import { APPROVAL_TONES } from '../model/controls';
 import { counted, spoken } from '../model/words';
 import { link } from '../route';
 import { useSession } from '../session';
@@ -72,7 +72,7 @@ function ApprovalRows({ approvals }: { approvals: readonly Approval[] }): VNode 
           <tr key={id}>
             <td class="lead">
               <a class="row-link" href={link(`approvals/${id}`)}>
-                {actionInWords(action)}
+                {spoken(action)}
               </a>
               <small>{summary}</small>
             </td>

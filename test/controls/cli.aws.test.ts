@@ -1,0 +1,54 @@
+import { SCOPES } from '../../lambdas/api/keys';
+import { NEW_ACCOUNT } from '../api/world';
+import { cli } from '../cli/run';
+import { openWorld, type World } from '../cli/world';
+
+let world: World;
+let asApprover: World['asOperator'];
+beforeAll(async () => {
+  world = await openWorld({ config: { controls: {} } });
+  const { token } = await world.withKey({ name: 'ops-bo', role: 'operator', scopes: SCOPES });
+  asApprover = (args) => cli(args, world.envFor(token!));
+});
+
+/** Runs a command that must be held, and has the second person look at it and approve. */
+async function approved(command: string) {
+  const asked = await world.asOperator(command);
+  expect(asked.code).toBe(5);
+  const id = /apr_\w+/.exec(asked.err)![0];
+  const shown = (await asApprover(`approvals get ${id}`)).out;
+  expect((await asApprover(`approvals approve ${id} --note Checked`)).out).toContain('approved by ops-bo');
+  return { id, shown };
+}
+
+test('a deposit waits, shows the approver its journal, and is in the audit log', async () => {
+  const { id } = await world.client.post('/v1/accounts', NEW_ACCOUNT);
+
+  const { shown } = await approved(`accounts deposit ${id} 25000 --reference BANK-1`);
+
+  expect(shown).toMatch(new RegExp(`liability.customer.${id}.EUR +25000.00`));
+  expect(await world.balanceOf(id)).toBe('25000.00');
+  expect((await world.asOperator(`audit-log --object ${id}`)).out).toMatch(/ops-ada .* createDeposit \(asked\)/);
+});
+
+test("the asker collects an approved key's secret", async () => {
+  const { id } = await approved('keys create --name feed --scopes rates --expires 2999-01-01');
+
+  const key = /COUNTERPOST_KEY=(\S+)/.exec((await world.asOperator(`keys collect ${id}`)).out)![1]!;
+
+  expect(await world.withToken(key).get('/v1/me')).toMatchObject({ scopes: ['rates'], expiresAt: '2999-01-01T00:00:00.000Z' });
+});
+
+test('correcting a name keeps the other details, and erasure must be confirmed', async () => {
+  const holder = { name: 'Lena Fisher', phone: '+4915123456789' };
+  const { id } = await world.client.post('/v1/accounts', { ...NEW_ACCOUNT, holder });
+  const account = () => world.client.get(`/v1/accounts/${id}`);
+
+  await world.asOperator(['accounts', 'correct', id, '--holder', 'Lena Fischer']);
+  expect((await account()).holder).toEqual({ ...holder, name: 'Lena Fischer' });
+
+  await world.asOperator(`accounts close ${id}`);
+  expect((await world.asOperator(`accounts erase ${id}`)).code).toBe(2);
+  await approved(`accounts erase ${id} --yes`);
+  expect((await account()).holder).toEqual({ name: '[erased]' });
+});
