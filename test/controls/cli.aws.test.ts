@@ -15,9 +15,9 @@ beforeAll(async () => {
 async function approved(command: string) {
   const asked = await world.asOperator(command);
   expect(asked.code).toBe(5);
-  const id = /apr_\w+/.exec(asked.err)![0];
-  const shown = (await asApprover(`approvals get ${id}`)).out;
-  expect((await asApprover(`approvals approve ${id} --note Checked`)).out).toContain('approved by ops-bo');
+  const id = /apr_\w+/.exec(asked.stderr)![0];
+  const shown = (await asApprover(`approvals get ${id}`)).stdout;
+  expect((await asApprover(`approvals approve ${id} --note Checked`)).stdout).toContain('approved by ops-bo');
   return { id, shown };
 }
 
@@ -28,13 +28,13 @@ test('a deposit waits, shows the approver its journal, and is in the audit log',
 
   expect(shown).toMatch(new RegExp(`liability.customer.${id}.EUR +25000.00`));
   expect(await world.balanceOf(id)).toBe('25000.00');
-  expect((await world.asOperator(`audit-log --object ${id}`)).out).toMatch(/ops-ada .* createDeposit \(asked\)/);
+  expect((await world.asOperator(`audit-log --object ${id}`)).stdout).toMatch(/ops-ada .* createDeposit \(asked\)/);
 });
 
 test("the asker collects an approved key's secret", async () => {
   const { id } = await approved('keys create --name feed --scopes rates --expires 2999-01-01');
 
-  const key = /COUNTERPOST_KEY=(\S+)/.exec((await world.asOperator(`keys collect ${id}`)).out)![1]!;
+  const key = /COUNTERPOST_KEY=(\S+)/.exec((await world.asOperator(`keys collect ${id}`)).stdout)![1]!;
 
   expect(await world.withToken(key).get('/v1/me')).toMatchObject({ scopes: ['rates'], expiresAt: '2999-01-01T00:00:00.000Z' });
 });
