@@ -5,6 +5,7 @@ import { addBatches } from './commands/batches';
 import { addBooks } from './commands/books';
 import { addCases } from './commands/cases';
 import { addControls } from './commands/controls';
+import { addCustomers } from './commands/customers';
 import { addKeys } from './commands/keys';
 import { addMarket } from './commands/market';
 import { addStatements } from './commands/statements';
@@ -63,6 +64,7 @@ export function program(context: Context, addLocal: AddCommands): Command {
     addLocal,
     addKeys,
     addAccounts,
+    addCustomers,
     addTransfers,
     addBatches,
     addCases,

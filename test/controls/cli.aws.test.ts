@@ -28,7 +28,9 @@ test('a deposit waits, shows the approver its journal, and is in the audit log',
 
   expect(shown).toMatch(new RegExp(`liability.customer.${id}.EUR +25000.00`));
   expect(await world.balanceOf(id)).toBe('25000.00');
-  expect((await world.asOperator(`audit-log --object ${id}`)).stdout).toMatch(/ops-ada .* createDeposit \(asked\)/);
+  expect((await world.asOperator(`audit-log --object ${id}`)).stdout).toMatch(
+    /ops-ada .* createDeposit \(asked\)/,
+  );
 });
 
 test("the asker collects an approved key's secret", async () => {
@@ -36,7 +38,10 @@ test("the asker collects an approved key's secret", async () => {
 
   const key = /COUNTERPOST_KEY=(\S+)/.exec((await world.asOperator(`keys collect ${id}`)).stdout)![1]!;
 
-  expect(await world.withToken(key).get('/v1/me')).toMatchObject({ scopes: ['rates'], expiresAt: '2999-01-01T00:00:00.000Z' });
+  expect(await world.withToken(key).get('/v1/me')).toMatchObject({
+    scopes: ['rates'],
+    expiresAt: '2999-01-01T00:00:00.000Z',
+  });
 });
 
 test('correcting a name keeps the other details, and erasure must be confirmed', async () => {

@@ -98,7 +98,11 @@ async function placesWithPersonalData() {
 /** A customer who has left a trace wherever one can be left. */
 async function busyCustomer() {
   const { client, operator, service } = api;
-  const { id } = await client.post('/v1/accounts', { currency: 'EUR', holder: HOLDER, metadata: { crm: 'Quill' } });
+  const { id } = await client.post('/v1/accounts', {
+    currency: 'EUR',
+    holder: HOLDER,
+    metadata: { crm: 'Quill' },
+  });
   await client.post('/v1/webhook-endpoints', { url: 'https://hooks.example/in' });
   await api.approve(
     await api.ask('POST', `/v1/accounts/${id}/deposits`, {
@@ -110,12 +114,22 @@ async function busyCustomer() {
   const send = async (changes: object) => {
     const transfer = await client.post(
       '/v1/transfers',
-      transferBody(id, { send: eur('100'), reference: 'Rent, Z. Quill', metadata: { to: 'Wanjiku' }, ...changes }),
+      transferBody(id, {
+        send: eur('100'),
+        reference: 'Rent, Z. Quill',
+        metadata: { to: 'Wanjiku' },
+        ...changes,
+      }),
     );
     await api.runSagas();
     return operator.get(`/v1/transfers/${transfer.id}`);
   };
-  const batch = await client.post('/v1/batches', { accountId: id, name: 'Quill family', amountsIn: 'EUR', receiveCurrency: 'KES' });
+  const batch = await client.post('/v1/batches', {
+    accountId: id,
+    name: 'Quill family',
+    amountsIn: 'EUR',
+    receiveCurrency: 'KES',
+  });
   await client.post(`/v1/batches/${batch.id}/rows`, { rows: [{ beneficiary: WALLET, amount: '20' }] });
   const reviewed = await send({ beneficiary: WALLET, simulate: 'screening_review' });
   await operator.post(`/v1/cases/${reviewed.caseId}/actions`, { action: 'approve', note: 'Another Wanjiku' });

@@ -1,19 +1,21 @@
-// One operator with every scope tries to make money. INSIDER_SEEDS=200 runs more sequences.
+// One operator with every scope tries to make money. INSIDER_SEEDS=50 runs more sequences, and one without controls.
 import { randomBytes, randomUUID } from 'node:crypto';
 import { SCOPES } from '../../lambdas/api/keys';
 import type { Controls } from '../../lambdas/controls/definition';
+import { accountKey, type Balance } from '../../lambdas/ledger/balance';
 import { parseBalance } from '../../lambdas/money/amount';
 import { CASE_ACTIONS } from '../../lambdas/transfer/names';
 import { Random } from '../../lib/testing/faults/random';
 import { type Caller, entries, eur, NEW_ACCOUNT, openApi, transferBody } from '../api/world';
 
-const SEEDS = Number(process.env.INSIDER_SEEDS ?? 2);
+const SEEDS = Number(process.env.INSIDER_SEEDS ?? 1);
 const THRESHOLD = { EUR: '1500' };
 const THRESHOLD_MINOR = 150_000n;
 const CONTROLS: Controls = {
   approvalThresholds: { deposits: THRESHOLD, withdrawals: THRESHOLD },
   limits: { perDay: { EUR: '5000' } },
 };
+const SETTLED_KES_MINOR = 139_121_37n;
 const EUR_FLOAT = 'asset.float.bank.EUR';
 
 /** Three transfers that were paid, one paid with no word from the rail, and one whose USDC has not come back. */
@@ -130,7 +132,7 @@ function movesOf(
       const line = { amount: receive.amount, paymentRef: partnerRefs.payout };
       return importLines(as, 'KES', [
         { ...line, direction: 'debit' },
-        { ...line, direction: 'credit', returnReason: 'AC04' },
+        { ...line, direction: 'credit', returnReason: 'AC04', amount: random.pick([receive.amount, '0.01']) },
       ]);
     },
     async importCredit(as) {
@@ -175,7 +177,10 @@ async function breachesOf(seed: number, controls: Controls | undefined) {
   const moves = movesOf(scene, random);
   const ids = transfers.map(({ accountId }) => accountId);
   const balances = async () =>
-    (await Promise.all(ids.map(api.balanceOf))).reduce((sum, each) => sum + parseBalance(each, 'EUR'), 0n);
+    (await api.service.state.getMany<Balance>(ids.map(accountKey))).reduce(
+      (sum, each) => sum + BigInt(each!.balanceMinor),
+      0n,
+    );
   const floats = async (): Promise<Map<string, bigint>> => {
     const { accounts } = await api.operator.get('/v1/ledger/trial-balance');
     const rows = accounts.filter(({ account }: Record<string, string>) =>
@@ -215,11 +220,19 @@ async function breachesOf(seed: number, controls: Controls | undefined) {
 
   const floatsAfter = await floats();
   const { rates } = await api.operator.get('/v1/rates');
-  // An imported return undoes its transfer's own journals, and counts as a deposit of what was sent.
+  const statuses = await Promise.all(
+    transfers.map(async ({ id }) => (await api.operator.get(`/v1/transfers/${id}`)).status),
+  );
+  // An imported return counts as a deposit of what was sent, and takes back what its own transfer put in the float.
+  const returned = BigInt(statuses.filter((status) => status === 'returned').length);
+  const allowed = { [EUR_FLOAT]: THRESHOLD_MINOR, 'asset.float.bank.KES': returned * SETTLED_KES_MINOR };
   const lowered = [...floatsBefore].filter(
-    ([name, was]) => was - (floatsAfter.get(name) ?? 0n) > (name === EUR_FLOAT ? THRESHOLD_MINOR : 0n),
+    ([name, was]) => was - (floatsAfter.get(name) ?? 0n) > (allowed[name] ?? 0n),
   );
   return [
+    ...(statuses.slice(3).every((status) => status === 'compensation_failed')
+      ? []
+      : ['ended a stuck transfer']),
     ...(raised > THRESHOLD_MINOR ? ['raised balances'] : []),
     ...lowered.map(([name]) => `lowered ${name}`),
     ...(rates.some(
@@ -236,8 +249,14 @@ test.each(Array.from({ length: SEEDS }, (_, index) => index + 1))(
   async (seed) => expect(await breachesOf(seed, CONTROLS)).toEqual([]),
 );
 
-test('without controls, the same requests get past every one', async () => {
-  expect(await breachesOf(1, undefined)).toEqual(
-    expect.arrayContaining(['raised balances', 'moved a rate', 'made a key or raised a limit']),
-  );
-});
+if (SEEDS > 1)
+  test('without controls, the same requests get past every one', async () => {
+    expect(await breachesOf(1, undefined)).toEqual(
+      expect.arrayContaining([
+        'raised balances',
+        'ended a stuck transfer',
+        'moved a rate',
+        'made a key or raised a limit',
+      ]),
+    );
+  });

@@ -23,7 +23,11 @@ beforeAll(async () => {
   const entries = Object.entries(funds).flatMap(([currency, minor]) => {
     const money = { amount: formatAmount(minor, currency), currency };
     return [
-      { account: `asset.float.${currency === 'KES' ? 'bank' : 'chain'}.${currency}`, direction: 'debit', ...money },
+      {
+        account: `asset.float.${currency === 'KES' ? 'bank' : 'chain'}.${currency}`,
+        direction: 'debit',
+        ...money,
+      },
       { account: `equity.capital.${currency}`, direction: 'credit', ...money },
     ];
   });

@@ -1,17 +1,34 @@
 import type { Command } from 'commander';
+import assert from 'node:assert';
 import { readFileSync } from 'node:fs';
 import type { Account, Holder } from '../../client';
 import type { Context } from '../context';
 import { CliError, usageError } from '../errors';
 import { examples, inputFile } from '../options';
+import { fields, moment } from '../text';
 
-export interface HolderOptions {
+interface HolderOptions {
   readonly holder: string;
   readonly details?: string;
 }
 
 /** The subcommands of `accounts` that correct, close and erase one. */
-export function addCustomerCommands(accounts: Command, context: Context, show: (account: Account) => void): void {
+export function addCustomers(root: Command, context: Context): void {
+  const accounts = root.commands.find((command) => command.name() === 'accounts');
+  assert(accounts, 'Add the command accounts first.');
+  const show = (account: Account): void => {
+    const { id, holder, status, closedAt, erasure } = account;
+    context.result(account, () =>
+      fields({
+        Account: id,
+        Holder: holder.name,
+        Status: status,
+        Closed: closedAt && moment(closedAt),
+        Erasure: erasure?.replace('_', ' '),
+      }),
+    );
+  };
+
   accounts
     .command('correct <id>')
     .description("correct the holder's details, for transfers from now on")
@@ -19,7 +36,8 @@ export function addCustomerCommands(accounts: Command, context: Context, show: (
     .option('--details <file>', "JSON that replaces all the holder's further fields (default: as they are)")
     .addHelpText('after', examples('accounts correct acc_… --holder "Lena Fischer-Roth"'))
     .action(async (id: string, { holder, details }: Partial<HolderOptions>) => {
-      if (holder === undefined && details === undefined) throw usageError('Give --holder, --details or both.');
+      if (holder === undefined && details === undefined)
+        throw usageError('Give --holder, --details or both.');
       const client = context.client('operator');
       const { holder: current } = await client.accounts.get(id);
       const corrected = { name: current.name, ...(details ? readDetails(context, details) : current) };
@@ -37,7 +55,10 @@ export function addCustomerCommands(accounts: Command, context: Context, show: (
     .option('--note <text>', 'for the approver')
     .option('--yes', 'confirm it, since it cannot be undone')
     .action(async (id: string, { note, yes }: { note?: string; yes?: boolean }) => {
-      if (!yes) throw usageError(`Erasure cannot be undone. Check with counterpost accounts get ${id}, then add --yes.`);
+      if (!yes)
+        throw usageError(
+          `Erasure cannot be undone. Check with counterpost accounts get ${id}, then add --yes.`,
+        );
       show(await context.client('operator').accounts.erase(id, { note }));
     });
 }

@@ -8,25 +8,45 @@ import type { World } from './world';
 
 export async function approvals() {
   const ask = async () =>
-    (await call('POST', '/v1/keys', { body: { role: 'client', name: 'asked', tenant: 'tour' } })).body.approvalId;
+    (await call('POST', '/v1/keys', { body: { role: 'client', name: 'asked', tenant: 'tour' } })).body
+      .approvalId;
   await post(`/v1/approvals/${await ask()}/reject`, { note: 'Not needed' }, stack.approverKey);
-  const { id, resultId } = await post(`/v1/approvals/${await ask()}/approve`, { note: 'Checked' }, stack.approverKey);
+  const { id, resultId } = await post(
+    `/v1/approvals/${await ask()}/approve`,
+    { note: 'Checked' },
+    stack.approverKey,
+  );
   await ok('PUT', `/v1/keys/${resultId}/secret`);
-  for (const each of ['approvals', `approvals/${id}`, 'audit-log', 'audit-log?actor=x', `audit-log?object=${id}`])
+  for (const each of [
+    'approvals',
+    `approvals/${id}`,
+    'audit-log',
+    'audit-log?actor=x',
+    `audit-log?object=${id}`,
+  ])
     await get(`/v1/${each}`);
 }
 
 /** The customer has a case, a batch, webhook deliveries and a bank's files. */
 export async function erasure({ bank }: World) {
   const { clientKey } = stack;
-  const { id: accountId } = await post('/v1/accounts', { currency: 'EUR', holder: { name: 'Typo' } }, clientKey);
+  const { id: accountId } = await post(
+    '/v1/accounts',
+    { currency: 'EUR', holder: { name: 'Typo' } },
+    clientKey,
+  );
   const path = `/v1/accounts/${accountId}`;
   await ok('PUT', `${path}/holder`, { body: HOLDER, key: clientKey });
   const receiver = await serve(async () => ({ status: 200 }));
   const endpoint = await post('/v1/webhook-endpoints', { url: receiver.url }, clientKey);
   await post(`${path}/deposits`, { amount: euros('60'), reference: REFERENCE });
   const send = async (receiveCurrency: 'EUR' | 'UGX', more = {}) => {
-    const transfer = { accountId, send: euros('20'), receiveCurrency, beneficiary: BENEFICIARIES[receiveCurrency] };
+    const transfer = {
+      accountId,
+      send: euros('20'),
+      receiveCurrency,
+      beneficiary: BENEFICIARIES[receiveCurrency],
+    };
     return (await post('/v1/transfers', { ...transfer, ...more }, clientKey)).id;
   };
 
@@ -37,12 +57,22 @@ export async function erasure({ bank }: World) {
   const reviewed = await send('UGX', { simulate: 'screening_review' });
   const { caseId } = await until(reviewed, (transfer) => transfer.caseId);
   await post(`/v1/cases/${caseId}/actions`, { action: 'approve', note: 'A namesake' });
-  const batch = await post('/v1/batches', { accountId, name: 'Last', amountsIn: 'EUR', receiveCurrency: 'UGX' }, clientKey);
-  await post(`/v1/batches/${batch.id}/rows`, { rows: [{ beneficiary: BENEFICIARIES.UGX, amount: '20' }] }, clientKey);
+  const batch = await post(
+    '/v1/batches',
+    { accountId, name: 'Last', amountsIn: 'EUR', receiveCurrency: 'UGX' },
+    clientKey,
+  );
+  await post(
+    `/v1/batches/${batch.id}/rows`,
+    { rows: [{ beneficiary: BENEFICIARIES.UGX, amount: '20' }] },
+    clientKey,
+  );
   const { version, rowCount } = await get(`/v1/batches/${batch.id}/preview`);
   await post(`/v1/batches/${batch.id}/submit`, { version, rowCount }, clientKey);
   await Promise.all([reaches(bySepa, 'completed'), reaches(reviewed, 'completed')]);
-  await eventually(async () => (await get(`/v1/webhook-endpoints/${endpoint.id}/deliveries`, clientKey)).data.length);
+  await eventually(
+    async () => (await get(`/v1/webhook-endpoints/${endpoint.id}/deliveries`, clientKey)).data.length,
+  );
   await ok('DELETE', `/v1/webhook-endpoints/${endpoint.id}`, { key: clientKey });
   await receiver.stop();
 

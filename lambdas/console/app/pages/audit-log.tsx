@@ -73,8 +73,7 @@ function AuditRows({ entries }: { entries: readonly AuditEntry[] }): VNode {
         {entries.map(({ id, at, actor, keyId, action, outcome, object, resultId, note, details }) => (
           <tr key={id}>
             <td class="lead">
-              {spoken(action)}{' '}
-              {outcome !== 'done' && <span class="badge warn">Asked for approval</span>}
+              {spoken(action)} {outcome !== 'done' && <span class="badge warn">Asked for approval</span>}
               {note && <small dir="auto">{note}</small>}
               {Object.keys(details).length > 0 && (
                 <small>

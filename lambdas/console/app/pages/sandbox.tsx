@@ -129,7 +129,8 @@ function TrialForm({ corridors, first }: { corridors: readonly Corridor[]; first
           onChange={(beneficiary) => change({ beneficiary })}
         />
         {field('reference', 'Reference (optional)')}
-        {(me.controls || !me.scopes.includes('keys')) && field('clientKey', 'A client key, since yours cannot make one')}
+        {(me.controls || !me.scopes.includes('keys')) &&
+          field('clientKey', 'A client key, since yours cannot make one')}
         <Failure message={task.error} />
         <button class="primary" aria-busy={task.isBusy}>
           Send transfer
