@@ -13,6 +13,7 @@ import { getAccount } from './accounts';
 import { importedUnder, latestDeposits, latestWrite, OVERTAKEN } from './equal-deposits';
 import { accountsQuotedIn, fundingReferenceOf } from './funding-reference';
 import { ACCOUNT_KEYS } from './layout';
+import { movementListKeys } from './movement-references';
 import { referenceDigest, referenceDigests } from './references';
 import type { AccountService } from './service';
 
@@ -129,6 +130,7 @@ export async function prepareMovement(
     sk: filed === 0 ? accountId : `${accountId}#${filed}`,
     movement,
     isFromStatement: request.isFromStatement,
+    ...movementListKeys(accountId, now, id),
   };
   const data = { transferId: '', version: 1, status: 'booked', accountId, reference };
   const deposited = { tenant, type: 'account.deposited', at: now, source: id };

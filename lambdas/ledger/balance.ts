@@ -1,4 +1,5 @@
 import type { Currency } from '../money/currency';
+import { FORMAT_VERSION } from '../store/layout';
 import type { Table } from '../store/table';
 import { type Item, type Key, refusedAs, type Write } from '../store/write';
 import { LEDGER_KEYS } from './layout';
@@ -9,12 +10,15 @@ export interface Balance {
   readonly status: 'active' | 'frozen' | 'closed';
   /** The document client gives a `number` whenever that is exact. */
   readonly balanceMinor: number | bigint;
+  /** When the balance last changed, by which a statement tells that its index has caught up. Absent in format 1. */
+  readonly postedAt?: number;
 }
 
 export interface BalanceChange {
   readonly accountId: string;
   readonly currency: Currency;
   readonly changeMinor: bigint;
+  readonly postedAt: number;
   readonly mustBeActive: boolean;
   readonly mustBeOpen?: boolean;
 }
@@ -26,7 +30,7 @@ export function accountKey(accountId: string): Key {
 /** Refuses with `unknown_account`, `account_frozen`, `account_closed` or `insufficient_funds`. */
 export function balanceWrite(
   state: Table,
-  { accountId, currency, changeMinor, mustBeActive, mustBeOpen = false }: BalanceChange,
+  { accountId, currency, changeMinor, postedAt, mustBeActive, mustBeOpen = false }: BalanceChange,
 ): Write {
   const status = mustBeActive ? (['=', 'active'] as const) : mustBeOpen && (['<>', 'closed'] as const);
   const condition = {
@@ -40,8 +44,9 @@ export function balanceWrite(
     if (mustBeActive && account.status !== 'active') return 'account_frozen';
     return mustBeOpen && account.status === 'closed' ? 'account_closed' : 'insufficient_funds';
   };
-  return refusedAs(
-    reason,
-    state.add(accountKey(accountId), new Map([['balanceMinor', changeMinor]]), condition),
-  );
+  const update = {
+    expression: 'SET v = :v, postedAt = :postedAt ADD balanceMinor :change',
+    values: { ':v': FORMAT_VERSION, ':postedAt': postedAt, ':change': changeMinor },
+  };
+  return refusedAs(reason, state.update(accountKey(accountId), update, condition));
 }

@@ -63,6 +63,7 @@ export class Ledger {
       const change = {
         currency: currencyOf(account),
         changeMinor: -net,
+        postedAt,
         mustBeActive,
         mustBeOpen: net < 0n && !isOfTransfer,
       };

@@ -28,6 +28,8 @@ export interface SagaOptions<Terms> {
   readonly table: Table;
   /** Writes that commit with the change that they tell of, such as an outbox event. */
   readonly announce?: (notice: Notice, saga: Saga<Terms>, table: Table) => readonly Write[];
+  /** The same for a case that opens. */
+  readonly announceCase?: (opening: CaseOpening, saga: Saga<Terms>, table: Table) => readonly Write[];
   /** What a person needs to see on a case. */
   readonly caseDetails?: (opening: CaseOpening, saga: Saga<Terms>) => Record<string, unknown>;
 }
@@ -171,6 +173,7 @@ export class Sagas<Terms> {
         ...this.refWrites(before, after.record),
         ...dueWrites(this.table, this.definition.name, before, after.record),
         ...notices.flatMap((notice) => this.options.announce?.(notice, after, this.table) ?? []),
+        ...((move.opens && this.options.announceCase?.(move.opens, after, this.table)) ?? []),
       ]);
       if (outcome.kind === 'committed') {
         for (const notice of notices) report(before.id, notice);

@@ -19,9 +19,9 @@ import {
   useQuoteWrite,
 } from '../pricing/quotes';
 import { pinnedControls } from './holds';
+import { referenceLookupWrites, transferListKeys } from './lists';
 import type { Service } from './service';
 import { paymentDetails, type Transfer, type TransferTerms } from './terms';
-import { transferListKeys } from './transfers';
 
 export interface TransferRequest extends Pick<
   TransferTerms,
@@ -105,7 +105,7 @@ export async function startTransfer(
   await commitRequest(service.store, {
     ...own,
     resultId: id,
-    writes: () => [...own.writes(id), ...writes],
+    writes: () => [...own.writes(id), ...writes, ...referenceLookupWrites(service.state, { record, terms })],
   });
   await service.control.launch(record);
   return { record, terms };

@@ -1,27 +1,23 @@
-import { eventWrite } from '../events/outbox';
 import { Approvals } from '../controls/approvals';
 import { Ledger } from '../ledger/ledger';
 import { TrialBalance } from '../ledger/trial-balance';
 import { type AdapterModules, Adapters, type PartnerResources } from '../partners/adapters';
 import { watchBreakers } from '../pricing/breaker';
-import type { Notice } from '../saga/notices';
 import type { SagaProgram } from '../saga/program';
-import { statusOf } from '../saga/record';
 import type { Sagas } from '../saga/sagas';
 import { requiredVariable } from '../store/aws';
 import { TABLE_VARIABLES } from '../store/layout';
 import type { Table } from '../store/table';
-import type { Write } from '../store/write';
 import { watchFloats } from '../treasury/cover';
 import { outflowWrites } from '../treasury/outflows';
 import type { Books } from './books';
 import { type TransferConfig, transferSaga } from './definition';
-import { messageFor } from './failures';
 import { treasuryOf } from './holds';
 import { pricingOf } from './rail-health';
+import { announce, announceCase } from './events';
 import { TRANSFER_STEPS } from './steps';
 import type { TransferStep } from './steps/step';
-import type { Transfer, TransferTerms } from './terms';
+import type { TransferTerms } from './terms';
 
 export type TableNames = Readonly<Record<keyof typeof TABLE_VARIABLES, string>>;
 
@@ -42,6 +38,7 @@ export function transferProgram(setup: TransferSetup): SagaProgram<TransferTerms
   return {
     definition: transferSaga(setup.config, steps),
     announce,
+    announceCase,
     caseDetails: ({ step }, { terms }) =>
       steps.find(({ name }) => name === step)?.cases?.subject?.(terms) ?? {
         partner: null,
@@ -81,16 +78,4 @@ export function openBooks(setup: TransferSetup, sagas: Sagas<TransferTerms>): Bo
 
 export function tableNameOf({ tables }: TransferSetup, table: keyof TableNames): string {
   return tables?.[table] ?? requiredVariable(TABLE_VARIABLES[table]);
-}
-
-function announce({ kind, step }: Notice, transfer: Transfer, state: Table): Write[] {
-  const { id: transferId, tenant = '', version, updatedAt: at } = transfer.record;
-  const data = {
-    transferId,
-    version,
-    status: statusOf(transfer.record),
-    step,
-    message: step ? undefined : messageFor(transfer),
-  };
-  return [eventWrite(state, { tenant, type: `transfer.${kind}`, at, data })];
 }

@@ -1,19 +1,13 @@
 import { SAGA_KEYS } from '../saga/layout';
 import { type SagaStatus, statusOf } from '../saga/record';
-import { BY_OWNER, BY_STATUS, BY_TENANT } from '../store/layout';
-import {
-  allShards,
-  type Listing,
-  listPage,
-  type Page,
-  type PageRequest,
-  positionOf,
-  shardOf,
-} from '../store/listing';
+import { isoTime } from '../store/clock';
+import { BY_STATUS } from '../store/layout';
+import { allShards, entriesOf, type IndexEntry, listPage, type Page, type PageRequest, positionOf } from '../store/listing';
 import { Refusal } from '../store/request';
-import { attributeIs, type Item } from '../store/write';
+import { attributeIs } from '../store/write';
 import { getAccount } from '../accounts/accounts';
 import { isVisible, type Viewer } from '../accounts/viewer';
+import { FORMAT_1_TRANSFERS, isSameReference, type TransferList, transfersOf, transfersWithReference } from './lists';
 import type { Service } from './service';
 import type { Transfer } from './terms';
 
@@ -21,15 +15,14 @@ export interface TransferFilter {
   readonly status?: SagaStatus;
   readonly accountId?: string;
   readonly partnerRef?: string;
+  readonly reference?: string;
+  /** ISO times of acceptance, as `isoTime` writes them. `from` is included and `to` is not. */
+  readonly from?: string;
+  readonly to?: string;
 }
 
-export function transferListKeys(id: string, tenant: string, accountId: string): Item {
-  return {
-    statusKey: shardOf('transfers', id),
-    tenantKey: shardOf(`transfers#${tenant}`, id),
-    ownerKey: accountId,
-  };
-}
+/** A list with no more entries than this is read in preference to a longer one. */
+const SHORT_LIST = 100;
 
 export async function getTransfer({ sagas }: Service, viewer: Viewer, id: string): Promise<Transfer> {
   const transfer = await sagas.find(id);
@@ -47,17 +40,10 @@ export async function listTransfers(
   filter: TransferFilter,
   request: PageRequest,
 ): Promise<Page<Transfer>> {
-  const { status, accountId, partnerRef } = filter;
+  const { accountId, partnerRef, reference, from, to } = filter;
   // The records decide, since an index may lag behind them.
   const matching = async (ids: readonly string[]): Promise<(Transfer | undefined)[]> =>
-    (await service.sagas.findMany(ids)).map((found) => {
-      const matches =
-        found &&
-        isVisible(viewer, found.record.tenant) &&
-        (!status || statusOf(found.record) === status) &&
-        (!accountId || found.terms.accountId === accountId);
-      return matches ? found : undefined;
-    });
+    (await service.sagas.findMany(ids)).map((found) => (found && matches(found, viewer, filter) ? found : undefined));
   if (partnerRef) {
     return pageOf(
       (await matching(await service.sagas.idsByRef(partnerRef))).flatMap((found) => found ?? []),
@@ -65,28 +51,59 @@ export async function listTransfers(
     );
   }
   if (accountId) await getAccount(service, viewer, accountId, 'accountId');
-  const load: Listing<Transfer>['load'] = (entries) =>
+  const load = (entries: IndexEntry[]): Promise<(Transfer | undefined)[]> =>
     matching(entries.map(({ pk }) => pk.slice(SAGA_KEYS.saga.length)));
-  return listPage(service.state, { ...narrowestIndex(service, viewer, filter), load }, request);
+  const read = (list: TransferList, page = request): Promise<Page<Transfer>> =>
+    listPage(service.state, { from, to, ...list, load }, page);
+  if (!reference) return read(await narrowestList(service, viewer, filter, request));
+
+  // Up to the last transfer that is not listed by reference, only reading each one finds them all.
+  const boundary = await endOfFormat1(service);
+  const newer = await read({ ...transfersWithReference(viewer, reference), from: [from, boundary].filter(Boolean).sort().at(-1) });
+  if (!boundary || newer.next) return newer;
+  if (newer.items.length === request.limit) return { ...newer, next: boundary };
+  const older = await read(
+    { ...(await narrowestList(service, viewer, filter, request)), to: to && to < boundary ? to : boundary },
+    { ...request, limit: request.limit - newer.items.length },
+  );
+  return { items: [...newer.items, ...older.items], next: older.next };
+}
+
+function matches({ record, terms }: Transfer, viewer: Viewer, filter: TransferFilter): boolean {
+  const { status, accountId, reference, from, to } = filter;
+  const acceptedAt = isoTime(record.createdAt);
+  return (
+    isVisible(viewer, record.tenant) &&
+    (!status || statusOf(record) === status) &&
+    (!accountId || terms.accountId === accountId) &&
+    (!reference || isSameReference(terms.reference, reference)) &&
+    (!from || acceptedAt >= from) &&
+    (!to || acceptedAt < to)
+  );
 }
 
 /** Whichever it picks holds no other tenant's entries, or hides them, so no cursor can tell of one. */
-function narrowestIndex(
-  { sagas }: Service,
+async function narrowestList(
+  { sagas, state }: Service,
   viewer: Viewer,
-  { status, accountId }: TransferFilter,
-): Listing<Transfer> {
-  if (accountId) return { index: BY_OWNER, partitions: [accountId] };
-  // Most of a tenant's transfers are completed, and few of everyone's are anything else.
-  if (viewer !== undefined && (!status || status === 'completed')) {
-    return { index: BY_TENANT, partitions: allShards(`transfers#${viewer}`) };
-  }
-  const partitions = (status ? sagas.statusLists(status) : ['transfers']).flatMap(allShards);
-  return {
-    index: BY_STATUS,
-    partitions,
-    filter: viewer === undefined ? undefined : attributeIs('tenant', viewer),
-  };
+  { status, accountId, from, to }: TransferFilter,
+  { after }: PageRequest,
+): Promise<TransferList> {
+  const own = transfersOf(viewer, accountId);
+  if (accountId || !status) return own;
+  const inStatus = { index: BY_STATUS, partitions: sagas.statusLists(status).flatMap(allShards) };
+  if (viewer === undefined) return inStatus;
+  // The status list holds every tenant's, so it serves only while it is short. Both lists sort alike.
+  const isShort = async (list: TransferList): Promise<boolean> =>
+    !(await listPage(state, entriesOf({ ...list, from, to }), { after, limit: SHORT_LIST })).next;
+  if (status === 'completed' || (await isShort(own)) || !(await isShort(inStatus))) return own;
+  return { ...inStatus, filter: attributeIs('tenant', viewer) };
+}
+
+/** The time just after the last transfer that was accepted in format 1, if any was. */
+async function endOfFormat1({ state }: Service): Promise<string | undefined> {
+  const [last] = (await listPage(state, entriesOf(FORMAT_1_TRANSFERS), { limit: 1 })).items;
+  return last && isoTime(Date.parse(last.position.slice(0, last.position.indexOf('#'))) + 1);
 }
 
 function pageOf(transfers: Transfer[], { after, limit }: PageRequest): Page<Transfer> {

@@ -1,8 +1,5 @@
 import assert from 'node:assert';
 import type { Proposal } from '../../controls/approvals';
-import { customerOf } from '../../ledger/chart';
-import { netBy } from '../../ledger/journal';
-import { fromJson, type JournalJson } from '../../ledger/stored-journal';
 import { describeMoney, formatMoney } from '../../money/amount';
 import { type Account, getAccount, listAccounts, openAccount } from '../../accounts/accounts';
 import { bankMovementsByReference, bookBankMovement } from '../../accounts/bank-movements';
@@ -10,8 +7,9 @@ import { correctHolder, setAccountStatus } from '../../accounts/changes';
 import type { Viewer } from '../../accounts/viewer';
 import { closeAccount } from '../../transfer/closing';
 import { dryRun } from '../../transfer/dry-run';
+import { accountStatement } from '../../transfer/statement';
 import { list } from '../list';
-import { command, route, type Route, type Shown } from '../route';
+import { command, route, type Route } from '../route';
 import * as schemas from '../schemas/accounts';
 import { withinThreshold } from '../two-people';
 
@@ -89,11 +87,7 @@ export const accountRoutes: Route[] = [
     summary: "Get an account's statement",
     access: 'both:read',
     item: schemas.StatementEntry,
-    async page({ service, tenant, params }, request) {
-      const account = await getAccount(service, tenant, params.id);
-      const page = await service.ledger.statement(account.id, request);
-      return { ...page, items: page.items.map((journal) => entryOn(account, journal)) };
-    },
+    page: ({ service, tenant, params }, request) => accountStatement(service, tenant, params.id, request),
   }),
   bankMovementRoute('deposit', 'createDeposit'),
   bankMovementRoute('withdrawal', 'createWithdrawal'),
@@ -133,17 +127,4 @@ function bankMovementRoute(kind: 'deposit' | 'withdrawal', operationId: string):
 
 function shownTo(viewer: Viewer, account: Account): Account {
   return viewer === undefined ? account : { ...account, statusSetBy: undefined };
-}
-
-/** What a journal did to one account, with no internal account and no operator's note. */
-function entryOn({ id, currency }: Account, journal: JournalJson): Shown<typeof schemas.StatementEntry> {
-  const { id: journalId, kind, transferId, reverses, description, postedAt } = journal;
-  const net = netBy(fromJson(journal).entries, ({ account }) => customerOf(account) ?? '').get(id) ?? 0n;
-  const isByHand = kind === 'manual' || (reverses !== null && transferId === null);
-  return {
-    ...{ journalId, kind, transferId, reverses, description: isByHand ? 'Correction' : description },
-    direction: net > 0n ? 'debit' : 'credit',
-    ...formatMoney({ amountMinor: net > 0n ? net : -net, currency }),
-    postedAt,
-  };
 }

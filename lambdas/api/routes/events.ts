@@ -7,7 +7,7 @@ export const eventRoutes: Route[] = [
   list({
     path: '/v1/events',
     operationId: 'listEvents',
-    summary: 'List events: one for each compensation and each ending',
+    summary: 'List events: one for each review, compensation, ending and deposit',
     access: 'both:read',
     filters: eventFilters,
     item: TransferEvent,

@@ -1,3 +1,4 @@
+import { isoTime } from '../../store/clock';
 import { acceptTransfer } from '../../transfer/accept';
 import { cancelTransfer, dryRunCancel } from '../../transfer/cancel';
 import { dryRunReturn, returnTransfer } from '../../transfer/returns';
@@ -38,7 +39,7 @@ export const transferRoutes: Route[] = [
     filters: schemas.transferFilters,
     item: schemas.Transfer,
     async page({ service, tenant, query }, request) {
-      const page = await listTransfers(service, tenant, query, request);
+      const page = await listTransfers(service, tenant, { ...query, ...periodOf(query) }, request);
       return { ...page, items: page.items.map((transfer) => viewOf(service, transfer, tenant)) };
     },
   }),
@@ -110,6 +111,20 @@ export const transferRoutes: Route[] = [
     replay: current,
   }),
 ];
+
+const DAY_MS = 86_400_000;
+// A later time is written with a sign, and would sort first.
+const END_OF_TIME = Date.parse('9999-12-31T23:59:59.999Z');
+
+/** A day as `to` is included whole. */
+function periodOf({ from, to }: { from?: string; to?: string }): { from?: string; to?: string } {
+  const start = from ? Date.parse(from) : undefined;
+  const end = to ? Date.parse(to) + (to.includes('T') ? 0 : DAY_MS) : undefined;
+  if (start !== undefined && end !== undefined && start >= end)
+    throw invalidRequest([{ field: 'to', message: 'must be later than from' }]);
+  const written = (time?: number): string | undefined => (time === undefined ? undefined : isoTime(Math.min(time, END_OF_TIME)));
+  return { from: written(start), to: written(end) };
+}
 
 async function current(
   { service, tenant }: Pick<Call, 'service' | 'tenant'>,

@@ -89,6 +89,12 @@ export const StatementEntry = z
     direction: z.enum(['debit', 'credit']).describe('A credit raises the balance.'),
     amount: Decimal,
     currency: z.string(),
+    counterparty: z.string().nullable().describe("A transfer's beneficiary."),
+    reference: z.string().nullable().describe("A transfer's own, or the bank's for a deposit or a withdrawal."),
+    fee: z.union([MoneyBody, z.null()]).describe("The part of a transfer's amount that is the fee."),
+    balance: z
+      .union([MoneyBody, z.null()])
+      .describe('After this line. Null if the account kept changing while the first page was read.'),
     postedAt: Time,
   })
   .openapi('StatementEntry');

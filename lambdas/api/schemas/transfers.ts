@@ -4,7 +4,7 @@ import { hasCountries } from '../../pricing/definition';
 import type { QuoteRequest } from '../../pricing/quotes';
 import { STEP_STATES, UNDO_STATES } from '../../transfer/progress';
 import { PLACES } from '../../transfer/steps/step';
-import { CurrencyCode, Decimal, Id, MoneyBody, MoneyInput, Note, Metadata, text, Time } from './fields';
+import { CurrencyCode, Day, Decimal, Id, MoneyBody, MoneyInput, Note, Metadata, text, Time } from './fields';
 import { Journal } from './ledger';
 
 export const Beneficiary = z.discriminatedUnion('type', [
@@ -122,10 +122,17 @@ export const TransferStatus = z.enum([
   'written_off',
 ]);
 
+const DayOrTime = z.string().refine((value) => Day.or(z.iso.datetime({ offset: true })).safeParse(value).success, {
+  error: 'must be a date such as 2026-01-31, or a time such as 2026-01-31T09:00:00Z',
+});
+
 export const transferFilters = {
   status: TransferStatus.optional(),
   accountId: Id.optional(),
   partnerRef: text(256).optional(),
+  reference: text(140).optional().describe('Your own, whole and in the same case.'),
+  from: DayOrTime.optional().describe('Accepted on or after this UTC day, or this time.'),
+  to: DayOrTime.optional().describe('Accepted on or before this UTC day, or before this time.'),
 };
 
 const Step = z

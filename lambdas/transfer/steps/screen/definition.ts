@@ -1,3 +1,4 @@
+import { EVENT_KEYS } from '../../../events/layout';
 import type { TransferStep } from '../step';
 import { screenCases } from './cases';
 import { REVIEW_WAIT, screenHandler } from './handler';
@@ -8,6 +9,7 @@ export const screen = {
   label: 'Screen',
   port: 'screening',
   task: ({ timing }) => ({ kind: 'check', namedWaits: { [REVIEW_WAIT]: timing.review } }),
+  access: { step: { items: { PutItem: [EVENT_KEYS.event] } } },
   handler: screenHandler,
   cases: screenCases,
   words: screenWords,

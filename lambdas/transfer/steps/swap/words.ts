@@ -13,7 +13,5 @@ export const swapWords: StepWords = {
   }),
 
   whereabouts: ({ record, terms }) =>
-    terms.exchange && isInEffect(stepOf(record, 'swap'))
-      ? inTransit(record, formatMoney(settledAmount(terms)))
-      : undefined,
+    isInEffect(stepOf(record, 'swap')) ? inTransit(record, terms.exchange ? formatMoney(settledAmount(terms)) : terms.receive) : undefined,
 };

@@ -1,0 +1,61 @@
+import { recordKey } from '../saga/sagas';
+import { sha256 } from '../store/ids';
+import { BY_OWNER, BY_STATUS, BY_TENANT } from '../store/layout';
+import { allShards, type Listing, positionOf, shardOf } from '../store/listing';
+import type { Table } from '../store/table';
+import type { Item, Key, Write } from '../store/write';
+import type { Viewer } from '../accounts/viewer';
+import type { Transfer } from './terms';
+
+// The index partitions under which a transfer is listed.
+
+export type TransferList = Omit<Listing<Transfer>, 'load'>;
+
+const ALL = 'transfers#v2';
+/** Format 1 listed every transfer here and none by reference. Its newest entry shows where a search must change ways. */
+const ALL_OF_FORMAT_1 = 'transfers';
+
+export const FORMAT_1_TRANSFERS: TransferList = { index: BY_STATUS, partitions: allShards(ALL_OF_FORMAT_1) };
+
+export function transferListKeys(id: string, tenant: string, accountId: string): Item {
+  return {
+    statusKey: shardOf(ALL, id),
+    tenantKey: shardOf(`transfers#${tenant}`, id),
+    ownerKey: accountId,
+  };
+}
+
+export function transfersOf(viewer: Viewer, accountId?: string): TransferList {
+  if (accountId) return { index: BY_OWNER, partitions: [accountId] };
+  if (viewer !== undefined) return { index: BY_TENANT, partitions: allShards(`transfers#${viewer}`) };
+  return { index: BY_STATUS, partitions: [ALL, ALL_OF_FORMAT_1].flatMap(allShards) };
+}
+
+export function transfersWithReference(viewer: Viewer, reference: string): TransferList {
+  return { index: viewer === undefined ? BY_OWNER : BY_TENANT, partitions: [referencePartition(viewer, reference)] };
+}
+
+/** The item that lists a transfer by its reference, since the terms have no index key to spare. */
+export function referenceLookupKey(transferId: string): Key {
+  return { pk: recordKey(transferId).pk, sk: 'lookup' };
+}
+
+export function referenceLookupWrites(state: Table, { record, terms: { reference } }: Transfer): Write[] {
+  if (reference === undefined) return [];
+  return [
+    state.put({
+      ...referenceLookupKey(record.id),
+      position: positionOf(record.createdAt, record.id),
+      tenantKey: referencePartition(record.tenant, reference),
+      ownerKey: referencePartition(undefined, reference),
+    }),
+  ];
+}
+
+export function isSameReference(stored: string | undefined, sought: string): boolean {
+  return stored?.normalize() === sought.normalize();
+}
+
+function referencePartition(viewer: Viewer, reference: string): string {
+  return `reference#${sha256(JSON.stringify([viewer, reference.normalize()]))}`;
+}
