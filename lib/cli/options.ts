@@ -21,6 +21,18 @@ export function day(text: string): string {
   throw new InvalidArgumentError('Give a UTC day such as 2026-01-31.');
 }
 
+/** For a flag that is repeated, each time as `key=value`. */
+export function keyValuePairs(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, key, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (key === undefined || value === undefined) throw new InvalidArgumentError('Write it as name=value.');
+  if (Object.hasOwn(earlier, key)) throw new InvalidArgumentError(`${key} is given twice.`);
+  return { ...earlier, [key]: value };
+}
+
+export function metadataOption(): Option {
+  return new Option('--metadata <key=value>', 'your own data to keep with it; repeat for more').argParser(keyValuePairs);
+}
+
 export function examples(...commands: string[]): string {
   return ['', 'Examples:', ...commands.map((command) => `  counterpost ${command}`)].join('\n');
 }

@@ -1,5 +1,5 @@
 import { describeMoney } from '../../lambdas/money/amount';
-import type { DryRun, Journal, Transfer } from '../client';
+import type { DryRun, Journal, Quote, Transfer } from '../client';
 import { fields, moment, table } from './text';
 
 export { destinationOf } from '../../lambdas/pricing/beneficiary-types';
@@ -8,6 +8,13 @@ export { destinationOf } from '../../lambdas/pricing/beneficiary-types';
 export function metadataText(metadata: Record<string, string>): string | null {
   const pairs = Object.entries(metadata).map(([key, value]) => `${key}=${value}`);
   return pairs.sort().join(', ') || null;
+}
+
+export function priceFields({ send, fee, receive, rate }: Quote | Transfer): Record<string, string> {
+  return {
+    Send: `${describeMoney(send)}, of which ${describeMoney(fee)} is the fee`,
+    Receive: `${describeMoney(receive)} at ${rate}`,
+  };
 }
 
 export function transferLines(transfer: Transfer): string[] {
@@ -23,8 +30,7 @@ export function transferLines(transfer: Transfer): string[] {
     Case: transfer.caseId,
     From: transfer.accountId,
     To: `${beneficiary.name}, ${transfer.destination}`,
-    Send: `${describeMoney(transfer.send)}, of which ${describeMoney(transfer.fee)} is the fee`,
-    Receive: `${describeMoney(transfer.receive)} at ${transfer.rate}`,
+    ...priceFields(transfer),
     Corridor: transfer.corridorId,
     Reference: transfer.reference,
     Metadata: metadataText(transfer.metadata),

@@ -10,6 +10,7 @@ const transfer = (number: number, changes = {}) => ({
   send: { amount: '1000.00', currency: 'EUR' },
   receive: { amount: '138286.64', currency: 'KES' },
   partnerRefs: {},
+  metadata: { costCentre: 'Nakuru' },
   ...changes,
 });
 
@@ -17,9 +18,10 @@ const transfer = (number: number, changes = {}) => ({
 function listing(transfers) {
   return {
     transfers: {
-      async list({ cursor = '0', limit, partnerRef, accountId }) {
+      async list({ cursor = '0', limit, partnerRef, reference, accountId }) {
         const found = transfers
           .filter((each) => !partnerRef || each.partnerRefs.payout === partnerRef)
+          .filter((each) => !reference || each.reference === reference)
           .filter((each) => !accountId || each.accountId === accountId);
         const end = Number(cursor) + limit;
         return { data: found.slice(Number(cursor), end), nextCursor: end < found.length ? `${end}` : null };
@@ -36,6 +38,7 @@ test.each([
   '2026-014',
   '138,286.64',
   'eur 1000',
+  'nakuru',
 ])('"%s" finds the transfer', (text) => expect(matches(transfer(1), text)).toBe(true));
 
 test.each(['zoe kamau', '0712 345 679', '.*', '000000', '2026-015'])('"%s" does not', (text) => {

@@ -110,6 +110,7 @@ export function instructionFor(
       country: address.country,
     },
     identification: { type: codeOf(identification.type), number: identification.number },
+    dateOfBirth: request.sender.dateOfBirth,
   };
   return {
     body: {

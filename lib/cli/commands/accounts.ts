@@ -11,9 +11,20 @@ import {
   inputFile,
   listCommand,
   type ListOptions,
+  metadataOption,
   showList,
 } from '../options';
 import { fields, moment, table } from '../text';
+import { metadataText } from '../transfer-text';
+
+interface CreateOptions {
+  readonly currency: string;
+  readonly holder: string;
+  readonly company?: boolean;
+  readonly dateOfBirth?: string;
+  readonly metadata?: Record<string, string>;
+  readonly details?: string;
+}
 
 export function addAccounts(root: Command, context: Context): void {
   const accounts = root.command('accounts').description("open, fund, read and freeze customers' accounts");
@@ -24,11 +35,19 @@ export function addAccounts(root: Command, context: Context): void {
     .description('open an account')
     .requiredOption('--currency <code>', 'such as EUR')
     .requiredOption('--holder <name>', "the holder's name")
+    .option('--company', 'the holder is a company')
+    .option('--date-of-birth <day>', "a person's, such as 1990-04-30")
+    .addOption(metadataOption())
     .option('--details <file>', 'JSON with further fields of the holder, where a corridor requires them')
     .addHelpText('after', examples('accounts create --currency EUR --holder "Lena Fischer"'))
-    .action(async ({ currency, holder, details }: { currency: string; holder: string; details?: string }) => {
-      const more = details ? readDetails(inputFile(context, details, 1)) : {};
-      show(await context.client('client').accounts.create({ currency, holder: { ...more, name: holder } }));
+    .action(async ({ currency, holder: name, company, dateOfBirth, metadata, details }: CreateOptions) => {
+      const holder: Holder = {
+        ...(details && readDetails(inputFile(context, details, 1))),
+        ...(company && { type: 'company' }),
+        ...(dateOfBirth !== undefined && { dateOfBirth }),
+        name,
+      };
+      show(await context.client('client').accounts.create({ currency, holder, metadata }));
     });
 
   listCommand(accounts, 'list', 'list accounts').action((options: ListOptions) =>
@@ -56,14 +75,18 @@ export function addAccounts(root: Command, context: Context): void {
     (id: string, options: ListOptions) =>
       showList(context, context.client('operator').accounts.entries(id), options, (found) =>
         table(
-          ['POSTED', 'AMOUNT', 'JOURNAL', 'DESCRIPTION'],
-          found.map(({ postedAt, direction, amount, journalId, description }) => [
-            moment(postedAt),
-            direction === 'debit' ? `-${amount}` : amount,
-            journalId,
-            description,
+          ['POSTED', 'AMOUNT', 'FEE', 'BALANCE', 'JOURNAL', 'COUNTERPARTY', 'REFERENCE', 'DESCRIPTION'],
+          found.map((line) => [
+            moment(line.postedAt),
+            line.direction === 'debit' ? `-${line.amount}` : line.amount,
+            line.fee?.amount ?? '',
+            line.balance?.amount ?? '',
+            line.journalId,
+            line.counterparty ?? '',
+            line.reference ?? '',
+            line.description,
           ]),
-          ['AMOUNT'],
+          ['AMOUNT', 'FEE', 'BALANCE'],
         ),
       ),
   );
@@ -116,12 +139,13 @@ function readDetails(path: string): Partial<Holder> {
   }
 }
 
-function accountLines({ id, holder, tenant, status, balance }: Account): string[] {
+function accountLines({ id, holder, metadata, tenant, status, balance }: Account): string[] {
   return fields({
     Account: id,
-    Holder: holder.name,
+    Holder: holder.type === 'company' ? `${holder.name} (company)` : holder.name,
     Tenant: tenant,
     Status: status,
     Balance: describeMoney(balance),
+    Metadata: metadataText(metadata),
   });
 }

@@ -1,7 +1,6 @@
 import { type Command, Option } from 'commander';
 import { SCENARIOS } from '../../../lambdas/partners/sandbox/names';
 import {
-  type Beneficiary,
   type Counterpost,
   type DryRun,
   hasEnded,
@@ -10,7 +9,7 @@ import {
   type TransferStatus,
 } from '../../client';
 import type { Context } from '../context';
-import { EXIT, usageError } from '../errors';
+import { EXIT } from '../errors';
 import { sayingHowToRepeat } from '../failure';
 import { load } from '../lazy';
 import {
@@ -18,22 +17,20 @@ import {
   idempotencyKeyOption,
   listCommand,
   type ListOptions,
+  metadataOption,
   showList,
   wholeNumber,
 } from '../options';
 import type { ImportOptions } from '../payroll/import';
-import { dryRunLines, journalTable, transferLines, transferTable } from '../transfer-text';
+import { fields, moment } from '../text';
+import { dryRunLines, journalTable, priceFields, transferLines, transferTable } from '../transfer-text';
 import { withSheetOptions } from '../payroll/options';
 import { atRest, deadlineOf, exitCodeOf, timeoutOption, type WaitingOptions, waitOption } from '../waiting';
+import { type AmountOptions, amountsOf, beneficiaryOf, type BeneficiaryOptions, withAmountOptions, withBeneficiaryOptions } from './transfer-request';
 
-interface SendOptions extends WaitingOptions {
+interface SendOptions extends WaitingOptions, AmountOptions, BeneficiaryOptions {
   readonly account: string;
-  readonly amount: string;
-  readonly to: string;
-  readonly name: string;
-  readonly phone?: string;
-  readonly iban?: string;
-  readonly provider?: string;
+  readonly metadata?: Record<string, string>;
   readonly reference?: string;
   readonly purpose?: string;
   readonly sourceOfFunds?: string;
@@ -57,6 +54,9 @@ interface FilterOptions extends ListOptions {
   readonly status?: TransferStatus;
   readonly account?: string;
   readonly partnerRef?: string;
+  readonly reference?: string;
+  readonly from?: string;
+  readonly to?: string;
 }
 
 export function addTransfers(root: Command, context: Context): void {
@@ -64,16 +64,18 @@ export function addTransfers(root: Command, context: Context): void {
     .command('transfers')
     .description('send, follow and cancel transfers, or import a payroll');
 
-  transfers
+  withAmountOptions(transfers.command('quote'))
+    .description('show what a transfer would cost and pay now')
+    .requiredOption('--from <currency>', "the sender's currency")
+    .addHelpText('after', examples('transfers quote --from EUR --to KES --receive 50000'))
+    .action((options: AmountOptions & { from: string }) => showQuote(context, options));
+
+  const sending = transfers
     .command('send')
     .description('send one transfer')
-    .requiredOption('--account <id>', 'the account that pays')
-    .requiredOption('--amount <amount>', "in the account's currency, fee included, such as 1000.00")
-    .requiredOption('--to <currency>', 'the currency that the beneficiary receives')
-    .requiredOption('--name <name>', "the beneficiary's name")
-    .option('--phone <number>', "the beneficiary's mobile wallet")
-    .addOption(new Option('--iban <iban>', "the beneficiary's bank account").conflicts(['phone', 'provider']))
-    .option('--provider <name>', "the wallet's provider, where a corridor has several")
+    .requiredOption('--account <id>', 'the account that pays');
+  withBeneficiaryOptions(withAmountOptions(sending))
+    .addOption(metadataOption())
     .option('--reference <text>', 'your own words for the payment')
     .option('--purpose <text>', 'where a corridor requires it')
     .option('--source-of-funds <text>', 'where a corridor requires it')
@@ -85,6 +87,7 @@ export function addTransfers(root: Command, context: Context): void {
       'after',
       examples(
         'transfers send --account acc_… --amount 100 --to KES --name "Amina Wanjiru" --phone 0712345678 --wait',
+        'transfers send --account acc_… --receive 5000 --to MXN --name "Ana Ruiz" --field clabe=032180000118359719',
       ),
     )
     .action((options: SendOptions) => send(context, options));
@@ -110,9 +113,12 @@ export function addTransfers(root: Command, context: Context): void {
     .option('--status <status>', 'such as completed or compensation_failed')
     .option('--account <id>', 'only those that this account paid for')
     .option('--partner-ref <reference>', "find one by a partner's name for it")
+    .option('--reference <text>', 'only those with this reference of yours')
+    .option('--from <day>', 'accepted on or after this UTC day, or this time')
+    .option('--to <day>', 'accepted on or before this UTC day, or before this time')
     .addHelpText('after', examples('transfers list --status compensation_failed --all'))
-    .action(({ status, account: accountId, partnerRef, ...options }: FilterOptions) => {
-      const listing = context.client('operator').transfers.list({ status, accountId, partnerRef });
+    .action(({ status, account: accountId, partnerRef, reference, from, to, ...options }: FilterOptions) => {
+      const listing = context.client('operator').transfers.list({ status, accountId, partnerRef, reference, from, to });
       return showList(context, listing, options, transferTable);
     });
 
@@ -159,23 +165,28 @@ export function addTransfers(root: Command, context: Context): void {
     .action((file: string, options: ImportOptions) => load.payroll().importPayroll(context, file, options));
 }
 
+async function showQuote(context: Context, options: AmountOptions & { from: string }): Promise<void> {
+  const amounts = amountsOf(options)(options.from);
+  const quote = await context.client('client').quotes.create(amounts);
+  context.result(quote, () =>
+    fields({
+      Quote: `${quote.id}, until ${moment(quote.expiresAt)}`,
+      Corridor: quote.corridorId,
+      ...priceFields(quote),
+    }),
+  );
+}
+
 async function send(context: Context, options: SendOptions): Promise<void> {
-  const {
-    account: accountId,
-    amount,
-    to: receiveCurrency,
-    reference,
-    purpose,
-    sourceOfFunds,
-    simulate,
-  } = options;
-  const beneficiary = beneficiaryOf(options);
+  const { account: accountId, reference, metadata, purpose, sourceOfFunds, simulate } = options;
+  const amountsFrom = amountsOf(options);
+  const beneficiary = await beneficiaryOf(() => context.client('client'), options);
   const client = context.client('client');
   const { currency } = await client.accounts.get(accountId);
-  const request = { accountId, beneficiary, send: { amount, currency }, receiveCurrency };
+  const request = { accountId, beneficiary, ...amountsFrom(currency) };
   const accepted = await sayingHowToRepeat(
     client.transfers.create(
-      { ...request, reference, purpose, sourceOfFunds, simulate },
+      { ...request, reference, metadata, purpose, sourceOfFunds, simulate },
       { idempotencyKey: options.idempotencyKey },
     ),
   );
@@ -220,12 +231,6 @@ function dryRunOption(): Option {
 
 function showDryRun(context: Context, dryRun: DryRun): void {
   context.result(dryRun, () => [...dryRunLines(dryRun), '', 'Nothing was done.']);
-}
-
-function beneficiaryOf({ name, phone, iban, provider }: SendOptions): Beneficiary {
-  if (iban !== undefined) return { type: 'iban', name, iban };
-  if (phone !== undefined) return { type: 'mobile_money', name, phone, provider };
-  throw usageError('Give --phone or --iban.');
 }
 
 async function followed(

@@ -5,6 +5,7 @@ interface Payment {
   id: string;
   state: 'queued' | 'paid' | 'closed' | 'cancelled';
   amount: string;
+  to: object;
 }
 
 /** The bank behind the team's own rail. It holds each payment until `finish`. */
@@ -16,7 +17,7 @@ export async function startOwnBank() {
     if (headers.authorization !== `Bearer ${token}`) return { status: 401 };
     const key = decodeURIComponent(path.replace('/payments/', ''));
     if (method === 'PUT' && !payments.has(key)) {
-      payments.set(key, { id: randomUUID(), state: 'queued', amount: JSON.parse(body).amount });
+      payments.set(key, { id: randomUUID(), state: 'queued', ...JSON.parse(body) });
     }
     if (method === 'DELETE') finish(key, 'cancelled');
     return repliesToLose.delete(key) ? 'drop' : { body: payments.get(key) ?? { state: 'unknown' } };

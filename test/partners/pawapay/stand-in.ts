@@ -42,6 +42,7 @@ const BODIES = {
         sourceOfFunds: code,
       }),
       senderDetails: z.strictObject({
+        dateOfBirth: z.iso.date().optional(),
         firstName: text,
         lastName: text,
         nationality: country,

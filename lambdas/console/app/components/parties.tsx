@@ -20,6 +20,8 @@ export function Parties({ details: { transfer, account } }: { details: TransferD
           facts={[
             ['Sends', <Amount money={send} />],
             ['Balance now', <Amount money={account.balance} />],
+            ['Holder', account.holder.type === 'company' && 'A company'],
+            ['Date of birth', account.holder.dateOfBirth],
             ['Phone', account.holder.phone],
             [
               'Account',

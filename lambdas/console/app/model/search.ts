@@ -9,6 +9,7 @@ export interface TransferSearch {
 }
 
 const PAGE = 50;
+const MAX_REFERENCE = 140;
 const ACCOUNT_ID = /^acc_[0-9a-f]{24}$/;
 
 /** The page that a pasted id names. */
@@ -17,7 +18,7 @@ export function pageNamedBy(text: string): string | undefined {
   return /^case_[0-9a-f]{24}$/.test(text) ? `cases/${text}` : undefined;
 }
 
-/** The API has an index for accounts and partners' references. Any other text is looked for page by page. */
+/** The API has an index for accounts and for whole references. Any other text is looked for page by page. */
 export async function findTransfers(
   client: Counterpost,
   { status, text }: TransferSearch,
@@ -27,7 +28,9 @@ export async function findTransfers(
     client.transfers.list({ status, ...filters, cursor: after });
   if (text === '' || ACCOUNT_ID.test(text))
     return readBatch(pages({ accountId: text || undefined, limit: PAGE }), cursor, { wanted: PAGE });
-  const exact = cursor ? [] : (await pages({ partnerRef: text, limit: LARGEST_PAGE })()).data;
+  const indexed = [{ partnerRef: text }, ...(text.length <= MAX_REFERENCE ? [{ reference: text }] : [])];
+  const found = await Promise.all(cursor ? [] : indexed.map((filter) => pages({ ...filter, limit: LARGEST_PAGE })()));
+  const exact = [...new Map(found.flatMap(({ data }) => data).map((each) => [each.id, each])).values()];
   const keep = (transfer: Transfer): boolean => matches(transfer, text);
   const batch = await readBatch(pages({ limit: LARGEST_PAGE }), cursor, { wanted: PAGE, keep });
   const older = exact.filter(({ id }) => !batch.items.some((item) => item.id === id));
@@ -39,7 +42,7 @@ export function matches(transfer: Transfer, text: string): boolean {
   const { id, accountId, tenant, reference, sender, beneficiary, send, receive, partnerRefs } = transfer;
   const addresses = addressOf(beneficiary).map(([, value]) => folded(value));
   const amounts = [send, receive].map(({ amount, currency }) => `${currency} ${amount}`);
-  const searched = folded([tenant, reference ?? '', sender.name, beneficiary.name, ...amounts].join('\n'));
+  const searched = folded([tenant, reference ?? '', sender.name, beneficiary.name, ...amounts, ...Object.values(transfer.metadata)].join('\n'));
   const ids = [id, accountId, ...Object.values(partnerRefs)].map(folded);
 
   const hasWord = (word: string): boolean =>

@@ -114,12 +114,14 @@ function Details({ transfer }: { transfer: Transfer }): VNode {
     ['Created', dateTime(transfer.createdAt)],
     ['Tenant', transfer.tenant],
     ["Sender's account", <code>{accountId}</code>],
+    ['Corridor', transfer.corridorId],
     ['Fee', <Amount money={fee} />],
     ['Rate', rate],
     ...Object.entries(partnerRefs).map(([step, ref]): Fact => [
       `${spoken(step)} reference`,
       <code>{ref}</code>,
     ]),
+    ...Object.entries(transfer.metadata).map(([key, value]): Fact => [`Metadata: ${key}`, <bdi>{value}</bdi>]),
     ['Scenario', simulate && <code>{simulate}</code>],
   ];
   return (
