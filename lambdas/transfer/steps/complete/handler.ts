@@ -18,7 +18,7 @@ export function completeHandler(books: Books): RetriableAction<TransferTerms> {
   };
 }
 
-function payoutJournal(transfer: Transfer): Journal {
+export function payoutJournal(transfer: Transfer): Journal {
   const receive = parseMoney(transfer.terms.receive);
   return stepJournal(transfer, 'payout', 'Pay the beneficiary', [
     debit(chart.inTransit(receive.currency), receive),

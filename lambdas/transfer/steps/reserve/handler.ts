@@ -25,7 +25,7 @@ export function reserveHandler(books: Books): CompensatableAction<TransferTerms>
   };
 }
 
-function reserveJournal(transfer: Transfer): Journal {
+export function reserveJournal(transfer: Transfer): Journal {
   const { accountId, send, fee } = transfer.terms;
   return stepJournal(transfer, 'reserve', "Reserve the sender's money and take the fee", [
     debit(chart.customer(accountId, send.currency), parseMoney(send)),
