@@ -94,9 +94,13 @@ describe('among 1,200 transfers', () => {
   const oldest = transfer(1199, { reference: 'needle', accountId, partnerRefs: { payout: 'RAIL-7' } });
   const api = listing([...Array.from({ length: 1199 }, (_, number) => transfer(number)), oldest]);
 
+  test('a whole reference is found at once, however old', async () => {
+    expect((await findTransfers(api, { text: 'needle' })).items).toEqual([oldest]);
+  });
+
   test('a search reads a thousand, and can go on from there', async () => {
-    const first = await findTransfers(api, { text: 'needle' });
-    const second = await findTransfers(api, { text: 'needle' }, first.cursor);
+    const first = await findTransfers(api, { text: 'needl' });
+    const second = await findTransfers(api, { text: 'needl' }, first.cursor);
 
     expect(first).toMatchObject({ items: [], read: 1000 });
     expect(second).toEqual({ items: [oldest], read: 200, cursor: undefined });

@@ -1,6 +1,6 @@
 // Installs the package as a user would, from `npm pack` and from git, and uses it. It needs the registry.
 import assert from 'node:assert/strict';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -72,6 +72,8 @@ async function check(name: string, scratch: string) {
   const tsc = [require.resolve('typescript/bin/tsc'), '--strict', '--skipLibCheck', '--module', 'nodenext'];
   const nodeTypes = ['--typeRoots', join(PACKAGE_ROOT, 'node_modules', '@types'), '--types', 'node'];
   await step('compile against the types', [process.execPath, ...tsc, ...nodeTypes, 'imports.mts']);
+  cpSync(join(PACKAGE_ROOT, 'examples', 'own-corridor'), join(cwd, 'own'), { recursive: true });
+  await step('compile an own corridor', [process.execPath, ...tsc, ...nodeTypes, 'own/app.ts', 'own/rail.ts']);
   await step('import every export', [process.execPath, 'imports.mjs']);
   assert.match(await counterpost('transfers', 'import', 'payroll.csv', '--dry-run'), /\+254712345678/);
 
@@ -94,6 +96,11 @@ async function check(name: string, scratch: string) {
       readFileSync(join(cwd, 'cdk.out', 'Payments.template.json'), 'utf8'),
       /AWS::StepFunctions::StateMachine/,
     );
+    await run('synthesize an own corridor', [cdk, 'synth', '--app', 'node own/app.js', '--quiet', '--no-notices'], {
+      cwd,
+      env: onEmulator,
+    });
+    assert.match(readFileSync(join(cwd, 'cdk.out', 'Payments.template.json'), 'utf8'), /us_bank\/token/);
   } finally {
     await counterpost('local', 'down');
   }

@@ -8,9 +8,8 @@ import { payoutJournal } from '../../lambdas/transfer/steps/complete/handler';
 import { reserveJournal } from '../../lambdas/transfer/steps/reserve/handler';
 import { settleJournal } from '../../lambdas/transfer/steps/settle/journals';
 import { swapJournal } from '../../lambdas/transfer/steps/swap/handler';
-import { SANDBOX_CORRIDORS } from '../../lib/constructs/partners/sandbox';
 
-const [kenya] = SANDBOX_CORRIDORS;
+const kenya = { from: 'EUR', to: 'KES', feeBasisPoints: 45, fixedFee: '0.35', spreadBasisPoints: 60, maxReceive: '250000' };
 const RATES = { toReceive: parseRate('139.7994'), toSettlement: parseRate('1.0842') };
 const minor = (money) => parseMoney(money).amountMinor;
 const toReceive = (amount: string, changes = {}, rates = RATES) =>
