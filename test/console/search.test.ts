@@ -94,10 +94,6 @@ describe('among 1,200 transfers', () => {
   const oldest = transfer(1199, { reference: 'needle', accountId, partnerRefs: { payout: 'RAIL-7' } });
   const api = listing([...Array.from({ length: 1199 }, (_, number) => transfer(number)), oldest]);
 
-  test('a whole reference is found at once, however old', async () => {
-    expect((await findTransfers(api, { text: 'needle' })).items).toEqual([oldest]);
-  });
-
   test('a search reads a thousand, and can go on from there', async () => {
     const first = await findTransfers(api, { text: 'needl' });
     const second = await findTransfers(api, { text: 'needl' }, first.cursor);
@@ -106,7 +102,7 @@ describe('among 1,200 transfers', () => {
     expect(second).toEqual({ items: [oldest], read: 200, cursor: undefined });
   });
 
-  test.each(['RAIL-7', accountId])('%s is found at once, however old', async (text) => {
+  test.each(['RAIL-7', 'needle', accountId])('%s is found at once, however old', async (text) => {
     expect((await findTransfers(api, { text })).items).toEqual([oldest]);
   });
 });

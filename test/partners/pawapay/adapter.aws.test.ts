@@ -90,6 +90,11 @@ describe('a request', () => {
     });
   });
 
+  test("gives the sender's date of birth", async () => {
+    const { payment } = await sent({ sender: { ...samplePayment().sender, dateOfBirth: '1990-04-30' } });
+    expect(payment.request).toMatchObject({ sender: { senderDetails: { dateOfBirth: '1990-04-30' } } });
+  });
+
   test("prefers the beneficiary's own provider", async () => {
     const request = samplePayment({ beneficiary: { ...wallet('+254712345678'), provider: 'mpesa_ken' } });
     expect(await rail({ providers: { KES: 'OTHER_KEN' } }).send(request)).toMatchObject({ kind: 'pending' });
