@@ -171,7 +171,7 @@ function* once(evidence: Evidence) {
     yield 'the chain was asked for another amount';
 
   const told = events
-    .filter(({ type }) => type !== 'transfer.compensation_failed')
+    .filter(({ type }) => type !== 'transfer.compensation_failed' && type !== 'transfer.in_review')
     .map(({ type, data }) => data.step ?? type.replace('transfer.', ''));
   const happened = [
     ...(journal(evidence, 'payout') ? ['completed'] : []),
