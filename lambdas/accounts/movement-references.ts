@@ -19,7 +19,9 @@ export async function movementReferences(
   accountId: string,
   journals: readonly JournalJson[],
 ): Promise<Map<string, string>> {
-  const times = journals.filter(({ kind }) => kind === 'deposit' || kind === 'withdrawal').map(({ postedAt }) => Date.parse(postedAt));
+  const times = journals
+    .filter(({ kind }) => kind === 'deposit' || kind === 'withdrawal')
+    .map(({ postedAt }) => Date.parse(postedAt));
   const references = new Map<string, string>();
   if (times.length === 0) return references;
   const markers = listAll<{ movement: { id: string; reference: string } }>(state, {

@@ -17,7 +17,12 @@ export function announceCase({ role }: CaseOpening, transfer: Transfer, state: T
   return role === 'review' ? [transferEvent(state, transfer, 'in_review', { message })] : [];
 }
 
-function transferEvent(state: Table, { record, terms }: Transfer, kind: string, more: Pick<EventData, 'step' | 'message'>): Write {
+function transferEvent(
+  state: Table,
+  { record, terms }: Transfer,
+  kind: string,
+  more: Pick<EventData, 'step' | 'message'>,
+): Write {
   const { id: transferId, tenant = '', version, updatedAt: at } = record;
   const { accountId, reference } = terms;
   const data = { transferId, version, status: statusOf(record), accountId, reference, ...more };

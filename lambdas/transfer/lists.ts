@@ -32,7 +32,10 @@ export function transfersOf(viewer: Viewer, accountId?: string): TransferList {
 }
 
 export function transfersWithReference(viewer: Viewer, reference: string): TransferList {
-  return { index: viewer === undefined ? BY_OWNER : BY_TENANT, partitions: [referencePartition(viewer, reference)] };
+  return {
+    index: viewer === undefined ? BY_OWNER : BY_TENANT,
+    partitions: [referencePartition(viewer, reference)],
+  };
 }
 
 /** The item that lists a transfer by its reference, since the terms have no index key to spare. */

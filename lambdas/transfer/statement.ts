@@ -12,8 +12,7 @@ import type { Service } from './service';
 
 /** What a journal did to one account, with no internal account and no operator's note. */
 export interface StatementLine
-  extends MoneyJson,
-    Pick<JournalJson, 'kind' | 'transferId' | 'reverses' | 'description' | 'postedAt'> {
+  extends MoneyJson, Pick<JournalJson, 'kind' | 'transferId' | 'reverses' | 'description' | 'postedAt'> {
   readonly journalId: string;
   readonly direction: 'debit' | 'credit';
   readonly counterparty: string | null;
@@ -49,7 +48,8 @@ export async function accountStatement(
   const items = page.items.map((journal): StatementLine => {
     const { id: journalId, kind, transferId, reverses, description, postedAt } = journal;
     const terms = transfers[transferIds.indexOf(transferId ?? '')]?.terms;
-    const debited = netBy(fromJson(journal).entries, (entry) => customerOf(entry.account) ?? '').get(account.id) ?? 0n;
+    const debited =
+      netBy(fromJson(journal).entries, (entry) => customerOf(entry.account) ?? '').get(account.id) ?? 0n;
     const isByHand = kind === 'manual' || (reverses !== null && transferId === null);
     const balance = balanceMinor === undefined ? null : money(balanceMinor);
     if (balanceMinor !== undefined) balanceMinor += debited;
@@ -72,17 +72,26 @@ export async function accountStatement(
 }
 
 /** The journals come from an index. The balance is read after them, and fits only if nothing newer has changed it. */
-async function firstPage({ ledger, state, store }: Service, { id }: Account, request: PageRequest): Promise<Journals> {
+async function firstPage(
+  { ledger, state, store }: Service,
+  { id }: Account,
+  request: PageRequest,
+): Promise<Journals> {
   for (let attempt = 1; ; attempt++) {
     const page = await ledger.statement(id, request);
     const { balanceMinor = 0, postedAt = 0 } = (await state.get<Balance>(accountKey(id))) ?? {};
-    if (isoTime(postedAt) <= (page.items[0]?.postedAt ?? isoTime(0))) return { ...page, balanceMinor: BigInt(balanceMinor) };
+    if (isoTime(postedAt) <= (page.items[0]?.postedAt ?? isoTime(0)))
+      return { ...page, balanceMinor: BigInt(balanceMinor) };
     if (attempt === ATTEMPTS) return page;
     await store.backOff(attempt);
   }
 }
 
-async function laterPage({ ledger }: Service, { id }: Account, { after = '', limit }: PageRequest): Promise<Journals> {
+async function laterPage(
+  { ledger }: Service,
+  { id }: Account,
+  { after = '', limit }: PageRequest,
+): Promise<Journals> {
   const [position, balance = ''] = after.split('~');
   const page = await ledger.statement(id, { after: position, limit });
   return { ...page, balanceMinor: /^-?\d+$/.test(balance) ? BigInt(balance) : undefined };

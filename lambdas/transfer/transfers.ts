@@ -2,12 +2,26 @@ import { SAGA_KEYS } from '../saga/layout';
 import { type SagaStatus, statusOf } from '../saga/record';
 import { isoTime } from '../store/clock';
 import { BY_STATUS } from '../store/layout';
-import { allShards, entriesOf, type IndexEntry, listPage, type Page, type PageRequest, positionOf } from '../store/listing';
+import {
+  allShards,
+  entriesOf,
+  type IndexEntry,
+  listPage,
+  type Page,
+  type PageRequest,
+  positionOf,
+} from '../store/listing';
 import { Refusal } from '../store/request';
 import { attributeIs } from '../store/write';
 import { getAccount } from '../accounts/accounts';
 import { isVisible, type Viewer } from '../accounts/viewer';
-import { FORMAT_1_TRANSFERS, isSameReference, type TransferList, transfersOf, transfersWithReference } from './lists';
+import {
+  FORMAT_1_TRANSFERS,
+  isSameReference,
+  type TransferList,
+  transfersOf,
+  transfersWithReference,
+} from './lists';
 import type { Service } from './service';
 import type { Transfer } from './terms';
 
@@ -43,7 +57,9 @@ export async function listTransfers(
   const { accountId, partnerRef, reference, from, to } = filter;
   // The records decide, since an index may lag behind them.
   const matching = async (ids: readonly string[]): Promise<(Transfer | undefined)[]> =>
-    (await service.sagas.findMany(ids)).map((found) => (found && matches(found, viewer, filter) ? found : undefined));
+    (await service.sagas.findMany(ids)).map((found) =>
+      found && matches(found, viewer, filter) ? found : undefined,
+    );
   if (partnerRef) {
     return pageOf(
       (await matching(await service.sagas.idsByRef(partnerRef))).flatMap((found) => found ?? []),
@@ -59,7 +75,10 @@ export async function listTransfers(
 
   // Up to the last transfer that is not listed by reference, only reading each one finds them all.
   const boundary = await endOfFormat1(service);
-  const newer = await read({ ...transfersWithReference(viewer, reference), from: [from, boundary].filter(Boolean).sort().at(-1) });
+  const newer = await read({
+    ...transfersWithReference(viewer, reference),
+    from: [from, boundary].filter(Boolean).sort().at(-1),
+  });
   if (!boundary || newer.next) return newer;
   if (newer.items.length === request.limit) return { ...newer, next: boundary };
   const older = await read(

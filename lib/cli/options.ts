@@ -30,7 +30,9 @@ export function keyValuePairs(text: string, earlier: Record<string, string> = {}
 }
 
 export function metadataOption(): Option {
-  return new Option('--metadata <key=value>', 'your own data to keep with it; repeat for more').argParser(keyValuePairs);
+  return new Option('--metadata <key=value>', 'your own data to keep with it; repeat for more').argParser(
+    keyValuePairs,
+  );
 }
 
 export function examples(...commands: string[]): string {

@@ -59,6 +59,10 @@ const decoded = (cursor: string) => JSON.parse(Buffer.from(cursor, 'base64url').
 const encoded = (cursor: object) => Buffer.from(JSON.stringify(cursor)).toString('base64url');
 
 const PLAUSIBLE: KnownValues = {
+  NewQuote: [
+    { send: { amount: '10', currency: 'EUR' }, receiveCurrency: 'KES' },
+    { receive: { amount: '1000', currency: 'KES' }, sendCurrency: 'EUR' },
+  ],
   currency: ['EUR', 'eur', 'KES'],
   receiveCurrency: ['KES', 'KES', 'UGX', 'KWD'],
   amount: ['1', '10.5', '999.99'],

@@ -31,7 +31,12 @@ test('it is under 60 lines', () => {
   const folder = join(__dirname, '../../examples/own-corridor');
   const sources = readdirSync(folder).filter((file) => file.endsWith('.ts'));
 
-  expect(sources.map((file) => readFileSync(join(folder, file), 'utf8')).join('').split('\n').length).toBeLessThan(60);
+  expect(
+    sources
+      .map((file) => readFileSync(join(folder, file), 'utf8'))
+      .join('')
+      .split('\n').length,
+  ).toBeLessThan(60);
 });
 
 test.each([
@@ -39,26 +44,38 @@ test.each([
   ['closed', 'compensated'],
 ] as const)('the bank is given the normalized account, and %s ends as %s', async (state, status) => {
   const receive = { amount: '500.00', currency: 'USD' };
-  const { id } = await api.transfer({ beneficiary: ACH, send: undefined, receiveCurrency: undefined, receive, sendCurrency: 'EUR' });
+  const { id } = await api.transfer({
+    beneficiary: ACH,
+    send: undefined,
+    receiveCurrency: undefined,
+    receive,
+    sendCurrency: 'EUR',
+  });
   bank.finish(`${id}:payout`, state);
 
-  expect(bank.payments.get(`${id}:payout`)).toMatchObject({ to: { ...ACH, routingNumber: '011000015' }, ...receive });
+  expect(bank.payments.get(`${id}:payout`)).toMatchObject({
+    to: { ...ACH, routingNumber: '011000015' },
+    ...receive,
+  });
   expect(await api.aMinuteLater(id)).toMatchObject({ status, destination: '011000015 00123456' });
 });
 
 test('the API refuses a mistyped routing number', async () => {
   const changes = { beneficiary: { ...ACH, routingNumber: '011000016' }, receiveCurrency: 'USD' };
 
-  expect(await api.client.call('POST', '/v1/transfers', transferBody(await api.fundedAccount(), changes))).toMatchObject(
-    refusal(400, 'invalid_request', 'beneficiary.routingNumber'),
-  );
+  expect(
+    await api.client.call('POST', '/v1/transfers', transferBody(await api.fundedAccount(), changes)),
+  ).toMatchObject(refusal(400, 'invalid_request', 'beneficiary.routingNumber'));
 });
 
 test("the console's form is filled from the corridor, and its transfer page labels the fields", async () => {
   const [corridor] = (await api.operator.get('/v1/corridors')).data;
   const { beneficiary } = await api.transfer({ beneficiary: sampleFor(corridor), receiveCurrency: 'USD' });
 
-  expect(Object.fromEntries(addressOf(beneficiary))).toEqual({ 'Routing number': '011000015', 'Account number': '00123456' });
+  expect(Object.fromEntries(addressOf(beneficiary))).toEqual({
+    'Routing number': '011000015',
+    'Account number': '00123456',
+  });
 });
 
 test('a wrong type in the props is named', () => {

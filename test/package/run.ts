@@ -73,7 +73,13 @@ async function check(name: string, scratch: string) {
   const nodeTypes = ['--typeRoots', join(PACKAGE_ROOT, 'node_modules', '@types'), '--types', 'node'];
   await step('compile against the types', [process.execPath, ...tsc, ...nodeTypes, 'imports.mts']);
   cpSync(join(PACKAGE_ROOT, 'examples', 'own-corridor'), join(cwd, 'own'), { recursive: true });
-  await step('compile an own corridor', [process.execPath, ...tsc, ...nodeTypes, 'own/app.ts', 'own/rail.ts']);
+  await step('compile an own corridor', [
+    process.execPath,
+    ...tsc,
+    ...nodeTypes,
+    'own/app.ts',
+    'own/rail.ts',
+  ]);
   await step('import every export', [process.execPath, 'imports.mjs']);
   assert.match(await counterpost('transfers', 'import', 'payroll.csv', '--dry-run'), /\+254712345678/);
 
@@ -96,10 +102,14 @@ async function check(name: string, scratch: string) {
       readFileSync(join(cwd, 'cdk.out', 'Payments.template.json'), 'utf8'),
       /AWS::StepFunctions::StateMachine/,
     );
-    await run('synthesize an own corridor', [cdk, 'synth', '--app', 'node own/app.js', '--quiet', '--no-notices'], {
-      cwd,
-      env: onEmulator,
-    });
+    await run(
+      'synthesize an own corridor',
+      [cdk, 'synth', '--app', 'node own/app.js', '--quiet', '--no-notices'],
+      {
+        cwd,
+        env: onEmulator,
+      },
+    );
     assert.match(readFileSync(join(cwd, 'cdk.out', 'Payments.template.json'), 'utf8'), /us_bank\/token/);
   } finally {
     await counterpost('local', 'down');

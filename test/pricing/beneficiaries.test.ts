@@ -6,7 +6,8 @@ import { chooseCorridor } from '../../lambdas/pricing/corridors';
 import { DEFAULT_SANDBOX_CORRIDORS, SANDBOX_CORRIDORS } from '../../lib/constructs/partners/sandbox';
 
 const RULES = { mobile_money: { country: 'KE' }, iban: { countries: 'SEPA' } };
-const payable = (type: string, fields: object) => payableBeneficiary({ type, ...RULES[type] }, { type, name: 'A', ...fields });
+const payable = (type: string, fields: object) =>
+  payableBeneficiary({ type, ...RULES[type] }, { type, name: 'A', ...fields });
 
 test.each([
   ['clabe', { clabe: '032 180 00011835971-9' }, '032180000118359719'],
@@ -72,14 +73,21 @@ describe('choosing a corridor', () => {
   });
 
   test('a national number that is valid in two countries is not guessed at', () => {
-    const corridors = ['KE', 'UG'].map((country) => ({ id: country, from: 'EUR', to: 'XOF', beneficiary: { type: 'mobile_money', country } }));
+    const corridors = ['KE', 'UG'].map((country) => ({
+      id: country,
+      from: 'EUR',
+      to: 'XOF',
+      beneficiary: { type: 'mobile_money', country },
+    }));
 
     expect(() => francs({ beneficiary: wallet('0712345678') }, corridors)).toThrow('could send this: KE, UG');
     expect(francs({ beneficiary: wallet('+256712345678') }, corridors)).toBe('UG');
   });
 
   test("a refusal gives each corridor's reason, and another pair's id is refused", () => {
-    expect(() => francs({ beneficiary: wallet('+254712345678') })).toThrow(/EUR-XOF-SN: .* in SN\. EUR-XOF-CI: .* in CI\./);
+    expect(() => francs({ beneficiary: wallet('+254712345678') })).toThrow(
+      /EUR-XOF-SN: .* in SN\. EUR-XOF-CI: .* in CI\./,
+    );
     expect(() => francs({ corridorId: 'EUR-KES' })).toThrow('There are: EUR-XOF-SN, EUR-XOF-CI');
   });
 });
@@ -108,7 +116,9 @@ describe('props', () => {
     [{ beneficiary: { type: 'clabe', country: 'MX' } }, 'beneficiary.country has no effect'],
     [{ beneficiary: { type: 'iban' } }, 'must name its countries'],
   ])('a corridor with %j is refused', (changes, words) => {
-    expect(corridorErrorsOf({ ...SANDBOX_CORRIDORS[0], ...changes })).toEqual([expect.stringContaining(words)]);
+    expect(corridorErrorsOf({ ...SANDBOX_CORRIDORS[0], ...changes })).toEqual([
+      expect.stringContaining(words),
+    ]);
   });
 
   test('the exported sandbox corridors stay the four to which apps add their own', () => {

@@ -10,7 +10,10 @@ const post = (path: string, body: object) => api.client.call('POST', `/v1/${path
 
 async function accountIn(currency: string): Promise<string> {
   const { id } = await api.client.post('/v1/accounts', { currency, holder: { name: 'Acme' } });
-  await api.operator.post(`/v1/accounts/${id}/deposits`, { amount: { amount: '1000', currency }, reference: randomUUID() });
+  await api.operator.post(`/v1/accounts/${id}/deposits`, {
+    amount: { amount: '1000', currency },
+    reference: randomUUID(),
+  });
   return id;
 }
 
@@ -23,22 +26,39 @@ test.each([
   ['EUR', '50000.00', 'KES', 'EUR-KES', WALLET],
   ['EUR', '100.001', 'KWD', 'EUR-KWD', { type: 'iban', name: 'N', iban: 'KW81CBKU0000000000001234560101' }],
   ['EUR', '65000', 'XOF', 'EUR-XOF-SN', { ...IVORIAN, phone: '+221771234567' }],
-  ['GBP', '250000.00', 'NGN', 'GBP-NGN', { type: 'nuban', name: 'C', bankCode: '011', accountNumber: '0000014579' }],
-])('from %s, the rail pays exactly %s %s, and a return leaves only the gas', async (from, amount, currency, corridorId, beneficiary) => {
-  const [accountId, receive] = [await accountIn(from), { amount, currency }];
-  const quote = await api.client.post('/v1/quotes', { receive, sendCurrency: from, beneficiary });
-  const { id } = await api.client.post('/v1/transfers', { accountId, beneficiary, quoteId: quote.id });
-  await api.runSagas();
+  [
+    'GBP',
+    '250000.00',
+    'NGN',
+    'GBP-NGN',
+    { type: 'nuban', name: 'C', bankCode: '011', accountNumber: '0000014579' },
+  ],
+])(
+  'from %s, the rail pays exactly %s %s, and a return leaves only the gas',
+  async (from, amount, currency, corridorId, beneficiary) => {
+    const [accountId, receive] = [await accountIn(from), { amount, currency }];
+    const quote = await api.client.post('/v1/quotes', { receive, sendCurrency: from, beneficiary });
+    const { id } = await api.client.post('/v1/transfers', { accountId, beneficiary, quoteId: quote.id });
+    await api.runSagas();
 
-  expect(await api.client.get(`/v1/transfers/${id}`)).toMatchObject({ status: 'completed', corridorId, beneficiary, send: quote.send });
-  const { payouts } = await api.service.adapters.records('sandbox_rail').get(id);
-  expect(Object.values(payouts)).toEqual([{ state: 'paid', amount: receive }]);
+    expect(await api.client.get(`/v1/transfers/${id}`)).toMatchObject({
+      status: 'completed',
+      corridorId,
+      beneficiary,
+      send: quote.send,
+    });
+    const { payouts } = await api.service.adapters.records('sandbox_rail').get(id);
+    expect(Object.values(payouts)).toEqual([{ state: 'paid', amount: receive }]);
 
-  await api.operator.post(`/v1/transfers/${id}/returns`, { amount: receive, reason: 'Closed' });
-  await api.runSagas();
-  expect(Object.keys(await changesOf(id)).sort()).toEqual(['asset.float.chain.ETH', 'expense.network_fee.ETH']);
-  expect(await api.balanceOf(accountId)).toBe('1000.00');
-});
+    await api.operator.post(`/v1/transfers/${id}/returns`, { amount: receive, reason: 'Closed' });
+    await api.runSagas();
+    expect(Object.keys(await changesOf(id)).sort()).toEqual([
+      'asset.float.chain.ETH',
+      'expense.network_fee.ETH',
+    ]);
+    expect(await api.balanceOf(accountId)).toBe('1000.00');
+  },
+);
 
 describe('a corridor with no settlement', () => {
   const francs = { beneficiary: IVORIAN, receiveCurrency: 'XOF' };
@@ -67,7 +87,7 @@ describe('a corridor with no settlement', () => {
   });
 });
 
-test("one corridor of a pair is paused alone, and a quote keeps to its own", async () => {
+test('one corridor of a pair is paused alone, and a quote keeps to its own', async () => {
   const accountId = await accountIn('EUR');
   const amounts = { send: eur('10'), receiveCurrency: 'XOF' };
   expect(await post('quotes', amounts)).toMatchObject(refusal(422, 'corridor_required', 'corridorId'));
@@ -77,7 +97,9 @@ test("one corridor of a pair is paused alone, and a quote keeps to its own", asy
   );
 
   await api.operator.ok('PATCH', '/v1/corridors/eur-xof-sn', { paused: true });
-  expect(await post('quotes', { ...amounts, corridorId: 'EUR-XOF-SN' })).toMatchObject(refusal(503, 'corridor_paused'));
+  expect(await post('quotes', { ...amounts, corridorId: 'EUR-XOF-SN' })).toMatchObject(
+    refusal(503, 'corridor_paused'),
+  );
   expect((await post('quotes', { ...amounts, beneficiary: IVORIAN })).status).toBe(201);
 });
 
@@ -91,7 +113,9 @@ test.each([
   [{ metadata: { constructor: 'x' } }, 'metadata'],
   [{ metadata: { order: 7 } }, 'metadata.order'],
 ])('a transfer with %j is refused for its %s', async (changes, field) => {
-  expect(await post('transfers', transferBody('acc_1', changes))).toMatchObject(refusal(400, 'invalid_request', field));
+  expect(await post('transfers', transferBody('acc_1', changes))).toMatchObject(
+    refusal(400, 'invalid_request', field),
+  );
 });
 
 test.each([

@@ -31,7 +31,10 @@ async function itemsRead(during: () => Promise<unknown>) {
   const { state } = api.service;
   const [query, getMany] = [jest.spyOn(state, 'query'), jest.spyOn(state, 'getMany')];
   await during();
-  const unfiltered = query.mock.calls.map(([{ filter, limit, ...asked }]) => ({ ...asked, limit: filter ? undefined : limit }));
+  const unfiltered = query.mock.calls.map(([{ filter, limit, ...asked }]) => ({
+    ...asked,
+    limit: filter ? undefined : limit,
+  }));
   const loaded = getMany.mock.calls.flatMap(([keys]) => keys).length;
   jest.restoreAllMocks();
   return loaded + (await Promise.all(unfiltered.map((asked) => state.query(asked)))).flat().length;
@@ -60,7 +63,10 @@ test('transfers of format 1 are found by reference too, once each, at any page s
     await accept(accountId, 'April');
     if (!isOld) continue;
     const lookup = referenceLookupKey(ids[0]);
-    const relisted = { expression: 'SET statusKey = :list', values: { ':list': FORMAT_1_TRANSFERS.partitions[0] } };
+    const relisted = {
+      expression: 'SET statusKey = :list',
+      values: { ':list': FORMAT_1_TRANSFERS.partitions[0] },
+    };
     await store.commit(() => [state.delete(lookup), state.update({ ...lookup, sk: 'terms' }, relisted)]);
   }
 
@@ -79,10 +85,15 @@ test('from and to take whole UTC days, or times', async () => {
 
   expect(await idsOf('to=2031-03-01')).toEqual([ids[0]]);
   expect(await idsOf('from=2031-03-02&to=2031-03-02&reference=March')).toEqual([ids[1]]);
-  expect(await idsOf('from=2031-03-02T03:00:00%2B03:00&to=9999-12-31&limit=1', api.operator)).toEqual([ids[2], ids[1]]);
+  expect(await idsOf('from=2031-03-02T03:00:00%2B03:00&to=9999-12-31&limit=1', api.operator)).toEqual([
+    ids[2],
+    ids[1],
+  ]);
   expect(await idsOf(`to=2031-03-02T00:00:00Z&accountId=${accountId}`)).toEqual([ids[0]]);
   for (const query of ['from=2031-03-02&to=2031-03-01', 'to=2031-02-30', 'to=2031-03-01T09:00'])
-    expect(await api.client.call('GET', `/v1/transfers?${query}`)).toMatchObject(refusal(400, 'invalid_request', 'to'));
+    expect(await api.client.call('GET', `/v1/transfers?${query}`)).toMatchObject(
+      refusal(400, 'invalid_request', 'to'),
+    );
 });
 
 test("a status filter reads none of another tenant's long list, nor all of its own for a rare status", async () => {
@@ -100,24 +111,32 @@ test('every event carries the account and the reference, and a review has one', 
   await api.operator.post(`/v1/cases/${caseId}/actions`, { action: 'approve', note: 'A namesake' });
   await api.runSagas();
   const unwound = await api.transfer({ simulate: 'payout_rejected', reference: 'INV-8' });
-  const eventsOf = async (transferId: string) => (await api.client.get(`/v1/events?transferId=${transferId}`)).data;
+  const eventsOf = async (transferId: string) =>
+    (await api.client.get(`/v1/events?transferId=${transferId}`)).data;
 
   const data = { accountId, reference: 'INV-7' };
   expect(await eventsOf(id)).toMatchObject([
     { type: 'transfer.completed', data },
     { type: 'transfer.in_review', data: { ...data, status: 'processing' } },
   ]);
-  expect(await eventsOf(unwound.id)).toMatchObject(Array(4).fill({ data: { accountId: unwound.accountId, reference: 'INV-8' } }));
+  expect(await eventsOf(unwound.id)).toMatchObject(
+    Array(4).fill({ data: { accountId: unwound.accountId, reference: 'INV-8' } }),
+  );
 });
 
 describe('a statement', () => {
   test('gives the counterparty, reference, fee and running balance, across pages', async () => {
     const { accountId } = await api.transfer({ simulate: 'payout_rejected', reference: 'INV-7' });
-    await api.operator.post(`/v1/accounts/${accountId}/withdrawals`, { amount: eur('0.01'), reference: 'W-1' });
+    await api.operator.post(`/v1/accounts/${accountId}/withdrawals`, {
+      amount: eur('0.01'),
+      reference: 'W-1',
+    });
     const ofTransfer = { counterparty: 'Amina Wanjiru', reference: 'INV-7', fee: eur('4.85') };
 
     for (const limit of [1, 3, 50]) {
-      expect((await api.client.pages(`/v1/accounts/${accountId}/entries?limit=${limit}`)).flat()).toMatchObject([
+      expect(
+        (await api.client.pages(`/v1/accounts/${accountId}/entries?limit=${limit}`)).flat(),
+      ).toMatchObject([
         { kind: 'withdrawal', counterparty: null, reference: 'W-1', fee: null, balance: eur('999.99') },
         { direction: 'credit', ...ofTransfer, balance: eur('1000.00') },
         { direction: 'debit', ...ofTransfer, balance: eur('0.00') },
@@ -131,7 +150,8 @@ describe('a statement', () => {
     const { ledger } = api.service;
     const { items } = await ledger.statement(accountId, { limit: 50 });
     const lagging = jest.spyOn(ledger, 'statement').mockResolvedValue({ items: items.slice(1) });
-    const balances = async () => (await api.client.get(`/v1/accounts/${accountId}/entries`)).data.map(({ balance }) => balance);
+    const balances = async () =>
+      (await api.client.get(`/v1/accounts/${accountId}/entries`)).data.map(({ balance }) => balance);
 
     expect(await balances()).toEqual([null]);
     lagging.mockResolvedValueOnce({ items: items.slice(1) }).mockResolvedValue({ items });

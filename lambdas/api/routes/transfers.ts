@@ -122,7 +122,8 @@ function periodOf({ from, to }: { from?: string; to?: string }): { from?: string
   const end = to ? Date.parse(to) + (to.includes('T') ? 0 : DAY_MS) : undefined;
   if (start !== undefined && end !== undefined && start >= end)
     throw invalidRequest([{ field: 'to', message: 'must be later than from' }]);
-  const written = (time?: number): string | undefined => (time === undefined ? undefined : isoTime(Math.min(time, END_OF_TIME)));
+  const written = (time?: number): string | undefined =>
+    time === undefined ? undefined : isoTime(Math.min(time, END_OF_TIME));
   return { from: written(start), to: written(end) };
 }
 

@@ -90,7 +90,10 @@ export const StatementEntry = z
     amount: Decimal,
     currency: z.string(),
     counterparty: z.string().nullable().describe("A transfer's beneficiary."),
-    reference: z.string().nullable().describe("A transfer's own, or the bank's for a deposit or a withdrawal."),
+    reference: z
+      .string()
+      .nullable()
+      .describe("A transfer's own, or the bank's for a deposit or a withdrawal."),
     fee: z.union([MoneyBody, z.null()]).describe("The part of a transfer's amount that is the fee."),
     balance: z
       .union([MoneyBody, z.null()])

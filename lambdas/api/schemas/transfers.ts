@@ -122,9 +122,11 @@ export const TransferStatus = z.enum([
   'written_off',
 ]);
 
-const DayOrTime = z.string().refine((value) => Day.or(z.iso.datetime({ offset: true })).safeParse(value).success, {
-  error: 'must be a date such as 2026-01-31, or a time such as 2026-01-31T09:00:00Z',
-});
+const DayOrTime = z
+  .string()
+  .refine((value) => Day.or(z.iso.datetime({ offset: true })).safeParse(value).success, {
+    error: 'must be a date such as 2026-01-31, or a time such as 2026-01-31T09:00:00Z',
+  });
 
 export const transferFilters = {
   status: TransferStatus.optional(),

@@ -26,7 +26,14 @@ import { fields, moment } from '../text';
 import { dryRunLines, journalTable, priceFields, transferLines, transferTable } from '../transfer-text';
 import { withSheetOptions } from '../payroll/options';
 import { atRest, deadlineOf, exitCodeOf, timeoutOption, type WaitingOptions, waitOption } from '../waiting';
-import { type AmountOptions, amountsOf, beneficiaryOf, type BeneficiaryOptions, withAmountOptions, withBeneficiaryOptions } from './transfer-request';
+import {
+  type AmountOptions,
+  amountsOf,
+  beneficiaryOf,
+  type BeneficiaryOptions,
+  withAmountOptions,
+  withBeneficiaryOptions,
+} from './transfer-request';
 
 interface SendOptions extends WaitingOptions, AmountOptions, BeneficiaryOptions {
   readonly account: string;
@@ -118,7 +125,9 @@ export function addTransfers(root: Command, context: Context): void {
     .option('--to <day>', 'accepted on or before this UTC day, or before this time')
     .addHelpText('after', examples('transfers list --status compensation_failed --all'))
     .action(({ status, account: accountId, partnerRef, reference, from, to, ...options }: FilterOptions) => {
-      const listing = context.client('operator').transfers.list({ status, accountId, partnerRef, reference, from, to });
+      const listing = context
+        .client('operator')
+        .transfers.list({ status, accountId, partnerRef, reference, from, to });
       return showList(context, listing, options, transferTable);
     });
 

@@ -29,7 +29,9 @@ export async function findTransfers(
   if (text === '' || ACCOUNT_ID.test(text))
     return readBatch(pages({ accountId: text || undefined, limit: PAGE }), cursor, { wanted: PAGE });
   const indexed = [{ partnerRef: text }, ...(text.length <= MAX_REFERENCE ? [{ reference: text }] : [])];
-  const found = await Promise.all(cursor ? [] : indexed.map((filter) => pages({ ...filter, limit: LARGEST_PAGE })()));
+  const found = await Promise.all(
+    cursor ? [] : indexed.map((filter) => pages({ ...filter, limit: LARGEST_PAGE })()),
+  );
   const exact = [...new Map(found.flatMap(({ data }) => data).map((each) => [each.id, each])).values()];
   const keep = (transfer: Transfer): boolean => matches(transfer, text);
   const batch = await readBatch(pages({ limit: LARGEST_PAGE }), cursor, { wanted: PAGE, keep });
@@ -42,7 +44,16 @@ export function matches(transfer: Transfer, text: string): boolean {
   const { id, accountId, tenant, reference, sender, beneficiary, send, receive, partnerRefs } = transfer;
   const addresses = addressOf(beneficiary).map(([, value]) => folded(value));
   const amounts = [send, receive].map(({ amount, currency }) => `${currency} ${amount}`);
-  const searched = folded([tenant, reference ?? '', sender.name, beneficiary.name, ...amounts, ...Object.values(transfer.metadata)].join('\n'));
+  const searched = folded(
+    [
+      tenant,
+      reference ?? '',
+      sender.name,
+      beneficiary.name,
+      ...amounts,
+      ...Object.values(transfer.metadata),
+    ].join('\n'),
+  );
   const ids = [id, accountId, ...Object.values(partnerRefs)].map(folded);
 
   const hasWord = (word: string): boolean =>

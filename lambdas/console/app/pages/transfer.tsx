@@ -121,7 +121,10 @@ function Details({ transfer }: { transfer: Transfer }): VNode {
       `${spoken(step)} reference`,
       <code>{ref}</code>,
     ]),
-    ...Object.entries(transfer.metadata).map(([key, value]): Fact => [`Metadata: ${key}`, <bdi>{value}</bdi>]),
+    ...Object.entries(transfer.metadata).map(([key, value]): Fact => [
+      `Metadata: ${key}`,
+      <bdi>{value}</bdi>,
+    ]),
     ['Scenario', simulate && <code>{simulate}</code>],
   ];
   return (

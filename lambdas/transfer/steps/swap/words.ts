@@ -13,5 +13,7 @@ export const swapWords: StepWords = {
   }),
 
   whereabouts: ({ record, terms }) =>
-    isInEffect(stepOf(record, 'swap')) ? inTransit(record, terms.exchange ? formatMoney(settledAmount(terms)) : terms.receive) : undefined,
+    isInEffect(stepOf(record, 'swap'))
+      ? inTransit(record, terms.exchange ? formatMoney(settledAmount(terms)) : terms.receive)
+      : undefined,
 };
