@@ -86,3 +86,23 @@ test('a wrong type in the props is named', () => {
     'Corridor EUR-USD: beneficiary.type is "ahc", which is none of mobile_money, iban, clabe, nuban, upi, ach.',
   );
 });
+
+test('a batch takes the type, and names the row with a mistyped routing number', async () => {
+  const batch = {
+    accountId: await api.fundedAccount(),
+    name: 'March',
+    amountsIn: 'USD',
+    receiveCurrency: 'USD',
+  };
+  const { id } = await api.client.post('/v1/batches', batch);
+  const rows = [ACH, { ...ACH, routingNumber: '011000016' }].map((beneficiary) => ({
+    beneficiary,
+    amount: '100',
+  }));
+  await api.client.post(`/v1/batches/${id}/rows`, { rows });
+
+  expect((await api.client.get(`/v1/batches/${id}/preview`)).errors).toMatchObject([
+    { row: 2, message: expect.stringContaining('Routing number') },
+  ]);
+  expect(JSON.stringify(await api.client.get(`/v1/batches/${id}/rows`))).toContain('011000015 00123456');
+});

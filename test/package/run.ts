@@ -110,7 +110,10 @@ async function check(name: string, scratch: string) {
         env: onEmulator,
       },
     );
-    assert.match(readFileSync(join(cwd, 'cdk.out', 'Payments.template.json'), 'utf8'), /us_bank\/token/);
+    assert.match(
+      readFileSync(join(cwd, 'cdk.out', 'Counterpost-sandbox.template.json'), 'utf8'),
+      /us_bank\/token/,
+    );
   } finally {
     await counterpost('local', 'down');
   }
