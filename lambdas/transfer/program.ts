@@ -11,6 +11,7 @@ import type { Table } from '../store/table';
 import { watchFloats } from '../treasury/cover';
 import { outflowWrites } from '../treasury/outflows';
 import type { Books } from './books';
+import { carriedFor } from './carried';
 import { type TransferConfig, transferSaga } from './definition';
 import { treasuryOf } from './holds';
 import { pricingOf } from './rail-health';
@@ -38,6 +39,7 @@ export function transferProgram(setup: TransferSetup): SagaProgram<TransferTerms
   return {
     definition: transferSaga(setup.config, steps),
     announce,
+    carried: carriedFor(steps),
     announceCase,
     caseDetails: ({ step }, { terms }) =>
       steps.find(({ name }) => name === step)?.cases?.subject?.(terms) ?? {
