@@ -88,7 +88,7 @@ export async function resolveWithJournal(
   const kind = (direction === 'credit' ? ofCredit : ofDebit) as MatchKind;
   const isTaken = (await matchOf(service, journalId)) !== undefined;
   // The bank's corrected entry stands for the same money as its first, whose match is kept.
-  const mayShare = isTaken && open.details.journalId === journalId && open.reason === 'possible_duplicate';
+  const mayShare = isTaken && open.details.journalId === journalId && open.details.notDeposited !== undefined;
   const taken = (): Refusal =>
     new Refusal(
       'conflict',

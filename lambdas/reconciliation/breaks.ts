@@ -19,7 +19,7 @@ export const BREAKS = {
   amount_mismatch:
     'The bank moved another amount than the books show. Post the journal in its entries, and resolve.',
   possible_duplicate:
-    'The journal that it names may already book this money. If it does, resolve, naming that journal. If this is ' +
+    'A journal that it names may already book this money. If one does, resolve, naming that journal. If this is ' +
     'another payment, allocate it.',
   booked_twice:
     'The bank moved this money once, and the books twice. Reverse the booking that is wrong, and import again. ' +
@@ -109,6 +109,6 @@ function detailsOf({ reason, details, remedy = BREAKS[reason] }: Break): Case['d
 }
 
 /** What a person acts on. Where the entry was last seen is no reason to write. */
-function gistOf({ remedy, amount, bankRef, journalId, ledgerAccount, entries }: Case['details']): unknown[] {
-  return [remedy, amount, bankRef, journalId, ledgerAccount, entries];
+function gistOf({ remedy, amount, bankRef, journalId, journalIds, ledgerAccount, entries }: Case['details']): unknown[] {
+  return [remedy, amount, bankRef, journalId, journalIds, ledgerAccount, entries];
 }

@@ -60,9 +60,6 @@ export async function depositByReference(service: Service, line: Line, funding: 
   );
   if (corrected)
     return held("Another entry with the bank's reference for this one was deposited.", corrected.id);
-  const byHand = await unmatchedByHand(service, line, accountId, latest);
-  if (byHand && line.round) return { kind: 'deferred' };
-  if (byHand) return held('The account has a booking of this amount that no statement has shown.', byHand);
 
   try {
     const credit: CreditDeposit = {
@@ -100,13 +97,13 @@ function objectionTo(line: Line, funded: Account): string | undefined {
   return undefined;
 }
 
-/** A deposit or a journal that gave the account this amount, under whatever reference, and has no line yet. */
-async function unmatchedByHand(
+/** The deposits and journals that gave the account this amount, under whatever reference, and have no line yet. */
+export async function unmatchedByHand(
   service: Service,
   line: Line,
   accountId: string,
   latest: LatestDeposits,
-): Promise<string | undefined> {
+): Promise<string[]> {
   const { ledger, store } = service;
   const bookedAt = Math.min(store.clock.now(), line.bookedOn ? Date.parse(line.bookedOn) : Infinity);
   const since = isoTime(bookedAt - BOOKED_AHEAD_DAYS * DAY_MS);
@@ -117,6 +114,7 @@ async function unmatchedByHand(
     ),
   ];
   const matches = await matchesOf(service, ids);
+  const equal: string[] = [];
   for (const id of ids.filter((_, index) => !matches[index])) {
     const { postedAt = '', entries = [] } = (await ledger.get(id)) ?? {};
     const isEqual = entries.some(
@@ -125,9 +123,9 @@ async function unmatchedByHand(
         entry.direction === 'credit' &&
         (isExactly(line, entry) || isBeforeCharges(line, entry)),
     );
-    if (isEqual && postedAt >= since && !(await isReversed(service, id))) return id;
+    if (isEqual && postedAt >= since && !(await isReversed(service, id))) equal.push(id);
   }
-  return undefined;
+  return equal;
 }
 
 function unlessRefusal(error: unknown): undefined {

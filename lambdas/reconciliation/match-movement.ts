@@ -2,9 +2,9 @@ import { latestDeposits } from '../accounts/equal-deposits';
 import { foldReference } from '../accounts/references';
 import { chart } from '../ledger/chart';
 import type { Service } from '../transfer/service';
-import { type Break, caseIdOf, closeBreak } from './breaks';
+import { caseIdOf, closeBreak } from './breaks';
 import { type Candidate, candidatesFor, isConfirmed } from './candidates';
-import { depositByReference, fundedAccountOf } from './funding';
+import { depositByReference, fundedAccountOf, unmatchedByHand } from './funding';
 import { asOneLine } from './identity';
 import type { Finding, Line, Matched } from './line';
 import { chargeBreak, includedChargeBreak, isExactly } from './line-amounts';
@@ -14,6 +14,7 @@ import { payerDetailsOf, unmatchedBreak } from './unmatched';
 const DAY_MS = 86_400_000;
 // Bookings under the same text that are further apart than this are taken for separate payments.
 const COPY_DAYS = 10;
+const MAX_NAMED = 50;
 
 /** A line that quotes no payout: a deposit or a withdrawal, if one was booked under any of its references. */
 export async function matchMovement(service: Service, line: Line, actor: string): Promise<Finding> {
@@ -38,10 +39,18 @@ export async function matchMovement(service: Service, line: Line, actor: string)
   if (whole) return whole;
   if (!line.ledgerAccount) return { kind: 'break', reason: 'unknown_account' };
   if (line.kind === 'charge') return { kind: 'break', ...chargeBreak(line, line.ledgerAccount) };
-  if (line.round && free.length > 0 && !line.settledBy) return { kind: 'deferred' };
+  const byHand = fundedId && latest ? await unmatchedByHand(service, line, fundedId, latest) : [];
+  if (line.round && free.length + byHand.length > 0 && !line.settledBy) return { kind: 'deferred' };
 
-  const doubt = likeliestMistake(line, free, fundedId);
-  if (doubt) return doubtAbout(service, line, doubt);
+  const mistyped = byHand.length === 0 && likeliestMistyped(line, free, fundedId);
+  if (mistyped) return amountMismatch(service, line, mistyped);
+  // What still fits is another customer's, under a reference that this line shares.
+  const journalIds = [...new Set([...byHand, ...(fundedId ? fitting.map(({ id }) => id) : [])])];
+  if (journalIds.length > 0) {
+    const { details } = await unmatchedBreak(service, line, []);
+    const named = { accountId: fundedId, journalId: journalIds[0], journalIds: journalIds.slice(0, MAX_NAMED) };
+    return { kind: 'break', reason: 'possible_duplicate', details: { ...details, ...named } };
+  }
   const deposited =
     funded && latest && (await depositByReference(service, line, { funded, latest, found, actor }));
   return deposited ?? { kind: 'break', ...(await unmatchedBreak(service, line, found)) };
@@ -142,29 +151,24 @@ async function matchWholeEntry(
   return sum && tryMatch(service, whole, { kind: sum.kind, journalId: sum.id });
 }
 
-/** The booking that may be this line's although it could not be matched: for another amount, or another customer. */
-function likeliestMistake(line: Line, free: readonly Candidate[], fundedId?: string): Candidate | undefined {
+/** The booking that may be this line's, with a mistake in its amount. */
+function likeliestMistyped(line: Line, free: readonly Candidate[], fundedId?: string): Candidate | undefined {
   // A batch's reference, or a transaction code, is on other people's payments too.
   const shared = [line.bankRef ?? [], line.otherRefs ?? []].flat().map(foldReference);
-  const mistyped = free.filter(({ fits }) => !fits);
+  const others = free.filter(({ fits }) => !fits);
   return (
-    mistyped.find(({ isOwnReference }) => isOwnReference) ??
-    mistyped.find(({ accountId }) => accountId === fundedId) ??
-    (fundedId
-      ? free.find(({ fits }) => fits)
-      : mistyped.find(({ reference }) => !shared.includes(foldReference(reference))))
+    others.find(({ isOwnReference }) => isOwnReference) ??
+    others.find(({ accountId, reference }) =>
+      fundedId ? accountId === fundedId : !shared.includes(foldReference(reference)),
+    )
   );
 }
 
-async function doubtAbout(service: Service, line: Line, booking: Candidate): Promise<Finding> {
+async function amountMismatch(service: Service, line: Line, booking: Candidate): Promise<Finding> {
   const { id: journalId, accountId, amount: expected, kind } = booking;
   const { details } = await unmatchedBreak(service, line, [], journalId);
-  const mismatch: Break = {
-    reason: 'amount_mismatch',
-    remedy:
-      `The ${kind} that it names was booked under one of its references, with another amount. If that is this ` +
-      `payment, reverse it. Either way, book this one as a ${kind} under its bankRef and import again.`,
-  };
-  const doubt: Break = booking.fits ? { reason: 'possible_duplicate' } : mismatch;
-  return { kind: 'break', ...doubt, details: { ...details, expected, journalId, accountId } };
+  const remedy =
+    `The ${kind} that it names was booked under one of its references, with another amount. If that is this ` +
+    `payment, reverse it. Either way, book this one as a ${kind} under its bankRef and import again.`;
+  return { kind: 'break', reason: 'amount_mismatch', remedy, details: { ...details, expected, journalId, accountId } };
 }

@@ -187,6 +187,8 @@ export async function bankFiles({ bank }: World) {
 
   bank.sendBack(paid.paymentId);
   bank.book({ amount: '12.00', remittance: `${REFERENCE} from ${HOLDER.name}` });
+  const funded = await post('/v1/accounts', { currency: 'EUR', holder: HOLDER }, stack.clientKey);
+  bank.book({ amount: '13.00', remittance: funded.fundingReference });
   const [statement] = await readStatements(Readable.from([Buffer.from(bank.statement())]));
   const put = (path: string, body: object) => ok('PUT', path, { body });
   await importStatement(

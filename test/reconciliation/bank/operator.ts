@@ -66,7 +66,8 @@ export async function follow(desk: Desk, found): Promise<string | undefined> {
     if (wrong) await books.reverse(wrong.journalId);
     await desk.importAgain(found);
   } else if (remedy.includes('may already book this money') && isOneOf('deposit')) {
-    await (isThisPayment(details.journalId) ? resolve({ journalId: details.journalId }) : allocate());
+    const journalId = details.journalIds?.find(isThisPayment);
+    await (journalId ? resolve({ journalId }) : allocate());
   } else if (remedy.includes('with another amount') && isOneOf('deposit', 'withdrawal')) {
     if (isThisPayment(details.journalId) && !(await books.service.ledger.get(`${details.journalId}:undo`))) {
       await books.reverse(details.journalId);

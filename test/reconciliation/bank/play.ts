@@ -69,7 +69,7 @@ async function playOut({ history, style, random, trace, problems, reasons }) {
       ),
   };
 
-  const mistypedUnderSharedRef = new Set<string>();
+  const mistyped = new Set<string>();
   /** Books as a person would who has seen the money in the bank's portal. A refusal stops them. */
   async function bookByHand(happening: Happening, index: number) {
     const entry = entries.find(({ truths }) => truths.some(({ of }) => of === happening))!;
@@ -91,8 +91,7 @@ async function playOut({ history, style, random, trace, problems, reasons }) {
     const booked = await book(happening.cents * (byHand === 'with a typo' ? 10 : 1), customer);
     trace.push(`by hand: ${happening.kind} under "${reference}": ${booked?.id ?? 'refused'}`);
     if (booked) desk.meantFor.set(booked.id, happening);
-    const isShared = reference === bankRef && (style.bankRefs !== 'unique' || entry.truths.length > 1);
-    if (booked && byHand === 'with a typo' && isShared) mistypedUnderSharedRef.add(booked.id);
+    if (booked && byHand === 'with a typo') mistyped.add(booked.id);
     if (booked && byHand === 'twice') await book(happening.cents, customer + 1);
   }
 
@@ -140,9 +139,9 @@ async function playOut({ history, style, random, trace, problems, reasons }) {
   for (const found of await books.openCases()) if (found.reason === 'booked_twice') await follow(desk, found);
   const { items: unseen } = await reportUnseen(books.service, { account: FLOAT, to: '2026-03-31' });
   for (const { journalId, caseId } of unseen) {
-    // No line points to a mistyped amount under a reference that a whole day shares. Only this search finds it.
-    if (mistypedUnderSharedRef.has(journalId)) await books.reverse(journalId);
-    if (journalId === books.opening.id || mistypedUnderSharedRef.has(journalId))
+    // No line may point to a mistyped amount, as under a reference that a whole day shares. Then this search finds it.
+    if (mistyped.has(journalId)) await books.reverse(journalId);
+    if (journalId === books.opening.id || mistyped.has(journalId))
       await books.act(caseId, 'resolve');
   }
   const sum = (booked) => booked.reduce((total, entry) => total + entry.cents, 0);

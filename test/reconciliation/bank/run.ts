@@ -6,7 +6,7 @@ import { showProgress } from '../../../local/report';
 import { shardOf, wholeNumber } from '../../support/options';
 import { play } from './play';
 
-const PROGRESS_EVERY = 500;
+const PROGRESS_EVERY = 100;
 
 const options = new Command('npm run test:statements --')
   .description("Imports a model bank's statements, follows each case's remedy, and holds the five promises.")
