@@ -12,6 +12,7 @@ interface Document {
   readonly open: () => AsyncIterable<Buffer> | Promise<AsyncIterable<Buffer>>;
 }
 
+const MAX_TAG_LENGTH = 30;
 // Folders, and what a desktop adds when a person zips one.
 const NO_DOCUMENT = /\/$|(^|\/)(__MACOSX\/|\.[^/]*$|Thumbs\.db$)/;
 
@@ -69,8 +70,11 @@ async function readDocuments(documents: readonly Document[]): Promise<Statement[
 async function refuseIfPlainlyTooLong(documents: readonly Document[]): Promise<void> {
   const counts = { Ntry: 0, TxDtls: 0 };
   for (const { open } of documents) {
+    let unfinished = '';
     for await (const chunk of await open()) {
-      for (const [, name] of chunk.toString('latin1').matchAll(/<\/(?:\w{1,20}:)?(Ntry|TxDtls)>/g)) {
+      const text = unfinished + chunk.toString('latin1');
+      unfinished = text.slice(Math.max(text.lastIndexOf('>') + 1, text.length - MAX_TAG_LENGTH));
+      for (const [, name] of text.matchAll(/<\/(?:\w{1,20}:)?(Ntry|TxDtls)>/g)) {
         counts[name as keyof typeof counts]++;
       }
       checkLimits({ payments: Math.max(counts.Ntry, counts.TxDtls), statements: 0 });
