@@ -109,6 +109,14 @@ function detailsOf({ reason, details, remedy = BREAKS[reason] }: Break): Case['d
 }
 
 /** What a person acts on. Where the entry was last seen is no reason to write. */
-function gistOf({ remedy, amount, bankRef, journalId, journalIds, ledgerAccount, entries }: Case['details']): unknown[] {
+function gistOf({
+  remedy,
+  amount,
+  bankRef,
+  journalId,
+  journalIds,
+  ledgerAccount,
+  entries,
+}: Case['details']): unknown[] {
   return [remedy, amount, bankRef, journalId, journalIds, ledgerAccount, entries];
 }

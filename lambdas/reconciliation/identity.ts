@@ -39,11 +39,10 @@ export function identify({ lines, flaws, ...header }: Statement): {
     for (const ref of idsOf(line)) count(refCounts, `${line.direction}${line.kind} ${ref}`);
   const numbered = lines.map((line) => {
     const isUnique = (ref?: string): boolean => refCounts.get(`${line.direction}${line.kind} ${ref}`) === 1;
-    const basic = basicContentOf(line);
     return {
       ...line,
-      occurrence: count(occurrences, basic),
-      copy: count(copies, fullContentOf(line, header.id, basic)),
+      occurrence: count(occurrences, basicContentOf(line)),
+      copy: count(copies, fullContentOf(line, header.id)),
       uniqueRef: isUnique(line.bankRef) ? line.bankRef : undefined,
     };
   });
@@ -53,24 +52,23 @@ export function identify({ lines, flaws, ...header }: Statement): {
 
 /** A digest of the fields that format 1 knew. Stored ids depend on it. */
 export function basicContentOf(line: StatementLine): string {
+  return sha256(JSON.stringify(basicFieldsOf(line)));
+}
+
+function basicFieldsOf(line: StatementLine): unknown[] {
   const { direction, amount, currency, bookedOn, paymentRef, bankRef, references, returnReason } = line;
-  return sha256(
-    JSON.stringify([direction, amount, currency, bookedOn, paymentRef, bankRef, references, returnReason]),
-  );
+  return [direction, amount, currency, bookedOn, paymentRef, bankRef, references, returnReason];
 }
 
 /** A digest of all that every download of the entry should say alike. Stored keys depend on it. */
-export function fullContentOf(
-  line: StatementLine,
-  statementName: string,
-  basic = basicContentOf(line),
-): string {
+export function fullContentOf(line: StatementLine, statementName: string): string {
   const { bankRef, entryRef = '', otherRefs = [], notes, payer } = line;
   const isPosition =
     /^\d{0,6}$/.test(entryRef) || (statementName.length > 1 && entryRef.startsWith(statementName));
   // Versions before 08 have no place for a UETR.
   const refs = otherRefs.filter((ref) => !UUID.test(ref));
-  return sha256(JSON.stringify([basic, bankRef || isPosition ? '' : entryRef, refs, notes, payer]));
+  const fields = [basicFieldsOf(line), bankRef || isPosition ? '' : entryRef, refs, notes, payer];
+  return sha256(JSON.stringify(fields).normalize());
 }
 
 /** The entry that a line is part of, as a statement without its details shows it. */

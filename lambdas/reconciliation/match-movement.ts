@@ -48,7 +48,11 @@ export async function matchMovement(service: Service, line: Line, actor: string)
   const journalIds = [...new Set([...byHand, ...(fundedId ? fitting.map(({ id }) => id) : [])])];
   if (journalIds.length > 0) {
     const { details } = await unmatchedBreak(service, line, []);
-    const named = { accountId: fundedId, journalId: journalIds[0], journalIds: journalIds.slice(0, MAX_NAMED) };
+    const named = {
+      accountId: fundedId,
+      journalId: journalIds[0],
+      journalIds: journalIds.slice(0, MAX_NAMED),
+    };
     return { kind: 'break', reason: 'possible_duplicate', details: { ...details, ...named } };
   }
   const deposited =
@@ -170,5 +174,10 @@ async function amountMismatch(service: Service, line: Line, booking: Candidate):
   const remedy =
     `The ${kind} that it names was booked under one of its references, with another amount. If that is this ` +
     `payment, reverse it. Either way, book this one as a ${kind} under its bankRef and import again.`;
-  return { kind: 'break', reason: 'amount_mismatch', remedy, details: { ...details, expected, journalId, accountId } };
+  return {
+    kind: 'break',
+    reason: 'amount_mismatch',
+    remedy,
+    details: { ...details, expected, journalId, accountId },
+  };
 }

@@ -6,7 +6,13 @@ const [OURS, OTHER] = ['DE89370400440532013000', 'DE02120300000000202051'];
 test("knows the accounts in the prop, however they are typed, and a SEPA rail's own", () => {
   const debtor = { name: 'Counterpost GmbH', iban: OURS, address: { town: 'Berlin', country: 'DE' } };
   const { settlement, ...first } = resolveConfig({}).corridors[0]!;
-  const corridor = { ...first, to: 'EUR', spreadBasisPoints: 0, maxReceive: '5000', beneficiary: { type: 'iban', countries: ['DE'] } } as const;
+  const corridor = {
+    ...first,
+    to: 'EUR',
+    spreadBasisPoints: 0,
+    maxReceive: '5000',
+    beneficiary: { type: 'iban', countries: ['DE'] },
+  } as const;
   const { bankAccounts } = resolveConfig({
     partners: { bank: sepaRail({ debtor }) },
     corridors: [{ ...corridor, rail: 'bank' }],

@@ -56,6 +56,12 @@ describe('an entry in several statements', () => {
     ]);
   });
 
+  test('is not told apart by the way in which its accents are encoded', async () => {
+    for (const form of ['NFC', 'NFD'])
+      await importing([single(-200, { text: 'Gebühr'.normalize(form) })], { id: form });
+    expect(await books.openCases()).toHaveLength(1);
+  });
+
   test('is not told apart by an NtryRef that only counts the entries', async () => {
     await importing([{ ...fee, entryRef: '1' }], { id: 'DAY' });
     await importing(

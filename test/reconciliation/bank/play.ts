@@ -141,8 +141,7 @@ async function playOut({ history, style, random, trace, problems, reasons }) {
   for (const { journalId, caseId } of unseen) {
     // No line may point to a mistyped amount, as under a reference that a whole day shares. Then this search finds it.
     if (mistyped.has(journalId)) await books.reverse(journalId);
-    if (journalId === books.opening.id || mistyped.has(journalId))
-      await books.act(caseId, 'resolve');
+    if (journalId === books.opening.id || mistyped.has(journalId)) await books.act(caseId, 'resolve');
   }
   const sum = (booked) => booked.reduce((total, entry) => total + entry.cents, 0);
   const balances = { [FLOAT]: OPENING + sum(entries), [OPERATING]: other ? sum(rendered.elsewhere) : 0 };
