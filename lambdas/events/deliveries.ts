@@ -1,4 +1,5 @@
 import { isoTime } from '../store/clock';
+import { DELETE_AT, expiryAfter } from '../store/expiry';
 import { sha256 } from '../store/ids';
 import { type Page, type PageRequest, positionOf, shardOf } from '../store/listing';
 import { type Claim, commitRequest, Refusal } from '../store/request';
@@ -123,12 +124,14 @@ export class Deliveries {
   }
 
   private write(delivery: Delivery, condition: Expression): Write {
-    const { id, endpointId, sweepAt } = delivery;
+    const { id, endpointId, status, sweepAt } = delivery;
     const listed = {
       statusKey: sweepAt === undefined ? undefined : shardOf(EVENT_LISTS.pending, id),
       position: sweepAt === undefined ? undefined : isoTime(sweepAt),
     };
-    return this.state.put({ ...delivery, ...keyOf(endpointId, id), ...listed }, condition);
+    // A redelivery takes back the expiry that the delivery got when it ended.
+    const expiry = status === 'pending' ? { [DELETE_AT]: undefined } : expiryAfter(this.store.clock.now());
+    return this.state.put({ ...delivery, ...keyOf(endpointId, id), ...listed, ...expiry }, condition);
   }
 }
 

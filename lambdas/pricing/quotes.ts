@@ -1,5 +1,6 @@
 import type { AnyBeneficiary } from '../partners/parties';
 import { isoTime } from '../store/clock';
+import { expiryAfter } from '../store/expiry';
 import { newId } from '../store/ids';
 import { type Claim, commitRequest, Refusal } from '../store/request';
 import type { Table } from '../store/table';
@@ -66,7 +67,7 @@ export async function createQuote(
   await commitRequest(store, {
     resultId: quote.id,
     claim,
-    writes: () => [state.put({ ...keyOf(quote.id), ...quote }, IS_NEW)],
+    writes: () => [state.put(itemOf(quote), IS_NEW)],
   });
   return quote;
 }
@@ -75,6 +76,14 @@ export async function getQuote({ state }: PricingService, tenant: string, id: st
   const quote = await state.get<Quote>(keyOf(id));
   if (quote?.tenant === tenant) return quote;
   throw new Refusal('not_found', 'quote_not_found', 'No quote has that id. Ask for a new quote.', 'quoteId');
+}
+
+/** An Idempotency-Key outlives the quote that it made, and must not make another. */
+export async function getReplayedQuote({ state }: PricingService, id: string): Promise<Quote> {
+  const quote = await state.get<Quote>(keyOf(id));
+  if (quote) return quote;
+  const detail = 'The quote that this Idempotency-Key made has expired and been deleted. Ask again with a new key.';
+  throw new Refusal('impossible', 'quote_expired', detail);
 }
 
 export async function getUsableQuote(service: PricingService, tenant: string, id: string): Promise<Quote> {
@@ -107,7 +116,12 @@ export function quotedPrice({ price, timesForced = 0 }: Quote, corridor: AnyCorr
 
 export function useQuoteWrite(state: Table, quote: Quote, transferId: string): Write {
   const unused = { expression: 'attribute_not_exists(transferId)' };
-  return refusedAs(QUOTE_USED, state.put({ ...quote, ...keyOf(quote.id), transferId }, unused));
+  return refusedAs(QUOTE_USED, state.put(itemOf({ ...quote, transferId }), unused));
+}
+
+/** A transfer pins its own price, so even a quote that funded one may be deleted. */
+function itemOf(quote: Quote): Key {
+  return { ...quote, ...keyOf(quote.id), ...expiryAfter(Date.parse(quote.expiresAt)) };
 }
 
 function keyOf(id: string): Key {

@@ -1,6 +1,7 @@
 import { RemovalPolicy } from 'aws-cdk-lib';
 import { AttributeType, BillingMode, ProjectionType, StreamViewType, Table } from 'aws-cdk-lib/aws-dynamodb';
 import { Construct } from 'constructs';
+import { DELETE_AT } from '../../lambdas/store/expiry';
 import {
   type IndexLayout,
   JOURNAL_INDEXES,
@@ -14,11 +15,13 @@ export interface DurableTableProps {
   readonly indexes?: readonly IndexLayout[];
   /** @default no stream */
   readonly stream?: StreamViewType;
+  /** @default nothing expires */
+  readonly timeToLiveAttribute?: string;
 }
 
 /** A table keyed by `pk` and `sk` that outlives its stack. Renaming or moving one replaces it with an empty one. */
 export class DurableTable extends Table {
-  constructor(scope: Construct, id: string, { indexes = [], stream }: DurableTableProps = {}) {
+  constructor(scope: Construct, id: string, { indexes = [], stream, timeToLiveAttribute }: DurableTableProps = {}) {
     super(scope, id, {
       partitionKey: { name: 'pk', type: AttributeType.STRING },
       sortKey: { name: 'sk', type: AttributeType.STRING },
@@ -27,6 +30,7 @@ export class DurableTable extends Table {
       deletionProtection: true,
       removalPolicy: RemovalPolicy.RETAIN,
       stream,
+      timeToLiveAttribute,
     });
     for (const { name, partitionKey, projects } of indexes) {
       this.addGlobalSecondaryIndex({
@@ -56,6 +60,7 @@ export class Tables extends Construct {
     this.state = new DurableTable(this, 'State', {
       indexes: STATE_INDEXES,
       stream: StreamViewType.NEW_IMAGE,
+      timeToLiveAttribute: DELETE_AT,
     });
     // The old image is what lets a journal that was changed be put back.
     this.journals = new DurableTable(this, 'Journals', {

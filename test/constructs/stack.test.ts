@@ -60,6 +60,16 @@ test('the three tables are retained, protected from deletion and restorable', ()
   expect(Object.values(template.findResources('AWS::DynamoDB::Table'))).toMatchObject([kept, kept, kept]);
 });
 
+test('only the state table lets items expire', () => {
+  const expiring = all('DynamoDB::Table').filter((table) => table.TimeToLiveSpecification);
+  expect(expiring).toMatchObject([
+    {
+      TimeToLiveSpecification: { AttributeName: 'deleteAt', Enabled: true },
+      StreamSpecification: { StreamViewType: 'NEW_IMAGE' },
+    },
+  ]);
+});
+
 describe('roles', () => {
   const statements = [
     ...all('IAM::Policy'),

@@ -1,4 +1,4 @@
-import { createQuote, getQuote, type Quote } from '../../pricing/quotes';
+import { createQuote, getQuote, getReplayedQuote, type Quote } from '../../pricing/quotes';
 import { command, route, type Route, type Shown } from '../route';
 import * as schemas from '../schemas/transfers';
 
@@ -13,7 +13,7 @@ export const quoteRoutes: Route[] = [
     status: 201,
     response: schemas.Quote,
     run: async ({ service, tenant, body }, claim) => shown(await createQuote(service, tenant, body, claim)),
-    replay: async ({ service, tenant }, id) => shown(await getQuote(service, tenant, id)),
+    replay: async ({ service }, id) => shown(await getReplayedQuote(service, id)),
   }),
   route({
     method: 'get',
