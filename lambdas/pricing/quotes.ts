@@ -82,7 +82,8 @@ export async function getQuote({ state }: PricingService, tenant: string, id: st
 export async function getReplayedQuote({ state }: PricingService, id: string): Promise<Quote> {
   const quote = await state.get<Quote>(keyOf(id));
   if (quote) return quote;
-  const detail = 'The quote that this Idempotency-Key made has expired and been deleted. Ask again with a new key.';
+  const detail =
+    'The quote that this Idempotency-Key made has expired and been deleted. Ask again with a new key.';
   throw new Refusal('impossible', 'quote_expired', detail);
 }
 

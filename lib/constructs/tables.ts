@@ -21,7 +21,11 @@ export interface DurableTableProps {
 
 /** A table keyed by `pk` and `sk` that outlives its stack. Renaming or moving one replaces it with an empty one. */
 export class DurableTable extends Table {
-  constructor(scope: Construct, id: string, { indexes = [], stream, timeToLiveAttribute }: DurableTableProps = {}) {
+  constructor(
+    scope: Construct,
+    id: string,
+    { indexes = [], stream, timeToLiveAttribute }: DurableTableProps = {},
+  ) {
     super(scope, id, {
       partitionKey: { name: 'pk', type: AttributeType.STRING },
       sortKey: { name: 'sk', type: AttributeType.STRING },

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { App } from 'aws-cdk-lib';
 import { CounterpostStack } from '../../lib';
-import { LIVE_PROPS } from './stack/live-props';
+import { LIVE_PROPS } from '../../test/faults/live/models';
 
 export interface Bundle {
   /** Its function's. */

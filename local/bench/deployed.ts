@@ -69,7 +69,6 @@ export class Deployed {
     const { client, operator, lambda, descriptions } = deployed;
     const { id } = await client.accounts.create({ currency: 'EUR', holder: { name: 'Lena Fischer' } });
     await operator.accounts.deposit(id, { amount: { amount: '1000000.00', currency: 'EUR' }, reference: id });
-    await operator.rates.set({ rates: [{ from: 'EUR', to: CORRIDORS.slow.to, rate: '2861.45' }] });
     deployed.accountId = id;
     for await (const { Functions: page = [] } of paginateListFunctions({ client: lambda }, {})) {
       for (const { FunctionName = '', Description = '' } of page) descriptions.set(FunctionName, Description);

@@ -28,7 +28,7 @@ import { CORRIDORS } from './stack/corridors';
 export const TENANT = 'bench';
 
 const SEND = parseMoney({ amount: '1000.00', currency: 'EUR' });
-const SANDBOX_ADAPTERS: AdapterModules = {
+export const SANDBOX_ADAPTERS: AdapterModules = {
   [SANDBOX_PARTNERS.screening]: { port: 'screening', ...screening },
   [SANDBOX_PARTNERS.settlement]: { port: 'settlement', ...settlement },
   [SANDBOX_PARTNERS.rail]: { port: 'rail', ...rail },

@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { type DynamoSend, EmulatedDynamo } from '../../lib/testing/faults/dynamo';
+import { CONTROLLED_SANDBOX } from '../controls';
 import { startEmulator } from '../emulator';
 import { freePort } from '../port';
 import { newStateFolder } from '../paths';
@@ -9,7 +10,7 @@ import { showProgress as progress } from '../report';
 import { type Bundle, bundlesOf, type LibraryUse, libraryUses, liveBundles } from './bundles';
 import { type ColdStart, measureColdStarts } from './cold-starts';
 import { type Contention, MANY_SENDERS, measureContention, ONE_ACCOUNT } from './contention';
-import { CostBench, type Costs } from './cost';
+import { CountBench, type DeployedCounts } from './deployed-counts';
 import { Deployed } from './deployed';
 import { measureMemory, type PeakMemory, runRareFunctions } from './memory';
 import { InvocationLog } from './metering/invocations';
@@ -17,9 +18,10 @@ import { Meter } from './metering/meter';
 import { startProxy } from './metering/proxy';
 import { type Growth, measureReads } from './reads';
 import { measureSpeed, type Speed } from './speed';
+import { type Costs, measureCosts } from './virtual/costs';
 
 export interface StackResults {
-  readonly costs: Costs;
+  readonly deployed: DeployedCounts;
   readonly speed: Speed;
   readonly memory: PeakMemory;
   readonly coldStarts: {
@@ -30,11 +32,14 @@ export interface StackResults {
   readonly libraries: readonly LibraryUse[];
 }
 
-export interface TableResults {
-  readonly manySenders: Contention;
-  readonly oneAccount: Contention;
+export type Crowds = Readonly<Record<'manySenders' | 'withControls' | 'oneAccount', Contention>>;
+
+/** What a busy machine cannot change. */
+export interface Counted extends Costs {
   readonly reads: Growth;
 }
+
+export type Timed = StackResults & Crowds;
 
 const STEP = /^transfer: (Screen|Reserve|Swap|Settle|Payout|Complete)$/;
 const PARTNER_STEP = /^transfer: (Screen|Settle|Payout)$/;
@@ -54,8 +59,8 @@ export async function measureStack(): Promise<StackResults> {
   try {
     const { endpoint } = await starting;
     const deployed = await Deployed.deploy({ endpoint, stateFolder }, progress);
-    progress('Counting what a transfer uses');
-    const costs = await new CostBench(deployed, meter, log).measure();
+    progress('Counting what a deployed transfer uses');
+    const counts = await new CountBench(deployed, meter, log).measure();
     await runRareFunctions(deployed);
     progress('Timing transfers against the bare saga');
     const speed = await measureSpeed(deployed);
@@ -64,7 +69,7 @@ export async function measureStack(): Promise<StackResults> {
     const sandbox = bundlesOf(join(stateFolder, 'cdk.out'), deployed.stack.stackName);
     const live = liveBundles(join(stateFolder, 'live.out'));
     const coldStarts = await coldStartsOf(endpoint, sandbox, live);
-    return { costs, speed, memory, coldStarts, libraries: libraryUses(live) };
+    return { deployed: counts, speed, memory, coldStarts, libraries: libraryUses(live) };
   } finally {
     proxy.close();
     dynamo.close();
@@ -76,19 +81,35 @@ export async function measureStack(): Promise<StackResults> {
   }
 }
 
-/** What needs only tables. */
-export async function measureTables(): Promise<TableResults> {
+export function measureCounts(): Promise<Counted> {
+  return onTables(async (dynamo, send) => {
+    progress('Pricing transfers on a virtual clock');
+    const costs = await measureCosts(dynamo, send);
+    progress('Metering reads as the history grows');
+    return { ...costs, reads: await measureReads(dynamo, send) };
+  });
+}
+
+export function measureCrowds(): Promise<Crowds> {
+  return onTables(async (dynamo, send) => {
+    progress('Sending from 200 accounts at once');
+    const manySenders = await measureContention(dynamo, send, MANY_SENDERS);
+    progress('Sending from 200 accounts at once, with controls');
+    const withControls = await measureContention(dynamo, send, MANY_SENDERS, CONTROLLED_SANDBOX.controls);
+    progress('Sending 200 at once from one account');
+    return { manySenders, withControls, oneAccount: await measureContention(dynamo, send, ONE_ACCOUNT) };
+  });
+}
+
+async function onTables<Result>(
+  work: (dynamo: EmulatedDynamo, send: DynamoSend) => Promise<Result>,
+): Promise<Result> {
   const emulator = await startEmulator({ dynamoDbOnly: true, progress });
   const dynamo = new EmulatedDynamo(emulator.endpoint);
   const limit = pLimit(CONNECTIONS);
   const send: DynamoSend = (operation, input) => limit(() => dynamo.send(operation, input));
   try {
-    progress('Sending from 200 accounts at once');
-    const manySenders = await measureContention(dynamo, send, MANY_SENDERS);
-    progress('Sending 200 at once from one account');
-    const oneAccount = await measureContention(dynamo, send, ONE_ACCOUNT);
-    progress('Metering reads as the history grows');
-    return { manySenders, oneAccount, reads: await measureReads(dynamo, send) };
+    return await work(dynamo, send);
   } finally {
     dynamo.close();
     await emulator.stop();

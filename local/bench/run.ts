@@ -1,21 +1,30 @@
-import './quiet';
 import { LocalError, runMain } from '../report';
-import { measureStack, measureTables } from './measure';
-import { reportOf, summaryOf } from './report';
+import { countedReport, countedSummary } from './counted-report';
+import { measureCounts, measureCrowds, measureStack } from './measure';
+import { divertLogLines } from './metering/log-lines';
+import { timedReport, timedSummary } from './timed-report';
+
+const OPTIONS = ['--json', '--counts'];
 
 runMain(async () => {
   const options = process.argv.slice(2);
-  const unknown = options.find((option) => option !== '--json');
-  if (unknown) throw new LocalError(`There is no option ${unknown}. Usage: npm run -s bench [-- --json]`);
+  const unknown = options.find((option) => !OPTIONS.includes(option));
+  if (unknown)
+    throw new LocalError(`There is no option ${unknown}. Usage: npm run -s bench -- [--json] [--counts]`);
+  const isJson = options.includes('--json');
+  const show = isJson ? console.error : console.log;
+  divertLogLines();
 
-  const results = { ...(await measureTables()), ...(await measureStack()) };
-  if (options.includes('--json')) {
-    console.error(reportOf(results));
-    console.log(JSON.stringify(summaryOf(results)));
-  } else {
-    console.log(reportOf(results));
-  }
+  const counted = await measureCounts();
+  show(`${countedReport(counted)}\n`);
+  const timed = options.includes('--counts')
+    ? undefined
+    : { ...(await measureCrowds()), ...(await measureStack()) };
+  if (timed) show(timedReport(timed));
+  if (isJson) console.log(JSON.stringify({ ...countedSummary(counted), ...(timed && timedSummary(timed)) }));
+
   // A slow run is a figure to report. Wrong books are a failure.
-  const wrongs = [...results.manySenders.wrongs, ...results.oneAccount.wrongs];
+  const crowds = timed ? [timed.manySenders, timed.withControls, timed.oneAccount] : [];
+  const wrongs = crowds.flatMap((crowd) => crowd.wrongs);
   if (wrongs.length > 0) throw new LocalError(`Concurrent transfers went wrong:\n${wrongs.join('\n')}`);
 });

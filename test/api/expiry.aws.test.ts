@@ -21,7 +21,8 @@ async function deleteExpired() {
 test('a quote is all that a transfer leaves to expire, and the transfer and its key outlive it', async () => {
   const quote = await api.client.post('/v1/quotes', QUOTE);
   const { accountId, beneficiary } = transferBody(await api.fundedAccount());
-  const send = () => api.client.call('POST', '/v1/transfers', { accountId, beneficiary, quoteId: quote.id }, 'pay');
+  const send = () =>
+    api.client.call('POST', '/v1/transfers', { accountId, beneficiary, quoteId: quote.id }, 'pay');
   const { body: transfer } = await send();
   await api.runSagas();
   const deleteAt = Math.ceil((Date.parse(quote.expiresAt) + 30 * DAY_MS) / 1000);
@@ -30,7 +31,9 @@ test('a quote is all that a transfer leaves to expire, and the transfer and its 
   api.clock.advance(31 * DAY_MS);
   await deleteExpired();
 
-  expect(await api.client.call('GET', `/v1/quotes/${quote.id}`)).toMatchObject(refusal(404, 'quote_not_found'));
+  expect(await api.client.call('GET', `/v1/quotes/${quote.id}`)).toMatchObject(
+    refusal(404, 'quote_not_found'),
+  );
   expect((await send()).body).toMatchObject({ id: transfer.id, status: 'completed', receive: quote.receive });
 });
 

@@ -55,6 +55,35 @@ test('a batch is billed key by key, and a query as a whole', async () => {
   expect((await readingOf(() => table.query({ key: inPartition('a') }))).readUnits).toBe(1);
 });
 
+test('a count is billed for the items that it passes over', async () => {
+  const table = store.table((await createTables(dynamo)).state);
+  await store.commit(() => ['1', '2', '3'].map((sk) => table.put({ pk: 'a', sk, text: 'x'.repeat(3000) })));
+  const count = (pk: string) => readingOf(() => table.count({ key: inPartition(pk), limit: 10 }));
+
+  expect(await count('a')).toMatchObject({ requests: 1, readUnits: 1.5, itemsRead: 3 });
+  expect(await count('none')).toMatchObject({ requests: 1, readUnits: 0.5, itemsRead: 0 });
+});
+
+test('a delete is billed with its index entry, and a condition check as a write with none', async () => {
+  const table = store.table((await createTables(dynamo)).state);
+  const [kept, gone] = ['1', '2'].map((sk) => ({ pk: 'a', sk, ownerKey: 'o', position: sk }));
+  await store.commit(() => [table.put(kept), table.put(gone)]);
+  const check = {
+    TableName: table.name,
+    Key: { pk: 'a', sk: '1' },
+    ConditionExpression: 'attribute_exists(pk)',
+  };
+
+  const { writes } = await readingOf(() =>
+    store.commit(() => [{ action: { ConditionCheck: check } }, table.delete(gone)]),
+  );
+
+  expect(writes).toMatchObject([
+    { tableUnits: 2, indexUnits: 0 },
+    { tableUnits: 2, indexUnits: 1 },
+  ]);
+});
+
 test("a paid transfer takes 55 write units before its event is relayed, by the emulator's count too", async () => {
   const tables = await createTables(dynamo);
   let reported = 0;

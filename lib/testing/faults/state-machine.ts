@@ -45,6 +45,8 @@ export interface StateMachineDefinition {
 
 /** What an execution needs of the world. */
 export interface Engine {
+  /** Hears of each state that is entered, of any type. */
+  enter?(name: string): void;
   /** One attempt at a task. `visit` is the same for all the attempts in one visit to the state. */
   attempt(name: string, state: TaskState, input: Json, visit: object): Promise<Json>;
   sleep(seconds: number): Promise<void>;
@@ -73,6 +75,7 @@ export async function execute(machine: StateMachineDefinition, input: Json, engi
   while (next !== undefined) {
     const state: StateMachineDefinition['States'][string] | undefined = machine.States[next];
     if (!state) throw new Error(`The state machine has no state named ${next}.`);
+    engine.enter?.(next);
     if (state.Type === 'Choice')
       next = state.Choices.find((rule) => holds(rule, data))?.Next ?? state.Default;
     else if (state.Type === 'Task') [next, data] = await visit(next, state, data, engine);

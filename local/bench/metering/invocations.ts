@@ -4,11 +4,8 @@ import { pathToFileURL } from 'node:url';
 
 export interface Invocation {
   readonly functionName: string;
-  readonly memoryMb: number;
-  readonly durationMs: number;
   /** The most that its process has had resident so far. */
   readonly peakMb: number;
-  readonly isApiRequest: boolean;
   readonly queueMessages: number;
 }
 

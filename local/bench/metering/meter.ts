@@ -17,6 +17,8 @@ export interface ItemWrite {
   /** Such as `saga record`, `totals` or `journal`. */
   readonly kind: string;
   readonly bytes: number;
+  /** By how much the item grew. */
+  readonly addedBytes: number;
   readonly tableUnits: number;
   readonly indexUnits: number;
 }
@@ -24,6 +26,8 @@ export interface ItemWrite {
 export interface Reading {
   requests: number;
   readUnits: number;
+  /** Items and index entries. */
+  itemsRead: number;
   readonly writes: ItemWrite[];
 }
 
@@ -61,7 +65,7 @@ export class Meter {
 
   /** Counts every request that arrives while `work` runs, whoever sends it. */
   async measure<Result>(work: () => Promise<Result>): Promise<[Result, Reading]> {
-    const reading = (this.reading = { requests: 0, readUnits: 0, writes: [] });
+    const reading = (this.reading = { requests: 0, readUnits: 0, itemsRead: 0, writes: [] });
     try {
       return [await work(), reading];
     } finally {
@@ -71,7 +75,13 @@ export class Meter {
 
   private async read(reading: Reading, operation: string, input: DynamoInput): Promise<unknown> {
     const reply = (await this.upstream(operation, input)) as ReadReply;
-    reading.readUnits += readUnitsOf(operation, input, reply);
+    // A count is billed for the items that it passes over, so they are fetched to be sized.
+    const read =
+      input.Select === 'COUNT' && reply.Count
+        ? ((await this.upstream(operation, { ...input, Select: undefined })) as ReadReply)
+        : reply;
+    reading.readUnits += readUnitsOf(operation, input, read);
+    reading.itemsRead += itemsIn(read).length;
     return reply;
   }
 
@@ -122,6 +132,7 @@ function billed(target: Target, change: Change, inTransaction: boolean, indexes:
   return {
     kind: kindOf(target),
     bytes: Math.max(itemBytes(change.before), itemBytes(change.after)),
+    addedBytes: itemBytes(change.after) - itemBytes(change.before),
     tableUnits: tableWriteUnits(change, inTransaction),
     indexUnits: sum(indexes.map((index) => indexWriteUnits(change, index))),
   };
@@ -131,6 +142,10 @@ function kindOf({ key, put }: Target): string {
   if (put?.entries) return 'journal';
   const [prefix = ''] = key.pk?.S?.split('#') ?? [];
   return prefix === 'saga' ? `saga ${key.sk?.S}` : prefix;
+}
+
+function itemsIn({ Item: item, Items: items, Responses: batches = {} }: ReadReply): WireItem[] {
+  return item ? [item] : (items ?? Object.values(batches).flat());
 }
 
 function readUnitsOf(operation: string, input: DynamoInput, reply: ReadReply): number {
@@ -144,7 +159,7 @@ function readUnitsOf(operation: string, input: DynamoInput, reply: ReadReply): n
     );
     return sum(reads);
   }
-  if (!reply.Items) throw new Error(`The meter cannot price ${operation}.`);
+  if (reply.Count === undefined) throw new Error(`The meter cannot price ${operation}.`);
   if (reply.ScannedCount !== reply.Count) throw new Error('The meter cannot size items that a filter hid.');
-  return readUnits(reply.Items, isConsistent);
+  return readUnits(itemsIn(reply), isConsistent);
 }

@@ -13,16 +13,12 @@ Module.prototype.require = function (id) {
 
 function logged(handler) {
   return async (event, context) => {
-    const startedAt = performance.now();
     try {
       return await handler(event, context);
     } finally {
       const line = JSON.stringify({
         functionName: context.functionName,
-        memoryMb: Number(context.memoryLimitInMB),
-        durationMs: performance.now() - startedAt,
         peakMb: process.resourceUsage().maxRSS / 1024,
-        isApiRequest: 'httpMethod' in event,
         queueMessages: event.Records?.filter(({ eventSource }) => eventSource === 'aws:sqs').length ?? 0,
       });
       appendFileSync(env.COUNTERPOST_INVOCATION_LOG, `${line}\n`);

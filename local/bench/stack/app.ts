@@ -10,12 +10,12 @@ import { BundledFunction, importFrom } from '../../../lib/constructs/bundled-fun
 import type { DeployedPartners } from '../../../lib/constructs/deployed-partners';
 import { SANDBOX_CORRIDORS } from '../../../lib/constructs/partners/sandbox';
 import { DurableTable } from '../../../lib/constructs/tables';
-import { CHAIN_SECONDS, type CorridorName, CORRIDORS, RAIL_SECONDS } from './corridors';
-import { LIVE_PROPS } from './live-props';
+import { LIVE_PROPS } from '../../../test/faults/live/models';
+import { type CorridorName, CORRIDORS } from './corridors';
 
-function timedPartner(liveName: string, delaySeconds: number): PartnerProps {
+function instantPartner(liveName: string): PartnerProps {
   const { port, timing } = LIVE_PROPS.partners?.[liveName] as PartnerProps;
-  return { port, timing, module: require.resolve('./partner'), options: { port, delaySeconds } };
+  return { port, timing, module: require.resolve('./partner'), options: { port } };
 }
 
 function corridor(name: CorridorName): Corridor {
@@ -47,12 +47,10 @@ function bareSaga(stack: CounterpostStack): StateMachine {
 const stack = new CounterpostStack(new App(), {
   name: 'Bench',
   allowLoopbackWebhooks: true,
-  corridors: [corridor('sandbox'), corridor('instant'), corridor('slow')],
+  corridors: [corridor('sandbox'), corridor('instant')],
   partners: {
-    instant_chain: timedPartner('usdc', 0),
-    instant_rail: timedPartner('pawapay', 0),
-    slow_chain: timedPartner('usdc', CHAIN_SECONDS),
-    slow_rail: timedPartner('pawapay', RAIL_SECONDS),
+    instant_chain: instantPartner('usdc'),
+    instant_rail: instantPartner('pawapay'),
   },
 });
 

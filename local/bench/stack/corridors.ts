@@ -3,11 +3,6 @@ export const CORRIDORS = {
   sandbox: { to: 'KES', country: 'KE', phone: '+254712345678' },
   /** Partners that answer at once and keep no books, for timing. */
   instant: { to: 'UGX', country: 'UG', phone: '+256772123456' },
-  /** Partners that take their time, and are polled as the live adapters are. */
-  slow: { to: 'TZS', country: 'TZ', phone: '+255712345678' },
 } as const;
 
 export type CorridorName = keyof typeof CORRIDORS;
-
-export const CHAIN_SECONDS = 20;
-export const RAIL_SECONDS = 9;

@@ -10,17 +10,19 @@ import { inPartition, type Table } from '../../lambdas/store/table';
 import { clientConfig } from '../environment';
 import { type Deployed, type Order, type Sent, waitUntil } from './deployed';
 import type { InvocationLog } from './metering/invocations';
-import { type Meter, type Reading, writeUnitsOf } from './metering/meter';
-import { statesIn, type Usage } from './metering/prices';
+import { type Meter, writeUnitsOf } from './metering/meter';
+import { statesIn } from './metering/prices';
 import { sum } from './metering/units';
 
-export interface Cost {
-  readonly usage: Usage;
-  readonly reading: Reading;
-  readonly seconds: number;
+export interface Counts {
+  readonly statesEntered: number;
+  readonly requests: number;
+  readonly writeUnits: number;
+  readonly readUnits: number;
+  readonly invocations: number;
 }
 
-export type Costs = Readonly<Record<'paid' | 'withWebhook' | 'compensated' | 'withWaits', Cost>>;
+export type DeployedCounts = Readonly<Record<'paid' | 'withWebhook' | 'compensated', Counts>>;
 
 interface Trip extends Order {
   readonly ending: string;
@@ -34,7 +36,7 @@ const COMPENSATED: Trip = { corridor: 'sandbox', simulate: 'payout_rejected', en
 const SETTLING_MS = 500;
 
 /** Sends one transfer at a time, and counts all that happens from its POST until its events are handed on. */
-export class CostBench {
+export class CountBench {
   private readonly state: Table;
 
   constructor(
@@ -47,56 +49,52 @@ export class CostBench {
     meter.leftOut.add(outputs.PartnersTable ?? '');
   }
 
-  async measure(): Promise<Costs> {
+  async measure(): Promise<DeployedCounts> {
     return {
       paid: await this.warmed(PAID),
       compensated: await this.warmed(COMPENSATED),
-      withWaits: await this.costOf({ corridor: 'slow', ending: 'completed' }),
       withWebhook: await this.withWebhook(),
     };
   }
 
-  private async withWebhook(): Promise<Cost> {
+  private async withWebhook(): Promise<Counts> {
     const receiver = createServer((_request, response) => response.end());
     await once(receiver.listen(0, '127.0.0.1'), 'listening');
     try {
       const { webhookEndpoints } = this.deployed.client;
       const url = `http://127.0.0.1:${(receiver.address() as AddressInfo).port}/`;
       const { id } = await webhookEndpoints.create({ url });
-      const cost = await this.warmed({ ...PAID, webhooks: 1 });
+      const counts = await this.warmed({ ...PAID, webhooks: 1 });
       await webhookEndpoints.delete(id);
-      return cost;
+      return counts;
     } finally {
       receiver.close().closeAllConnections();
     }
   }
 
   /** The first trip starts the functions, whose cold starts a million transfers would hardly show. */
-  private async warmed(trip: Trip): Promise<Cost> {
-    await this.costOf(trip);
-    return this.costOf(trip);
+  private async warmed(trip: Trip): Promise<Counts> {
+    await this.countsOf(trip);
+    return this.countsOf(trip);
   }
 
-  private async costOf(trip: Trip): Promise<Cost> {
+  private async countsOf(trip: Trip): Promise<Counts> {
     const logged = this.log.read().length;
-    const [{ sent, endedAt }, reading] = await this.meter.measure(() => this.travel(trip, logged));
+    const [sent, reading] = await this.meter.measure(() => this.travel(trip, logged));
     const invocations = this.log.read().slice(logged);
     await this.deployed.expectStatus(sent, trip.ending);
-    const usage = {
-      ...statesIn(await this.deployed.historyOf(sent)),
+    return {
+      statesEntered: statesIn(await this.deployed.historyOf(sent)),
+      requests: reading.requests,
       writeUnits: writeUnitsOf(reading),
       readUnits: reading.readUnits,
       invocations: invocations.length,
-      gbSeconds: sum(invocations.map((each) => (each.memoryMb / 1024) * (Math.ceil(each.durationMs) / 1000))),
-      apiRequests: invocations.filter(({ isApiRequest }) => isApiRequest).length,
-      queueMessages: sum(invocations.map(({ queueMessages }) => queueMessages)),
     };
-    return { usage, reading, seconds: (endedAt - sent.postedAt) / 1000 };
   }
 
-  private async travel(trip: Trip, logged: number): Promise<{ sent: Sent; endedAt: number }> {
+  private async travel(trip: Trip, logged: number): Promise<Sent> {
     const sent = await this.deployed.send(trip);
-    const endedAt = await this.deployed.endOf(sent);
+    await this.deployed.endOf(sent);
     await waitUntil(`the events of ${sent.id}`, async () => {
       const events = await this.state.query<StoredEvent>({ key: inPartition(EVENT_KEYS.event + sent.id) });
       const messages = sum(
@@ -108,6 +106,6 @@ export class CostBench {
       return events.every(({ ownerKey }) => !ownerKey) && messages >= (trip.webhooks ?? 0);
     });
     await sleep(SETTLING_MS);
-    return { sent, endedAt };
+    return sent;
   }
 }

@@ -1,0 +1,17 @@
+/** What a virtual clock cannot measure. Calls that a function makes side by side are timed one after another. */
+export const ASSUMED = {
+  awsCallMs: 25,
+  partnerCallMs: 200,
+  /** A function's own computing, and its share of cold starts. */
+  invocationMs: 50,
+  /** What Step Functions adds to each state. */
+  stateMs: 20,
+  /** Lambda's START, END and REPORT lines. */
+  invocationLogBytes: 350,
+  /** Express logs each task that throws, as one that parks does. */
+  expressErrorLogBytes: 600,
+  /** A secret is cached for five minutes, in which a million transfers a month give each of two instances 58. */
+  readsOfEachSecret: 1 / 58,
+  /** Lambda keeps five long polls of 20 seconds open on each queue. */
+  emptyReceivesPerMinute: 15,
+};

@@ -1,0 +1,39 @@
+import { type Customer, ORDERS } from './customer';
+import { runSweep } from './trips';
+import type { VirtualWorld } from './world';
+
+export const WAITING = { due: 5, few: 10, many: 100 };
+
+/** The index entries and items that one sweep reads, with few and with many SEPA payouts waiting beside those due. */
+export async function measureSweeps(
+  world: VirtualWorld,
+  customer: Customer,
+): Promise<[few: number, many: number]> {
+  const { timeline, unbilled, bill, service } = world;
+
+  /** Returns when the last of them is due. */
+  async function park(count: number): Promise<number> {
+    let dueAt = 0;
+    for (let sent = 0; sent < count; sent++) {
+      const id = await customer.send(ORDERS.sepa);
+      await timeline.runUntil(timeline.now());
+      const { record } = await unbilled.sagas.get(id);
+      if (!record.parked) throw new Error(`${id} was not parked.`);
+      dueAt = record.leaseUntil;
+    }
+    return dueAt;
+  }
+
+  async function itemsRead(): Promise<number> {
+    return (await bill.measure(() => runSweep(world))).reading.itemsRead;
+  }
+
+  // With its wake-ups dropped, both sweeps find the same sagas due.
+  service.control.wake = (): Promise<boolean> => Promise.resolve(true);
+  timeline.pass((await park(WAITING.due)) - timeline.now());
+  timeline.forgetJobs();
+  await park(WAITING.few);
+  const few = await itemsRead();
+  await park(WAITING.many - WAITING.few);
+  return [few, await itemsRead()];
+}
