@@ -40,7 +40,19 @@ async function populate(owner: Caller): Promise<KnownValues> {
       deliveries.push((await new Deliveries(store, state).create(endpoint, event)).id);
   }
   const [accounts, ids] = [transfers.map(({ accountId }) => accountId), transfers.map(({ id }) => id)];
+  const batches: string[] = [];
+  for (const accountId of accounts.slice(0, 2)) {
+    const { id } = await owner.post('/v1/batches', {
+      accountId,
+      name: 'Pay',
+      amountsIn: 'KES',
+      receiveCurrency: 'KES',
+    });
+    await owner.post(`/v1/batches/${id}/rows`, { rows: [{ beneficiary: WALLET, amount: '1000' }] });
+    batches.push(id);
+  }
   return {
+    batches,
     ...{ accounts, accountId: accounts, transfers: ids, transferId: ids, quotes, quoteId: quotes },
     ...{ 'webhook-endpoints': endpoints, deliveries, cases: transfers.flatMap(({ caseId }) => caseId ?? []) },
     partnerRef: transfers.flatMap(({ partnerRefs }) => Object.values(partnerRefs)),
@@ -65,6 +77,8 @@ const PLAUSIBLE: KnownValues = {
   ],
   currency: ['EUR', 'eur', 'KES'],
   receiveCurrency: ['KES', 'KES', 'UGX', 'KWD'],
+  amountsIn: ['KES', 'EUR'],
+  BatchCancel: [{}],
   amount: ['1', '10.5', '999.99'],
   from: ['EUR', '2026-03-01'],
   to: ['KES', 'USDC', '2026-03-09'],
