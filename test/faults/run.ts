@@ -1,5 +1,5 @@
 import './quiet';
-import { Command, InvalidArgumentError } from 'commander';
+import { Command } from 'commander';
 import {
   FaultEnumerator,
   type FaultReport,
@@ -15,6 +15,7 @@ import { controlledTransfers } from './controlled';
 import { liveTransfers } from './live/scenarios';
 import { type LiveEnumerator, liveSingleFaults } from './live/selection';
 import { firstFaults, PAIR_SCENARIOS, pairsStartingWith } from './pairs';
+import { shardOf, wholeNumber } from '../support/options';
 import { transfers } from './transfers';
 import type { TransferWorld } from './world';
 
@@ -36,17 +37,6 @@ const PROGRESS_EVERY = 500;
 const LIVE_SCENARIOS = liveTransfers.scenarios.map(({ name }) => name);
 // A run with the real adapters costs several with the sandbox's.
 const LIVE_SHARE = 0.1;
-
-function wholeNumber(text: string) {
-  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError('Give a whole number of up to nine digits.');
-  return Number(text);
-}
-
-function shardOf(text: string) {
-  const [shard = 0, shards = 0] = /^\d+\/\d+$/.test(text) ? text.split('/').map(Number) : [];
-  if (shard < 1 || shard > shards) throw new InvalidArgumentError('Give it as 1/3, 2/3 or 3/3.');
-  return [shard, shards];
-}
 
 const options = new Command('npm run test:faults --')
   .description('Runs transfers under faults, and holds the five promises after each run.')

@@ -139,13 +139,22 @@ function readDetails(path: string): Partial<Holder> {
   }
 }
 
-function accountLines({ id, holder, metadata, tenant, status, balance }: Account): string[] {
+function accountLines({
+  id,
+  holder,
+  metadata,
+  tenant,
+  status,
+  balance,
+  fundingReference,
+}: Account): string[] {
   return fields({
     Account: id,
     Holder: holder.type === 'company' ? `${holder.name} (company)` : holder.name,
     Tenant: tenant,
     Status: status,
     Balance: describeMoney(balance),
+    'Funding reference': fundingReference,
     Metadata: metadataText(metadata),
   });
 }

@@ -23,6 +23,7 @@ export function Parties({ details: { transfer, account } }: { details: TransferD
             ['Holder', account.holder.type === 'company' && 'A company'],
             ['Date of birth', account.holder.dateOfBirth],
             ['Phone', account.holder.phone],
+            ['Funding reference', <code>{account.fundingReference}</code>],
             [
               'Account',
               <a href={link('transfers', { q: account.id })} title={account.id}>
