@@ -96,7 +96,7 @@ async function openWorld() {
     { role: 'end' },
   ]);
 
-  /** Runs an execution until it ends, or stops where Step Functions would retry it. */
+  /** Runs an execution until it ends, or stops where it would be retried or parked. */
   async function attempt(execution: ExecutionState) {
     const run = async (tasks: typeof forward) => {
       for (const task of tasks) await task(execution);
@@ -104,7 +104,9 @@ async function openWorld() {
     };
     await run(forward)
       .catch((error) => (error.name === 'Refused' ? run(back) : Promise.reject(error)))
-      .catch((error) => /^(Pending|TaskFailed|Contended)/.test(error.name) || Promise.reject(error));
+      .catch(
+        (error) => /^(Pending|Superseded|TaskFailed|Contended)/.test(error.name) || Promise.reject(error),
+      );
   }
 
   async function round() {
