@@ -1,4 +1,5 @@
 import type { Edit, Mutant } from './mutant';
+import { TREASURY } from './treasury';
 
 const edit = (from: string, to: string, near?: string): Edit => ({ from, to, near });
 
@@ -308,4 +309,10 @@ const PROGRESS: Mutant[] = [
   },
 ];
 
-export const MUTANTS: readonly Mutant[] = [...CLASSIC_MISTAKES, ...FENCE, ...RACE_RULES, ...PROGRESS];
+export const MUTANTS: readonly Mutant[] = [
+  ...CLASSIC_MISTAKES,
+  ...FENCE,
+  ...RACE_RULES,
+  ...PROGRESS,
+  ...TREASURY,
+];

@@ -1,0 +1,57 @@
+import type { Mutant } from './mutant';
+
+function guard(name: string, from: string, to: string, test: string): Mutant {
+  return { name: `treasury: ${name}`, edits: [{ from, to }], tests: [test] };
+}
+
+export const TREASURY: readonly Mutant[] = [
+  guard(
+    'an allowance is counted with no condition',
+    'return bounds.length > 0',
+    'return false',
+    'nine parallel transfers',
+  ),
+  guard(
+    "a refund goes back to today's allowance",
+    "const at = stepOf(record, 'reserve').outcomeAt;",
+    'const at = record.updatedAt;',
+    'a refund goes back to the day',
+  ),
+  guard(
+    'a hold may pass its share',
+    "':most': shareMinor - amountMinor",
+    "':most': 10n ** 20n",
+    'of 30 parallel transfers',
+  ),
+  guard(
+    'an outflow leaves the cover as it was',
+    'netMinor < 0n)',
+    'false)',
+    'a manual journal takes cover away',
+  ),
+  guard(
+    'a count overwrites an outflow',
+    "update, stillIs('outflows', seen.outflows))",
+    'update)',
+    'a count that read the balance before money left',
+  ),
+  guard(
+    'a count reads the balance before the counters',
+    'const counters = await Promise.all(accounts.map((account) => readCounters(state, account))); const lines = await new TrialBalance(store, state).asOf();',
+    'const lines = await new TrialBalance(store, state).asOf(); const counters = await Promise.all(accounts.map((account) => readCounters(state, account)));',
+    'a hold that is spent during a count',
+  ),
+  guard('an old count is trusted', 'isFresh && partsOf', 'partsOf', 'lifting the guard'),
+  guard(
+    'a refund voids a hold that was spent',
+    "stepOf(record, step).outcome !== 'done'),",
+    'true),',
+    'a hold or an allowance is taken and ended once',
+  ),
+  guard(
+    "a beneficiary's details count against the rail",
+    '|| NOT_THE_RAILS_FAULT.includes(failure.code)',
+    '',
+    'a payment ends a run',
+  ),
+];
