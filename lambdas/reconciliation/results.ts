@@ -110,7 +110,9 @@ async function report(
   found: Break,
 ): Promise<Reported> {
   if (known?.status === 'closed') return { isNew: false, reason: known.reason, caseId, isClosed: true };
-  const isNew = await (known ? reviseBreak(service, known, found) : openBreak(service, caseId, found));
+  if (!known) return { isNew: await openBreak(service, caseId, found), reason: found.reason, caseId };
+  // A remedy that is only reworded is no new finding.
+  const isNew = (await reviseBreak(service, known, found)) && known.reason !== found.reason;
   return { isNew, reason: found.reason, caseId };
 }
 
