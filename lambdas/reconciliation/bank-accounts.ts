@@ -1,12 +1,9 @@
 import { chart, currencyOf } from '../ledger/chart';
 import type { Currency } from '../money/currency';
 import type { TransferConfig } from '../transfer/definition';
+import { bankAccountKey } from './definition';
 
 export type BankAccounts = NonNullable<TransferConfig['bankAccounts']>;
-
-export function bankAccountKey(account: string): string {
-  return account.replace(/[\s-]/g, '').toUpperCase();
-}
 
 /** Whether the bank account may be the one that a ledger account stands for. Where nothing is known, it may. */
 export function mayHold(known: BankAccounts, account: string, ledgerAccount: string): boolean {

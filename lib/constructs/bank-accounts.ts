@@ -1,7 +1,11 @@
 import { isValidIBAN } from 'ibantools';
-import { chart, isPostable } from '../../lambdas/ledger/chart';
 import type { AnyCorridor } from '../../lambdas/pricing/definition';
-import { type BankAccounts, bankAccountKey } from '../../lambdas/reconciliation/bank-accounts';
+import type { BankAccounts } from '../../lambdas/reconciliation/bank-accounts';
+import {
+  bankAccountKey,
+  canStandForBankAccount,
+  floatAccountOf,
+} from '../../lambdas/reconciliation/definition';
 import type { PartnerProps } from './partner';
 
 export type BankAccountProps = Readonly<Record<string, string | readonly string[]>>;
@@ -12,9 +16,9 @@ export function resolveBankAccounts(
   corridors: readonly AnyCorridor[],
   partners: Readonly<Record<string, PartnerProps>>,
 ): BankAccounts {
-  const ofRails = corridors.flatMap(({ rail, to, floatAccount = chart.bankFloat(to) }) => {
-    const account = partners[rail]?.bankAccount;
-    return account ? [[account, floatAccount] as const] : [];
+  const ofRails = corridors.flatMap((corridor) => {
+    const account = partners[corridor.rail]?.bankAccount;
+    return account ? [[account, floatAccountOf(corridor)] as const] : [];
   });
   const resolved: Record<string, string[]> = {};
   for (const [account, names] of [...Object.entries(given), ...ofRails]) {
@@ -29,12 +33,11 @@ export function bankAccountErrors(given: BankAccountProps): string[] {
     const key = bankAccountKey(account);
     // An account outside the IBAN countries is named as its statements name it.
     const isMistyped = /^[A-Z]{2}\d{2}/.test(key) && !isValidIBAN(key);
-    const isAsset = (name: string): boolean => isPostable(name) && name.startsWith('asset.');
     return [
       ...(isMistyped ? [`bankAccounts: ${account} is not a valid IBAN. Check it for a typo.`] : []),
       ...[names]
         .flat()
-        .filter((name) => !isAsset(name))
+        .filter((name) => !canStandForBankAccount(name))
         .map(
           (name) => `bankAccounts: ${account} maps to "${name}". Name an asset, like asset.float.bank.EUR.`,
         ),
