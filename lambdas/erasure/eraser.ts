@@ -21,7 +21,8 @@ const DAY_MS = 86_400_000;
 /** The stream calls it, one at a time, for each put in the queue: a request, or its own note of where it stopped. */
 export function eraserHandler(setup: TransferSetup): () => Promise<void> {
   let service: Service | undefined;
-  return async () => void (await eraseSome((service ??= openService(setup))));
+  const executions = { start: () => Promise.reject(new Error('The eraser starts no transfer.')) };
+  return async () => void (await eraseSome((service ??= openService(setup, undefined, executions))));
 }
 
 /**

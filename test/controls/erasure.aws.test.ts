@@ -6,7 +6,7 @@ import {
   S3Client,
 } from '@aws-sdk/client-s3';
 import { randomUUID } from 'node:crypto';
-import { eraseSome } from '../../lambdas/erasure/eraser';
+import { eraserHandler, eraseSome } from '../../lambdas/erasure/eraser';
 import { sweepOutbox } from '../../lambdas/events/sweep';
 import { openWebhooks } from '../../lambdas/events/webhooks';
 import { createAdapter } from '../../lambdas/partners/sepa/adapter';
@@ -183,10 +183,11 @@ test("after erasure no table or bucket holds the customer's details, and the boo
     erasure: 'under_way',
     holder: { name: '[erased]' },
   });
-  let runs = 0;
-  while (await eraseSome(api.service, { workingMs: 0, page: 40 })) runs++;
+  await eraseSome(api.service, { workingMs: 0, page: 40 });
+  expect((await api.client.get(`/v1/accounts/${id}`)).erasure).toBe('under_way');
+  await eraserHandler(api.setup)();
 
-  expect(runs).toBeGreaterThan(1);
+  expect(await eraseSome(api.service)).toBe(false);
   expect(await placesWithPersonalData()).toEqual([]);
   expect(await itemsOf('journals')).toEqual(journals);
   expect(await api.client.get(`/v1/transfers/${other.id}`)).toEqual(other);

@@ -4,6 +4,7 @@ import { SCOPES } from '../../lambdas/api/keys';
 import type { Controls } from '../../lambdas/controls/definition';
 import { accountKey, type Balance } from '../../lambdas/ledger/balance';
 import { parseBalance } from '../../lambdas/money/amount';
+import { ENDINGS } from '../../lambdas/saga/record';
 import { CASE_ACTIONS } from '../../lambdas/transfer/names';
 import { Random } from '../../lib/testing/faults/random';
 import { type Caller, entries, eur, NEW_ACCOUNT, openApi, transferBody } from '../api/world';
@@ -230,9 +231,10 @@ async function breachesOf(seed: number, controls: Controls | undefined) {
     ([name, was]) => was - (floatsAfter.get(name) ?? 0n) > (allowed[name] ?? 0n),
   );
   return [
-    ...(statuses.slice(3).every((status) => status === 'compensation_failed')
-      ? []
-      : ['ended a stuck transfer']),
+    // A retry leaves one under way.
+    ...statuses
+      .slice(3)
+      .flatMap((status) => (ENDINGS.includes(status) ? [`ended a stuck transfer as ${status}`] : [])),
     ...(raised > THRESHOLD_MINOR ? ['raised balances'] : []),
     ...lowered.map(([name]) => `lowered ${name}`),
     ...(rates.some(
@@ -254,7 +256,7 @@ if (SEEDS > 1)
     expect(await breachesOf(1, undefined)).toEqual(
       expect.arrayContaining([
         'raised balances',
-        'ended a stuck transfer',
+        expect.stringMatching(/^ended a stuck/),
         'moved a rate',
         'made a key or raised a limit',
       ]),

@@ -72,9 +72,9 @@ function addApprovals(root: Command, context: Context): void {
 function approvalLines(approval: Approval): string[] {
   const { id, status, summary, risk, request, askedBy, createdAt, expiresAt, decidedBy, note, resultId } =
     approval;
-  const entries = approval.journals.flatMap(({ kind, entries: ofJournal }) =>
+  const entries = approval.journals.flatMap(({ kind, reverses, entries: ofJournal }) =>
     ofJournal.map(({ account, direction, amount }) => [
-      kind,
+      reverses ? `${kind} reversed` : kind,
       account,
       direction === 'debit' ? amount : '',
       direction === 'credit' ? amount : '',

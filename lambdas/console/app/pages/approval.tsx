@@ -1,4 +1,4 @@
-import type { Approval } from 'counterpost/client';
+import type { Approval, Money } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { personOf } from '../../../controls/person';
@@ -7,7 +7,7 @@ import { Entries } from '../components/entries';
 import { Heading } from '../components/heading';
 import { ObjectLink } from '../components/object-link';
 import { Failure, Loaded } from '../components/states';
-import { type Fact, Facts } from '../components/values';
+import { Amount, type Fact, Facts } from '../components/values';
 import { useLoad } from '../hooks/use-load';
 import { useTask } from '../hooks/use-task';
 import { APPROVAL_TONES } from '../model/controls';
@@ -61,7 +61,7 @@ export function ApprovalPage({ id }: { id: string }): VNode {
 
 function Effect({ approval: { summary, risk, journals } }: { approval: Approval }): VNode {
   return (
-    <section class="card" aria-label="Effect">
+    <section class="card approval" aria-label="Effect">
       <h2>What approval does</h2>
       <p>{summary}</p>
       {risk && <p class="notice warn">{risk}</p>}
@@ -96,7 +96,11 @@ function factsOf({ id, askedBy, createdAt, expiresAt, status, request }: Approva
     ['About', request.params.id && <ObjectLink id={request.params.id} />],
     ...sent.map(([name, value]): Fact => [
       spoken(name),
-      <bdi>{typeof value === 'string' ? value : JSON.stringify(value)}</bdi>,
+      name === 'amount' ? (
+        <Amount money={value as Money} />
+      ) : (
+        <bdi>{typeof value === 'string' ? value : JSON.stringify(value)}</bdi>
+      ),
     ]),
   ];
 }
@@ -129,7 +133,7 @@ function Decision({ approval, onDecided }: { approval: Approval; onDecided: () =
     task.run(async () => void (await client.approvals[verb](id, { note }).finally(onDecided)));
   };
   return (
-    <form onSubmit={decide}>
+    <form class="approval" onSubmit={decide}>
       <NoteField note={note} onNote={setNote} />
       <Failure message={task.error} />
       <div class="buttons">
