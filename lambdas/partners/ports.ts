@@ -61,7 +61,7 @@ export interface PartnerPending {
    * an operator may overrule the answer.
    */
   readonly unclear?: string;
-  /** A settlement is mined and not yet final, so the partner's `finalityWait` applies. */
+  /** A settlement is mined, or about to be, and not yet final, so the partner's `finalityWait` applies. */
   readonly awaitingFinality?: boolean;
 }
 

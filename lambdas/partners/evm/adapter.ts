@@ -2,11 +2,11 @@ import { BaseError } from 'viem';
 import { logger } from '../../telemetry/telemetry';
 import { connectionsOf } from '../connections';
 import type { AdapterContext, SendAnswer, Settlement, WithFees } from '../ports';
-import { begin } from './begin';
+import { begin, type Begun } from './begin';
 import { Chain, describeChainError } from './chain';
 import { conclude, type Undecided } from './conclude';
 import { EVM_SECRETS, type EvmOptions } from './definition';
-import { fillWindow } from './push';
+import { fillWindow, type Pushed } from './push';
 import { createSigner } from './signer';
 import { type Blocked, type Slot, Slots } from './slots';
 import type { Wallet } from './wallet';
@@ -32,9 +32,10 @@ export function createAdapter(
 
   return {
     send: (request) =>
-      answer(async (wallet) =>
-        advance(wallet, (await slots.find(request.key)) ?? (await begin(wallet, request))),
-      ),
+      answer(async (wallet) => {
+        const found = await slots.find(request.key);
+        return found ? advance(wallet, found) : launch(wallet, await begin(wallet, request));
+      }),
 
     async status({ key }) {
       const found = await slots.find(key);
@@ -57,13 +58,22 @@ export function createAdapter(
   };
 }
 
+async function launch(wallet: Wallet, { slot, minedCount = Infinity }: Begun): Promise<Standing> {
+  // Another send under the same key may have opened the slot, and be further on.
+  if ('blocked' in slot || slot.outcome || slot.nonce < minedCount) return advance(wallet, slot);
+  const pushed = await fillWindow(wallet, minedCount, slot);
+  return pushed && needsNoWatching(wallet, pushed)
+    ? { undecided: 'not_final', hash: pushed.slot.latest.hash }
+    : (pushed?.slot ?? slot);
+}
+
 async function advance(wallet: Wallet, found: Slot | Blocked): Promise<Standing> {
   if ('blocked' in found || found.outcome) return found;
   const minedCount = await wallet.chain.minedCount();
   // Read after the count, so that it holds whatever was mined and any recall since.
   const slot = (await wallet.slots.at(found.nonce)) ?? found;
   if (slot.outcome) return slot;
-  if (minedCount <= slot.nonce) return (await fillWindow(wallet, minedCount, slot)) ?? slot;
+  if (minedCount <= slot.nonce) return (await fillWindow(wallet, minedCount, slot))?.slot ?? slot;
   const standing = await conclude(wallet, slot);
   // Polls are few, so each one serves the settlements that are still waiting for room.
   await fillWindow(wallet, minedCount).catch((error: unknown) => {
@@ -71,6 +81,15 @@ async function advance(wallet: Wallet, found: Slot | Blocked): Promise<Standing>
     logger.warn('Later settlements were not pushed', { reason });
   });
   return standing;
+}
+
+/**
+ * A new transaction that the node holds, with room for the base fee to double, is nearly always mined at once, so
+ * it is first asked about when it should be final. If it is unmined then, it is polled like any other.
+ */
+function needsNoWatching({ options }: Wallet, { slot: { latest }, isPooled }: Pushed): boolean {
+  const isCapped = BigInt(latest.maxFeePerGas) >= BigInt(options.maxFeePerGasWei);
+  return options.confirmations === 'finalized' && isPooled && !isCapped && !latest.cancels;
 }
 
 function answerOf(found: Standing): WithFees<SendAnswer> {

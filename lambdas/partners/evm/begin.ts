@@ -8,8 +8,14 @@ import type { Wallet } from './wallet';
 // A transaction cannot cap its L1 fee, which may rise before it is mined.
 const L1_FEE_HEADROOM = 2n;
 
+export interface Begun {
+  readonly slot: Slot | Blocked;
+  /** The wallet's, when its funds were checked. */
+  readonly minedCount?: number;
+}
+
 /** Gives the key a nonce and signed bytes. What cannot be mined is refused first, while that is free. */
-export async function begin(wallet: Wallet, { key, amount }: SettlementRequest): Promise<Slot | Blocked> {
+export async function begin(wallet: Wallet, { key, amount }: SettlementRequest): Promise<Begun> {
   const { options, chain, slots, clock } = wallet;
   if (amount.currency !== 'USDC') throw new Error(`This partner settles USDC, not ${amount.currency}.`);
   const terms = {
@@ -20,7 +26,7 @@ export async function begin(wallet: Wallet, { key, amount }: SettlementRequest):
   const call = transferCall(terms);
   const [gas, market] = await Promise.all([chain.gasFor(call), chain.market(), chain.assertConfigured()]);
   if (gas === undefined)
-    return slots.block(key, refusal(key, 'too little USDC, or the token refuses').blocked);
+    return { slot: await slots.block(key, refusal(key, 'too little USDC, or the token refuses').blocked) };
   const bid = openingBid(market, BigInt(options.maxFeePerGasWei));
   const [holdings, l1Fee] = await Promise.all([
     chain.holdingsAt(market.blockNumber),
@@ -31,7 +37,7 @@ export async function begin(wallet: Wallet, { key, amount }: SettlementRequest):
     return { wei: BigInt(wei), tokens: BigInt(tokens) };
   };
 
-  return slots.open(key, holdings.minedCount, async (nonce) => {
+  const slot = await slots.open(key, holdings.minedCount, async (nonce) => {
     const before = await committedThrough(nonce - 1);
     const mined = nonce === holdings.minedCount ? before : await committedThrough(holdings.minedCount - 1);
     const wei = before.wei + gas * bid.maxFeePerGas + l1Fee * L1_FEE_HEADROOM;
@@ -43,6 +49,7 @@ export async function begin(wallet: Wallet, { key, amount }: SettlementRequest):
     const committed = { wei: String(wei), tokens: String(tokens) };
     return { ...terms, key, nonce, openedAt: clock.now(), committed, latest, replaced: [], fees: [] };
   });
+  return { slot, minedCount: holdings.minedCount };
 }
 
 function refusal(key: string, reason: string): Blocked {

@@ -144,13 +144,15 @@ export class Chain {
     return this.read(GAS_PRICE_ORACLE, encodeFunctionData({ abi: ORACLE_ABI, args: [unsigned] }));
   }
 
-  /** Never fails: "already known", "nonce too low" and a lost reply all leave the receipt to decide. */
-  async broadcast(serializedTransaction: Hex): Promise<void> {
+  /** Says if the node took it. It never fails: "already known", "nonce too low" and a lost reply leave the receipt to decide. */
+  async broadcast(serializedTransaction: Hex): Promise<boolean> {
     try {
       await sendRawTransaction(this.client, { serializedTransaction });
+      return true;
     } catch (error) {
       const reason = error instanceof BaseError ? describeChainError(error) : 'no reply';
       logger.info('The node did not confirm a broadcast', { reason });
+      return false;
     }
   }
 
@@ -166,12 +168,14 @@ export class Chain {
     return undefined;
   }
 
-  async isFinal({ blockNumber, blockHash }: TransactionReceipt): Promise<boolean> {
+  async lastFinalBlock(): Promise<bigint> {
     const { confirmations } = this.options;
-    const lastFinal =
-      confirmations === 'finalized'
-        ? (await getBlock(this.client, { blockTag: 'finalized' })).number
-        : (await getBlockNumber(this.client)) + 1n - BigInt(confirmations);
+    return confirmations === 'finalized'
+      ? (await getBlock(this.client, { blockTag: 'finalized' })).number
+      : (await getBlockNumber(this.client)) + 1n - BigInt(confirmations);
+  }
+
+  async isFinal({ blockNumber, blockHash }: TransactionReceipt, lastFinal: bigint): Promise<boolean> {
     // The receipt may be from a block that a reorg has replaced since.
     return blockNumber <= lastFinal && (await getBlock(this.client, { blockNumber })).hash === blockHash;
   }

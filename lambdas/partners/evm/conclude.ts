@@ -17,7 +17,7 @@ const storedFee = (receipt: TransactionReceipt): StoredFee => ({
   wei: String(feeOf(receipt)),
 });
 
-/** Why a mined slot has no outcome. */
+/** Why a slot that is mined, or about to be, has no outcome. */
 export interface Undecided {
   readonly undecided: 'not_final' | 'other_tokens';
   readonly hash: Hex;
@@ -25,11 +25,11 @@ export interface Undecided {
 
 /** Records the outcome of a slot whose nonce is mined, once that is final. */
 export async function conclude(wallet: Wallet, slot: Slot): Promise<Slot | Undecided> {
-  const receipt = await receiptOf(wallet, slot);
+  const [receipt, lastFinal] = await Promise.all([receiptOf(wallet, slot), wallet.chain.lastFinalBlock()]);
   // Not a refusal: the node may lag, and someone else's transaction may have paid the same recipient.
   if (!receipt) throw new Error(`Nonce ${slot.nonce} is spent, but the node has no receipt of ours for it.`);
   const hash = receipt.transactionHash;
-  if (!(await wallet.chain.isFinal(receipt))) return { undecided: 'not_final', hash };
+  if (!(await wallet.chain.isFinal(receipt, lastFinal))) return { undecided: 'not_final', hash };
   const outcome = outcomeOf(slot, receipt);
   if (!outcome) return { undecided: 'other_tokens', hash };
   await adoptAbandoned(wallet, slot);

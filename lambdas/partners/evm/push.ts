@@ -10,12 +10,18 @@ const CANCELLATION_CAP_FACTOR = 2n;
 const isStale = (wallet: Wallet, slot: Slot): boolean =>
   secondsSince(wallet, slot.latest.signedAt) >= wallet.options.bumpAfterSeconds;
 
+export interface Pushed {
+  readonly slot: Slot;
+  /** The node has said that it holds the slot's latest transaction. */
+  readonly isPooled: boolean;
+}
+
 /**
  * Keeps the node's pool filled with the nonces that are next to be mined, whoever they belong to: their own
  * sagas may be asleep or gone. A node turns away any that are further ahead. Returns `own` as it then stands,
  * if it is among them.
  */
-export async function fillWindow(wallet: Wallet, minedCount: number, own?: Slot): Promise<Slot | undefined> {
+export async function fillWindow(wallet: Wallet, minedCount: number, own?: Slot): Promise<Pushed | undefined> {
   const { slots, chain, options } = wallet;
   const end = Math.min(await slots.nextNonce(), minedCount + (options.poolSlots ?? DEFAULT_POOL_SLOTS));
   const nonces = Array.from({ length: Math.max(end - minedCount, 0) }, (_, index) => minedCount + index);
@@ -23,14 +29,14 @@ export async function fillWindow(wallet: Wallet, minedCount: number, own?: Slot)
     nonces.length > 1 ? chain.pooledCount() : minedCount,
     ...nonces.map(async (nonce) => (nonce === own?.nonce ? own : slots.at(nonce))),
   ]);
-  let pushed: Slot | undefined;
+  let pushed: Pushed | undefined;
   for (const slot of window.filter((each) => each !== undefined)) {
     const replacement = await replacementFor(wallet, slot);
     const current = replacement ? await slots.replace(slot, replacement) : slot;
     // The pool's count cannot tell which of a nonce's transactions it holds.
-    const isPooled = current.nonce < pooledCount && current.replaced.length === 0;
-    if (!isPooled) await chain.broadcast(current.latest.bytes);
-    if (slot === own) pushed = current;
+    const wasPooled = current.nonce < pooledCount && current.replaced.length === 0;
+    const isPooled = wasPooled || (await chain.broadcast(current.latest.bytes));
+    if (slot === own) pushed = { slot: current, isPooled };
   }
   return pushed;
 }

@@ -1,6 +1,8 @@
-/** What a virtual clock cannot measure. Calls that a function makes side by side are timed one after another. */
+/** What a virtual clock cannot measure. */
 export const ASSUMED = {
+  /** Calls that are made together still add up, since a small function signs and parses one at a time. */
   awsCallMs: 25,
+  /** Calls that are made together overlap. */
   partnerCallMs: 200,
   /** A function's own computing, and its share of cold starts. */
   invocationMs: 50,

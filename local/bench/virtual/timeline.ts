@@ -1,3 +1,4 @@
+import { setImmediate as othersHaveStarted } from 'node:timers/promises';
 import type { Clock } from '../../../lambdas/store/clock';
 
 interface Job {
@@ -16,6 +17,13 @@ export class Timeline implements Clock {
 
   sleep(milliseconds: number): Promise<void> {
     return Promise.resolve(this.pass(milliseconds));
+  }
+
+  /** Sleeps side by side with any others that begin in the same turn of the event loop. */
+  async overlap(milliseconds: number): Promise<void> {
+    const end = this.time + milliseconds;
+    await othersHaveStarted();
+    this.pass(end - this.time);
   }
 
   pass(milliseconds: number): void {

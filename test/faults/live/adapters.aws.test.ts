@@ -61,10 +61,10 @@ test.each(liveTransfers.scenarios)(
   },
 );
 
-test('EUR to KES asks the chain twice and pawaPay once', async () => {
+test('EUR to KES asks the chain and pawaPay once each', async () => {
   const targets = (await faults.discover('live_paid')).map(({ caller, target }) => `${caller} ${target}`);
   const count = (pattern: RegExp) => targets.filter((target) => pattern.test(target)).length;
-  expect([count(/eth_getTransactionReceipt/), count(/^(?!callback).* pawapay.lookUp/)]).toEqual([2, 1]);
+  expect([count(/eth_getTransactionReceipt/), count(/^(?!callback).* pawapay.lookUp/)]).toEqual([1, 1]);
 });
 
 test('a seeded sample of the single faults, and of random schedules, keeps the promises', async () => {

@@ -56,8 +56,33 @@ test('what is mined is no longer set aside, and what a reorg takes back is again
   expect(await sendMany(8)).toBe(2);
 });
 
-test('says that a settlement awaits finality only while it is mined', async () => {
+test('a new settlement that the node holds at a full bid goes straight to its wait for finality', async () => {
+  const { usdc, sendMany } = openWallet();
+  await sendMany(CHAIN.poolSlots - 1);
+  expect(await usdc.send(sampleSettlement())).toMatchObject({ kind: 'pending', awaitingFinality: true });
+  // This one is past the window, so nobody has broadcast it.
+  expect(await usdc.send(sampleSettlement())).not.toHaveProperty('awaitingFinality');
+});
+
+test('a new settlement that the node turns away is watched', async () => {
+  const { usdc, sendMany } = openWallet({ poolSlots: 1 });
+  await sendMany(1);
+  expect(await usdc.send(sampleSettlement())).not.toHaveProperty('awaitingFinality');
+});
+
+test('a settlement that gas has outrun is repriced when it should have been final', async () => {
   const { usdc, chain, clock } = openWallet();
+  const request = sampleSettlement();
+  await usdc.send(request);
+  chain.change({ baseFee: 10n * CHAIN.baseFee });
+  clock.advance(21 * 60_000);
+  expect(await usdc.status(request)).not.toHaveProperty('awaitingFinality');
+  clock.advance(60_000);
+  expect(await usdc.status(request)).toMatchObject({ kind: 'pending', awaitingFinality: true });
+});
+
+test('a settlement whose bid is at the cap awaits finality only while it is mined', async () => {
+  const { usdc, chain, clock } = openWallet({ baseFee: 60n * CHAIN.baseFee });
   const request = sampleSettlement();
   expect(await usdc.send(request)).not.toHaveProperty('awaitingFinality');
   clock.advance(2_000);

@@ -58,8 +58,8 @@ async function forSaga<Answer extends StatusAnswer>(
   if (answer.kind === 'not_found') return answer;
   if (answer.kind === 'pending') {
     const { settlement = '' } = transfer.terms;
-    const isMined = answer.awaitingFinality && books.config.partners[settlement]?.timing.finalityWait;
-    return { ...answer, wait: isMined ? finalityWaitOf(settlement) : settlement, stuck: answer.unclear };
+    const awaitsFinality = answer.awaitingFinality && books.config.partners[settlement]?.timing.finalityWait;
+    return { ...answer, wait: awaitsFinality ? finalityWaitOf(settlement) : settlement, stuck: answer.unclear };
   }
   for (const transferId of answer.alsoConcluded ?? []) await askAfterWriteOff(books, transferId);
   const settled = answer.kind === 'done' ? [settleJournal(transfer)] : [];
