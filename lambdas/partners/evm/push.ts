@@ -21,7 +21,11 @@ export interface Pushed {
  * sagas may be asleep or gone. A node turns away any that are further ahead. Returns `own` as it then stands,
  * if it is among them.
  */
-export async function fillWindow(wallet: Wallet, minedCount: number, own?: Slot): Promise<Pushed | undefined> {
+export async function fillWindow(
+  wallet: Wallet,
+  minedCount: number,
+  own?: Slot,
+): Promise<Pushed | undefined> {
   const { slots, chain, options } = wallet;
   const end = Math.min(await slots.nextNonce(), minedCount + (options.poolSlots ?? DEFAULT_POOL_SLOTS));
   const nonces = Array.from({ length: Math.max(end - minedCount, 0) }, (_, index) => minedCount + index);

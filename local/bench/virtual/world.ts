@@ -81,7 +81,9 @@ export class VirtualWorld {
     const billed =
       (partner: string, name: string, call: (...input: unknown[]) => unknown) =>
       async (...input: unknown[]): Promise<unknown> => {
-        await (partner === 's3' ? timeline.sleep(ASSUMED.awsCallMs) : timeline.overlap(ASSUMED.partnerCallMs));
+        await (partner === 's3'
+          ? timeline.sleep(ASSUMED.awsCallMs)
+          : timeline.overlap(ASSUMED.partnerCallMs));
         if (partner === 's3') bill.add(S3_READ.test(name) ? 's3Reads' : 's3Writes');
         // The bucket's owner pays for the bank's requests too: here its download, and below its upload.
         if (name === 'CompleteMultipartUpload') bill.add('s3Reads');

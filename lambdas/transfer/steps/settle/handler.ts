@@ -59,7 +59,11 @@ async function forSaga<Answer extends StatusAnswer>(
   if (answer.kind === 'pending') {
     const { settlement = '' } = transfer.terms;
     const awaitsFinality = answer.awaitingFinality && books.config.partners[settlement]?.timing.finalityWait;
-    return { ...answer, wait: awaitsFinality ? finalityWaitOf(settlement) : settlement, stuck: answer.unclear };
+    return {
+      ...answer,
+      wait: awaitsFinality ? finalityWaitOf(settlement) : settlement,
+      stuck: answer.unclear,
+    };
   }
   for (const transferId of answer.alsoConcluded ?? []) await askAfterWriteOff(books, transferId);
   const settled = answer.kind === 'done' ? [settleJournal(transfer)] : [];
