@@ -1,7 +1,7 @@
 import { type StepDefinition, undoOf } from '../saga/definition';
 import { isLeftOut } from '../saga/pinned-steps';
 import { type SagaRecord, statusOf, stepOf } from '../saga/record';
-import { currentStep, isClear, nextStepToUndo } from '../saga/rules';
+import { currentTask, isClear } from '../saga/rules';
 import type { Books } from './books';
 import type { TransferStep } from './steps/step';
 
@@ -44,11 +44,8 @@ export interface StepView {
 /** Each of the transfer's steps in both directions, read off its record. */
 export function stepViews({ sagas: { definition }, steps }: Books, record: SagaRecord): StepView[] {
   const isForward = record.direction === 'forward';
-  const active = record.ending
-    ? undefined
-    : isForward
-      ? currentStep(definition, record)
-      : nextStepToUndo(definition, record)?.name;
+  const task = currentTask(definition, record);
+  const active = record.ending || task.role === 'end' ? undefined : task.step;
   const own = definition.steps.filter(({ name }) => !isLeftOut(stepOf(record, name)));
   return own.map((step) => {
     const { name } = step;

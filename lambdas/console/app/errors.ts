@@ -1,5 +1,5 @@
 import { ApiError, ConnectionError, type FieldError } from 'counterpost/client';
-import { spoken } from './model/words';
+import { labelOf } from './model/words';
 
 /** An error in the screen's words. The API's own are written for programmers. */
 export function messageOf(error: unknown): string {
@@ -14,7 +14,7 @@ export function messageOf(error: unknown): string {
 /** A field's error is either a sentence, or the end of one that starts with the field's path. */
 function inScreenWords({ field, message }: FieldError): string {
   if (message.endsWith('.')) return message;
-  const label = spoken(field.split('.').at(-1) ?? field);
+  const label = labelOf(field.split('.').at(-1) ?? field);
   return /^[a-z]/.test(message) ? `${label} ${message}.` : `${label}: ${message}.`;
 }
 

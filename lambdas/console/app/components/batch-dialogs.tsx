@@ -2,7 +2,7 @@ import type { BatchPreview, BatchProgress, CallOptions } from 'counterpost/clien
 import type { ComponentChildren, VNode } from 'preact';
 import { useLoad } from '../hooks/use-load';
 import { useTask } from '../hooks/use-task';
-import { counted } from '../model/words';
+import { pluralize } from '../model/words';
 import { link } from '../route';
 import { useSession } from '../session';
 import { useSend } from './decision-dialog';
@@ -27,8 +27,8 @@ export function CancelBatchDialog(props: BatchDialogProps): VNode {
       onConfirm={(options) => client.batches.cancel(id, options)}
     >
       <p>
-        Not yet sent, and never will be: {counted(counts.queued + counts.draft, 'row')}. Under way, and
-        refunded unless the rail has paid: {counted(counts.processing + counts.needs_operator, 'row')}. Paid
+        Not yet sent, and never will be: {pluralize(counts.queued + counts.draft, 'row')}. Under way, and
+        refunded unless the rail has paid: {pluralize(counts.processing + counts.needs_operator, 'row')}. Paid
         rows stay paid.
       </p>
       <p class="notice warn">
@@ -61,18 +61,18 @@ function PreviewStatement({ preview }: { preview: BatchPreview }): VNode {
   return (
     <>
       <p>
-        {counted(rowCount - repeatCount, 'row')} would pay <Amount money={totals.receive} /> for{' '}
+        {pluralize(rowCount - repeatCount, 'row')} would pay <Amount money={totals.receive} /> for{' '}
         <Amount money={totals.send} /> at today's rates. The account holds <Amount money={preview.balance} />.
       </p>
       {repeat && (
         <p class="notice warn">
           <span>
             Left out, since <a href={link(`batches/${repeat.batchId}`)}>{repeat.batchName}</a> or another
-            recent batch pays the same: {counted(repeatCount, 'row')}.
+            recent batch pays the same: {pluralize(repeatCount, 'row')}.
           </span>
         </p>
       )}
-      {errorCount > 0 && <p class="notice bad">{counted(errorCount, 'row')} cannot be paid.</p>}
+      {errorCount > 0 && <p class="notice bad">{pluralize(errorCount, 'row')} cannot be paid.</p>}
       <ul>
         {errors.slice(0, 10).map(({ row, line, message }) => (
           <li key={row}>

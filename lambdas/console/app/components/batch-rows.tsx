@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { useList } from '../hooks/use-list';
 import { LARGEST_PAGE, readBatch } from '../model/batches';
-import { counted, shortened, spoken, type Tone } from '../model/words';
+import { pluralize, shortened, labelOf, type Tone } from '../model/words';
 import { link } from '../route';
 import { useSession } from '../session';
 import { ListEnd, Loaded } from './states';
@@ -36,7 +36,7 @@ const BATCH_TONES: Readonly<Record<Batch['status'], Tone>> = {
 export function BatchStatus({ batch: { status, waitingFor } }: { batch: Batch }): VNode {
   return (
     <span class={`badge ${waitingFor ? 'warn' : BATCH_TONES[status]}`}>
-      {waitingFor ? 'Waiting' : spoken(status)}
+      {waitingFor ? 'Waiting' : labelOf(status)}
     </span>
   );
 }
@@ -80,7 +80,7 @@ export function BatchRows({ batchId, status, stateKey }: BatchRowsProps): VNode 
               ))}
             </tbody>
           </table>
-          <ListEnd list={list} says={`${counted(items.length, 'row')} shown.`} more="Load more rows" />
+          <ListEnd list={list} says={`${pluralize(items.length, 'row')} shown.`} more="Load more rows" />
         </>
       )}
     </Loaded>
@@ -105,12 +105,12 @@ function Row({ row }: { row: BatchRow }): VNode {
         <Amount money={row.amount} />
       </td>
       <td>
-        <span class={`badge ${ROW_TONES[status]}`}>{spoken(status)}</span>{' '}
+        <span class={`badge ${ROW_TONES[status]}`}>{labelOf(status)}</span>{' '}
         {failure && <small>{failure.message}</small>}
       </td>
       <td class="wide-only muted">
         {transferId && shortened(transferId)}
-        {earlierTransferIds.length > 0 && `, after ${counted(earlierTransferIds.length, 'refund')}`}
+        {earlierTransferIds.length > 0 && `, after ${pluralize(earlierTransferIds.length, 'refund')}`}
       </td>
       <td class="number muted end">{row.line ?? row.row}</td>
     </tr>

@@ -6,7 +6,7 @@ import { useLoad } from '../hooks/use-load';
 import { useTask } from '../hooks/use-task';
 import { atStake } from '../model/amounts';
 import { checkRetries, retryCases, type RetryResult } from '../model/bulk-retry';
-import { counted, shortened } from '../model/words';
+import { pluralize, shortened } from '../model/words';
 import { link } from '../route';
 import { useSession } from '../session';
 import { NoteField } from './decision-dialog';
@@ -68,7 +68,7 @@ export function BulkRetryDialog({ cases, onClose }: { cases: readonly Case[]; on
   };
 
   return (
-    <Dialog title={`Retry ${counted(cases.length, 'case')}`} onClose={onClose}>
+    <Dialog title={`Retry ${pluralize(cases.length, 'case')}`} onClose={onClose}>
       <form onSubmit={submit}>
         {results.size > 0 ? (
           <Progress cases={cases} results={results} />
@@ -84,7 +84,7 @@ export function BulkRetryDialog({ cases, onClose }: { cases: readonly Case[]; on
           </button>
           {left.length > 0 && (
             <button class="primary" aria-busy={task.isBusy}>
-              Retry {counted(left.length, 'case')}
+              Retry {pluralize(left.length, 'case')}
             </button>
           )}
         </footer>
@@ -99,7 +99,7 @@ function tally(cases: readonly Case[], results: Results): string {
     const count = kinds.filter((each) => each === kind).length;
     return count > 0 ? [`${count.toLocaleString('en-US')} ${label}`] : [];
   });
-  return `Of ${counted(cases.length, 'case')}: ${counts.join(', ')}.`;
+  return `Of ${pluralize(cases.length, 'case')}: ${counts.join(', ')}.`;
 }
 
 function Progress({ cases, results }: { cases: readonly Case[]; results: Results }): VNode {

@@ -1,7 +1,7 @@
 import type { Case, CaseAction } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { shortened, spoken } from '../model/words';
+import { shortened, labelOf } from '../model/words';
 import { useSession } from '../session';
 import { progressOf, type TransferDetails } from '../transfer-details';
 import { AllocateDialog } from './allocate-dialog';
@@ -24,9 +24,9 @@ export function CaseActionDialog({ choice: { found, action }, details, ...events
   if (action === 'allocate') return <AllocateDialog found={found} {...events} />;
   return (
     <DecisionDialog
-      title={`${spoken(action)}: ${spoken(found.reason).toLowerCase()}`}
+      title={`${labelOf(action)}: ${labelOf(found.reason).toLowerCase()}`}
       subject={shortened(found.id)}
-      confirm={spoken(action)}
+      confirm={labelOf(action)}
       preview={() => client.cases.dryRun(found.id, { action, note: PREVIEW_NOTE })}
       stateKey={details ? progressOf(details) : found.id}
       onConfirm={(options) => client.cases.act(found.id, { action, note }, options)}

@@ -1,6 +1,6 @@
 import type { Case } from 'counterpost/client';
 import type { VNode } from 'preact';
-import { counted, spoken } from '../model/words';
+import { pluralize, labelOf } from '../model/words';
 import { link } from '../route';
 import { useSession } from '../session';
 import type { Choice } from './case-action-dialog';
@@ -18,7 +18,7 @@ export function CasePanel({ found, onChoose }: CasePanelProps): VNode {
     <section class="card case" aria-label="Open case">
       <div>
         <h2>
-          <a href={link(`cases/${found.id}`)}>{spoken(found.reason)}</a>{' '}
+          <a href={link(`cases/${found.id}`)}>{labelOf(found.reason)}</a>{' '}
           <small class="muted">
             open for <Age since={found.openedAt} />
             {found.partner && ` · ${found.partner}`}
@@ -28,7 +28,7 @@ export function CasePanel({ found, onChoose }: CasePanelProps): VNode {
         {found.earlierCaseIds.length > 0 && (
           <p>
             <b>
-              It follows {counted(found.earlierCaseIds.length, 'earlier case')}. The money has waited{' '}
+              It follows {pluralize(found.earlierCaseIds.length, 'earlier case')}. The money has waited{' '}
               <Age since={found.waitingSince} />.
             </b>
           </p>
@@ -44,7 +44,7 @@ export function CasePanel({ found, onChoose }: CasePanelProps): VNode {
             disabled={!mayAct}
             onClick={() => onChoose({ found, action })}
           >
-            {spoken(action)}…
+            {labelOf(action)}…
           </button>
         ))}
       </div>

@@ -1,6 +1,6 @@
 import type { Case } from 'counterpost/client';
 import type { VNode } from 'preact';
-import { counted, shortened, spoken } from '../model/words';
+import { pluralize, shortened, labelOf } from '../model/words';
 import { link } from '../route';
 import { RowBoundary } from './states';
 import { Age, Amount } from './values';
@@ -52,7 +52,7 @@ function CaseRow({ found, selection }: { found: Case; selection?: Selection }): 
       )}
       <td class="lead">
         <a class="row-link" href={link(`cases/${found.id}`)}>
-          {spoken(found.reason)}
+          {labelOf(found.reason)}
         </a>
         <small>{summaryOf(found)}</small>
       </td>
@@ -77,9 +77,9 @@ function CaseRow({ found, selection }: { found: Case; selection?: Selection }): 
 
 function summaryOf({ history, failed, cause, earlierCaseIds }: Case): string {
   const act = history.at(-1);
-  if (act) return `${spoken(act.action)} by ${act.actor}`;
-  const where = [failed && `At ${failed}`, cause && spoken(cause).toLowerCase()].filter(Boolean).join(': ');
-  const after = earlierCaseIds.length > 0 && `After ${counted(earlierCaseIds.length, 'earlier case')}`;
+  if (act) return `${labelOf(act.action)} by ${act.actor}`;
+  const where = [failed && `At ${failed}`, cause && labelOf(cause).toLowerCase()].filter(Boolean).join(': ');
+  const after = earlierCaseIds.length > 0 && `After ${pluralize(earlierCaseIds.length, 'earlier case')}`;
   return [where, after].filter(Boolean).join(' · ');
 }
 

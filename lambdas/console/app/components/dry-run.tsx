@@ -1,6 +1,6 @@
 import type { DryRun } from 'counterpost/client';
 import type { VNode } from 'preact';
-import { counted } from '../model/words';
+import { pluralize } from '../model/words';
 import { Entries } from './entries';
 
 /** What the API says an action would do. */
@@ -14,7 +14,7 @@ export function DryRunStatement({ dryRun }: { dryRun: DryRun }): VNode {
       <section class="effect" aria-label="Effect on the books">
         <h3>
           Effect on the books{' '}
-          {journals.length > 1 && <small class="muted">net of {counted(journals.length, 'journal')}</small>}
+          {journals.length > 1 && <small class="muted">net of {pluralize(journals.length, 'journal')}</small>}
         </h3>
         {net.length > 0 ? <Entries entries={net} /> : <p>No account changes.</p>}
       </section>

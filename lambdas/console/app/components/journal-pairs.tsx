@@ -2,7 +2,7 @@ import type { Journal } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { type Numbered, pairsOf } from '../model/journals';
 import { dateTime, timeOfDay } from '../model/time';
-import { spoken } from '../model/words';
+import { labelOf } from '../model/words';
 import { Entries } from './entries';
 
 /** Each journal, with the one that undoes it at its side. */
@@ -16,7 +16,7 @@ export function JournalPairs({ journals }: { journals: readonly Journal[] }): VN
       <div class="pairs">
         {pairs.map(({ original, reversal }) => (
           <div key={original.id} class={anyReversed ? 'pair' : 'single'}>
-            <JournalCard journal={original} title={spoken(original.kind)} says={original.description} />
+            <JournalCard journal={original} title={labelOf(original.kind)} says={original.description} />
             {reversal && (
               <JournalCard
                 journal={reversal}

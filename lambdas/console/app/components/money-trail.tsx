@@ -1,6 +1,6 @@
 import type { Transfer, TransferMoney } from 'counterpost/client';
 import type { VNode } from 'preact';
-import { inWords } from '../model/amounts';
+import { moneyText } from '../model/amounts';
 import { dateTime, timeLeft } from '../model/time';
 import type { Tone } from '../model/words';
 import type { TransferDetails } from '../transfer-details';
@@ -24,7 +24,7 @@ export function MoneyTrail({ details: { transfer, money } }: { details: Transfer
         <p>
           {message}{' '}
           <span class="muted">
-            {residues.map((each) => `${each.label}: ${inWords(each.amount)}.`).join(' ')}
+            {residues.map((each) => `${each.label}: ${moneyText(each.amount)}.`).join(' ')}
           </span>
         </p>
       </div>

@@ -1,6 +1,6 @@
 import { hasEnded, type Transfer } from 'counterpost/client';
 import type { VNode } from 'preact';
-import { spoken, type Tone } from '../model/words';
+import { labelOf, type Tone } from '../model/words';
 
 type Step = Transfer['steps'][number];
 type Look = readonly [tone: Tone | 'idle', mark: string, says: string];
@@ -54,7 +54,7 @@ function forwardLook({ state, code, undo }: Step, { failure }: Transfer): Look {
   // Once the saga is unwinding, nothing goes on in this lane.
   if (failure && tone === 'busy') return ['warn', '?', state === 'sent' ? 'Sent, no answer' : 'Given up'];
   if (!code || undo?.state === 'too_late') return [tone, mark, says];
-  return [tone, mark, state === 'done' ? `Done, ${spoken(code).toLowerCase()}` : spoken(code)];
+  return [tone, mark, state === 'done' ? `Done, ${labelOf(code).toLowerCase()}` : labelOf(code)];
 }
 
 /** The ending is drawn beside the first step, if that has no compensation. */

@@ -11,7 +11,7 @@ type Action = SandboxAction['action'];
 const CONTROLS: Readonly<Record<Action, readonly [label: string, done: string]>> = {
   pay: ['Make the rail pay', 'The rail has paid.'],
   reject: ['Make the rail reject', 'The rail has rejected the payout.'],
-  heal: ['Heal the partner', 'The partner answers again. An open case still needs a retry.'],
+  heal: ['End the outage', 'The partner answers again. An open case still needs a retry.'],
 };
 
 /** Plays the partners' staff, in the scenarios that wait for them. */

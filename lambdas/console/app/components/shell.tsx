@@ -4,7 +4,7 @@ import { messageOf } from '../errors';
 import { useKeptPlace } from '../hooks/use-kept-place';
 import { useRoute } from '../hooks/use-route';
 import { shortcutsOf, useShortcuts } from '../hooks/use-shortcuts';
-import { spoken } from '../model/words';
+import { labelOf } from '../model/words';
 import { link, type Route } from '../route';
 import { type Section, sectionsFor } from '../sections';
 import { useSession } from '../session';
@@ -31,7 +31,7 @@ export function Shell({ onSignOut }: { onSignOut: () => void }): VNode {
         <nav aria-label="Sections">
           {sections.map(({ name }) => (
             <a href={link(name)} aria-current={name === route.section ? 'page' : undefined}>
-              {spoken(name)}
+              {labelOf(name)}
             </a>
           ))}
         </nav>

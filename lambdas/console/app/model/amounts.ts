@@ -25,7 +25,7 @@ export function trimmed(amount: string): string {
 }
 
 /** For a sentence: "EUR 1,000.00", with a space at which no line breaks. */
-export function inWords({ amount, currency }: Money): string {
+export function moneyText({ amount, currency }: Money): string {
   return `${currency}\u00a0${grouped(trimmed(amount))}`;
 }
 
@@ -39,7 +39,7 @@ export function typedAmount(text: string, currency: string): string {
 export function atStake(cases: readonly Pick<Case, 'amount'>[]): string {
   const amounts = cases.flatMap(({ amount }) => amount ?? []);
   const others = amounts.filter((money) => !isSummable(money));
-  return [...totalsOf(amounts.filter(isSummable)), ...others].map(inWords).join(' · ');
+  return [...totalsOf(amounts.filter(isSummable)), ...others].map(moneyText).join(' · ');
 }
 
 function isSummable(money: Money): boolean {

@@ -12,9 +12,11 @@ import {
 import { isUnanswered } from '../errors';
 
 /** The API's own scenarios, and two that need no `simulate`. */
-export type Trial = Scenario | 'success' | 'insufficient_funds';
+export type SandboxScenario = Scenario | 'success' | 'insufficient_funds';
 
-export const TRIALS: Readonly<Record<Trial, { title: string; description: string; ends: TransferStatus }>> = {
+export const SCENARIOS: Readonly<
+  Record<SandboxScenario, { title: string; description: string; ends: TransferStatus }>
+> = {
   success: { title: 'Everything works', description: 'Each partner succeeds at once.', ends: 'completed' },
   payout_rejected: {
     title: 'The rail refuses',
@@ -81,8 +83,8 @@ const SAMPLES: Partial<Record<string, { name: string; phone?: string; iban?: str
 
 const CONSOLE_KEY: NewKey = { role: 'client', name: 'console', tenant: 'console' };
 
-export interface TrialRequest {
-  readonly trial: Trial;
+export interface ScenarioRequest {
+  readonly scenario: SandboxScenario;
   readonly corridor: Corridor;
   readonly amount: string;
   readonly beneficiary: AnyBeneficiary;
@@ -108,10 +110,10 @@ export function sampleFor({ beneficiary: rule, beneficiaryType }: Corridor): Any
  * Only a client can send. Unless given a client's key, this makes one, and revokes it afterwards. Run again
  * under the same `attemptId`, it finishes what it began and sends nothing twice.
  */
-export async function sendTrial(
+export async function sendScenario(
   operator: Counterpost,
   connect: (key: string) => Counterpost,
-  request: TrialRequest,
+  request: ScenarioRequest,
   attemptId: string,
 ): Promise<Transfer> {
   if (request.clientKey) return sendAs(connect(request.clientKey), operator, request, attemptId);
@@ -129,10 +131,10 @@ export async function sendTrial(
 async function sendAs(
   sender: Counterpost,
   operator: Counterpost,
-  request: TrialRequest,
+  request: ScenarioRequest,
   attemptId: string,
 ): Promise<Transfer> {
-  const { trial, corridor, amount, beneficiary, reference } = request;
+  const { scenario, corridor, amount, beneficiary, reference } = request;
   const once = (name: string): CallOptions => ({ idempotencyKey: `${attemptId}:${name}` });
   // The quote comes first, so that a bad amount or beneficiary is refused before anything is booked.
   const send = { amount, currency: corridor.from };
@@ -142,10 +144,10 @@ async function sendAs(
   );
   const holder = { name: 'Sandbox sender' };
   const account = await sender.accounts.create({ currency: corridor.from, holder }, once('account'));
-  const isFunded = trial !== 'insufficient_funds';
+  const isFunded = scenario !== 'insufficient_funds';
   if (isFunded)
     await operator.accounts.deposit(account.id, { amount: send, reference: quote.id }, once('deposit'));
-  const simulate = trial === 'success' || trial === 'insufficient_funds' ? undefined : trial;
+  const simulate = scenario === 'success' || scenario === 'insufficient_funds' ? undefined : scenario;
   try {
     return await sender.transfers.create(
       { accountId: account.id, quoteId: quote.id, beneficiary, reference: reference || undefined, simulate },

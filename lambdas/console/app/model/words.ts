@@ -14,13 +14,13 @@ export const STATUSES: Readonly<Record<TransferStatus, { label: string; tone: To
 };
 
 /** `payout_unknown` as "Payout unknown", and `bankRef` as "Bank ref". */
-export function spoken(code: string): string {
+export function labelOf(code: string): string {
   const words = code.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[_-]/g, ' ');
   const sentence = words.charAt(0).toUpperCase() + words.slice(1).toLowerCase();
   return sentence.replace(/\b(iban|clabe|vpa|fx)\b/gi, (acronym) => acronym.toUpperCase());
 }
 
-export function counted(count: number, noun: string): string {
+export function pluralize(count: number, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 }
 

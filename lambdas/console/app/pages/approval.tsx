@@ -12,7 +12,7 @@ import { useLoad } from '../hooks/use-load';
 import { useTask } from '../hooks/use-task';
 import { APPROVAL_TONES } from '../model/controls';
 import { dateTime } from '../model/time';
-import { shortened, spoken } from '../model/words';
+import { shortened, labelOf } from '../model/words';
 import { lastLinkTo } from '../route';
 import { useSession } from '../session';
 
@@ -27,8 +27,8 @@ export function ApprovalPage({ id }: { id: string }): VNode {
   );
   const shown = load.value && (
     <>
-      <span>{spoken(load.value.action)}</span>{' '}
-      <span class={`badge ${APPROVAL_TONES[load.value.status]}`}>{spoken(load.value.status)}</span>
+      <span>{labelOf(load.value.action)}</span>{' '}
+      <span class={`badge ${APPROVAL_TONES[load.value.status]}`}>{labelOf(load.value.status)}</span>
     </>
   );
   return (
@@ -68,7 +68,7 @@ function Effect({ approval: { summary, risk, journals } }: { approval: Approval 
       {journals.map(({ id, kind, description, entries }) => (
         <section key={id} class="effect" aria-label={`Journal ${kind}`}>
           <h3>
-            {spoken(kind)}{' '}
+            {labelOf(kind)}{' '}
             <small class="muted">
               <bdi>{description}</bdi>
             </small>
@@ -95,7 +95,7 @@ function factsOf({ id, askedBy, createdAt, expiresAt, status, request }: Approva
     ['Expires', status === 'pending' && dateTime(expiresAt)],
     ['About', request.params.id && <ObjectLink id={request.params.id} />],
     ...sent.map(([name, value]): Fact => [
-      spoken(name),
+      labelOf(name),
       name === 'amount' ? (
         <Amount money={value as Money} />
       ) : (
@@ -114,7 +114,7 @@ function Decision({ approval, onDecided }: { approval: Approval; onDecided: () =
     return (
       <div class="act">
         <p>
-          <b>{spoken(status)}</b> by {decidedBy} <span class="muted">· {dateTime(decidedAt)}</span>
+          <b>{labelOf(status)}</b> by {decidedBy} <span class="muted">· {dateTime(decidedAt)}</span>
         </p>
         <blockquote dir="auto">{approval.note}</blockquote>
       </div>

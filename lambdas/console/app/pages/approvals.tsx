@@ -7,7 +7,7 @@ import { Age } from '../components/values';
 import { useList } from '../hooks/use-list';
 import { readBatch } from '../model/batches';
 import { APPROVAL_TONES } from '../model/controls';
-import { counted, spoken } from '../model/words';
+import { pluralize, labelOf } from '../model/words';
 import { link } from '../route';
 import { useSession } from '../session';
 
@@ -23,7 +23,7 @@ export function ApprovalsPage({ query }: { query: URLSearchParams }): VNode {
     REFRESH_MS,
   );
   const chips = STATUSES.map((each) => ({
-    label: spoken(each),
+    label: labelOf(each),
     href: link('approvals', { status: each === 'pending' ? undefined : each }),
     isCurrent: each === status,
   }));
@@ -47,7 +47,7 @@ export function ApprovalsPage({ query }: { query: URLSearchParams }): VNode {
             )}
             <ListEnd
               list={list}
-              says={items.length > 0 ? `${counted(items.length, 'request')}, newest first.` : ''}
+              says={items.length > 0 ? `${pluralize(items.length, 'request')}, newest first.` : ''}
               more="Load older requests"
             />
           </>
@@ -72,7 +72,7 @@ function ApprovalRows({ approvals }: { approvals: readonly Approval[] }): VNode 
           <tr key={id}>
             <td class="lead">
               <a class="row-link" href={link(`approvals/${id}`)}>
-                {spoken(action)}
+                {labelOf(action)}
               </a>
               <small>{summary}</small>
             </td>

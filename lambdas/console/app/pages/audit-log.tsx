@@ -6,7 +6,7 @@ import { Empty, ListEnd, Loaded } from '../components/states';
 import { useList } from '../hooks/use-list';
 import { readBatch } from '../model/batches';
 import { dateTime } from '../model/time';
-import { spoken } from '../model/words';
+import { labelOf } from '../model/words';
 import { go } from '../route';
 import { useSession } from '../session';
 
@@ -73,7 +73,7 @@ function AuditRows({ entries }: { entries: readonly AuditEntry[] }): VNode {
         {entries.map(({ id, at, actor, keyId, action, outcome, object, resultId, note, details }) => (
           <tr key={id}>
             <td class="lead">
-              {spoken(action)} {outcome !== 'done' && <span class="badge warn">Asked for approval</span>}
+              {labelOf(action)} {outcome !== 'done' && <span class="badge warn">Asked for approval</span>}
               {note && <small dir="auto">{note}</small>}
               {Object.keys(details).length > 0 && (
                 <small>

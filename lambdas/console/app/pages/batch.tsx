@@ -9,7 +9,7 @@ import { Amount, Facts } from '../components/values';
 import { useLoad } from '../hooks/use-load';
 import { useTask } from '../hooks/use-task';
 import { dateTime } from '../model/time';
-import { counted, spoken } from '../model/words';
+import { pluralize, labelOf } from '../model/words';
 import { lastLinkTo } from '../route';
 import { useSession } from '../session';
 
@@ -62,7 +62,7 @@ function LoadedBatch({ batch, reload }: { batch: BatchProgress; reload: () => vo
       {batch.waitingFor && <p class="notice warn">{batch.waitingFor.message}</p>}
       <section class="card batch-progress" aria-label="Progress">
         <h2 aria-live="polite">
-          {counts.paid.toLocaleString('en-US')} of {counted(batch.rowCount, 'row')} paid
+          {counts.paid.toLocaleString('en-US')} of {pluralize(batch.rowCount, 'row')} paid
         </h2>
         <div class="bar" aria-hidden="true">
           {present.map((each) => (
@@ -83,7 +83,7 @@ function LoadedBatch({ batch, reload }: { batch: BatchProgress; reload: () => vo
       <div class="filters batch-outcomes" role="group" aria-label="Outcome">
         {[undefined, ...present].map((each) => (
           <button key={each} aria-pressed={each === filter} onClick={() => setFilter(each)}>
-            {each ? spoken(each) : 'All'} <b>{each ? counts[each] : batch.rowCount}</b>
+            {each ? labelOf(each) : 'All'} <b>{each ? counts[each] : batch.rowCount}</b>
           </button>
         ))}
       </div>

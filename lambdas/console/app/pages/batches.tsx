@@ -6,7 +6,7 @@ import { Empty, ListEnd, Loaded } from '../components/states';
 import { Age } from '../components/values';
 import { useList } from '../hooks/use-list';
 import { readBatch } from '../model/batches';
-import { counted, shortened } from '../model/words';
+import { pluralize, shortened } from '../model/words';
 import { link } from '../route';
 import { useSession } from '../session';
 
@@ -71,7 +71,7 @@ function BatchTable({ batches }: { batches: readonly Batch[] }): VNode {
               {batch.tenant}, {shortened(batch.accountId)}
             </td>
             <td class="number wide-only">
-              {counted(batch.rowCount, 'row')} in {batch.amountsIn}
+              {pluralize(batch.rowCount, 'row')} in {batch.amountsIn}
             </td>
             <td class="number muted end">
               <Age since={batch.createdAt} />

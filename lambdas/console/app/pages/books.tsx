@@ -5,7 +5,7 @@ import { Heading } from '../components/heading';
 import { Empty, Loaded } from '../components/states';
 import { Amount } from '../components/values';
 import { useLoad } from '../hooks/use-load';
-import { inWords, grouped, minorOf, trimmed } from '../model/amounts';
+import { moneyText, grouped, minorOf, trimmed } from '../model/amounts';
 import { dateTime } from '../model/time';
 import { balancesUnder, booksOf, type CurrencyBook, type Exposure, exposureOf } from '../model/trial-balance';
 import { go } from '../route';
@@ -58,7 +58,7 @@ function Books({ lines, rates }: { lines: TrialBalance['accounts']; rates: Rates
     <>
       {differences.length > 0 ? (
         <p class="notice bad" role="alert">
-          Debits and credits differ by {differences.map(inWords).join(' and ')}. Run counterpost audit.
+          Debits and credits differ by {differences.map(moneyText).join(' and ')}. Run counterpost audit.
         </p>
       ) : (
         <p class="notice good">Debits equal credits in every currency.</p>
@@ -138,7 +138,7 @@ function Book({ book: { currency, entries, debits, credits, difference } }: { bo
   return (
     <section class="card" aria-label={`${currency} accounts`}>
       <h2>
-        {currency} {difference && <span class="badge bad">Out by {inWords(difference)}</span>}
+        {currency} {difference && <span class="badge bad">Out by {moneyText(difference)}</span>}
       </h2>
       <Entries entries={entries}>
         <tfoot>

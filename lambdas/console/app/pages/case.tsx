@@ -11,9 +11,9 @@ import { SandboxControls } from '../components/sandbox-controls';
 import { Failure, Loaded } from '../components/states';
 import { Amount, type Fact, Facts, Status } from '../components/values';
 import { useLoad } from '../hooks/use-load';
-import { inWords } from '../model/amounts';
+import { moneyText } from '../model/amounts';
 import { dateTime } from '../model/time';
-import { shortened, spoken } from '../model/words';
+import { shortened, labelOf } from '../model/words';
 import { lastLinkTo, link } from '../route';
 import { type Session, useSession } from '../session';
 import { readDetails, refreshMsOf, type TransferDetails } from '../transfer-details';
@@ -88,7 +88,7 @@ function ItsTransfer({ details, caseId }: { details: TransferDetails; caseId: st
     <>
       {openCase && openCase.id !== caseId && (
         <p class="notice warn">
-          <span>The transfer has another case open: {spoken(openCase.reason).toLowerCase()}.</span>
+          <span>The transfer has another case open: {labelOf(openCase.reason).toLowerCase()}.</span>
           <a href={link(`cases/${openCase.id}`)}>Open it</a>
         </p>
       )}
@@ -97,7 +97,7 @@ function ItsTransfer({ details, caseId }: { details: TransferDetails; caseId: st
       <section class="card" aria-label="Progress">
         <h2>
           <a href={link(`transfers/${transfer.id}`)}>
-            {inWords(transfer.send)} to <bdi>{transfer.beneficiary.name}</bdi>
+            {moneyText(transfer.send)} to <bdi>{transfer.beneficiary.name}</bdi>
           </a>{' '}
           <Status status={transfer.status} />
         </h2>
@@ -112,7 +112,7 @@ function factsOf(found: Case): Fact[] {
   const { remedy, ...facts } = found.details;
   return [
     ['Case', <code>{found.id}</code>],
-    ['Reason', spoken(found.reason)],
+    ['Reason', labelOf(found.reason)],
     ['Cause', found.cause && <code>{found.cause}</code>],
     ['Opened', dateTime(found.openedAt)],
     [
@@ -121,10 +121,10 @@ function factsOf(found: Case): Fact[] {
     ],
     ['Partner', found.partner],
     ['Amount', found.amount && <Amount money={found.amount} />],
-    ['Undone by then', found.completed.map(spoken).join(', ')],
-    ['Failed', found.failed && spoken(found.failed)],
-    ['Left to undo', found.remaining.map(spoken).join(', ')],
-    ...Object.entries(facts).map(([name, value]): Fact => [spoken(name), shownDetail(value)]),
+    ['Undone by then', found.completed.map(labelOf).join(', ')],
+    ['Failed', found.failed && labelOf(found.failed)],
+    ['Left to undo', found.remaining.map(labelOf).join(', ')],
+    ...Object.entries(facts).map(([name, value]): Fact => [labelOf(name), shownDetail(value)]),
   ];
 }
 
@@ -152,7 +152,7 @@ function History({ found }: { found: Case }): VNode {
       {earlier.value?.toReversed().map((each) => (
         <div key={each.id} class="earlier">
           <h3>
-            Earlier: <a href={link(`cases/${each.id}`)}>{spoken(each.reason).toLowerCase()}</a>
+            Earlier: <a href={link(`cases/${each.id}`)}>{labelOf(each.reason).toLowerCase()}</a>
           </h3>
           <Acts found={each} />
         </div>
@@ -167,7 +167,7 @@ function Acts({ found: { history } }: { found: Case }): VNode {
       {history.map(({ at, action, actor, note }) => (
         <div class="act">
           <p>
-            <b>{spoken(action)}</b> by {actor} <span class="muted">· {dateTime(at)}</span>
+            <b>{labelOf(action)}</b> by {actor} <span class="muted">· {dateTime(at)}</span>
           </p>
           <blockquote dir="auto">{note}</blockquote>
         </div>

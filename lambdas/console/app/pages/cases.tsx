@@ -9,7 +9,7 @@ import { Empty, ListEnd, Loaded } from '../components/states';
 import { useList } from '../hooks/use-list';
 import { atStake } from '../model/amounts';
 import { LARGEST_PAGE, readBatch } from '../model/batches';
-import { counted, spoken } from '../model/words';
+import { pluralize, labelOf } from '../model/words';
 import { link } from '../route';
 import { useSession } from '../session';
 
@@ -81,7 +81,7 @@ export function CasesPage({ query }: { query: URLSearchParams }): VNode {
       </Loaded>
       {selected.length > 0 && (
         <div class="selection">
-          <span>{counted(selected.length, 'case')} selected</span>
+          <span>{pluralize(selected.length, 'case')} selected</span>
           <button onClick={() => setSelectedIds(new Set())}>Clear</button>
           <button class="primary" aria-keyshortcuts="r" onClick={() => setRetrying(selected)}>
             Retry…
@@ -110,7 +110,7 @@ function facet(cases: readonly Case[], filters: Filters, field: 'reason' | 'part
   return [undefined, ...[...values].sort()].map((value) => {
     const chosen = { ...filters, [field]: value };
     return {
-      label: value === undefined ? `Any ${field}` : field === 'reason' ? spoken(value) : value,
+      label: value === undefined ? `Any ${field}` : field === 'reason' ? labelOf(value) : value,
       href: link('cases', chosen),
       isCurrent: value === filters[field],
       count: cases.filter((found) => fits(found, chosen)).length,
@@ -119,7 +119,8 @@ function facet(cases: readonly Case[], filters: Filters, field: 'reason' | 'part
 }
 
 function extentOf(count: number, isOpen: boolean, hasOlder: boolean): string {
-  const shown = count > 0 ? `${counted(count, 'case')}, ${isOpen ? 'longest waiting' : 'newest'} first.` : '';
+  const shown =
+    count > 0 ? `${pluralize(count, 'case')}, ${isOpen ? 'longest waiting' : 'newest'} first.` : '';
   return hasOlder ? `${shown} Older ones are not loaded or counted yet.` : shown;
 }
 

@@ -8,7 +8,13 @@ import { isUnanswered } from '../errors';
 import { useLoad } from '../hooks/use-load';
 import { useTask } from '../hooks/use-task';
 import { typedAmount } from '../model/amounts';
-import { sampleFor, sendTrial, type Trial, type TrialRequest, TRIALS } from '../model/scenarios';
+import {
+  sampleFor,
+  sendScenario,
+  type SandboxScenario,
+  type ScenarioRequest,
+  SCENARIOS,
+} from '../model/scenarios';
 import { STATUSES } from '../model/words';
 import { go } from '../route';
 import { connect, useSession } from '../session';
@@ -25,7 +31,7 @@ export function SandboxPage(): VNode {
       );
     const [first] = corridors;
     return first ? (
-      <TrialForm corridors={corridors} first={first} />
+      <ScenarioForm corridors={corridors} first={first} />
     ) : (
       <Empty title="The stack has no corridor" />
     );
@@ -41,16 +47,16 @@ export function SandboxPage(): VNode {
   );
 }
 
-function TrialForm({ corridors, first }: { corridors: readonly Corridor[]; first: Corridor }): VNode {
+function ScenarioForm({ corridors, first }: { corridors: readonly Corridor[]; first: Corridor }): VNode {
   const { client, me } = useSession();
-  const [request, setRequest] = useState<TrialRequest>({
-    trial: 'payout_rejected',
+  const [request, setRequest] = useState<ScenarioRequest>({
+    scenario: 'payout_rejected',
     corridor: first,
     amount: '1000.00',
     reference: '',
     beneficiary: sampleFor(first),
   });
-  const change = (changes: Partial<TrialRequest>): void => setRequest((last) => ({ ...last, ...changes }));
+  const change = (changes: Partial<ScenarioRequest>): void => setRequest((last) => ({ ...last, ...changes }));
   // Set while an attempt has no answer. The form is then locked, and sending again finishes that attempt.
   const [unansweredId, setUnansweredId] = useState<string>();
   const task = useTask();
@@ -60,7 +66,7 @@ function TrialForm({ corridors, first }: { corridors: readonly Corridor[]; first
     const amount = typedAmount(request.amount, request.corridor.from);
     task.run(async () => {
       try {
-        const { id } = await sendTrial(
+        const { id } = await sendScenario(
           client,
           connect,
           { ...request, amount, clientKey: request.clientKey?.trim() },
@@ -95,15 +101,19 @@ function TrialForm({ corridors, first }: { corridors: readonly Corridor[]; first
   );
 
   return (
-    <form class="trial" onSubmit={submit}>
+    <form class="scenario-form" onSubmit={submit}>
       <fieldset
         class="scenarios"
         role="radiogroup"
         aria-label="Scenario"
         disabled={unansweredId !== undefined}
       >
-        {(Object.keys(TRIALS) as Trial[]).map((trial) => (
-          <Scenario trial={trial} isChosen={trial === request.trial} onChoose={() => change({ trial })} />
+        {(Object.keys(SCENARIOS) as SandboxScenario[]).map((scenario) => (
+          <Scenario
+            scenario={scenario}
+            isChosen={scenario === request.scenario}
+            onChoose={() => change({ scenario })}
+          />
         ))}
       </fieldset>
       <div class="card fields">
@@ -141,19 +151,19 @@ function TrialForm({ corridors, first }: { corridors: readonly Corridor[]; first
 }
 
 function Scenario({
-  trial,
+  scenario,
   isChosen,
   onChoose,
 }: {
-  trial: Trial;
+  scenario: SandboxScenario;
   isChosen: boolean;
   onChoose: () => void;
 }): VNode {
-  const { title, description, ends } = TRIALS[trial];
+  const { title, description, ends } = SCENARIOS[scenario];
   const { label, tone } = ends === 'processing' ? { label: 'Waits for you', tone: 'warn' } : STATUSES[ends];
   return (
     <label class="card">
-      <input type="radio" name="trial" value={trial} checked={isChosen} onChange={onChoose} />
+      <input type="radio" name="scenario" value={scenario} checked={isChosen} onChange={onChoose} />
       <b>{title}</b>
       <span class={`badge ${tone}`}>{label}</span>
       <span class="muted">{description}</span>

@@ -14,9 +14,9 @@ import { Loaded } from '../components/states';
 import { CancelDialog, ReturnDialog } from '../components/transfer-dialogs';
 import { Amount, type Fact, Facts, Status } from '../components/values';
 import { useLoad } from '../hooks/use-load';
-import { inWords } from '../model/amounts';
+import { moneyText } from '../model/amounts';
 import { dateTime, timeOfDay } from '../model/time';
-import { shortened, spoken } from '../model/words';
+import { shortened, labelOf } from '../model/words';
 import { lastLinkTo } from '../route';
 import { useSession } from '../session';
 import { readDetails, refreshMsOf, type TransferDetails } from '../transfer-details';
@@ -47,7 +47,7 @@ function LoadedTransfer({ details, reload }: { details: TransferDetails; reload:
         shown={
           <>
             <span>
-              {inWords(send)} to <bdi>{beneficiary.name}</bdi>
+              {moneyText(send)} to <bdi>{beneficiary.name}</bdi>
             </span>{' '}
             <Status status={status} />
           </>
@@ -55,7 +55,7 @@ function LoadedTransfer({ details, reload }: { details: TransferDetails; reload:
         below={
           failure
             ? `For the sender: “${failure.message}”`
-            : `${inWords(receive)} for the beneficiary, after a fee of ${inWords(transfer.fee)}.`
+            : `${moneyText(receive)} for the beneficiary, after a fee of ${moneyText(transfer.fee)}.`
         }
       >
         {mayAct && status === 'processing' && (
@@ -118,7 +118,7 @@ function Details({ transfer }: { transfer: Transfer }): VNode {
     ['Fee', <Amount money={fee} />],
     ['Rate', rate],
     ...Object.entries(partnerRefs).map(([step, ref]): Fact => [
-      `${spoken(step)} reference`,
+      `${labelOf(step)} reference`,
       <code>{ref}</code>,
     ]),
     ...Object.entries(transfer.metadata).map(([key, value]): Fact => [
@@ -139,7 +139,7 @@ function PartnersBooks({ counts }: { counts: SandboxCounts }): VNode {
   return (
     <section class="card" aria-label="The partners' own books">
       <h2>The sandbox partners' own books</h2>
-      <Facts facts={Object.entries(counts).map(([name, count]) => [spoken(name), `${count}`])} />
+      <Facts facts={Object.entries(counts).map(([name, count]) => [labelOf(name), `${count}`])} />
     </section>
   );
 }
@@ -166,7 +166,7 @@ function Timeline({ transfer: { timeline } }: { transfer: Transfer }): VNode {
               {timeOfDay(at)}
             </time>
             <span>
-              <b>{spoken(step)}</b> {spoken(event).toLowerCase()}{' '}
+              <b>{labelOf(step)}</b> {labelOf(event).toLowerCase()}{' '}
               {detail && <code class="muted">{detail}</code>}
             </span>
           </li>

@@ -9,7 +9,7 @@ import { useList } from '../hooks/use-list';
 import type { Batch } from '../model/batches';
 import { findTransfers, pageNamedBy } from '../model/search';
 import { dateTime } from '../model/time';
-import { counted, shortened, spoken, STATUSES } from '../model/words';
+import { pluralize, shortened, labelOf, STATUSES } from '../model/words';
 import { go, link } from '../route';
 import { useSession } from '../session';
 
@@ -96,7 +96,7 @@ function SearchForm({
 }
 
 function extentOf({ items, read, cursor }: Batch<Transfer>, text: string): string {
-  const shown = counted(items.length, 'transfer');
+  const shown = pluralize(items.length, 'transfer');
   if (text && cursor) return `${shown} found. The newest ${read.toLocaleString('en-US')} were searched.`;
   return items.length > 0 ? `${shown}, newest first.` : '';
 }
@@ -185,6 +185,6 @@ function TransferRow({ transfer }: { transfer: Transfer }): VNode {
 
 function remarkOn({ caseId, failure, waitingFor }: Transfer): string | null {
   if (caseId) return 'Has an open case';
-  if (waitingFor) return `Waiting: ${spoken(waitingFor.reason).toLowerCase()}`;
-  return failure && spoken(failure.code);
+  if (waitingFor) return `Waiting: ${labelOf(waitingFor.reason).toLowerCase()}`;
+  return failure && labelOf(failure.code);
 }
