@@ -144,7 +144,7 @@ describeInBrowser("the console's lists and forms", () => {
     await ui.page.getByRole('alert').waitFor();
     expect([await ui.page.getByRole('alert').innerText(), await balances()]).toEqual([
       expect.not.stringContaining('beneficiary.'),
-      ['0.00'],
+      [],
     ]);
 
     await ui.page.getByLabel('Phone').fill('0712345678');
@@ -154,10 +154,7 @@ describeInBrowser("the console's lists and forms", () => {
     await button('Send transfer').click();
 
     await headed('to Amina Wanjiru');
-    expect([(await ui.api.transfers.list().all()).length, await balances()]).toEqual([
-      1,
-      ['0.00', '1200.00'],
-    ]);
+    expect([(await ui.api.transfers.list().all()).length, await balances()]).toEqual([1, ['1200.00']]);
   });
 
   test("a revoked key is turned away in the screen's words", async () => {
