@@ -192,7 +192,7 @@ describe('a case', () => {
       [first.id, second.id],
     ]);
     expect(third.waitingSince).toBe((await transfer.view()).createdAt);
-    expect(third.advice).toContain('The rail has not said whether it paid');
+    expect(third.advice).toMatch(/^The rail has not said .*whether it paid/);
   });
 
   test('whose partner is no longer deployed hides no other case', async () => {
