@@ -5,7 +5,6 @@ import { addBatches } from './commands/batches';
 import { addBooks } from './commands/books';
 import { addCases } from './commands/cases';
 import { addControls } from './commands/controls';
-import { addCustomers } from './commands/customers';
 import { addKeys } from './commands/keys';
 import { addMarket } from './commands/market';
 import { addStatements } from './commands/statements';
@@ -64,7 +63,6 @@ export function program(context: Context, addLocal: AddCommands): Command {
     addLocal,
     addKeys,
     addAccounts,
-    addCustomers,
     addTransfers,
     addBatches,
     addCases,

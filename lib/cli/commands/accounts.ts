@@ -1,20 +1,18 @@
 import type { Command } from 'commander';
-import { readFileSync } from 'node:fs';
 import { describeMoney } from '../../../lambdas/money/amount';
 import type { Account, Holder } from '../../client';
 import type { Context } from '../context';
-import { CliError } from '../errors';
 import { sayingHowToRepeat } from '../failure';
 import {
   examples,
   idempotencyKeyOption,
-  inputFile,
   listCommand,
   type ListOptions,
   metadataOption,
   showList,
 } from '../options';
 import { fields, moment, table } from '../text';
+import { addCustomerCommands, readDetails } from './customers';
 import { metadataText } from '../transfer-text';
 
 interface CreateOptions {
@@ -42,7 +40,7 @@ export function addAccounts(root: Command, context: Context): void {
     .addHelpText('after', examples('accounts create --currency EUR --holder "Lena Fischer"'))
     .action(async ({ currency, holder: name, company, dateOfBirth, metadata, details }: CreateOptions) => {
       const holder: Holder = {
-        ...(details && readDetails(inputFile(context, details, 1))),
+        ...(details && readDetails(context, details)),
         ...(company && { type: 'company' }),
         ...(dateOfBirth !== undefined && { dateOfBirth }),
         name,
@@ -91,12 +89,13 @@ export function addAccounts(root: Command, context: Context): void {
       ),
   );
 
+  addCustomerCommands(accounts, context, show);
   addBankMovement(accounts, context, 'deposit', 'book money that reached the bank');
   addBankMovement(accounts, context, 'withdraw', 'book money that the bank paid out');
 
   for (const [name, status, description] of [
     ['freeze', 'frozen', 'stop an account from sending; refunds still land'],
-    ['unfreeze', 'active', 'let a frozen account send again'],
+    ['unfreeze', 'active', 'let a frozen account send again, or reopen a closed one'],
   ] as const) {
     accounts
       .command(`${name} <id>`)
@@ -130,21 +129,14 @@ function addBankMovement(
     });
 }
 
-function readDetails(path: string): Partial<Holder> {
-  const text = new TextDecoder().decode(readFileSync(path));
-  try {
-    return JSON.parse(text) as Partial<Holder>;
-  } catch (error) {
-    throw new CliError('unreadable_file', `${path} is not JSON: ${(error as Error).message}`);
-  }
-}
-
 function accountLines({
   id,
   holder,
   metadata,
   tenant,
   status,
+  closedAt,
+  erasure,
   balance,
   fundingReference,
 }: Account): string[] {
@@ -153,6 +145,8 @@ function accountLines({
     Holder: holder.type === 'company' ? `${holder.name} (company)` : holder.name,
     Tenant: tenant,
     Status: status,
+    Closed: closedAt && moment(closedAt),
+    Erasure: erasure?.replace('_', ' '),
     Balance: describeMoney(balance),
     'Funding reference': fundingReference,
     Metadata: metadataText(metadata),

@@ -1,11 +1,9 @@
 import type { Command } from 'commander';
-import assert from 'node:assert';
 import { readFileSync } from 'node:fs';
 import type { Account, Holder } from '../../client';
 import type { Context } from '../context';
 import { CliError, usageError } from '../errors';
 import { examples, inputFile } from '../options';
-import { fields, moment } from '../text';
 
 interface HolderOptions {
   readonly holder: string;
@@ -13,22 +11,11 @@ interface HolderOptions {
 }
 
 /** The subcommands of `accounts` that correct, close and erase one. */
-export function addCustomers(root: Command, context: Context): void {
-  const accounts = root.commands.find((command) => command.name() === 'accounts');
-  assert(accounts, 'Add the command accounts first.');
-  const show = (account: Account): void => {
-    const { id, holder, status, closedAt, erasure } = account;
-    context.result(account, () =>
-      fields({
-        Account: id,
-        Holder: holder.name,
-        Status: status,
-        Closed: closedAt && moment(closedAt),
-        Erasure: erasure?.replace('_', ' '),
-      }),
-    );
-  };
-
+export function addCustomerCommands(
+  accounts: Command,
+  context: Context,
+  show: (account: Account) => void,
+): void {
   accounts
     .command('correct <id>')
     .description("correct the holder's details, for transfers from now on")
