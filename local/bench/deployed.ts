@@ -118,6 +118,7 @@ export class Deployed {
   /** Runs the function whose description holds these words. */
   async invoke(words: string): Promise<void> {
     const [name] = [...this.descriptions].find(([, description]) => description.includes(words)) ?? [];
+    if (!name) throw new LocalError(`No function's description holds "${words}".`);
     const { FunctionError } = await this.lambda.send(
       new InvokeCommand({ FunctionName: name, Payload: '{}' }),
     );

@@ -12,7 +12,7 @@ export async function runRareFunctions(deployed: Deployed): Promise<void> {
   const stuck = await deployed.send({ corridor: 'sandbox', simulate: 'recovery_down' });
   await deployed.endOf(stuck, 'FAILED');
   await waitUntil('a case', async () => (await deployed.client.transfers.get(stuck.id)).caseId);
-  await deployed.invoke('replays sagas');
+  await deployed.invoke('wakes sagas that are due');
 }
 
 /** The largest of any process so far, once the API has also served its largest replies. */
