@@ -36,7 +36,7 @@ export class Eraser extends Construct {
         filters: [
           FilterCriteria.filter({
             eventName: FilterRule.or('INSERT', 'MODIFY'),
-            dynamodb: { Keys: { pk: { S: FilterRule.isEqual(ERASURE_QUEUE) } } },
+            dynamodb: { Keys: { pk: { S: [ERASURE_QUEUE] } } },
           }),
         ],
       }),
