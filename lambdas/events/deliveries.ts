@@ -1,6 +1,7 @@
 import { isoTime } from '../store/clock';
-import { DELETE_AT, expiryAfter } from '../store/expiry';
+import { expiryAfter } from '../store/expiry';
 import { sha256 } from '../store/ids';
+import { DELETE_AT } from '../store/layout';
 import { type Page, type PageRequest, positionOf, shardOf } from '../store/listing';
 import { type Claim, commitRequest, Refusal } from '../store/request';
 import type { Store } from '../store/store';

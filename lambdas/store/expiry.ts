@@ -1,5 +1,4 @@
-/** The State table's time-to-live attribute. DynamoDB may take days to delete an item, so no rule may rest on it. */
-export const DELETE_AT = 'deleteAt';
+import { DELETE_AT } from './layout';
 
 const KEPT_SECONDS = 30 * 86_400;
 

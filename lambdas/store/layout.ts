@@ -4,6 +4,9 @@ export const FORMAT_VERSION = 2;
 /** Every table is keyed by the strings `pk` and `sk`. Every index sorts by this attribute. */
 export const POSITION = 'position';
 
+/** The State table's time-to-live attribute. DynamoDB may take days to delete an item, so no rule may rest on it. */
+export const DELETE_AT = 'deleteAt';
+
 export interface IndexLayout {
   readonly name: string;
   readonly partitionKey: string;

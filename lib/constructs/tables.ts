@@ -1,8 +1,8 @@
 import { RemovalPolicy } from 'aws-cdk-lib';
 import { AttributeType, BillingMode, ProjectionType, StreamViewType, Table } from 'aws-cdk-lib/aws-dynamodb';
 import { Construct } from 'constructs';
-import { DELETE_AT } from '../../lambdas/store/expiry';
 import {
+  DELETE_AT,
   type IndexLayout,
   JOURNAL_INDEXES,
   POSITION,
