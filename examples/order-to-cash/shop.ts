@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import {
   type Case,
   type CaseAct,
@@ -45,9 +44,8 @@ export class Shop {
   /** Placing an order again changes nothing. */
   async place(input: unknown): Promise<void> {
     const order = parseOrder(input);
-    await this.control.start({ id: order.id, terms: order });
-    const { terms } = await this.control.sagas.get(order.id);
-    if (!isDeepStrictEqual(terms, order)) {
+    const { outcome } = await this.control.start({ id: order.id, terms: order });
+    if (outcome === 'id_taken') {
       throw new Refusal('conflict', 'order_id_taken', `Another order is named ${order.id}. Use a new id.`);
     }
   }

@@ -4,6 +4,7 @@ import type { Approval } from '../controls/approvals';
 import type { AuditEntry } from '../controls/audit-log';
 import type { TransferEvent } from '../events/outbox';
 import type { Case } from '../saga/cases';
+import type { Failure } from '../saga/record';
 import type { Expression, Key } from '../store/write';
 import type { TransferTerms } from '../transfer/terms';
 import { ERASED_KEYS } from './layout';
@@ -14,6 +15,8 @@ export const ERASED = '[erased]';
 /** An item of the state table, with the attributes of whichever kind it is. */
 export interface ScannedItem extends Key, Partial<Pick<Case, 'status' | 'history' | 'details'>> {
   readonly terms?: TransferTerms;
+  /** Of a saga's record. It holds the note of whoever cancelled. */
+  readonly failure?: Failure;
   readonly event?: TransferEvent;
   readonly movement?: BankMovement;
   readonly approval?: Approval;
@@ -40,14 +43,13 @@ export function blankingOf(item: ScannedItem, erasing: Erasing): ReturnType<Blan
   return kind && BLANKS[kind](item, erasing);
 }
 
-const blankTransfer: Blank = ({ pk, sk, terms }, { owners }) => {
+const blankTransfer: Blank = ({ pk, sk, terms, failure }, { owners }) => {
   if (!owners.has(pk.slice(ERASED_KEYS.transfer.length))) return undefined;
   // Its index keys are digests of the reference.
   if (sk === 'lookup') return { expression: 'REMOVE tenantKey, ownerKey' };
+  if (failure?.by?.note) return setting({ failure: { ...failure, by: { ...failure.by, note: ERASED } } });
   if (!terms) return undefined;
-  const { reference, metadata, purpose, sourceOfFunds, ...kept } = terms as TransferTerms & {
-    metadata?: unknown;
-  };
+  const { reference, metadata, purpose, sourceOfFunds, ...kept } = terms;
   // Each field stays, so that a program which reads the beneficiary still finds its type's shape.
   const fields = Object.keys(terms.beneficiary).map((field) => [field, ERASED]);
   const beneficiary: unknown = { ...Object.fromEntries(fields), type: terms.beneficiary.type };

@@ -12,6 +12,13 @@ import type { Move, Moved, NewSaga, Sagas } from './sagas';
 /** What a person's decision changes beside closing its case. It throws a `Refusal` if it does not fit. */
 export type Decision = (record: SagaRecord, open: OpenCase) => Pick<Move, 'record' | 'writes'>;
 
+/**
+ * `repeated`: the id was started with these terms. `id_taken`: it was started with others, which stand.
+ * It is also a `void`, which is what released callers take `start` to give.
+ */
+// eslint-disable-next-line @typescript-eslint/no-invalid-void-type
+export type Started = void & { readonly outcome: 'started' | 'repeated' | 'id_taken' };
+
 /** All that acts on a saga from outside. Each stores its fact, then replays the saga. */
 export class SagaControl<Terms> {
   constructor(
@@ -19,8 +26,8 @@ export class SagaControl<Terms> {
     private readonly executions: Executions,
   ) {}
 
-  /** Stores a saga and starts it. A repeat starts nothing new, and a used id with other terms is refused. */
-  async start(saga: NewSaga<Terms>): Promise<void> {
+  /** Stores a saga and starts it. An id that is taken starts nothing new, and the outcome says so. */
+  async start(saga: NewSaga<Terms>): Promise<Started> {
     // It names executions. Stored with any other id, a saga could never run.
     if (!/^[\w-]{1,70}$/.test(saga.id)) {
       throw new Refusal(
@@ -31,15 +38,10 @@ export class SagaControl<Terms> {
     }
     const { record, writes } = this.sagas.create(saga);
     const { kind } = await this.sagas.store.commit(() => writes);
-    if (kind === 'committed') return this.launch(record);
-    const earlier = await this.sagas.get(saga.id);
-    if (earlier.record.tenant !== saga.tenant || !isSameWhenStored(earlier.terms, saga.terms))
-      throw new Refusal(
-        'conflict',
-        'id_taken',
-        'A saga with that id was started with other terms. Use a new id.',
-      );
-    if (earlier.record.version === 1) await this.launch(earlier.record);
+    const stored = kind === 'committed' ? { record, terms: saga.terms } : await this.sagas.get(saga.id);
+    if (stored.record.version === 1) await this.launch(stored.record);
+    const isSame = stored.record.tenant === saga.tenant && isSameWhenStored(stored.terms, saga.terms);
+    return { outcome: kind === 'committed' ? 'started' : isSame ? 'repeated' : 'id_taken' } as Started;
   }
 
   /** Starts the execution of a stored record. A failure is only logged, since the sweeper makes up for it. */

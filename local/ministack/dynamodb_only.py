@@ -45,4 +45,6 @@ class Connection(socketserver.StreamRequestHandler):
             self.wfile.write(b"HTTP/1.1 %d \r\ncontent-length: %d\r\n\r\n%s" % (status, len(reply), reply))
 
 
+# The default of 5 resets connections when many runs start at once on a busy machine.
+socketserver.ThreadingTCPServer.request_queue_size = 128
 socketserver.ThreadingTCPServer(("127.0.0.1", int(os.environ["GATEWAY_PORT"])), Connection).serve_forever()

@@ -79,6 +79,10 @@ const PLAUSIBLE: KnownValues = {
   receiveCurrency: ['KES', 'KES', 'UGX', 'KWD'],
   amountsIn: ['KES', 'EUR'],
   BatchCancel: [{}],
+  AnyBeneficiary: [WALLET],
+  NewBatchRows: [{ rows: [{ beneficiary: WALLET, amount: '2000' }] }],
+  NewRates: [{ rates: [{ from: 'EUR', to: 'KES', rate: '139.5' }] }],
+  AccountChange: [{ status: 'active' }],
   amount: ['1', '10.5', '999.99'],
   from: ['EUR', '2026-03-01'],
   to: ['KES', 'USDC', '2026-03-09'],
@@ -204,6 +208,12 @@ describe('no input gives a server error, and a refusal writes nothing', () => {
     });
     known = {
       ...{ ...PLAUSIBLE, ...ids, keys: [spareKey], journals, reverses: journals, statements: [statementId] },
+      NewBatch: ids.accounts!.map((accountId) => ({
+        accountId,
+        name: 'Bonus',
+        amountsIn: 'KES',
+        receiveCurrency: 'KES',
+      })),
       NewTransfer: ids.accounts!.map((id) => transferBody(`${id}`, { reference: 'R', purpose: 'P' })),
     };
   });
@@ -216,7 +226,8 @@ describe('no input gives a server error, and a refusal writes nothing', () => {
     }
     // Requests that all failed validation would show little.
     const possible = IN_ORDER.filter(({ path }) => !NEEDS_CONTROLS.test(path));
-    expect(succeeded.size).toBeGreaterThan(possible.length * 0.75);
+    const neverSucceeded = possible.map(({ operationId }) => operationId).filter((id) => !succeeded.has(id));
+    expect(neverSucceeded.length < possible.length / 4 ? [] : neverSucceeded).toEqual([]);
   });
 
   test('with a cursor that points anywhere', async () => {

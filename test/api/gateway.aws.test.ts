@@ -72,7 +72,9 @@ test("a custom domain's base path is no part of the route", async () => {
     ...gatewayEvent('GET', target, { headers: [bearer] }),
     path: `/v1/me${target}`,
   });
-  expect((await answer(under('/v1/corridors'))).body.data).toHaveLength(4);
+  expect((await answer(under('/v1/corridors'))).body.data).toContainEqual(
+    expect.objectContaining({ id: 'EUR-KES' }),
+  );
   expect((await handler(under('/'))).statusCode).toBe((await handler(gatewayEvent('GET', '/'))).statusCode);
 });
 

@@ -39,8 +39,12 @@ export const NAG_EXCEPTIONS: readonly NagException[] = [
     reason: 'The wildcard covers the versions of one function that the state machine invokes.',
   },
   {
-    finding: /^IAM5\[Resource::\*\] at .*\/(Webhooks\/Relay|JournalWatch\/Watcher)\/Role\//,
+    finding: /^IAM5\[Resource::\*\] at .*\/(Webhooks\/Relay|JournalWatch\/Watcher|Eraser\/Handler)\/Role\//,
     reason: 'Reading a stream takes dynamodb:ListStreams, which cannot be limited to a resource.',
+  },
+  {
+    finding: /^IAM5\[Resource::<\w+Files\w+\.Arn>\/outbound\/\*\] at .*\/Eraser\//,
+    reason: "Erasure deletes a customer's payment and recall files, each of which has a name of its own.",
   },
   {
     finding: /^L1 at .*\/Function\/Resource$/,

@@ -48,8 +48,8 @@ describe.each(synthesized)('the $mode stack', ({ mode, template, findings }) => 
     );
 
     expect(retained.map(([id]) => id).sort()).toEqual(STATEFUL_IN[mode].toSorted());
-    // A webhook's message only wakes an item in the table.
-    expect(stateful.filter(([id]) => !id.startsWith('CounterpostWebhooks'))).toEqual(retained);
+    // A webhook's message, like a wake-up, only points to an item in the table.
+    expect(stateful.filter(([id]) => !/^Counterpost(Webhooks|TransferWakeUps)/.test(id))).toEqual(retained);
   });
 
   test("stays within half of CloudFormation's 500 resources, leaving room for a team's own", () => {

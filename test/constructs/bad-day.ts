@@ -58,5 +58,6 @@ export async function haveABadDay() {
   await watchJournals({ Records: [{ eventName: 'REMOVE' }] });
   const file = { Records: [{ s3: { object: { key: 'inbound/report.xml' } } }] } as S3Event;
   await expect(inboxHandler(api.setup, 'no_such_rail', service)(file)).rejects.toThrow();
-  await inboxHandler(api.setup, 'sandbox_rail', service)({});
+  const neglected = { get: () => ({ waitingFiles: async () => [clock.now() - 2 * HOUR_MS] }) };
+  await inboxHandler(api.setup, 'sepa', { ...service, adapters: neglected })({});
 }

@@ -133,6 +133,8 @@ async function busyCustomer() {
   await client.post(`/v1/batches/${batch.id}/rows`, { rows: [{ beneficiary: WALLET, amount: '20' }] });
   const reviewed = await send({ beneficiary: WALLET, simulate: 'screening_review' });
   await operator.post(`/v1/cases/${reviewed.caseId}/actions`, { action: 'approve', note: 'Another Wanjiku' });
+  const pending = await send({ beneficiary: WALLET, simulate: 'payout_pending' });
+  await operator.post(`/v1/transfers/${pending.id}/cancel`, { note: 'Zephyrine rang' });
   const bySepa = await send({ beneficiary: BANK_ACCOUNT, receiveCurrency: 'EUR' });
   await bank.collect();
   const report = pain002(paymentIdOf(`${bySepa.id}:payout`), 'ACSC', {

@@ -169,7 +169,9 @@ test("pays through a team's own adapter, once a person has approved the screenin
   live.ownBank.finish(`${id}:payout`, 'paid');
 
   expect((await live.until(id, 'completed')).status).toBe('completed');
-  expect([...live.ownBank.payments.values()]).toEqual([{ id: ref, state: 'paid', amount: '50.00' }]);
+  expect([...live.ownBank.payments.values()]).toMatchObject([
+    { id: ref, state: 'paid', amount: '50.00', currency: 'GBP' },
+  ]);
 });
 
 test('has no sandbox', async () => {

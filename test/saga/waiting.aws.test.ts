@@ -137,15 +137,17 @@ test('one failed question after the quiet period opens no case, however short th
   expect(await status()).toBe('compensated');
 });
 
-test('starting a used id again is silent for the same terms, and refused for others', async () => {
+test('starting a used id again starts nothing, and says whether the terms were the same', async () => {
   const { control, drain, world } = await openTickets();
-  await control.start({ id: 'a', terms: { seat: 4n, row: 'F', meal: undefined } });
-  await drain();
-  await control.start({ id: 'a', terms: { row: 'F', seat: 4n } });
-  await expect(control.start({ id: 'a', terms: { row: 'F', seat: 5n } })).rejects.toMatchObject({
-    code: 'id_taken',
-  });
-  await drain();
+  const outcomes = [];
+  for (const terms of [
+    { seat: 4n, row: 'F', meal: undefined },
+    { row: 'F', seat: 4n },
+    { row: 'F', seat: 5n },
+  ]) {
+    outcomes.push((await control.start({ id: 'a', terms })).outcome);
+    await drain();
+  }
 
-  expect(world.effects).toEqual(['hold']);
+  expect([outcomes, world.effects]).toEqual([['started', 'repeated', 'id_taken'], ['hold']]);
 });

@@ -41,7 +41,7 @@ test('the invariants hold under single faults and random schedules', () =>
     );
   }));
 
-test('goods that come back after three days are waited for, in one execution', async () => {
+test('goods that come back after three days are waited for, parked, and one more execution finishes', async () => {
   const slow = scenario(
     'slow',
     'compensated',
@@ -60,7 +60,7 @@ test('goods that come back after three days are waited for, in one execution', a
 
   await withFaults({ ...orders, scenarios: [slow], check }, (faults) => faults.discover('slow'));
 
-  expect(seen).toEqual({ epoch: 1, days: 3 });
+  expect(seen).toEqual({ epoch: 2, days: 3 });
 });
 
 test.each([
