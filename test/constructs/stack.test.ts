@@ -92,9 +92,11 @@ describe('roles', () => {
     expect(all('IAM::Role').flatMap(({ ManagedPolicyArns = [] }) => ManagedPolicyArns)).toEqual([]);
   });
 
-  test('a webhook endpoint, a saga's due entry and a finished erasure's request are the only items that any may delete', () => {
+  test('webhook endpoints, due entries and requests for erasure are the only items that any may delete', () => {
     const deleting = statements.filter((each) => actionsOf(each).includes('dynamodb:DeleteItem'));
-    const keys = deleting.flatMap(({ Condition }) => Condition['ForAllValues:StringLike']['dynamodb:LeadingKeys']);
+    const keys = deleting.flatMap(
+      ({ Condition }) => Condition['ForAllValues:StringLike']['dynamodb:LeadingKeys'],
+    );
 
     expect(new Set(keys)).toEqual(new Set(['endpoints#*', 'due#*', 'erasures*']));
   });

@@ -98,8 +98,10 @@ describe('with the default waits, and a bucket given by name', () => {
     ]);
   });
 
-  test("only the inbox's reader may read the bank's files", () => {
-    expect(policiesWith('files/inbound/*')).toEqual(['InboxsepaReader']);
+  test("only the inbox's reader may read the bank's files, and only the eraser may delete one", () => {
+    expect(policiesWith('files/inbound/*')).toEqual(['EraserHandler', 'InboxsepaReader']);
+    expect(policiesWith('s3:GetObject')).not.toContain('EraserHandler');
+    expect(policiesWith('s3:DeleteObject')).toEqual(['EraserHandler']);
   });
 
   test('uses that bucket, and names it in an output', () => {
