@@ -79,6 +79,10 @@ const PLAUSIBLE: KnownValues = {
   receiveCurrency: ['KES', 'KES', 'UGX', 'KWD'],
   amountsIn: ['KES', 'EUR'],
   BatchCancel: [{}],
+  NewBankMovement: [
+    { amount: eur('1'), reference: 'In' },
+    { amount: eur('1'), reference: 'Out' },
+  ],
   AnyBeneficiary: [WALLET],
   NewBatchRows: [{ rows: [{ beneficiary: WALLET, amount: '2000' }] }],
   NewRates: [{ rates: [{ from: 'EUR', to: 'KES', rate: '139.5' }] }],

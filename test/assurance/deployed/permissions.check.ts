@@ -16,6 +16,11 @@ const NEEDED_UNSEEN = [
   // construct cannot know which do.
   / dynamodb:PutItem TablesState (case|ref|due)#\*$/,
   / dynamodb:DeleteItem TablesState due#\*$/,
+  // Whatever may control a saga may wake or replay it, and a wake-up may call any task that waits.
+  / sqs:SendMessage TransferWakeUpsQueue$/,
+  /^TransferWakeUpsHandler lambda:InvokeFunction /,
+  // It acts only on a settlement that was written off, which test/faults/live plays without IAM.
+  /^SettlementWatchWatcher /,
   // For the loser of two sends at the same instant, which test/partners/sepa plays.
   /^TransferTasksPayout s3:AbortMultipartUpload \w+\/outbound\/pain001-\*$/,
 ];

@@ -126,8 +126,10 @@ export async function latePayments({ scripted }: World) {
     const id = await start('KWD');
     if (heldQuestion === 'recall') await refOf(id, 'payout').then(() => cancel(id));
     await eventually(() => release);
-    // A cancel under a key replays the saga, even if it is unwinding already.
-    await cancel(id);
+    // A sandbox action wakes the saga, which then recalls beside the call that is held.
+    await (heldQuestion === 'send'
+      ? cancel(id)
+      : post(`/v1/sandbox/transfers/${id}/actions`, { action: 'heal' }));
     await reaches(id, 'compensated');
     release!({ kind: 'done', ref: randomUUID() });
     await closeCase(id, 'paid_after_refund', 'write_off');

@@ -21,6 +21,8 @@ type Namer = (physicalId: string) => string;
 
 export function accessesOf(request: AwsRequest, nameOf: Namer): Access[] {
   if (request.service === 's3') return [s3Access(request, nameOf)];
+  const [, invoked] = /^\/2015-03-31\/functions\/([^/]+)\/invocations/.exec(request.path) ?? [];
+  if (invoked) return [{ action: 'lambda:InvokeFunction', resource: nameOf(decodeURIComponent(invoked)) }];
   const operation = request.target?.split('.').at(-1);
   const action = `${request.service}:${operation}`;
   const input = operation && JSON.parse(request.body);
@@ -88,6 +90,8 @@ const S3_ACTIONS = {
   'GET object': 's3:GetObject',
   'PUT object': 's3:PutObject',
   'GET list-type': 's3:ListBucket',
+  'GET versions': 's3:ListBucketVersions',
+  'DELETE versionId': 's3:DeleteObjectVersion',
   'POST uploads': 's3:PutObject',
   'PUT uploadId': 's3:PutObject',
   'POST uploadId': 's3:PutObject',
@@ -98,7 +102,9 @@ const S3_ACTIONS = {
 function s3Access({ method, path }: AwsRequest, nameOf: Namer): Access {
   const { pathname, searchParams } = new URL(path, 'http://s3');
   searchParams.delete('x-id');
-  const subject = ['list-type', 'uploads', 'uploadId'].find((name) => searchParams.has(name));
+  const subject = ['list-type', 'versions', 'versionId', 'uploads', 'uploadId'].find((name) =>
+    searchParams.has(name),
+  );
   const action = S3_ACTIONS[`${method} ${subject ?? (String(searchParams) || 'object')}`];
   if (!action) throw new Error(`Add ${method} ${path} to ${__filename}.`);
   const [bucket, ...key] = decodeURIComponent(pathname).split('/').filter(Boolean);
