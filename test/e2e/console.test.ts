@@ -127,7 +127,10 @@ function tests() {
     await open(`transfers?q=${encodeURIComponent(HOSTILE)}`);
     const row = page.locator('tr', { has: page.locator(`[href$="${id}"]`) });
     await row.waitFor();
-    expect([await row.locator('bdi').allTextContents(), await markup()]).toEqual([[HOSTILE, 'Lena Fischer', HOSTILE], 0]);
+    expect([await row.locator('bdi').allTextContents(), await markup()]).toEqual([
+      [HOSTILE, 'Lena Fischer', HOSTILE],
+      0,
+    ]);
 
     await row.getByRole('link').click();
     await headed(HOSTILE);

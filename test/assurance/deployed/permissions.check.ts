@@ -18,6 +18,7 @@ const NEEDED_UNSEEN = [
   / dynamodb:DeleteItem TablesState due#\*$/,
   // Whatever may control a saga may wake or replay it, and a wake-up may call any task that waits.
   / sqs:SendMessage TransferWakeUpsQueue$/,
+  /^InboxsepaReader states:StartExecution /,
   /^TransferWakeUpsHandler lambda:InvokeFunction /,
   // It acts only on a settlement that was written off, which test/faults/live plays without IAM.
   /^SettlementWatchWatcher /,

@@ -1,8 +1,10 @@
 // npm run test:upgrade: deploys the release to an emulator of its own, leaves transfers in flight, deploys the
 // working tree over it and finishes them. Then it runs the release's CLI, demo and examples on today's code.
+// With --express, that deploy also switches the workflow's type.
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { readStack, stackFile } from '../../../lib/cli/stack-file';
 import { startEmulator } from '../../../local/emulator';
 import { newStateFolder } from '../../../local/paths';
@@ -13,6 +15,7 @@ import { programsOf, useReleasedCli, useReleasedExamples } from './released-prog
 import { finishTransfers, leaveTransfers } from './transfers';
 
 runMain(async () => {
+  const { values: sandbox } = parseArgs({ options: { express: { type: 'boolean' } } });
   const stateFolder = newStateFolder('upgrade');
   const emulator = await startEmulator({ progress });
   try {
@@ -28,7 +31,7 @@ runMain(async () => {
     const left = await leaveTransfers(released);
 
     progress('Deploying the working tree over it');
-    const upgraded = await deployStack(target, { progress });
+    const upgraded = await deployStack(target, { progress, sandbox });
     assert.equal(upgraded.apiUrl, released.apiUrl);
     progress("Finishing the transfers, with the release's keys");
     await finishTransfers(released, left);
