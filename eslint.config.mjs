@@ -20,9 +20,10 @@ const layers = {
   treasury: [...base, 'controls', 'ledger', 'pricing'],
   transfer: belowTransfer,
   reconciliation: [...belowTransfer, 'transfer'],
+  books: [...belowTransfer, 'transfer', 'reconciliation'],
   batches: [...belowTransfer, 'transfer'],
   erasure: [...belowTransfer, 'transfer', 'batches'],
-  api: [...belowTransfer, 'transfer', 'batches', 'erasure', 'reconciliation', 'console'],
+  api: [...belowTransfer, 'transfer', 'batches', 'erasure', 'reconciliation', 'books', 'console'],
   console: ['money', 'controls'],
 };
 

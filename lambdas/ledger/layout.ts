@@ -1,5 +1,10 @@
 /** The partition-key prefixes of the ledger's items in the state table. IAM policies name them. */
-export const LEDGER_KEYS = { account: 'account#', totals: 'totals#', checkpoints: 'checkpoints' } as const;
+export const LEDGER_KEYS = {
+  account: 'account#',
+  totals: 'totals#',
+  checkpoints: 'checkpoints',
+  monthLock: 'month-lock',
+} as const;
 
 /** A trial balance makes one query for each. It may grow, but never shrink. */
 export const TOTALS_PARTITIONS = 64;

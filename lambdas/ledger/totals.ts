@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { isoTime } from '../store/clock';
 import type { Table } from '../store/table';
-import type { Write } from '../store/write';
+import type { Item, Write } from '../store/write';
 import { totalledAs } from './chart';
 import { type Entry, netBy } from './journal';
 import { LEDGER_KEYS, SHARDS_PER_PARTITION, TOTALS_PARTITIONS } from './layout';
@@ -24,4 +24,9 @@ export function totalsWrite(state: Table, entries: readonly Entry[], postedAt: n
     key,
     netBy(entries, ({ account }) => totalledAs(account)),
   );
+}
+
+/** Debits less credits of each account in an item of the totals. */
+export function netsIn({ pk, sk, v, ...nets }: Item): Map<string, bigint> {
+  return new Map(Object.entries(nets).map(([account, net]) => [account, BigInt(net as number | bigint)]));
 }

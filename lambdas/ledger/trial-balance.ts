@@ -3,9 +3,10 @@ import { formatAmount } from '../money/amount';
 import type { Store } from '../store/store';
 import type { Table } from '../store/table';
 import { IS_NEW, type Item, type Key } from '../store/write';
+import { backdatedSince } from './backdating';
 import { currencyOf } from './chart';
 import { LEDGER_KEYS, TOTALS_PARTITIONS } from './layout';
-import { dayOf } from './totals';
+import { dayOf, netsIn } from './totals';
 
 export interface TrialBalanceLine {
   readonly account: string;
@@ -14,14 +15,14 @@ export interface TrialBalanceLine {
   readonly balance: string;
 }
 
-/** Every account's balance in minor units at the end of the day in `sk`. */
+/** Every account's balance in minor units, of the journals posted by the end of the day in `sk`. */
 interface Checkpoint extends Key {
   readonly balances: Readonly<Record<string, string>>;
 }
 
 const DAY_MS = 86_400_000;
 // A write is stamped just before it is sent, and no Lambda lives this long.
-const CLOSING_DELAY_MS = 3_600_000;
+export const CLOSING_DELAY_MS = 3_600_000;
 const PARTITIONS_AT_ONCE = 32;
 const LAST_DAY = '9999-12-31';
 
@@ -32,9 +33,12 @@ export class TrialBalance {
     private readonly state: Table,
   ) {}
 
-  /** At the end of the UTC day `day` (`YYYY-MM-DD`), or now. */
+  /** At the end of the UTC day `day` (`YYYY-MM-DD`), or now. A journal counts from its effective day. */
   async asOf(day = LAST_DAY): Promise<TrialBalanceLine[]> {
     const balances = await this.fold(await this.latestCheckpoint(day), day);
+    const backdated = day === LAST_DAY ? [] : await backdatedSince(this.state, day);
+    for (const { postedOn, effectiveOn, nets } of backdated)
+      if (effectiveOn <= day && day < postedOn) addTo(balances, nets);
     return [...balances.keys()].sort().map((account) => ({
       account,
       currency: currencyOf(account),
@@ -79,11 +83,11 @@ export class TrialBalance {
         }),
       );
     });
-    for (const { pk, sk, v, ...nets } of (await Promise.all(partitions)).flat()) {
-      for (const [account, net] of Object.entries(nets)) {
-        balances.set(account, (balances.get(account) ?? 0n) + BigInt(net as number | bigint));
-      }
-    }
+    for (const item of (await Promise.all(partitions)).flat()) addTo(balances, netsIn(item));
     return balances;
   }
+}
+
+function addTo(balances: Map<string, bigint>, nets: ReadonlyMap<string, bigint>): void {
+  for (const [account, net] of nets) balances.set(account, (balances.get(account) ?? 0n) + net);
 }
