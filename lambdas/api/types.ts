@@ -12,6 +12,7 @@ import type * as keys from './schemas/keys';
 import type * as ledger from './schemas/ledger';
 import type * as market from './schemas/market';
 import type * as problem from './schemas/problem';
+import type * as reports from './schemas/reports';
 import type * as sandbox from './schemas/sandbox';
 import type * as statements from './schemas/statements';
 import type * as transfers from './schemas/transfers';
@@ -74,6 +75,13 @@ export type NewJournal = z.input<typeof ledger.NewJournal>;
 export type Journal = z.output<typeof ledger.Journal>;
 export type TrialBalance = z.output<typeof ledger.TrialBalance>;
 export type JournalFilters = z.input<z.ZodObject<typeof ledger.journalFilters>>;
+
+export type ReportPeriod = z.input<typeof reports.PeriodQuery>;
+export type BalancesReport = z.output<typeof reports.BalancesReport>;
+export type SafeguardingReport = z.output<typeof reports.SafeguardingReport>;
+export type ProfitReport = z.output<typeof reports.ProfitReport>;
+export type SummaryReport = z.output<typeof reports.SummaryReport>;
+export type DailyReport = z.output<typeof reports.DailyReport>;
 
 export type NewRates = z.input<typeof market.NewRates>;
 export type CorridorChange = z.input<typeof market.CorridorChange>;

@@ -11,3 +11,6 @@ export const TOTALS_PARTITIONS = 64;
 
 /** Transactions conflict by item, so more shards in each partition mean fewer conflicts and no more queries. */
 export const SHARDS_PER_PARTITION = 16;
+
+/** The group of totals that takes what belongs to no corridor, such as deposits and manual journals. */
+export const NO_CORRIDOR = 'other';

@@ -1,6 +1,7 @@
 import { getCountrySpecifications } from 'ibantools';
 import { isSupportedCountry } from 'libphonenumber-js/min';
 import { currencyOf, isPostable } from '../ledger/chart';
+import { NO_CORRIDOR } from '../ledger/layout';
 import { parseAmount } from '../money/amount';
 import { decimalsOf, MoneyError } from '../money/currency';
 import { beneficiaryTypeOf, beneficiaryTypeNames } from './beneficiary-types';
@@ -35,6 +36,7 @@ export function corridorErrorsOf(corridor: AnyCorridor, ownTypes?: BeneficiaryTy
       corridor.id === undefined || CORRIDOR_ID.test(corridor.id),
       'id must be 1 to 40 letters, digits, hyphens or underscores.',
     ],
+    [corridor.id !== NO_CORRIDOR, `id must not be "${NO_CORRIDOR}", which reports use for no corridor.`],
     [
       from !== to || (!corridor.settlement && corridor.spreadBasisPoints === 0 && !corridor.wholeUnits),
       'it exchanges nothing. Leave out settlement and wholeUnits, and set spreadBasisPoints to 0.',

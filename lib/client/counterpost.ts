@@ -1,6 +1,7 @@
 import type * as api from '../../lambdas/api/types';
 import { Batches } from './batches';
 import { Listing, type ReadOptions } from './listing';
+import { Reports } from './reports';
 import {
   type CallOptions,
   type ClientOptions,
@@ -17,10 +18,12 @@ import { waitFor, type WaitOptions } from './wait';
 export class Counterpost {
   readonly #transport: Transport;
   readonly batches: Batches;
+  readonly reports: Reports;
 
   constructor(options: ClientOptions) {
     this.#transport = new Transport(options);
     this.batches = new Batches(this.#transport);
+    this.reports = new Reports(this.#transport);
   }
 
   get url(): string {

@@ -11,6 +11,7 @@ import { keyRoutes } from './keys';
 import { ledgerRoutes } from './ledger';
 import { marketRoutes } from './market';
 import { quoteRoutes } from './quotes';
+import { reportRoutes } from './reports';
 import { sandboxRoutes } from './sandbox';
 import { statementRoutes } from './statements';
 import { transferRoutes } from './transfers';
@@ -28,6 +29,7 @@ export function routesFor(mode: Mode): Route[] {
     ...eventRoutes,
     ...webhookRoutes,
     ...ledgerRoutes,
+    ...reportRoutes,
     ...statementRoutes,
     ...marketRoutes,
     ...treasuryRoutes,

@@ -50,6 +50,7 @@ export async function otherRoutes() {
       `transfers/${id}/money`,
       `sandbox/transfers/${id}`,
     ],
+    ...['balances', 'safeguarding', 'profit', 'summary', 'daily'].map((name) => `reports/${name}`),
     ...['ledger/trial-balance', 'ledger/journals', `ledger/journals/${journal.id}`],
   ];
   for (const each of [...byEither, `quotes/${quote.id}`]) await get(`/v1/${each}`, clientKey);
