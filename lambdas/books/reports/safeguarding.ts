@@ -1,0 +1,69 @@
+import { chart, currencyOf } from '../../ledger/chart';
+import { formatMoney, type MoneyJson } from '../../money/amount';
+import { floatTest } from './funds';
+import {
+  type AccountAmount,
+  balancesAsOf,
+  byAccount,
+  currenciesOf,
+  inCurrency,
+  negated,
+  type Nets,
+  only,
+  type Reporting,
+  totalOf,
+  withoutZeros,
+} from './nets';
+
+export interface Subtotal {
+  readonly accounts: AccountAmount[];
+  readonly total: MoneyJson;
+}
+
+export interface Safeguarded {
+  readonly currency: string;
+  /** Customers' balances, and the money of their transfers under way. */
+  readonly owed: Subtotal;
+  readonly held: Subtotal;
+  /** Other assets, such as what a partner owes us. They are not counted as held. */
+  readonly notCounted: AccountAmount[];
+  /** Held less owed. */
+  readonly surplus: MoneyJson;
+  readonly isShort: boolean;
+}
+
+export interface SafeguardingReport {
+  readonly asOf: string | null;
+  readonly currencies: Safeguarded[];
+}
+
+/** Each currency stands alone: a surplus in one covers no shortfall in another. */
+export async function safeguardingReport(service: Reporting, asOf?: string): Promise<SafeguardingReport> {
+  const isFloat = floatTest(service.config);
+  const relevant = only(
+    withoutZeros(await balancesAsOf(service, asOf)),
+    (account) => isOwed(account) || account.startsWith('asset.'),
+  );
+  const currencies = currenciesOf(relevant).map((currency): Safeguarded => {
+    const own = inCurrency(relevant, currency);
+    const subtotal = (nets: Nets): Subtotal => ({
+      accounts: byAccount(nets),
+      total: formatMoney({ amountMinor: totalOf(nets), currency }),
+    });
+    const [owed, held] = [negated(only(own, isOwed)), only(own, isFloat)];
+    const surplusMinor = totalOf(held) - totalOf(owed);
+    return {
+      currency,
+      owed: subtotal(owed),
+      held: subtotal(held),
+      notCounted: byAccount(only(own, (account) => !isOwed(account) && !isFloat(account))),
+      surplus: formatMoney({ amountMinor: surplusMinor, currency }),
+      isShort: surplusMinor < 0n,
+    };
+  });
+  return { asOf: asOf ?? null, currencies };
+}
+
+function isOwed(account: string): boolean {
+  return [chart.customerControl, chart.inTransit].some((name) => name(currencyOf(account)) === account);
+}
