@@ -1,7 +1,7 @@
 import type { Currency } from '../money/currency';
 
 // An account's name is its type, its path and its currency, joined by dots.
-const ACCOUNT_NAME = /^(asset|liability|equity|revenue|expense)(\.[a-z0-9_]{1,40}){1,4}\.[A-Z]{3,4}$/;
+export const ACCOUNT_NAME = /^(asset|liability|equity|revenue|expense)(\.[a-z0-9_]{1,40}){1,4}\.[A-Z]{3,4}$/;
 const CUSTOMERS = 'liability.customer';
 
 const inCurrency =

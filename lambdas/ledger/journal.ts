@@ -18,6 +18,8 @@ export interface Journal {
   readonly reverses: string | null;
   readonly description: string;
   readonly actor: string;
+  /** The UTC day under which the books count it. @default the day of its posting */
+  readonly effectiveOn?: string;
   readonly entries: readonly Entry[];
 }
 

@@ -4,7 +4,14 @@ export const LEDGER_KEYS = {
   totals: 'totals#',
   checkpoints: 'checkpoints',
   monthLock: 'month-lock',
+  sealer: 'sealer',
 } as const;
+
+/** The partition-key prefix of the pointers in the journals table. No journal's id starts so. */
+export const POINTER_KEY = 'pointer#';
+
+/** A partition of an index takes 1,000 writes a second. It may grow, but never shrink. */
+export const DAY_INDEX_SHARDS = 16;
 
 /** A trial balance makes one query for each. It may grow, but never shrink. */
 export const TOTALS_PARTITIONS = 64;

@@ -5,7 +5,10 @@ import { inPartition, type Table } from '../store/table';
 import { IS_NEW, type Key, refusedAs, type Write } from '../store/write';
 import { balanceWrite } from './balance';
 import { currencyOf, customerOf } from './chart';
+import { indexed, isPointer, pointerTo } from './day-index';
 import { checkJournal, type Journal, netBy, reversalOf } from './journal';
+import { dayOfJournal } from './journal-day';
+import { type JournalFilter, JournalList } from './journal-list';
 import {
   fromJson,
   type JournalJson,
@@ -23,6 +26,8 @@ export interface PostingOptions {
   readonly sequence?: number;
   /** Refuse if the customer's account is frozen. */
   readonly mustBeActive?: boolean;
+  /** When the journal `<source>:reserve` was posted, if it was. Its source's journals of that day share its index entry. */
+  readonly leadPostedAt?: number;
 }
 
 export type PostOutcome =
@@ -46,15 +51,16 @@ export class Ledger {
   writes(journals: readonly Journal[], options: PostingOptions = {}): Write[] {
     if (journals.length === 0) return [];
     journals.forEach(checkJournal);
-    const { group = 'other', sequence = 0, mustBeActive = false } = options;
+    const { group = 'other', sequence = 0, mustBeActive = false, leadPostedAt } = options;
     const postedAt = this.store.clock.now();
     const entries = journals.flatMap((journal) => journal.entries);
-    const puts = journals.map((journal, index) =>
-      refusedAs(
-        ALREADY_POSTED,
-        this.journals.put(toStored(journal, postedAt, sequence * SEQUENCE_STRIDE + index), IS_NEW),
-      ),
+    const stored = journals.map((journal, index) =>
+      indexed(toStored(journal, postedAt, sequence * SEQUENCE_STRIDE + index), leadPostedAt),
     );
+    const puts = stored.map((journal) => refusedAs(ALREADY_POSTED, this.journals.put(journal, IS_NEW)));
+    const pointers = stored
+      .filter((journal) => dayOfJournal(journal) !== dayOfJournal(journal, 'posted'))
+      .map((journal) => this.journals.put(pointerTo(journal), IS_NEW));
     // A closed account takes no new money, but a refund must always land.
     const isOfTransfer = journals.some(({ transferId }) => transferId !== null);
     const balances = [...netBy(entries, ({ account }) => account)].flatMap(([account, net]) => {
@@ -71,6 +77,7 @@ export class Ledger {
     });
     return [
       ...puts,
+      ...pointers,
       ...balances,
       totalsWrite(this.state, entries, postedAt, group),
       ...this.alongside(journals),
@@ -87,7 +94,7 @@ export class Ledger {
   async get(id: string): Promise<JournalJson | undefined> {
     const key = journalKey(id);
     const stored = key.pk && key.sk ? await this.journals.get<StoredJournal>(key) : undefined;
-    return stored && toJson(stored);
+    return stored && !isPointer(stored) ? toJson(stored) : undefined;
   }
 
   /** The mirror of the journal as it was stored, never of one worked out again. */
@@ -124,20 +131,16 @@ export class Ledger {
     return keys.filter(({ sk }) => steps.includes(sk)).map(({ pk, sk }) => `${pk}:${sk}`);
   }
 
+  /**
+   * A filter reads only its days, oldest day first, from an index that may lag by a moment. Without one, or while
+   * the index lacks the first release's journals, it scans in no set order. A page may be short.
+   */
+  list(filter: JournalFilter, request: PageRequest): Promise<Page<JournalJson>> {
+    return new JournalList(this.state, this.journals, filter).page(request);
+  }
+
   /** Every journal posted on the UTC days `from` through `to`, in no set order. A page may be short. */
-  async scan(
-    { from, to }: { from?: string; to?: string },
-    { after, limit }: PageRequest,
-  ): Promise<Page<JournalJson>> {
-    const filter = {
-      expression: 'postedAt BETWEEN :from AND :to',
-      values: { ':from': from ?? '0', ':to': `${to ?? '9999-12-31'}T24` },
-    };
-    const page = await this.journals.scanPage<StoredJournal>({
-      after: after ? journalKey(after) : undefined,
-      limit,
-      filter,
-    });
-    return { items: page.items.map(toJson), next: page.next && `${page.next.pk}:${page.next.sk}` };
+  scan({ from, to }: { from?: string; to?: string }, request: PageRequest): Promise<Page<JournalJson>> {
+    return new JournalList(this.state, this.journals, { from, to, by: 'posted' }).fromScan(request);
   }
 }

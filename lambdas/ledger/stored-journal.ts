@@ -21,6 +21,9 @@ export interface StoredJournal extends Key, Omit<JournalJson, 'id'> {
   readonly sequence: number;
   readonly ownerKey?: string;
   readonly position?: string;
+  /** The first release wrote neither of these. See day-index.ts. */
+  readonly dayKey?: string;
+  readonly followsLead?: true;
 }
 
 export function journalKey(id: string): Key {
@@ -49,8 +52,18 @@ export function toStored(
 }
 
 export function toJson(stored: StoredJournal): JournalJson {
-  const { pk, sk, kind, transferId, reverses, description, actor, postedAt, entries } = stored;
-  return { id: `${pk}:${sk}`, kind, transferId, reverses, description, actor, postedAt, entries };
+  const { pk, sk, kind, transferId, reverses, description, actor, postedAt, effectiveOn, entries } = stored;
+  return {
+    id: `${pk}:${sk}`,
+    kind,
+    transferId,
+    reverses,
+    description,
+    actor,
+    postedAt,
+    ...(effectiveOn !== undefined && { effectiveOn }),
+    entries,
+  };
 }
 
 export function fromJson({ postedAt, entries, ...heading }: JournalJson): Journal {

@@ -31,7 +31,7 @@ const MOVED_BY_THE_BANK = /:(payout|payout:undo|deposit|withdrawal)$/;
 /** The other direction: opens a case for each journal in one page of the ledger that no statement has shown. */
 export async function reportUnseen(service: Service, request: UnseenRequest): Promise<Page<UnseenJournal>> {
   const { account, from, to, after } = request;
-  const page = await service.ledger.scan({ from, to }, { after, limit: JOURNALS_PER_PAGE });
+  const page = await service.ledger.list({ account, from, to }, { after, limit: JOURNALS_PER_PAGE });
   const journals = page.items.filter(({ id }) => MOVED_BY_THE_BANK.test(id));
   const holders = await matchesOf(
     service,

@@ -18,9 +18,10 @@ export interface IndexLayout {
 export const BY_STATUS: IndexLayout = { name: 'byStatus', partitionKey: 'statusKey', projects: ['tenant'] };
 export const BY_TENANT: IndexLayout = { name: 'byTenant', partitionKey: 'tenantKey', projects: [] };
 export const BY_OWNER: IndexLayout = { name: 'byOwner', partitionKey: 'ownerKey', projects: [] };
+export const BY_DAY: IndexLayout = { name: 'byDay', partitionKey: 'dayKey', projects: [] };
 
 export const STATE_INDEXES: readonly IndexLayout[] = [BY_STATUS, BY_TENANT, BY_OWNER];
-export const JOURNAL_INDEXES: readonly IndexLayout[] = [BY_OWNER];
+export const JOURNAL_INDEXES: readonly IndexLayout[] = [BY_OWNER, BY_DAY];
 
 /** The environment variables that name the tables. */
 export const TABLE_VARIABLES = {

@@ -1,8 +1,10 @@
+import { LEAD_STEP } from '../ledger/day-index';
 import type { Journal } from '../ledger/journal';
 import type { Ledger, PostingOptions } from '../ledger/ledger';
 import type { Adapters } from '../partners/adapters';
 import { SAGA_ACTOR } from '../saga/cases';
 import type { Undone, Writes } from '../saga/handlers';
+import { stepOf } from '../saga/record';
 import type { Sagas } from '../saga/sagas';
 import type { TransferConfig } from './definition';
 import { journalId } from './journals';
@@ -21,12 +23,14 @@ export interface Books {
 /** Posts the journals in the transaction of a saga's move. */
 export function posting(
   { ledger }: Books,
-  { terms }: Transfer,
+  { terms, record }: Transfer,
   journals: () => readonly Journal[] | Promise<readonly Journal[]>,
   options?: PostingOptions,
 ): Writes {
+  const lead = stepOf(record, LEAD_STEP);
+  const leadPostedAt = lead.outcome === 'done' ? lead.outcomeAt : undefined;
   return async ({ version }) =>
-    ledger.writes(await journals(), { ...options, group: terms.corridor, sequence: version });
+    ledger.writes(await journals(), { ...options, group: terms.corridor, sequence: version, leadPostedAt });
 }
 
 export function reversal(

@@ -116,7 +116,7 @@ export class Counterpost {
   readonly ledger = {
     trialBalance: (query?: { asOf?: string }, options?: ReadOptions): Promise<api.TrialBalance> =>
       this.get('/v1/ledger/trial-balance', { ...options, query }),
-    /** In no set order. */
+    /** With `from` or `to`, it reads only those days. Rely on no order. */
     journals: (query?: api.JournalFilters & api.Paging, options?: ReadOptions): Listing<api.Journal> =>
       this.list('/v1/ledger/journals', query, options),
     journal: (id: string, options?: ReadOptions): Promise<api.Journal> =>

@@ -1,5 +1,6 @@
 import { z } from '@hono/zod-openapi';
 import { assertInChart } from '../../controls/strict-chart';
+import { JOURNAL_CURSOR } from '../../ledger/journal-list';
 import { postManualJournal } from '../../ledger/manual';
 import type { JournalJson } from '../../ledger/stored-journal';
 import { TrialBalance } from '../../ledger/trial-balance';
@@ -30,14 +31,15 @@ export const ledgerRoutes: Route[] = [
   list({
     path: '/v1/ledger/journals',
     operationId: 'listJournals',
-    summary: 'List the journals of a range of UTC days, in no set order',
+    summary: 'List the journals of a range of UTC days, or of an account',
     access: 'operator:read',
     filters: schemas.journalFilters,
     item: schemas.Journal,
-    position: /^\w{1,100}:[!-~]{1,300}$/,
-    page({ service, query: { from, to } }, request) {
+    position: JOURNAL_CURSOR,
+    page({ service, query }, request) {
+      const { from, to } = query;
       if (from && to && from > to) throw invalidRequest([{ field: 'from', message: 'must not be after to' }]);
-      return service.ledger.scan({ from, to }, request);
+      return service.ledger.list(query, request);
     },
   }),
   route({

@@ -1,4 +1,5 @@
 import { z } from '@hono/zod-openapi';
+import { ACCOUNT_NAME } from '../../ledger/chart';
 import type { Entry } from '../../ledger/journal';
 import { Day, Decimal, Id, moneyFields, Note, positiveMoney, text, Time } from './fields';
 
@@ -33,7 +34,20 @@ export const NewJournal = z
   })
   .openapi('NewJournal', { description: 'Give either `entries` or `reverses`.' });
 
-export const journalFilters = { from: Day.optional(), to: Day.optional() };
+export const journalFilters = {
+  from: Day.optional(),
+  to: Day.optional(),
+  by: z
+    .enum(['effective', 'posted'])
+    .optional()
+    .describe('Which day `from` and `to` mean. By default the effective one, as in the trial balance.'),
+  account: z
+    .string()
+    .regex(ACCOUNT_NAME, { error: 'must be an account name such as asset.float.bank.EUR' })
+    .optional()
+    .describe('A ledger account, or a sum in the trial balance such as liability.customer.EUR.'),
+  kind: text(100).optional().describe('Such as deposit or manual.'),
+};
 
 export const Journal = z
   .object({
@@ -44,6 +58,7 @@ export const Journal = z
     description: z.string(),
     actor: z.string(),
     postedAt: Time,
+    effectiveOn: Day.optional().describe('The UTC day under which the books count it, if one was given.'),
     entries: z.array(
       z.object({ account: z.string(), direction: Direction, amount: Decimal, currency: z.string() }),
     ),

@@ -1,4 +1,5 @@
 import { z } from '@hono/zod-openapi';
+import { JOURNAL_CURSOR } from '../../ledger/journal-list';
 import { formatBankAmount, unitsOf } from '../../reconciliation/bank-amount';
 import {
   MAX_BATCH_LINES,
@@ -132,7 +133,7 @@ export const UnseenSearch = z
     to: Day.describe('The last UTC day that the imported statements cover.'),
     cursor: z
       .string()
-      .regex(/^\w{1,100}:[!-~]{1,300}$/, { error: 'must be the nextCursor of the page before' })
+      .regex(JOURNAL_CURSOR, { error: 'must be the nextCursor of the page before' })
       .optional(),
   })
   .refine(({ from, to }) => !from || from <= to, { path: ['from'], error: 'must not be after to' })
