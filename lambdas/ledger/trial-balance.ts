@@ -5,6 +5,7 @@ import type { Table } from '../store/table';
 import { IS_NEW, type Item, type Key } from '../store/write';
 import { backdatedSince } from './backdating';
 import { currencyOf } from './chart';
+import { foldDay } from './day-totals';
 import { LEDGER_KEYS, TOTALS_PARTITIONS } from './layout';
 import { dayOf, netsIn } from './totals';
 
@@ -57,6 +58,7 @@ export class TrialBalance {
     await this.store.commit(() => [
       this.state.put({ pk: LEDGER_KEYS.checkpoints, sk: day, balances }, IS_NEW),
     ]);
+    await foldDay(this.store, this.state, day);
   }
 
   private async latestCheckpoint(day: string): Promise<Checkpoint | undefined> {

@@ -7,6 +7,8 @@ export const load = {
   firstKey: () => require('./first-key') as typeof import('./first-key'),
   batchSend: () => require('./batches/send') as typeof import('./batches/send'),
   hledgerExport: () => require('./export/hledger') as typeof import('./export/hledger'),
+  mapping: () => require('./export/mapping') as typeof import('./export/mapping'),
+  summaryExport: () => require('./export/summary') as typeof import('./export/summary'),
   payroll: () => require('./payroll/import') as typeof import('./payroll/import'),
   statementFile: () =>
     require('../../lambdas/reconciliation/statement-file') as typeof import('../../lambdas/reconciliation/statement-file'),

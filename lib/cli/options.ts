@@ -21,6 +21,11 @@ export function day(text: string): string {
   throw new InvalidArgumentError('Give a UTC day such as 2026-01-31.');
 }
 
+export function month(text: string): string {
+  if (/^\d{4}-(0[1-9]|1[0-2])$/.test(text)) return text;
+  throw new InvalidArgumentError('Give a month such as 2026-01.');
+}
+
 /** For a flag that is repeated, each time as `key=value`. */
 export function keyValuePairs(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, key, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];

@@ -7,6 +7,7 @@ import { addCases } from './commands/cases';
 import { addControls } from './commands/controls';
 import { addKeys } from './commands/keys';
 import { addMarket } from './commands/market';
+import { addReports } from './commands/reports';
 import { addStatements } from './commands/statements';
 import { addTransfers } from './commands/transfers';
 import { addTreasury } from './commands/treasury';
@@ -71,6 +72,7 @@ export function program(context: Context, addLocal: AddCommands): Command {
     addTreasury,
     addStatements,
     addBooks,
+    addReports,
   ])
     add(root, context);
   return root;

@@ -1,7 +1,7 @@
 import { balancesReport } from '../../books/reports/balances';
 import { dailyReport } from '../../books/reports/daily';
 import type { Reporting } from '../../books/reports/nets';
-import { lengthOf, MAX_PERIOD_DAYS, type Period } from '../../books/reports/period';
+import { lengthOf, MAX_PERIOD_DAYS, type Period } from '../../ledger/period';
 import { profitReport } from '../../books/reports/profit';
 import { safeguardingReport } from '../../books/reports/safeguarding';
 import { summaryReport } from '../../books/reports/summary';

@@ -13,7 +13,7 @@ import {
   sumOf,
   withoutZeros,
 } from './nets';
-import type { Period } from './period';
+import type { Period } from '../../ledger/period';
 
 const ACCOUNT_OF_KIND = {
   fees: chart.corridorFee,

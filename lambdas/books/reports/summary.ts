@@ -3,7 +3,7 @@ import { totalsByDay } from '../../ledger/day-totals';
 import type { EntryJson } from '../../ledger/stored-journal';
 import { formatAmount } from '../../money/amount';
 import { asEntries, balancesAsOf, type Reporting, sumOf, withoutZeros } from './nets';
-import { dayBefore, daysOf, type Period } from './period';
+import { dayBefore, daysOf, type Period } from '../../ledger/period';
 
 /** Debits are positive. */
 export interface AccountMovement {

@@ -36,6 +36,6 @@ export function* csvOf(journals: readonly Journal[]): Generator<string> {
 }
 
 /** A spreadsheet set to split at semicolons starts a cell after each, whatever the quotes say. */
-function asText(text: string): string {
+export function asText(text: string): string {
   return oneLine(text).replace(/;(?=[ "]*[=+\-@])/g, ";'");
 }

@@ -14,6 +14,8 @@ export interface Layout {
   readonly columns: Readonly<Record<string, readonly string[]>>;
   /** A file needs one column out of each list. */
   readonly required: readonly (readonly string[])[];
+  /** What the rows are, for messages. @default 'payments' */
+  readonly lists?: string;
 }
 
 /** What the user said about the file. */
@@ -66,8 +68,9 @@ export function findHeader(rows: readonly GridRow[], layout: Layout, choices: Co
   const needs = `The header row needs ${layout.required.map((names) => names.join(' or ')).join(', ')}.`;
   const remedy = (column: string): string => `Name another heading with --column '${column}=Heading'.`;
   const row = headerAmong(rows, layout, choices);
+  const first = layout.required[0]?.[0] ?? '';
   if (!row)
-    throw unreadable(`No header row is in the first ${MAX_TITLE_ROWS} lines. ${needs} ${remedy('name')}`);
+    throw unreadable(`No header row is in the first ${MAX_TITLE_ROWS} lines. ${needs} ${remedy(first)}`);
   if (row.cells.length > MAX_COLUMNS) throw tooManyColumns(row.line);
   const places = placesIn(row, layout, choices);
   const missing = layout.required.filter((names) => !names.some((name) => places.has(name)));

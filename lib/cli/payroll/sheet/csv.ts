@@ -62,7 +62,7 @@ function filledLines(text: string): Line[] {
       continue;
     }
     if (filledTo - start > MAX_LINE_LENGTH)
-      throw unreadable(`Line ${line} is longer than ${MAX_LINE_LENGTH} characters. Is this a payroll file?`);
+      throw unreadable(`Line ${line} is longer than ${MAX_LINE_LENGTH} characters. Is this the right file?`);
     if (filledTo > start && lines.push({ line, text: text.slice(start, filledTo) }) > MAX_LINES)
       throw tooManyRows();
     // CR CR LF is a Windows line end that was converted twice.

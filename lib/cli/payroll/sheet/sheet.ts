@@ -54,17 +54,27 @@ export async function readSheet(
   layout: Layout,
   options: SheetOptions,
 ): Promise<Sheet> {
-  const bytes = readFileSync(inputFile(context, file, MAX_MEGABYTES));
-  const startsWith = (mark: Buffer): boolean => bytes.subarray(0, mark.length).equals(mark);
-  if (startsWith(COMPOUND_FILE))
-    throw unreadable('The file is an old .xls workbook, or has a password. Save it as .xlsx, with none.');
-  const { header, rows } = startsWith(ZIP)
-    ? tableIn(await readWorkbook(bytes), layout, options)
-    : readCsv(bytes, (candidates) => findHeader(candidates, layout, options));
+  const { header, rows } = await readTable(context, file, layout, options);
   const sheet = sheetOf(header, rows, options);
   const unread = sheet.unread.map(({ heading }) => heading).filter(Boolean);
   if (unread.length > 0) context.note(`warning: these columns are not read: ${unread.join(', ')}`);
   return sheet;
+}
+
+/** The header and the rows around it, in a CSV file or a workbook. */
+export async function readTable(
+  context: Context,
+  file: string,
+  layout: Layout,
+  options: SheetOptions,
+): Promise<{ header: Header; rows: GridRow[] }> {
+  const bytes = readFileSync(inputFile(context, file, MAX_MEGABYTES));
+  const startsWith = (mark: Buffer): boolean => bytes.subarray(0, mark.length).equals(mark);
+  if (startsWith(COMPOUND_FILE))
+    throw unreadable('The file is an old .xls workbook, or has a password. Save it as .xlsx, with none.');
+  return startsWith(ZIP)
+    ? tableIn(await readWorkbook(bytes), layout, options)
+    : readCsv(bytes, (candidates) => findHeader(candidates, layout, options));
 }
 
 function tableIn(
@@ -80,7 +90,9 @@ function tableIn(
       : name.toLowerCase() === wanted.toLowerCase(),
   );
   if (names.length > 1)
-    throw unreadable(`The sheets ${names.map(quoted).join(', ')} each list payments. Name one with --sheet.`);
+    throw unreadable(
+      `The sheets ${names.map(quoted).join(', ')} each list ${layout.lists ?? 'payments'}. Name one with --sheet.`,
+    );
   if (wanted !== undefined && names.length === 0)
     throw unreadable(
       `No sheet is called ${quoted(wanted)}. There are ${[...sheets.keys()].map(quoted).join(', ')}.`,

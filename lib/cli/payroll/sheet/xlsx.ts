@@ -13,7 +13,7 @@ const MAX_TAGS = 700_000;
 const MAX_PARTS = 1_000;
 const TAG_START = 0x3c;
 const SPREADSHEET_DIGITS = 15;
-const REMEDY = 'Copy the payments to a new workbook, or save them as "CSV UTF-8".';
+const REMEDY = 'Copy the rows to a new workbook, or save them as "CSV UTF-8".';
 
 /** The sheets that a person who opens the workbook sees, each with its cells as they are shown. */
 export async function readWorkbook(bytes: Buffer): Promise<Map<string, GridRow[]>> {

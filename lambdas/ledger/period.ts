@@ -1,4 +1,4 @@
-import { dayOf } from '../../ledger/totals';
+import { dayOf } from './totals';
 
 /** UTC days, both included. */
 export interface Period {

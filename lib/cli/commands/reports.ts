@@ -1,0 +1,131 @@
+import type { Command } from 'commander';
+import type { DailyReport, ProfitReport, ReportPeriod, SafeguardingReport } from '../../client';
+import type { Context } from '../context';
+import { EXIT, usageError } from '../errors';
+import { load } from '../lazy';
+import { day, examples, keyValuePairs, month } from '../options';
+import { table } from '../text';
+
+interface PeriodOptions extends ReportPeriod {
+  readonly month?: string;
+}
+
+interface SummaryOptions extends PeriodOptions {
+  readonly map?: string;
+  readonly daily?: boolean;
+  readonly column?: Record<string, string>;
+  readonly sheet?: string;
+}
+
+export function addReports(root: Command, context: Context): void {
+  const reports = root.command('reports').description('safeguarding, profit and summaries, from the totals');
+
+  reports
+    .command('safeguarding')
+    .summary('compare what customers are owed with the funds held')
+    .description('Compare what customers are owed with the funds held. Exits 1 if any currency is short.')
+    .option('--as-of <day>', 'at the end of this UTC day (default: now)', day)
+    .action(async (query: { asOf?: string }) => {
+      const report = await context.client('operator').reports.safeguarding(query);
+      context.result(report, () => safeguardingLines(report));
+      if (report.currencies.some(({ isShort }) => isShort)) context.exitCode = EXIT.failed;
+    });
+
+  withPeriod(reports.command('profit'))
+    .description("show each corridor's volume, income and costs, each in its own currency")
+    .action(async (options: PeriodOptions) => {
+      const period = periodOf(options);
+      const report = await context.client('operator').reports.profit(period);
+      context.result(report, () => profitLines(report));
+    });
+
+  withPeriod(reports.command('daily'))
+    .description("show each day's volume and closing floats")
+    .action(async (options: PeriodOptions) => {
+      const period = periodOf(options);
+      const report = await context.client('operator').reports.daily(period);
+      context.result(report, () => dailyLines(report));
+    });
+
+  withPeriod(reports.command('summary'))
+    .description('write a net journal in each currency, as CSV for your own books')
+    .option('--map <file>', 'CSV or .xlsx with the columns account and code, and perhaps name and currency')
+    .option('--daily', 'a journal for each day, in place of one for the period')
+    .option(
+      '--column <column=heading>',
+      "take a column of the map from another heading, as in 'code=Konto'",
+      keyValuePairs,
+    )
+    .option('--sheet <name>', 'the sheet that holds the map, where a workbook has several')
+    .addHelpText('after', examples('reports summary --month 2026-11 --map accounts.csv > november.csv'))
+    .action((options: SummaryOptions) => writeSummary(context, options));
+}
+
+function withPeriod(command: Command): Command {
+  return command
+    .option('--month <month>', 'a whole month, such as 2026-11', month)
+    .option('--from <day>', "the first UTC day (default: the first of the last day's month)", day)
+    .option('--to <day>', 'the last UTC day (default: today)', day);
+}
+
+function periodOf({ month, from, to }: PeriodOptions): ReportPeriod {
+  if (month && (from ?? to)) throw usageError('Give either --month, or --from and --to.');
+  if (from && to && from > to) throw usageError(`--from ${from} is after --to ${to}.`);
+  if (!month) return { from, to };
+  const last = new Date(`${month}-01`);
+  last.setUTCMonth(last.getUTCMonth() + 1, 0);
+  return { from: `${month}-01`, to: last.toISOString().slice(0, 10) };
+}
+
+async function writeSummary(context: Context, options: SummaryOptions): Promise<void> {
+  const { map, daily, column, sheet } = options;
+  const period = periodOf(options);
+  const mapping =
+    map === undefined ? undefined : await load.mapping().readMapping(context, map, { column, sheet });
+  const report = await context.client('operator').reports.summary(period);
+  const known = report.accounts.map(({ account }) => account);
+  for (const { line, account } of mapping ? load.mapping().strayRules(mapping, known) : [])
+    context.note(`warning: line ${line} of ${map} maps ${account}, which is not in the books. Is it a typo?`);
+  const { summaryCsv, summaryRows } = load.summaryExport();
+  if (context.json) context.result({ ...report, rows: summaryRows(report, { mapping, daily }) }, () => []);
+  else context.host.stdout.write(summaryCsv(report, { mapping, daily }));
+}
+
+function safeguardingLines({ currencies }: SafeguardingReport): string[] {
+  if (currencies.length === 0) return ['Nothing is owed or held.'];
+  const rows = currencies.map(({ currency, owed, held, surplus, isShort }) => [
+    currency,
+    owed.total.amount,
+    held.total.amount,
+    surplus.amount,
+    isShort ? 'short' : '',
+  ]);
+  const others = currencies.flatMap(({ notCounted }) => notCounted);
+  return [
+    ...table(['CURRENCY', 'OWED', 'HELD', 'SURPLUS', ''], rows, ['OWED', 'HELD', 'SURPLUS']),
+    ...others.map(({ account, amount }) => `Not counted as held: ${account} ${amount}`),
+  ];
+}
+
+function profitLines({ from, to, corridors, total }: ProfitReport): string[] {
+  if (corridors.length === 0) return [`Nothing was sent, earned or spent from ${from} to ${to}.`];
+  const rows = [...corridors, { corridor: 'total', ...total }].flatMap(({ corridor, volume, lines, net }) =>
+    [
+      ...volume.map((money) => ({ figure: 'volume', ...money })),
+      ...lines.map((line) => ({ figure: line.kind === 'other' ? line.account : line.kind, ...line })),
+      ...net.map((money) => ({ figure: 'net', ...money })),
+    ].map(({ figure, amount, currency }) => [corridor, figure, amount, currency]),
+  );
+  return [
+    `From ${from} to ${to}. Costs are negative.`,
+    ...table(['CORRIDOR', 'FIGURE', 'AMOUNT', 'CURRENCY'], rows, ['AMOUNT']),
+  ];
+}
+
+function dailyLines({ days }: DailyReport): string[] {
+  const rows = days.flatMap(({ day, volume, floats }) => [
+    ...volume.map(({ amount, currency }) => [day, 'volume', amount, currency]),
+    ...floats.map(({ account, amount, currency }) => [day, account, amount, currency]),
+  ]);
+  return table(['DAY', 'FIGURE', 'AMOUNT', 'CURRENCY'], rows, ['AMOUNT']);
+}
