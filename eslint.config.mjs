@@ -20,10 +20,11 @@ const layers = {
   treasury: [...base, 'controls', 'ledger', 'pricing'],
   transfer: belowTransfer,
   reconciliation: [...belowTransfer, 'transfer'],
-  books: [...belowTransfer, 'transfer', 'reconciliation'],
+  balances: [...belowTransfer, 'transfer', 'reconciliation'],
+  books: [...belowTransfer, 'transfer', 'reconciliation', 'balances'],
   batches: [...belowTransfer, 'transfer'],
   erasure: [...belowTransfer, 'transfer', 'batches'],
-  api: [...belowTransfer, 'transfer', 'batches', 'erasure', 'reconciliation', 'books', 'console'],
+  api: [...belowTransfer, 'transfer', 'batches', 'erasure', 'reconciliation', 'balances', 'books', 'console'],
   console: ['money', 'controls'],
 };
 

@@ -2,6 +2,7 @@
 import type { z } from '@hono/zod-openapi';
 import type { AnyBeneficiary } from '../partners/parties';
 import type * as accounts from './schemas/accounts';
+import type * as balances from './schemas/balances';
 import type * as batches from './schemas/batches';
 import type * as cases from './schemas/cases';
 import type * as dryRun from './schemas/dry-run';
@@ -124,6 +125,13 @@ export type LimitsChange = z.input<typeof treasury.LimitsChange>;
 export type AccountLimits = z.output<typeof treasury.AccountLimits>;
 export type Float = z.output<typeof treasury.Float>;
 export type Breaker = z.output<typeof treasury.Breaker>;
+
+export type FloatStanding = z.output<typeof balances.FloatStanding>;
+export type Reconciliation = z.output<typeof balances.Reconciliation>;
+export type NewReconciliationRun = z.input<typeof balances.NewReconciliationRun>;
+export type ReconciliationRun = z.output<typeof balances.ReconciliationRun>;
+export type NewStatementBalances = z.input<typeof balances.NewStatementBalances>;
+export type StatementBalance = z.output<typeof balances.StatementBalance>;
 
 export type NewBatch = z.input<typeof batches.NewBatch>;
 export type NewBatchRow = With<z.input<typeof batches.NewBatchRow>, { beneficiary: AnyBeneficiary }>;

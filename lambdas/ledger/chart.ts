@@ -25,6 +25,7 @@ export const chart = {
   fxSpread: inCurrency('revenue.fee.fx_spread'),
   networkFee: inCurrency('expense.network_fee'),
   returnShortfall: inCurrency('expense.return_shortfall'),
+  railFee: inCurrency('expense.rail_fee'),
   bankCharge: inCurrency('expense.bank_charge'),
   /** What the bank took by mistake, until it gives it back. */
   bankReceivable: inCurrency('asset.receivable.bank'),

@@ -20,3 +20,13 @@ export interface PartnerTiming {
 
 /** The environment variable that holds `{[partner]: {[resource]: value}}` as JSON. */
 export const PARTNER_RESOURCES_VARIABLE = 'COUNTERPOST_PARTNER_RESOURCES';
+
+/** Where a float's money really is. */
+export interface OutsideSources {
+  readonly bankAccounts: readonly string[];
+  /** Those whose adapters report a balance. */
+  readonly partners: readonly string[];
+}
+
+/** By ledger account. A float that is not here has no outside balance. */
+export type OutsideBalances = Readonly<Record<string, OutsideSources>>;

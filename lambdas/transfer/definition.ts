@@ -1,5 +1,5 @@
 import type { Controls } from '../controls/definition';
-import type { PartnerTiming } from '../partners/definition';
+import type { OutsideBalances, PartnerTiming } from '../partners/definition';
 import type { AnyCorridor, BeneficiaryTypes } from '../pricing/definition';
 import type { RetryPolicy, SagaDefinition, Wait } from '../saga/definition';
 import { TRANSFER_STEPS } from './steps';
@@ -34,6 +34,7 @@ export interface TransferConfig {
   readonly defaultRates: Readonly<Record<string, string>>;
   /** The ledger accounts of each bank account that the stack knows, by IBAN. */
   readonly bankAccounts?: Readonly<Record<string, readonly string[]>>;
+  readonly outsideBalances?: OutsideBalances;
 }
 
 export function transferSaga(

@@ -1,6 +1,7 @@
 import type * as api from '../../lambdas/api/types';
 import { Batches } from './batches';
 import { Listing, type ReadOptions } from './listing';
+import { Reconciliations } from './reconciliations';
 import { Reports } from './reports';
 import {
   type CallOptions,
@@ -18,11 +19,13 @@ import { waitFor, type WaitOptions } from './wait';
 export class Counterpost {
   readonly #transport: Transport;
   readonly batches: Batches;
+  readonly reconciliations: Reconciliations;
   readonly reports: Reports;
 
   constructor(options: ClientOptions) {
     this.#transport = new Transport(options);
     this.batches = new Batches(this.#transport);
+    this.reconciliations = new Reconciliations(this.#transport);
     this.reports = new Reports(this.#transport);
   }
 
@@ -165,6 +168,13 @@ export class Counterpost {
       this.send('PUT', '/v1/statements', statement, options),
     reconcile: (id: string, lines: api.StatementLines, options?: ReadOptions): Promise<api.LineResults> =>
       this.send('PUT', route`/v1/statements/${id}/lines`, lines, options),
+    /** After its lines: holds the statement's balances against the ledger. */
+    balance: (
+      id: string,
+      balances: api.NewStatementBalances,
+      options?: ReadOptions,
+    ): Promise<api.StatementBalance> =>
+      this.send('PUT', route`/v1/statements/${id}/balances`, balances, options),
     reportUnseen: (search: api.UnseenSearch, options?: ReadOptions): Promise<api.Page<api.UnseenJournal>> =>
       this.send('PUT', '/v1/unseen-journals', search, options),
   };

@@ -1,6 +1,7 @@
 import type { Mode } from '../../transfer/definition';
 import type { Route } from '../route';
 import { accountRoutes } from './accounts';
+import { balanceRoutes } from './balances';
 import { batchRoutes } from './batches';
 import { callbackRoutes } from './callbacks';
 import { caseRoutes } from './cases';
@@ -31,6 +32,7 @@ export function routesFor(mode: Mode): Route[] {
     ...ledgerRoutes,
     ...reportRoutes,
     ...statementRoutes,
+    ...balanceRoutes,
     ...marketRoutes,
     ...treasuryRoutes,
     ...keyRoutes,

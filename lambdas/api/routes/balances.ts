@@ -1,0 +1,33 @@
+import { listFloatStandings, listReconciliations } from '../../balances/records';
+import { addDays } from '../../ledger/journal-day';
+import { list, pageOf } from '../list';
+import { route, type Route } from '../route';
+import * as schemas from '../schemas/balances';
+import { Day } from '../schemas/fields';
+
+export const balanceRoutes: Route[] = [
+  route({
+    method: 'get',
+    path: '/v1/reconciliations',
+    operationId: 'listFloatStandings',
+    summary: 'List the floats that have an outside balance, each with its latest reconciliation',
+    access: 'operator:read',
+    response: pageOf(schemas.FloatStanding),
+    handle: async ({ service }) => ({ data: await listFloatStandings(service), nextCursor: null }),
+  }),
+  list({
+    path: '/v1/reconciliations/{account}',
+    operationId: 'listReconciliations',
+    summary: "List a float's reconciliations, one for each UTC day, newest first",
+    access: 'operator:read',
+    filters: { from: Day.optional(), to: Day.optional() },
+    item: schemas.Reconciliation,
+    position: /^2\d{3}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])$/,
+    async page({ service, params, query: { from, to } }, { after, limit }) {
+      const last = after ? addDays(after, -1) : to;
+      if (from && last && from > last) return { items: [] };
+      const items = await listReconciliations(service, params.account, { from, to: last, limit });
+      return { items, next: items.length === limit ? items.at(-1)?.day : undefined };
+    },
+  }),
+];
