@@ -1,4 +1,4 @@
-import { dayOf } from './totals';
+import { addDays } from './journal-day';
 
 /** UTC days, both included. */
 export interface Period {
@@ -11,7 +11,7 @@ export const MAX_PERIOD_DAYS = 366;
 const DAY_MS = 86_400_000;
 
 export function dayBefore(day: string): string {
-  return dayOf(Date.parse(day) - DAY_MS);
+  return addDays(day, -1);
 }
 
 export function lengthOf({ from, to }: Period): number {
@@ -19,5 +19,5 @@ export function lengthOf({ from, to }: Period): number {
 }
 
 export function daysOf(period: Period): string[] {
-  return Array.from({ length: lengthOf(period) }, (_, at) => dayOf(Date.parse(period.from) + at * DAY_MS));
+  return Array.from({ length: lengthOf(period) }, (_, at) => addDays(period.from, at));
 }
