@@ -3,7 +3,7 @@
 import type { Table } from '../store/table';
 import type { Item, Key, Write } from '../store/write';
 import { totalledAs } from './chart';
-import { type Entry, InvalidJournal, netBy } from './journal';
+import { InvalidJournal, type Journal, netBy } from './journal';
 import { LEDGER_KEYS } from './layout';
 import { whileOpenWrite } from './month-lock';
 import { dayOf, netsIn } from './totals';
@@ -17,17 +17,12 @@ export interface Backdated {
   readonly nets: ReadonlyMap<string, bigint>;
 }
 
-interface Dated {
-  readonly effectiveOn?: string | null;
-  readonly entries: readonly Entry[];
-}
-
 const PARTITION = `${LEDGER_KEYS.totals}backdated`;
 
 /** Nothing, unless a journal takes effect before the day of its posting. Refuses with `month_locked`. */
 export function backdatingWrites(
   state: Table,
-  journals: readonly Dated[],
+  journals: readonly Journal[],
   postedAt: number,
   group: string,
 ): Write[] {

@@ -3,6 +3,7 @@ import { listPage, type Page, type PageRequest } from '../store/listing';
 import type { Store } from '../store/store';
 import { inPartition, type Table } from '../store/table';
 import { IS_NEW, type Key, refusedAs, type Write } from '../store/write';
+import { backdatingWrites } from './backdating';
 import { balanceWrite } from './balance';
 import { currencyOf, customerOf } from './chart';
 import { indexed, isPointer, pointerTo } from './day-index';
@@ -78,6 +79,7 @@ export class Ledger {
     return [
       ...puts,
       ...pointers,
+      ...backdatingWrites(this.state, journals, postedAt, group),
       ...balances,
       totalsWrite(this.state, entries, postedAt, group),
       ...this.alongside(journals),

@@ -2,12 +2,21 @@ import { newId } from '../store/ids';
 import { type Claim, commitRequest, Refusal } from '../store/request';
 import type { Store } from '../store/store';
 import { buildJournal, type Entry, InvalidJournal, type Journal, reversalOf } from './journal';
+import { addDays, dayOfJournal } from './journal-day';
 import { ALREADY_POSTED, type Ledger } from './ledger';
+import { MONTH_LOCKED } from './month-lock';
 import { fromJson } from './stored-journal';
+import { dayOf } from './totals';
 
-export type ManualJournal = { readonly note: string; readonly actor: string } & (
-  { readonly entries: readonly Entry[] } | { readonly reverses: string }
-);
+export type ManualJournal = {
+  readonly note: string;
+  readonly actor: string;
+  /** The UTC day that it counts from. @default the day on which it is posted */
+  readonly effectiveOn?: string;
+} & ({ readonly entries: readonly Entry[] } | { readonly reverses: string });
+
+/** A mistyped year always reaches further, and until the first close no lock would stop it. */
+const MAX_DAYS_BACK = 364;
 
 export const BALANCE_REFUSALS = {
   insufficient_funds: (): Refusal =>
@@ -32,7 +41,10 @@ export async function postManualJournal(
   request: ManualJournal,
   claim?: Claim,
 ): Promise<string> {
-  const journal = 'reverses' in request ? await manualReversal(ledger, request) : manualJournal(request);
+  const { effectiveOn } = request;
+  if (effectiveOn) checkEffectiveDay(effectiveOn, dayOf(store.clock.now()));
+  const undated = 'reverses' in request ? await manualReversal(ledger, request) : manualJournal(request);
+  const journal = { ...undated, ...(effectiveOn && { effectiveOn }) };
   await commitRequest(store, {
     resultId: journal.id,
     claim,
@@ -41,9 +53,25 @@ export async function postManualJournal(
       ...BALANCE_REFUSALS,
       [ALREADY_POSTED]: () =>
         new Refusal('conflict', 'already_reversed', `That journal was reversed by ${journal.id}.`),
+      [MONTH_LOCKED]: () =>
+        new Refusal(
+          'conflict',
+          MONTH_LOCKED,
+          `${effectiveOn} is in a closed month. Give a day in an open month, or none to book it today.`,
+          'effectiveOn',
+        ),
     },
   });
   return journal.id;
+}
+
+function checkEffectiveDay(day: string, today: string): void {
+  if (day > today) throw badDay(`${day} is in the future: today is ${today} in UTC. Post it on that day.`);
+  if (day < addDays(today, -MAX_DAYS_BACK)) throw badDay(`${day} is a year or more ago. Check the year.`);
+}
+
+function badDay(message: string): Refusal {
+  return new Refusal('impossible', 'invalid_effective_day', message, 'effectiveOn');
 }
 
 function manualJournal({ entries, note, actor }: Extract<ManualJournal, { entries: unknown }>): Journal {
@@ -84,5 +112,8 @@ async function manualReversal(
       'reverses',
     );
   }
+  const originalDay = dayOfJournal(original);
+  if (request.effectiveOn && request.effectiveOn < originalDay)
+    throw badDay(`The journal counts from ${originalDay}, so give that day or a later one for its reversal.`);
   return reversalOf(fromJson(original), request.actor, request.note);
 }

@@ -4,6 +4,7 @@ import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
 import { ACCOUNT_KEYS, LIMIT_KEYS } from '../../lambdas/accounts/layout';
 import { API_KEYS } from '../../lambdas/api/layout';
+import { CLOSE_KEY } from '../../lambdas/books/layout';
 import { CONTROL_KEYS } from '../../lambdas/controls/layout';
 import { ERASURE_QUEUE } from '../../lambdas/erasure/layout';
 import { EVENT_KEYS } from '../../lambdas/events/layout';
@@ -68,6 +69,7 @@ export class Api extends Construct {
     const ownKeys = [
       ...Object.values(API_KEYS),
       ...Object.values(ACCOUNT_KEYS),
+      CLOSE_KEY,
       CONTROL_KEYS.approval,
       CONTROL_KEYS.audit,
       ERASURE_QUEUE,
@@ -82,7 +84,14 @@ export class Api extends Construct {
       tables.state,
       lambda,
       ['UpdateItem'],
-      [API_KEYS.key, ACCOUNT_KEYS.deposits, LIMIT_KEYS.tenantRate, TREASURY_KEYS.float, BREAKER_KEY],
+      [
+        API_KEYS.key,
+        ACCOUNT_KEYS.deposits,
+        LIMIT_KEYS.tenantRate,
+        TREASURY_KEYS.float,
+        BREAKER_KEY,
+        LEDGER_KEYS.monthLock,
+      ],
     );
     if (config.controls) grantItems(tables.state, lambda, ['UpdateItem'], [CONTROL_KEYS.dailyTotal]);
     grantItems(tables.journals, lambda, ['GetItem', 'BatchGetItem', 'Query', 'Scan']);

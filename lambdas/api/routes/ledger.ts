@@ -1,11 +1,11 @@
 import { z } from '@hono/zod-openapi';
 import { assertInChart } from '../../controls/strict-chart';
 import { JOURNAL_CURSOR } from '../../ledger/journal-list';
-import { postManualJournal } from '../../ledger/manual';
+import { type ManualJournal, postManualJournal } from '../../ledger/manual';
 import type { JournalJson } from '../../ledger/stored-journal';
 import { TrialBalance } from '../../ledger/trial-balance';
-import { Refusal } from '../../store/request';
-import { dryRun } from '../../transfer/dry-run';
+import { type Claim, Refusal } from '../../store/request';
+import { type DryRun, dryRun } from '../../transfer/dry-run';
 import type { Service } from '../../transfer/service';
 import { list } from '../list';
 import { invalidRequest } from '../problem';
@@ -60,23 +60,29 @@ export const ledgerRoutes: Route[] = [
     body: schemas.NewJournal,
     status: 201,
     response: schemas.Journal,
+    auditedFields: ['effectiveOn'],
     async run(call, claim) {
       const { service, body, actor } = call;
-      const journal = { ...body, actor };
-      if ('entries' in body) assertInChart(service.config, body.entries);
-      requireApproval(call, () =>
-        dryRun(service, async (dry) => {
-          await postManualJournal(dry, journal);
-          return {
-            effect: 'reverses' in body ? `Reverse the journal ${body.reverses}.` : 'Post a manual journal.',
-          };
-        }),
-      );
-      return getJournal(service, await postManualJournal(service, journal, claim));
+      requireApproval(call, () => dryRunJournal(service, { ...body, actor }));
+      return getJournal(service, await postInChart(service, { ...body, actor }, claim));
     },
+    dryRun: ({ service, body, actor }) => dryRunJournal(service, { ...body, actor }),
     replay: ({ service }, id) => getJournal(service, id),
   }),
 ];
+
+function postInChart(service: Service, journal: ManualJournal, claim?: Claim): Promise<string> {
+  if ('entries' in journal) assertInChart(service.config, journal.entries);
+  return postManualJournal(service, journal, claim);
+}
+
+function dryRunJournal(service: Service, journal: ManualJournal): Promise<DryRun> {
+  const what = 'reverses' in journal ? `Reverse the journal ${journal.reverses}` : 'Post a manual journal';
+  return dryRun(service, async (dry) => {
+    await postInChart(dry, journal);
+    return { effect: `${what}${journal.effectiveOn ? `, effective on ${journal.effectiveOn}` : ''}.` };
+  });
+}
 
 async function getJournal({ ledger }: Service, id: string): Promise<JournalJson> {
   const journal = await ledger.get(id);

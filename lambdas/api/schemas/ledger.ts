@@ -22,10 +22,13 @@ export const NewJournal = z
     entries: z.array(NewEntry).min(1).max(MAX_ENTRIES).optional(),
     reverses: Id.optional(),
     note: Note.describe('A journal is never erased, so name no person.'),
+    effectiveOn: Day.optional().describe(
+      'The UTC day that it counts from: in an open month, and not in the future.',
+    ),
   })
-  .transform(({ entries, reverses, note }, context): ManualContent & { note: string } => {
-    if (entries && !reverses) return { entries, note };
-    if (reverses && !entries) return { reverses, note };
+  .transform(({ entries, reverses, ...heading }, context): ManualContent & typeof heading => {
+    if (entries && !reverses) return { entries, ...heading };
+    if (reverses && !entries) return { reverses, ...heading };
     const message = entries
       ? 'cannot be given together with reverses'
       : 'is required unless reverses is given';
