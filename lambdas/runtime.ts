@@ -65,6 +65,7 @@ export { buildJournal, credit, debit, type Journal } from './ledger/journal';
 export { Ledger } from './ledger/ledger';
 export type { JournalJson } from './ledger/stored-journal';
 
+export type { Check, CheckSubject, ServedCorridor } from './partners/checks';
 export { fetchJson } from './partners/http';
 export { type AccountOwner, type CreditTransfer, writePain001 } from './partners/iso20022/pain001';
 export type {

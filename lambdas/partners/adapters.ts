@@ -1,7 +1,7 @@
 import type { Store } from '../store/store';
 import type { Table } from '../store/table';
 import { PARTNER_RESOURCES_VARIABLE } from './definition';
-import type { AdapterFactory, Rail, Screening, Settlement } from './ports';
+import type { AdapterContext, AdapterFactory, Rail, Screening, Settlement } from './ports';
 import { PartnerRecords } from './records';
 
 interface Ports {
@@ -43,16 +43,13 @@ export class Adapters {
         `The ${port} partner ${name} is not deployed. Keep a partner until its transfers have ended.`,
       );
     }
-    if (!this.built.has(name)) {
-      const context = {
-        name,
-        clock: this.store.clock,
-        records: this.records(name),
-        resources: this.resources[name] ?? {},
-      };
-      this.built.set(name, module.createAdapter(module.options as never, context));
-    }
+    if (!this.built.has(name))
+      this.built.set(name, module.createAdapter(module.options as never, this.contextOf(name)));
     return this.built.get(name) as Ports[Port];
+  }
+
+  contextOf(name: string): AdapterContext {
+    return { name, clock: this.store.clock, records: this.records(name), resources: this.resources[name] ?? {} };
   }
 
   records(name: string): PartnerRecords {

@@ -1,5 +1,6 @@
 import type { Money } from '../money/amount';
 import type { Clock } from '../store/clock';
+import type { Checkable } from './checks';
 import type { Beneficiary, Holder } from './parties';
 import type { PartnerRecords } from './records';
 
@@ -29,7 +30,7 @@ export interface PaymentRequest extends PartnerRequest {
   readonly sourceOfFunds?: string;
 }
 
-export interface Screening {
+export interface Screening extends Checkable {
   screen(request: PaymentRequest): Promise<{ readonly kind: 'approved' | 'rejected' | 'review' }>;
 }
 
@@ -97,7 +98,7 @@ export interface DetailsProblem {
   readonly message: string;
 }
 
-export interface Rail {
+export interface Rail extends Checkable {
   /** What the rail would refuse in these details. It is asked at acceptance, and does no I/O. */
   checkDetails?(details: PaymentDetails): DetailsProblem | undefined;
   send(request: PaymentRequest): Promise<SendAnswer>;
@@ -136,7 +137,7 @@ export interface RecoveryAnswer {
   readonly kind: 'recovered' | 'promised' | 'pending';
 }
 
-export interface Settlement {
+export interface Settlement extends Checkable {
   send(request: SettlementRequest): Promise<WithFees<SendAnswer>>;
   /** May push along what `send` began (rebroadcast, raise the fee), but never begins it. */
   status(request: SettlementRequest): Promise<WithFees<StatusAnswer>>;

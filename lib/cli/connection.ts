@@ -29,7 +29,7 @@ export function connect(host: Host, role: Role): Counterpost {
       );
     return clientFor(url, key);
   }
-  const stack = localStack(host);
+  const stack = localStack(host, 'Set COUNTERPOST_URL and COUNTERPOST_KEY, or run counterpost local up.');
   const { clientKey, operatorKey, approverKey = operatorKey } = stack;
   return clientFor(
     stack.apiUrl,
@@ -37,7 +37,8 @@ export function connect(host: Host, role: Role): Counterpost {
   );
 }
 
-function localStack(host: Host): LocalStack {
+/** `remedy` is for when there is none. */
+export function localStack(host: Host, remedy: string): LocalStack {
   const file = stackFile(stateFolder(host));
   let stack: LocalStack | undefined;
   try {
@@ -48,7 +49,6 @@ function localStack(host: Host): LocalStack {
     );
   }
   if (stack) return stack;
-  const remedy = 'Set COUNTERPOST_URL and COUNTERPOST_KEY, or run counterpost local up.';
   throw new CliError('no_stack', `No stack is named, and there is no ${file}. ${remedy}`, EXIT.usage);
 }
 

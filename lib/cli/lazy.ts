@@ -4,6 +4,7 @@
 export const load = {
   audit: () => require('./audit/audit') as typeof import('./audit/audit'),
   csvExport: () => require('./export/csv') as typeof import('./export/csv'),
+  doctor: () => require('./doctor/doctor') as typeof import('./doctor/doctor'),
   firstKey: () => require('./first-key') as typeof import('./first-key'),
   batchSend: () => require('./batches/send') as typeof import('./batches/send'),
   hledgerExport: () => require('./export/hledger') as typeof import('./export/hledger'),

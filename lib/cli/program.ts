@@ -5,6 +5,7 @@ import { addBatches } from './commands/batches';
 import { addBooks } from './commands/books';
 import { addCases } from './commands/cases';
 import { addControls } from './commands/controls';
+import { addDoctor } from './commands/doctor';
 import { addKeys } from './commands/keys';
 import { addMarket } from './commands/market';
 import { addReports } from './commands/reports';
@@ -62,6 +63,7 @@ export function program(context: Context, addLocal: AddCommands): Command {
     .addHelpText('after', FOOTER);
   for (const add of [
     addLocal,
+    addDoctor,
     addKeys,
     addAccounts,
     addTransfers,

@@ -69,6 +69,7 @@ function partnerErrors(name: string, partner: PartnerProps, { mode }: TransferCo
     ],
     [path.isAbsolute(partner.module), 'module must be an absolute path. Use path.join(__dirname, …).'],
     [path.isAbsolute(partner.askModule ?? '/'), 'askModule must be an absolute path.'],
+    [path.isAbsolute(partner.checkModule ?? '/'), 'checkModule must be an absolute path.'],
     [
       !Token.isUnresolved(JSON.stringify(partner.options ?? null)),
       'options are bundled at synth and cannot hold a token. Pass it through bind().resources.',

@@ -9,6 +9,7 @@ import { partnersOf, resolveConfig, type TransferProps } from './config';
 import { Console } from './console';
 import { OperationsDashboard } from './dashboard';
 import { DeployedPartners } from './deployed-partners';
+import { Doctor } from './doctor';
 import { Eraser } from './eraser';
 import { JournalWatch } from './journal-watch';
 import { type AlarmSettings, Monitoring } from './monitoring';
@@ -82,6 +83,7 @@ export class Counterpost extends Construct {
       eraser,
       ...props.alarms,
     });
+    new Doctor(this, 'Doctor', { ...parts, api, alarmTopic: this.monitoring.topic, workflow });
     new OperationsDashboard(this, 'Operations', { ...watched, alarms: this.monitoring.alarms });
   }
 }

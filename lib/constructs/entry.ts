@@ -6,6 +6,7 @@ interface RuntimeModules {
   'api/handler': typeof import('../../lambdas/api/handler');
   'batches/sender': typeof import('../../lambdas/batches/sender');
   'console/handler': typeof import('../../lambdas/console/handler');
+  'doctor/handler': typeof import('../../lambdas/doctor/handler');
   'erasure/eraser': typeof import('../../lambdas/erasure/eraser');
   'events/handlers': typeof import('../../lambdas/events/handlers');
   'ledger/tamper-watch': typeof import('../../lambdas/ledger/tamper-watch');

@@ -23,6 +23,8 @@ export interface PartnerBinding {
   readonly grant?: (grantee: IFunction, use: PartnerUse) => void;
   /** Called for the function that erases customers. Only with this does it load a rail and call its `erase`. */
   readonly grantErasure?: (grantee: IFunction) => void;
+  /** Called for the function that runs the adapter's `checks`, beside `grant` with the use `ask`. */
+  readonly grantChecks?: (grantee: IFunction) => void;
   /** Each object created here is passed to the rail's `readFile`. */
   readonly inbox?: { readonly bucket: IBucket; readonly prefix: string };
 }
@@ -39,6 +41,8 @@ export interface PartnerProps<Port extends PartnerPort = PartnerPort> {
   readonly module: string;
   /** A lighter one for the API, which calls only a rail's `status`, `readCallback` and `checkDetails`. @default `module` */
   readonly askModule?: string;
+  /** One that holds only `checks`, which keeps them out of the steps' bundles. @default `module` */
+  readonly checkModule?: string;
   /** Plain JSON, bundled with the adapter: no tokens and no secrets. */
   readonly options?: unknown;
   /** Each is readable by the adapter's functions, through `secretReader(context, name)`. */

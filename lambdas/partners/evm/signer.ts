@@ -18,14 +18,7 @@ export function transferCall(slot: Pick<Slot, 'token' | 'recipient' | 'amountMin
   return { to: slot.token, data: encodeFunctionData({ abi: erc20Abi, functionName: 'transfer', args }) };
 }
 
-export function createSigner(
-  { chainId, wallet }: EvmOptions,
-  context: AdapterContext,
-  readKey: () => Promise<string>,
-): Sign {
-  let account: PrivateKeyAccount | undefined;
-
-  async function openAccount(): Promise<PrivateKeyAccount> {
+export async function openAccount({ wallet }: EvmOptions, context: AdapterContext, readKey: () => Promise<string>): Promise<PrivateKeyAccount> {
     const digits = /^(?:0x)?([0-9a-f]{64})$/i.exec((await readKey()).trim())?.[1];
     if (!digits) throw new Error(`The private key of ${context.name} must be 64 hexadecimal digits.`);
     const opened = privateKeyToAccount(`0x${digits}`);
@@ -35,9 +28,16 @@ export function createSigner(
     return opened;
   }
 
+export function createSigner(
+  options: EvmOptions,
+  context: AdapterContext,
+  readKey: () => Promise<string>,
+): Sign {
+  let account: PrivateKeyAccount | undefined;
+
   return async (transaction) => {
-    account ??= await openAccount();
-    const bytes = await account.signTransaction({ ...transaction, type: 'eip1559', chainId });
+    account ??= await openAccount(options, context, readKey);
+    const bytes = await account.signTransaction({ ...transaction, type: 'eip1559', chainId: options.chainId });
     return {
       hash: keccak256(bytes),
       bytes,

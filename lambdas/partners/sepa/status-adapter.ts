@@ -14,7 +14,10 @@ export const createAdapter: AdapterFactory<Pick<Rail, 'status' | 'checkDetails'>
 export function openBucket({ name, resources }: AdapterContext): BankBucket {
   const bucket = resources[BUCKET_RESOURCE];
   if (!bucket) throw new Error(`The partner ${name} was given no bucket.`);
+  return new BankBucket(bankS3(), bucket);
+}
+
+export function bankS3(): S3Client {
   // By default the SDK adds a checksum to each part, and S3 refuses one that the upload did not announce.
-  const s3 = new S3Client({ ...AWS_CLIENT_CONFIG, requestChecksumCalculation: 'WHEN_REQUIRED' });
-  return new BankBucket(s3, bucket);
+  return new S3Client({ ...AWS_CLIENT_CONFIG, requestChecksumCalculation: 'WHEN_REQUIRED' });
 }

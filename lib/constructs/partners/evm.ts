@@ -92,6 +92,7 @@ export function evmSettlement(props: EvmSettlementProps): PartnerProps<'settleme
   return {
     port: 'settlement',
     module: require.resolve('../../../lambdas/partners/evm/adapter'),
+    checkModule: require.resolve('../../../lambdas/partners/evm/checks'),
     options,
     secrets: {
       [EVM_SECRETS.privateKey]: privateKey,

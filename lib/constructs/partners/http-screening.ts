@@ -27,6 +27,7 @@ export function httpScreening(props: HttpScreeningProps): PartnerProps<'screenin
   return {
     port: 'screening',
     module: require.resolve('../../../lambdas/partners/http-screening/adapter'),
+    checkModule: require.resolve('../../../lambdas/partners/http-screening/checks'),
     options: options satisfies HttpScreeningOptions,
     secrets: { [SIGNING_SECRET]: signingSecret },
     timing: SCREENING_TIMING,

@@ -67,6 +67,7 @@ export function pawapayRail(props: PawapayRailProps): PartnerProps<'rail'> {
   return {
     port: 'rail',
     module: require.resolve('../../../lambdas/partners/pawapay/adapter'),
+    checkModule: require.resolve('../../../lambdas/partners/pawapay/checks'),
     options: options satisfies PawapayOptions,
     secrets: { [API_TOKEN]: apiToken },
     timing: { ...DEFAULT_TIMING, ...timing },

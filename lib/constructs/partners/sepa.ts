@@ -12,6 +12,7 @@ import {
   BUCKET_RESOURCE,
   longestSpanDays,
   PAYMENT_FILES,
+  PROBE_FILES,
   RECALL_FILES,
   type SepaOptions,
 } from '../../../lambdas/partners/sepa/definition';
@@ -98,10 +99,11 @@ const schema = z
 export function sepaRail(given: SepaRailProps): PartnerProps<'rail'> {
   const props = checkedProps('sepaRail', schema, given);
   const { debtor, outboundPrefix, inboundPrefix, firstPoll } = props;
-  const options: SepaOptions = { debtor, outboundPrefix };
+  const options: SepaOptions = { debtor, outboundPrefix, inboundPrefix };
   return {
     port: 'rail',
     module: require.resolve('../../../lambdas/partners/sepa/adapter'),
+    checkModule: require.resolve('../../../lambdas/partners/sepa/checks'),
     askModule: require.resolve('../../../lambdas/partners/sepa/status-adapter'),
     options,
     bankAccount: debtor.iban,
@@ -131,6 +133,7 @@ export function sepaRail(given: SepaRailProps): PartnerProps<'rail'> {
         resources: { [BUCKET_RESOURCE]: bucket.bucketName },
         inbox: { bucket, prefix: inboundPrefix },
         grantErasure: (grantee) => grantErasure(bucket, [outboundPrefix, inboundPrefix], grantee),
+        grantChecks: (grantee) => grantChecks(bucket, grantee),
         grant: (grantee, use) => grantFiles(bucket, { outboundPrefix, inboundPrefix }, grantee, use),
       };
     },
@@ -196,6 +199,17 @@ function grantErasure(bucket: IBucket, folders: readonly string[], grantee: IFun
   const files = folders.map((folder) => bucket.arnForObjects(`${folder}*`));
   Grant.addToPrincipal({ grantee, actions: ['s3:ListBucketVersions'], resourceArns: [bucket.bucketArn] });
   Grant.addToPrincipal({ grantee, actions: ['s3:DeleteObjectVersion'], resourceArns: files });
+}
+
+function grantChecks(bucket: IBucket, grantee: IFunction): void {
+  const reads = ['s3:GetLifecycleConfiguration', 's3:GetBucketNotification', 's3:ListBucketVersions'];
+  Grant.addToPrincipal({ grantee, actions: reads, resourceArns: [bucket.bucketArn] });
+  Grant.addToPrincipal({
+    grantee,
+    actions: ['s3:PutObject', 's3:ListMultipartUploadParts', 's3:AbortMultipartUpload', 's3:DeleteObject', 's3:DeleteObjectVersion'],
+    resourceArns: [bucket.arnForObjects(`${PROBE_FILES}*`)],
+  });
+  bucket.encryptionKey?.grant(grantee, 'kms:Decrypt', 'kms:GenerateDataKey');
 }
 
 function waitOf(businessDays: number, firstPollSeconds: number): PartnerWait {

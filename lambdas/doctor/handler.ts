@@ -1,0 +1,62 @@
+import { corridorId } from '../pricing/definition';
+import type { Workflow } from '../saga/definition';
+import { requiredVariable } from '../store/aws';
+import { Store } from '../store/store';
+import { tableNameOf, type TransferSetup } from '../transfer/program';
+import { conflictCheck } from './conflict';
+import { type Addresses, ADDRESSES_VARIABLE, type DoctorReply, type DoctorRequest, type StackFacts } from './definition';
+import { partnerChecks, type SecretNames } from './partners';
+import { ratesCheck } from './rates';
+import { refusalsCheck } from './refusals';
+
+export interface DoctorSettings {
+  readonly workflow: Workflow;
+  /** Has every partner but the sandbox's. */
+  readonly secrets: SecretNames;
+}
+
+/** The part of `counterpost doctor` that needs the stack's own address and rights. */
+export function doctorHandler(
+  setup: TransferSetup,
+  settings: DoctorSettings,
+  store = new Store(),
+): (request: DoctorRequest) => Promise<DoctorReply> {
+  const tables = {
+    state: tableNameOf(setup, 'state'),
+    journals: tableNameOf(setup, 'journals'),
+    partners: tableNameOf(setup, 'partners'),
+  };
+  const state = store.table(tables.state);
+  return async (request) => {
+    switch (request.probe) {
+      case 'facts':
+        return { ...factsOf(setup, settings), tables };
+      case 'rates':
+        return [await ratesCheck({ store, state, config: setup.config })];
+      case 'refusals':
+        return [await refusalsCheck(store, state, store.table(tables.journals))];
+      case 'conflict':
+        return [await conflictCheck(store, state)];
+      case 'partner':
+        return partnerChecks(setup, store, request.partner, settings.secrets);
+      default:
+        throw new Error('The stack is older than this CLI. Use the CLI of its own release.');
+    }
+  };
+}
+
+function factsOf({ config }: TransferSetup, { workflow, secrets }: DoctorSettings): Omit<StackFacts, 'tables'> {
+  const { mode, corridors, controls } = config;
+  const partners = Object.keys(secrets);
+  const { deposits, withdrawals } = controls?.approvalThresholds ?? {};
+  const trialCorridors = corridors
+    .filter(({ screening, settlement = '', rail }) => ![screening, settlement, rail].some((name) => partners.includes(name)))
+    .filter(({ from }) => !controls || (deposits?.[from] && withdrawals?.[from]));
+  return {
+    ...(JSON.parse(requiredVariable(ADDRESSES_VARIABLE)) as Addresses),
+    mode,
+    workflow,
+    partners,
+    trialCorridors: mode === 'sandbox' ? trialCorridors.map((each) => ({ id: corridorId(each), settles: each.settlement !== undefined })) : [],
+  };
+}

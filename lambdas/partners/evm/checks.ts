@@ -1,0 +1,69 @@
+import { BaseError, formatGwei } from 'viem';
+import { describeMoney, formatMoney } from '../../money/amount';
+import { type Check, type Checkable, checked, failed, type Finding, passed, skipped } from '../checks';
+import { connectionsOf } from '../connections';
+import type { AdapterContext } from '../ports';
+import { Chain, describeChainError } from './chain';
+import { EVM_SECRETS, type EvmOptions } from './definition';
+import { openAccount, transferCall } from './signer';
+
+const NODE_REMEDY = "Check rpcUrl, chainId and token, and that the node admits the stack's address.";
+
+export function createAdapter(
+  options: EvmOptions,
+  context: AdapterContext,
+  connections = connectionsOf(context),
+): Checkable {
+  const readRpcUrl = connections.secret(EVM_SECRETS.rpcUrl);
+  const onChain = (name: string, find: (chain: Chain) => Promise<Finding>): Promise<Check> =>
+    checked(name, NODE_REMEDY, async () => {
+      const chain = new Chain(options.rpcUrl ?? (await readRpcUrl()).trim(), options, connections.fetch);
+      return find(chain).catch((error: unknown) => {
+        throw error instanceof BaseError ? new Error(`The node failed: ${describeChainError(error)}`) : error;
+      });
+    });
+
+  return {
+    async checks() {
+      const key = await checked('key', "Store the wallet's own key, or correct `wallet`.", async () => {
+        await openAccount(options, context, connections.secret(EVM_SECRETS.privateKey));
+        return passed(`The private key is that of ${options.wallet}.`);
+      });
+      const identity = await onChain('chain', async (chain) => {
+        await chain.assertConfigured();
+        const final = await chain.lastFinalBlock();
+        return passed(`The node serves chain ${options.chainId}, final to block ${final}, and the token has USDC's decimals.`);
+      });
+      const later = Object.entries({ balances, fees }).map(async ([name, find]) =>
+        identity.result === 'passed'
+          ? onChain(name, (chain) => find(chain, options))
+          : { name, ...skipped('The chain is not known to be the right one.') },
+      );
+      return [key, identity, ...(await Promise.all(later))];
+    },
+  };
+}
+
+/** It only estimates a transfer: nothing is signed. */
+async function balances(chain: Chain, options: EvmOptions): Promise<Finding> {
+  const { wei, tokens } = await chain.holdingsAt((await chain.market()).blockNumber);
+  const shown = (amountMinor: bigint, currency: string): string => describeMoney(formatMoney({ amountMinor, currency }));
+  const holds = `The wallet holds ${shown(tokens, 'USDC')} and ${shown(wei, 'ETH')}.`;
+  if (tokens === 0n) return failed(holds, `Send USDC to ${options.wallet}, and book it.`);
+  const gas = await chain.gasFor(transferCall({ ...options, amountMinor: '1' }));
+  if (gas === undefined)
+    return failed(
+      `${holds} A transfer to the recipient would revert.`,
+      "Ask the token's issuer whether it is paused, or has blocked either address.",
+    );
+  const needed = gas * BigInt(options.maxFeePerGasWei);
+  return wei >= needed
+    ? passed(`${holds} That covers the gas of ${wei / needed} settlements at the fee cap.`)
+    : failed(`${holds} One settlement may take ${shown(needed, 'ETH')}.`, `Send ETH to ${options.wallet}, and book it.`);
+}
+
+async function fees(chain: Chain, { maxFeePerGasWei }: EvmOptions): Promise<Finding> {
+  const [{ baseFee, tip }, cap] = [await chain.market(), BigInt(maxFeePerGasWei)];
+  const seen = `Gas costs ${formatGwei(baseFee + tip)} gwei, and the cap is ${formatGwei(cap)}.`;
+  return baseFee + tip <= cap ? passed(seen) : failed(seen, 'Raise maxFeePerGasGwei, or settlements will wait.');
+}

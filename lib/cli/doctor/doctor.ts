@@ -1,0 +1,38 @@
+import type { Probe } from '../../../lambdas/doctor/definition';
+import { type Check, failed, messageOf, skipped } from '../../../lambdas/partners/checks';
+import type { Context } from '../context';
+import { accountChecks, NO_IAM } from './account';
+import { sandboxChecks } from './sandbox';
+import { stackChecks } from './stack';
+import { type DoctorOptions, findTarget, type Target } from './target';
+
+export async function runDoctor(context: Context, options: DoctorOptions): Promise<Check[]> {
+  const target = await findTarget(context.host, options);
+  const { name, mode, isEmulated } = target;
+  const what = mode === 'live' ? 'No money will move.' : 'Trial transfers will go to the sandbox partners.';
+  context.note(`Checking ${name}${isEmulated ? ', on an emulator' : ''}. ${what}`);
+  return checksOf(target, options.rate);
+}
+
+export async function checksOf(target: Target, transfersPerSecond: number): Promise<Check[]> {
+  const groups = await Promise.all([
+    stackChecks(target),
+    target.mode === 'sandbox' ? sandboxChecks(target) : [],
+    checksInside(target),
+    accountChecks(target, transfersPerSecond),
+  ]);
+  return groups.flat();
+}
+
+/** One probe at a time, since a new account may run only ten Lambdas at once. */
+async function checksInside({ probe, partners, mode, isEmulated }: Target): Promise<Check[]> {
+  const inside = (name: string, request: Probe): Promise<readonly Check[]> =>
+    probe(request).catch((error: unknown) => [
+      { name, ...failed(messageOf(error), 'If it is in a VPC, check that its subnets reach AWS and the partners.') },
+    ]);
+  const checks = [...(await inside('rates', { probe: 'rates' }))];
+  for (const partner of partners) checks.push(...(await inside(partner, { probe: 'partner', partner })));
+  if (mode === 'sandbox') checks.push(...(await inside('transaction_conflict', { probe: 'conflict' })));
+  if (isEmulated) return [...checks, { name: 'iam_refusals', ...skipped(NO_IAM) }];
+  return [...checks, ...(await inside('iam_refusals', { probe: 'refusals' }))];
+}

@@ -1,0 +1,71 @@
+import { DescribeContinuousBackupsCommand, DescribeTableCommand, DynamoDBClient } from '@aws-sdk/client-dynamodb';
+import { LambdaClient, ListEventSourceMappingsCommand } from '@aws-sdk/client-lambda';
+import { type Check, checked, failed, type Finding, passed } from '../../../lambdas/partners/checks';
+import { fetchJson } from '../../../lambdas/partners/http';
+import { needs } from './account';
+import type { Target } from './target';
+
+const API_TIMEOUT_MS = 35_000;
+const API_REMEDY = "Look at the API function's log, and at any web ACL or domain in front of it.";
+
+/** Whether the stack is as it was deployed. These only read. */
+export function stackChecks(target: Target): Promise<Check[]> {
+  return Promise.all([
+    { name: 'stack', ...deployment(target) },
+    checked('api', API_REMEDY, () => api(target)),
+    checked('tables', needs('dynamodb:DescribeTable and DescribeContinuousBackups'), () => tables(target)),
+    checked('triggers', needs('lambda:ListEventSourceMappings'), () => triggers(target)),
+  ]);
+}
+
+function deployment({ name, status, mode, workflow }: Target): Finding {
+  const seen = `${name} is ${status}, in ${mode} mode, on the ${workflow} workflow.`;
+  if (/^(CREATE|UPDATE|IMPORT)_COMPLETE$/.test(status)) return passed(seen);
+  return status.endsWith('_IN_PROGRESS')
+    ? failed(seen, 'Wait for the deployment to end.')
+    : failed(seen, "Its last deployment failed. Read the stack's events, and deploy again.");
+}
+
+/** A well-formed key is looked up, so this passes through the gateway, the function and the table. */
+async function api({ apiUrl }: Target): Promise<Finding> {
+  const { status, json } = await fetchJson(apiUrl, `${apiUrl}/v1/corridors`, {
+    headers: { authorization: `Bearer cp_key_${'0'.repeat(24)}_${'0'.repeat(64)}` },
+    signal: AbortSignal.timeout(API_TIMEOUT_MS),
+  });
+  return status === 401 && (json as { code?: string } | undefined)?.code
+    ? passed(`${apiUrl} answers, and refuses an unknown key.`)
+    : failed(`${apiUrl} answered an unknown key with HTTP ${status}, and not with the API's own 401.`, API_REMEDY);
+}
+
+async function tables({ aws, tables: names }: Target): Promise<Finding> {
+  const client = new DynamoDBClient(aws);
+  const problems: string[] = [];
+  for (const TableName of Object.values(names)) {
+    const { Table: table } = await client.send(new DescribeTableCommand({ TableName }));
+    const { ContinuousBackupsDescription: backups } = await client.send(new DescribeContinuousBackupsCommand({ TableName }));
+    if (!table?.DeletionProtectionEnabled) problems.push(`${TableName} has no deletion protection`);
+    if (backups?.PointInTimeRecoveryDescription?.PointInTimeRecoveryStatus !== 'ENABLED')
+      problems.push(`${TableName} has no point-in-time recovery`);
+  }
+  return problems.length === 0
+    ? passed('Each table has deletion protection and point-in-time recovery.')
+    : failed(problems.join(', '), 'Turn it on in DynamoDB: a deployment does not undo a change by hand.');
+}
+
+async function triggers({ aws, functions }: Target): Promise<Finding> {
+  const client = new LambdaClient(aws);
+  const problems: string[] = [];
+  let count = 0;
+  for (const { name } of functions) {
+    const { EventSourceMappings: mappings = [] } = await client.send(new ListEventSourceMappingsCommand({ FunctionName: name }));
+    count += mappings.length;
+    for (const { State: state, LastProcessingResult: last = '' } of mappings) {
+      if (state !== 'Enabled') problems.push(`The trigger of ${name} is ${state}.`);
+      else if (last.startsWith('PROBLEM')) problems.push(`The trigger of ${name} reports "${last}".`);
+    }
+  }
+  if (count === 0) problems.push('No function reads a queue or a stream.');
+  return problems.length === 0
+    ? passed(`All ${count} triggers on queues and streams are enabled.`)
+    : failed(problems.join(' '), "Enable it in Lambda, or read the function's log. Until then its work waits.");
+}

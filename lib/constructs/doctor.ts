@@ -1,0 +1,47 @@
+import { Stack } from 'aws-cdk-lib';
+import type { ITopic } from 'aws-cdk-lib/aws-sns';
+import { Construct } from 'constructs';
+import { type Addresses, ADDRESSES_VARIABLE, DOCTOR_KEY } from '../../lambdas/doctor/definition';
+import { BREAKER_KEY, PRICING_KEYS } from '../../lambdas/pricing/layout';
+import type { Workflow } from '../../lambdas/saga/definition';
+import type { Api } from './api';
+import { BundledFunction } from './bundled-function';
+import { call, entry } from './entry';
+import { grantItems } from './grants';
+import type { TransferParts } from './transfer-saga';
+
+export interface DoctorProps extends TransferParts {
+  readonly api: Api;
+  readonly alarmTopic: ITopic;
+  readonly workflow?: Workflow;
+}
+
+/** The function that `counterpost doctor` invokes. It has no trigger, and no right to move money. */
+export class Doctor extends Construct {
+  constructor(scope: Construct, id: string, props: DoctorProps) {
+    super(scope, id);
+    const { config, tables, partners, api, alarmTopic, workflow = 'standard' } = props;
+    const real = (['screening', 'settlement', 'rail'] as const)
+      .flatMap((port) => partners.on(port))
+      .filter(({ sandbox }) => !sandbox)
+      .map((partner) => ({ ...partner, module: partner.checkModule ?? partner.module, writesRecords: [] }));
+    const secrets = Object.fromEntries(real.map(({ name, secrets }) => [name, Object.keys(secrets)]));
+    const addresses: Addresses = {
+      apiUrl: api.restApi.url,
+      restApiId: api.restApi.restApiId,
+      stageName: api.restApi.deploymentStage.stageName,
+      alarmTopicArn: alarmTopic.topicArn,
+    };
+    const lambda = new BundledFunction(this, 'Handler', {
+      description: 'Runs the checks of counterpost doctor that need the stack itself',
+      source: entry(call('doctor/handler', 'doctorHandler', partners.setup(real), { workflow, secrets })),
+      timeoutSeconds: 60,
+      memoryMb: 512,
+      environment: { ...tables.environment, [ADDRESSES_VARIABLE]: Stack.of(this).toJsonString(addresses) },
+    }).function;
+    partners.grant(lambda, real, 'ask');
+    for (const { binding } of real) binding.grantChecks?.(lambda);
+    grantItems(tables.state, lambda, ['Query'], [PRICING_KEYS.market, BREAKER_KEY]);
+    if (config.mode === 'sandbox') grantItems(tables.state, lambda, ['GetItem', 'UpdateItem'], [DOCTOR_KEY]);
+  }
+}
