@@ -25,6 +25,7 @@ const layers = {
   batches: [...belowTransfer, 'transfer'],
   erasure: [...belowTransfer, 'transfer', 'batches'],
   api: [...belowTransfer, 'transfer', 'batches', 'erasure', 'reconciliation', 'balances', 'books', 'console'],
+  doctor: [...belowTransfer, 'transfer'],
   console: ['money', 'controls'],
 };
 

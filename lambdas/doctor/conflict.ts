@@ -38,9 +38,14 @@ export function conflictCheck(store: Store, state: Table): Promise<Check> {
     const counters = await Promise.all(keys.map((key) => state.get<{ commits: number }>(key)));
     const counts = counters.map((counter) => counter?.commits ?? 0);
     if (commits === 0 || counts.some((count) => count !== commits))
-      return failed(`${commits} transactions committed, and their counters read ${counts.join(' and ')}.`, remedy);
+      return failed(
+        `${commits} transactions committed, and their counters read ${counts.join(' and ')}.`,
+        remedy,
+      );
     return attempts > commits
-      ? passed(`${attempts - commits} transactions were cancelled and retried, and each of ${commits} counted once.`)
+      ? passed(
+          `${attempts - commits} transactions were cancelled and retried, and each of ${commits} counted once.`,
+        )
       : skipped(`None of ${commits} overlapping transactions met a conflict. An emulator's never do.`);
   });
 }

@@ -4,7 +4,13 @@ import { requiredVariable } from '../store/aws';
 import { Store } from '../store/store';
 import { tableNameOf, type TransferSetup } from '../transfer/program';
 import { conflictCheck } from './conflict';
-import { type Addresses, ADDRESSES_VARIABLE, type DoctorReply, type DoctorRequest, type StackFacts } from './definition';
+import {
+  type Addresses,
+  ADDRESSES_VARIABLE,
+  type DoctorReply,
+  type DoctorRequest,
+  type StackFacts,
+} from './definition';
 import { partnerChecks, type SecretNames } from './partners';
 import { ratesCheck } from './rates';
 import { refusalsCheck } from './refusals';
@@ -45,18 +51,27 @@ export function doctorHandler(
   };
 }
 
-function factsOf({ config }: TransferSetup, { workflow, secrets }: DoctorSettings): Omit<StackFacts, 'tables'> {
+function factsOf(
+  { config }: TransferSetup,
+  { workflow, secrets }: DoctorSettings,
+): Omit<StackFacts, 'tables'> {
   const { mode, corridors, controls } = config;
   const partners = Object.keys(secrets);
   const { deposits, withdrawals } = controls?.approvalThresholds ?? {};
   const trialCorridors = corridors
-    .filter(({ screening, settlement = '', rail }) => ![screening, settlement, rail].some((name) => partners.includes(name)))
+    .filter(
+      ({ screening, settlement = '', rail }) =>
+        ![screening, settlement, rail].some((name) => partners.includes(name)),
+    )
     .filter(({ from }) => !controls || (deposits?.[from] && withdrawals?.[from]));
   return {
     ...(JSON.parse(requiredVariable(ADDRESSES_VARIABLE)) as Addresses),
     mode,
     workflow,
     partners,
-    trialCorridors: mode === 'sandbox' ? trialCorridors.map((each) => ({ id: corridorId(each), settles: each.settlement !== undefined })) : [],
+    trialCorridors:
+      mode === 'sandbox'
+        ? trialCorridors.map((each) => ({ id: corridorId(each), settles: each.settlement !== undefined }))
+        : [],
   };
 }

@@ -1,5 +1,13 @@
 import { Adapters } from '../partners/adapters';
-import { type Check, checked, failed, messageOf, passed, type ServedCorridor, skipped } from '../partners/checks';
+import {
+  type Check,
+  checked,
+  failed,
+  messageOf,
+  passed,
+  type ServedCorridor,
+  skipped,
+} from '../partners/checks';
 import { secretReader } from '../partners/secrets';
 import { type AnyCorridor, corridorId } from '../pricing/definition';
 import { receiveLimits } from '../pricing/price';
@@ -10,7 +18,12 @@ import { tableNameOf, type TransferSetup } from '../transfer/program';
 export type SecretNames = Readonly<Record<string, readonly string[]>>;
 
 /** Reads a partner's secrets, then runs its adapter's own checks. */
-export async function partnerChecks(setup: TransferSetup, store: Store, name: string, secrets: SecretNames): Promise<Check[]> {
+export async function partnerChecks(
+  setup: TransferSetup,
+  store: Store,
+  name: string,
+  secrets: SecretNames,
+): Promise<Check[]> {
   const { config, adapters: modules = {}, resources } = setup;
   const [port, timing] = [modules[name]?.port, config.partners[name]?.timing];
   if (!port || !timing) throw new Error(`No partner is named ${name}.`);
@@ -35,12 +48,22 @@ export async function partnerChecks(setup: TransferSetup, store: Store, name: st
     const own = await adapters.get(port, name).checks?.({ corridors, timing });
     checks.push(...(own ?? [{ name: 'adapter', ...skipped('The adapter has no `checks` method.') }]));
   } catch (error) {
-    checks.push({ name: 'adapter', ...failed(messageOf(error), "Check the partner's props and secrets, and that it admits the stack's address.") });
+    checks.push({
+      name: 'adapter',
+      ...failed(
+        messageOf(error),
+        "Check the partner's props and secrets, and that it admits the stack's address.",
+      ),
+    });
   }
   // An adapter's error may quote a URL or a header.
   const hidden = (text: string): string =>
     values.filter(Boolean).reduce((rest, value) => rest.replaceAll(value, '[secret]'), text);
-  return checks.map((check) => ({ name: `${name}.${check.name}`, result: check.result, detail: hidden(check.detail) }));
+  return checks.map((check) => ({
+    name: `${name}.${check.name}`,
+    result: check.result,
+    detail: hidden(check.detail),
+  }));
 }
 
 function served(corridor: AnyCorridor): ServedCorridor {

@@ -17,7 +17,9 @@ export function ratesCheck(service: PricingService): Promise<Check> {
     });
     const expires = maxRateAgeSeconds < Infinity;
     if (problems.length === 0)
-      return passed(`Each of the ${pairs.length} pairs has a rate${expires ? ` from the last ${maxRateAgeSeconds} s` : ''}.`);
+      return passed(
+        `Each of the ${pairs.length} pairs has a rate${expires ? ` from the last ${maxRateAgeSeconds} s` : ''}.`,
+      );
     const often = expires ? `, and have your feed do so more often than every ${maxRateAgeSeconds} s` : '';
     return failed(`${problems.join(', ')}, so there are no quotes.`, `Run counterpost rates set${often}.`);
   });

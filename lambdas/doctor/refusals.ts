@@ -12,12 +12,22 @@ const CHANGE = { expression: 'REMOVE doctor' };
 
 /** Tries what this function's role must not do. IAM answers before DynamoDB looks at a condition. */
 export function refusalsCheck(store: Store, state: Table, journals: Table): Promise<Check> {
-  const [nothing, noAccount] = [{ pk: DOCTOR_KEY, sk: 'none' }, { pk: `${LEDGER_KEYS.account}doctor`, sk: 'none' }];
+  const [nothing, noAccount] = [
+    { pk: DOCTOR_KEY, sk: 'none' },
+    { pk: `${LEDGER_KEYS.account}doctor`, sk: 'none' },
+  ];
   const attempts: Record<string, Write[]> = {
     'change a journal': [journals.update(nothing, CHANGE, NEVER)],
-    'delete a journal': [{ action: { Delete: { TableName: journals.name, Key: nothing, ConditionExpression: NEVER.expression } } }],
+    'delete a journal': [
+      {
+        action: { Delete: { TableName: journals.name, Key: nothing, ConditionExpression: NEVER.expression } },
+      },
+    ],
     // In a sandbox the first is allowed, which shows that IAM judges every key of a transaction.
-    'change a balance inside a transaction': [state.update(nothing, CHANGE, NEVER), state.update(noAccount, CHANGE, NEVER)],
+    'change a balance inside a transaction': [
+      state.update(nothing, CHANGE, NEVER),
+      state.update(noAccount, CHANGE, NEVER),
+    ],
   };
   return checked('iam_refusals', 'Run this again.', async () => {
     const allowed: string[] = [];

@@ -49,7 +49,12 @@ export class Adapters {
   }
 
   contextOf(name: string): AdapterContext {
-    return { name, clock: this.store.clock, records: this.records(name), resources: this.resources[name] ?? {} };
+    return {
+      name,
+      clock: this.store.clock,
+      records: this.records(name),
+      resources: this.resources[name] ?? {},
+    };
   }
 
   records(name: string): PartnerRecords {

@@ -56,6 +56,8 @@ export function messageOf(error: unknown): string {
 
 /** Several findings as one, which has passed only if all have. */
 export function worstOf(findings: readonly Finding[]): Finding {
-  const worst = (['failed', 'skipped'] as const).find((each) => findings.some(({ result }) => result === each));
+  const worst = (['failed', 'skipped'] as const).find((each) =>
+    findings.some(({ result }) => result === each),
+  );
   return { result: worst ?? 'passed', detail: findings.map(({ detail }) => detail).join(' ') };
 }

@@ -32,7 +32,9 @@ export function createAdapter(
       const identity = await onChain('chain', async (chain) => {
         await chain.assertConfigured();
         const final = await chain.lastFinalBlock();
-        return passed(`The node serves chain ${options.chainId}, final to block ${final}, and the token has USDC's decimals.`);
+        return passed(
+          `The node serves chain ${options.chainId}, final to block ${final}, and the token has USDC's decimals.`,
+        );
       });
       const later = Object.entries({ balances, fees }).map(async ([name, find]) =>
         identity.result === 'passed'
@@ -47,7 +49,8 @@ export function createAdapter(
 /** It only estimates a transfer: nothing is signed. */
 async function balances(chain: Chain, options: EvmOptions): Promise<Finding> {
   const { wei, tokens } = await chain.holdingsAt((await chain.market()).blockNumber);
-  const shown = (amountMinor: bigint, currency: string): string => describeMoney(formatMoney({ amountMinor, currency }));
+  const shown = (amountMinor: bigint, currency: string): string =>
+    describeMoney(formatMoney({ amountMinor, currency }));
   const holds = `The wallet holds ${shown(tokens, 'USDC')} and ${shown(wei, 'ETH')}.`;
   if (tokens === 0n) return failed(holds, `Send USDC to ${options.wallet}, and book it.`);
   const gas = await chain.gasFor(transferCall({ ...options, amountMinor: '1' }));
@@ -59,11 +62,16 @@ async function balances(chain: Chain, options: EvmOptions): Promise<Finding> {
   const needed = gas * BigInt(options.maxFeePerGasWei);
   return wei >= needed
     ? passed(`${holds} That covers the gas of ${wei / needed} settlements at the fee cap.`)
-    : failed(`${holds} One settlement may take ${shown(needed, 'ETH')}.`, `Send ETH to ${options.wallet}, and book it.`);
+    : failed(
+        `${holds} One settlement may take ${shown(needed, 'ETH')}.`,
+        `Send ETH to ${options.wallet}, and book it.`,
+      );
 }
 
 async function fees(chain: Chain, { maxFeePerGasWei }: EvmOptions): Promise<Finding> {
   const [{ baseFee, tip }, cap] = [await chain.market(), BigInt(maxFeePerGasWei)];
   const seen = `Gas costs ${formatGwei(baseFee + tip)} gwei, and the cap is ${formatGwei(cap)}.`;
-  return baseFee + tip <= cap ? passed(seen) : failed(seen, 'Raise maxFeePerGasGwei, or settlements will wait.');
+  return baseFee + tip <= cap
+    ? passed(seen)
+    : failed(seen, 'Raise maxFeePerGasGwei, or settlements will wait.');
 }

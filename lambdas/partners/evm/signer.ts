@@ -18,15 +18,19 @@ export function transferCall(slot: Pick<Slot, 'token' | 'recipient' | 'amountMin
   return { to: slot.token, data: encodeFunctionData({ abi: erc20Abi, functionName: 'transfer', args }) };
 }
 
-export async function openAccount({ wallet }: EvmOptions, context: AdapterContext, readKey: () => Promise<string>): Promise<PrivateKeyAccount> {
-    const digits = /^(?:0x)?([0-9a-f]{64})$/i.exec((await readKey()).trim())?.[1];
-    if (!digits) throw new Error(`The private key of ${context.name} must be 64 hexadecimal digits.`);
-    const opened = privateKeyToAccount(`0x${digits}`);
-    if (!isAddressEqual(opened.address, wallet)) {
-      throw new Error(`The private key of ${context.name} is that of ${opened.address}, not of ${wallet}.`);
-    }
-    return opened;
+export async function openAccount(
+  { wallet }: EvmOptions,
+  context: AdapterContext,
+  readKey: () => Promise<string>,
+): Promise<PrivateKeyAccount> {
+  const digits = /^(?:0x)?([0-9a-f]{64})$/i.exec((await readKey()).trim())?.[1];
+  if (!digits) throw new Error(`The private key of ${context.name} must be 64 hexadecimal digits.`);
+  const opened = privateKeyToAccount(`0x${digits}`);
+  if (!isAddressEqual(opened.address, wallet)) {
+    throw new Error(`The private key of ${context.name} is that of ${opened.address}, not of ${wallet}.`);
   }
+  return opened;
+}
 
 export function createSigner(
   options: EvmOptions,
@@ -37,7 +41,11 @@ export function createSigner(
 
   return async (transaction) => {
     account ??= await openAccount(options, context, readKey);
-    const bytes = await account.signTransaction({ ...transaction, type: 'eip1559', chainId: options.chainId });
+    const bytes = await account.signTransaction({
+      ...transaction,
+      type: 'eip1559',
+      chainId: options.chainId,
+    });
     return {
       hash: keccak256(bytes),
       bytes,

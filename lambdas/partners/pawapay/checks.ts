@@ -2,7 +2,16 @@ import * as z from 'zod/mini';
 import { describeMoney, formatMoney, type Money } from '../../money/amount';
 import { decimalsOf } from '../../money/currency';
 import { splitDecimal } from '../../money/decimal';
-import { type Checkable, checked, failed, type Finding, passed, type ServedCorridor, skipped, worstOf } from '../checks';
+import {
+  type Checkable,
+  checked,
+  failed,
+  type Finding,
+  passed,
+  type ServedCorridor,
+  skipped,
+  worstOf,
+} from '../checks';
 import { connectionsOf } from '../connections';
 import type { AdapterContext } from '../ports';
 import { connector } from './api';
@@ -19,7 +28,10 @@ const Operation = z.object({
   maxTransactionLimit: Limit,
 });
 const Operations = z.record(z.string(), z.unknown());
-const Currency = z.object({ currency: z.string(), operationTypes: z.union([z.array(Operations), Operations]) });
+const Currency = z.object({
+  currency: z.string(),
+  operationTypes: z.union([z.array(Operations), Operations]),
+});
 const Configuration = z.object({
   signatureConfiguration: z.optional(
     z.object({ signedRequestsOnly: z.optional(z.boolean()), signedCallbacks: z.optional(z.boolean()) }),
@@ -87,8 +99,10 @@ function signatures({ signatureConfiguration: signing }: Configuration): Finding
 
 function limits({ countries }: Configuration, corridor: ServedCorridor, options: PawapayOptions): Finding {
   const { currency } = corridor.maxReceive;
-  const providers = corridor.providers.length > 0 ? corridor.providers : [options.providers[currency] ?? []].flat();
-  if (providers.length === 0) return skipped('Each transfer names its own provider, so there is none to compare.');
+  const providers =
+    corridor.providers.length > 0 ? corridor.providers : [options.providers[currency] ?? []].flat();
+  if (providers.length === 0)
+    return skipped('Each transfer names its own provider, so there is none to compare.');
   const type = OPERATIONS[options.product];
   const findings = providers.map((name) => {
     const offered = countries
@@ -114,9 +128,15 @@ function fit(provider: string, offer: z.infer<typeof Operation>, corridor: Serve
   const shown = (money: Money): string => describeMoney(formatMoney(money));
   const problems: [problem: string, remedy: string][] = [];
   if (min && excess(minReceive, min) < 0n)
-    problems.push([`pays no less than ${min}, and the corridor takes ${shown(minReceive)}`, 'Raise minReceive.']);
+    problems.push([
+      `pays no less than ${min}, and the corridor takes ${shown(minReceive)}`,
+      'Raise minReceive.',
+    ]);
   if (max && excess(maxReceive, max) > 0n)
-    problems.push([`pays no more than ${max}, and the corridor takes ${shown(maxReceive)}`, 'Lower maxReceive.']);
+    problems.push([
+      `pays no more than ${max}, and the corridor takes ${shown(maxReceive)}`,
+      'Lower maxReceive.',
+    ]);
   if (offer.decimalsInAmount === 'NONE' && !wholeUnits && decimalsOf(maxReceive.currency) > 0)
     problems.push(['pays no fractions', 'Set wholeUnits.']);
   if (offer.status === 'CLOSED') problems.push(['is closed for now', 'Pause the corridor until it opens.']);
@@ -132,5 +152,8 @@ function fit(provider: string, offer: z.infer<typeof Operation>, corridor: Serve
 /** Has the sign of `money` less `limit`, which may have more decimals than its currency. */
 function excess({ amountMinor, currency }: Money, limit: string): bigint {
   const { whole, fraction } = splitDecimal(limit);
-  return amountMinor * 10n ** BigInt(fraction.length) - BigInt(whole + fraction) * 10n ** BigInt(decimalsOf(currency));
+  return (
+    amountMinor * 10n ** BigInt(fraction.length) -
+    BigInt(whole + fraction) * 10n ** BigInt(decimalsOf(currency))
+  );
 }

@@ -32,17 +32,28 @@ async function writtenOnce(s3: S3Client, name: string): Promise<Finding> {
   const bucket = new BankBucket(s3, name);
   const file = await bucket.stage(`${PROBE_FILES}${randomUUID()}.txt`, 'A test by counterpost doctor.');
   try {
-    const flaw = await flawIn(bucket, file, () => s3.send(new DeleteObjectCommand({ Bucket: name, Key: file.key })));
+    const flaw = await flawIn(bucket, file, () =>
+      s3.send(new DeleteObjectCommand({ Bucket: name, Key: file.key })),
+    );
     return flaw
-      ? failed(flaw, 'The rail could pay twice or refund a payment. Pause its corridors, and use a general purpose S3 bucket.')
-      : passed('An upload stays hidden until it is completed, and completing it again brings no second file.');
+      ? failed(
+          flaw,
+          'The rail could pay twice or refund a payment. Pause its corridors, and use a general purpose S3 bucket.',
+        )
+      : passed(
+          'An upload stays hidden until it is completed, and completing it again brings no second file.',
+        );
   } finally {
     await bucket.discard(file);
     await bucket.destroy(file.key);
   }
 }
 
-async function flawIn(bucket: BankBucket, file: StagedFile, collect: () => Promise<unknown>): Promise<string | undefined> {
+async function flawIn(
+  bucket: BankBucket,
+  file: StagedFile,
+  collect: () => Promise<unknown>,
+): Promise<string | undefined> {
   if (await bucket.holds(file.key)) return 'An upload could be seen before it was completed.';
   if (!(await bucket.isStillStaged(file))) return 'An open upload was reported as gone.';
   await bucket.publish(file);
@@ -50,10 +61,17 @@ async function flawIn(bucket: BankBucket, file: StagedFile, collect: () => Promi
   if (await bucket.isStillStaged(file)) return 'A completed upload was reported as still open.';
   await collect();
   await bucket.publish(file);
-  return (await bucket.holds(file.key)) ? 'Completing an upload again brought back a collected file.' : undefined;
+  return (await bucket.holds(file.key))
+    ? 'Completing an upload again brought back a collected file.'
+    : undefined;
 }
 
-async function lifecycle(s3: S3Client, bucket: string, { outboundPrefix }: SepaOptions, { timing }: CheckSubject): Promise<Finding> {
+async function lifecycle(
+  s3: S3Client,
+  bucket: string,
+  { outboundPrefix }: SepaOptions,
+  { timing }: CheckSubject,
+): Promise<Finding> {
   const { Rules: rules = [] } = await s3
     .send(new GetBucketLifecycleConfigurationCommand({ Bucket: bucket }))
     .catch((error: unknown) => {
@@ -84,7 +102,9 @@ async function inbox(s3: S3Client, bucket: string, { inboundPrefix = '' }: SepaO
   const isHeard = notifications.some(
     ({ Events, Filter }) =>
       Events?.includes('s3:ObjectCreated:*') &&
-      Filter?.Key?.FilterRules?.some(({ Name, Value }) => Name?.toLowerCase() === 'prefix' && Value === inboundPrefix),
+      Filter?.Key?.FilterRules?.some(
+        ({ Name, Value }) => Name?.toLowerCase() === 'prefix' && Value === inboundPrefix,
+      ),
   );
   return isHeard
     ? passed(`A function is told of each file under ${inboundPrefix}.`)

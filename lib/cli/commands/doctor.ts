@@ -12,7 +12,12 @@ export function addDoctor(root: Command, context: Context): void {
     .description('check a deployed stack, its account and its partners; on a live stack it moves no money')
     .option('--stack <name>', 'use AWS credentials and this stack (default: the local one)')
     .option('--region <region>', "the stack's (default: that of your AWS settings)")
-    .option('--rate <number>', 'the transfers a second that the quotas must allow', wholeNumber(1, 100_000), 10)
+    .option(
+      '--rate <number>',
+      'the transfers a second that the quotas must allow',
+      wholeNumber(1, 100_000),
+      10,
+    )
     .addHelpText('after', examples('doctor', 'doctor --stack Counterpost-live --rate 50 --json'))
     .action(async (options: DoctorOptions) => {
       const checks = await load.doctor().runDoctor(context, options);

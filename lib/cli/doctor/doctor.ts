@@ -28,7 +28,10 @@ export async function checksOf(target: Target, transfersPerSecond: number): Prom
 async function checksInside({ probe, partners, mode, isEmulated }: Target): Promise<Check[]> {
   const inside = (name: string, request: Probe): Promise<readonly Check[]> =>
     probe(request).catch((error: unknown) => [
-      { name, ...failed(messageOf(error), 'If it is in a VPC, check that its subnets reach AWS and the partners.') },
+      {
+        name,
+        ...failed(messageOf(error), 'If it is in a VPC, check that its subnets reach AWS and the partners.'),
+      },
     ]);
   const checks = [...(await inside('rates', { probe: 'rates' }))];
   for (const partner of partners) checks.push(...(await inside(partner, { probe: 'partner', partner })));

@@ -2,7 +2,15 @@ import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { randomUUID } from 'node:crypto';
 import { createKey, type NewKey, revokeKey } from '../../../lambdas/api/keys';
 import { describeMoney, formatMoney, parseAmount, parseBalance } from '../../../lambdas/money/amount';
-import { type Check, checked, failed, type Finding, messageOf, passed, skipped } from '../../../lambdas/partners/checks';
+import {
+  type Check,
+  checked,
+  failed,
+  type Finding,
+  messageOf,
+  passed,
+  skipped,
+} from '../../../lambdas/partners/checks';
 import { isoTime } from '../../../lambdas/store/clock';
 import { Store } from '../../../lambdas/store/store';
 import { Counterpost, type Transfer } from '../../client';
@@ -13,7 +21,7 @@ import { type Callers, findRoute, repair, type Route, tidyAbandoned, withTrial }
 const CALLER = 'counterpost-doctor';
 const KEY_LIFE_MS = 15 * 60_000;
 const COPIES = 3;
-const SAGA_REMEDY = "Run counterpost transfers get on it, and read the log of the step that it names.";
+const SAGA_REMEDY = 'Run counterpost transfers get on it, and read the log of the step that it names.';
 
 const TRIALS = { paid_transfer: paid, unwound_transfer: unwound, dead_letter: deadLetter };
 
@@ -32,7 +40,10 @@ export async function sandboxChecks(target: Target): Promise<Check[]> {
     const operator = await caller({ name: CALLER, role: 'operator', scopes: ['read', 'deposits', 'cases'] });
     return await trialChecks({ client, operator }, target.trialCorridors);
   } catch (error) {
-    const finding = failed(messageOf(error), needs('dynamodb:PutItem, GetItem and UpdateItem on the state table'));
+    const finding = failed(
+      messageOf(error),
+      needs('dynamodb:PutItem, GetItem and UpdateItem on the state table'),
+    );
     return [...Object.keys(TRIALS), 'books'].map((name) => ({ name, ...finding }));
   } finally {
     // One that cannot be revoked expires.
@@ -45,12 +56,17 @@ export async function trialChecks(callers: Callers, corridors: Target['trialCorr
   const [trials] = await Promise.all([
     Promise.all(
       Object.entries(TRIALS).map(([name, trial]) =>
-        checked(name, "Read the logs of the API function, and of the step at which any transfer stopped.", async () => {
-          const route = await found;
-          if (!Array.isArray(route)) return trial(callers, route);
-          const why = route.join(' ') || 'None has only sandbox partners, and a deposit that needs no approval.';
-          return skipped(`No corridor can take a trial. ${why}`);
-        }),
+        checked(
+          name,
+          'Read the logs of the API function, and of the step at which any transfer stopped.',
+          async () => {
+            const route = await found;
+            if (!Array.isArray(route)) return trial(callers, route);
+            const why =
+              route.join(' ') || 'None has only sandbox partners, and a deposit that needs no approval.';
+            return skipped(`No corridor can take a trial. ${why}`);
+          },
+        ),
       ),
     ),
     // What still cannot be tidied is a case, which the stack's alarms report.
@@ -67,7 +83,10 @@ function paid(callers: Callers, route: Route): Promise<Finding> {
     );
     const [id = '', ...others] = new Set(copies.map((copy) => copy.id));
     if (others.length > 0)
-      return failed(`One request, sent ${COPIES} times, made ${[id, ...others].join(' and ')}.`, 'Let the Idempotency-Key header through whatever is in front of the API.');
+      return failed(
+        `One request, sent ${COPIES} times, made ${[id, ...others].join(' and ')}.`,
+        'Let the Idempotency-Key header through whatever is in front of the API.',
+      );
     const transfer = await callers.operator.transfers.wait(id);
     return (
       (await flawIn(callers, transfer, 'completed')) ??
@@ -106,12 +125,20 @@ function deadLetter(callers: Callers, route: Route): Promise<Finding> {
 }
 
 /** Holds the ending against the sender's balance and the rail's own book. */
-async function flawIn({ operator }: Callers, { id, status, accountId, send }: Transfer, expected: 'completed' | 'compensated'): Promise<Finding | undefined> {
+async function flawIn(
+  { operator }: Callers,
+  { id, status, accountId, send }: Transfer,
+  expected: 'completed' | 'compensated',
+): Promise<Finding | undefined> {
   if (status !== expected) return failed(`${id} is ${status}, not ${expected}.`, SAGA_REMEDY);
-  const [{ balance }, { payoutsPaid }] = await Promise.all([operator.accounts.get(accountId), operator.sandbox.counts(id)]);
+  const [{ balance }, { payoutsPaid }] = await Promise.all([
+    operator.accounts.get(accountId),
+    operator.sandbox.counts(id),
+  ]);
   const isPaid = expected === 'completed';
   const left = parseAmount(balance.amount, balance.currency);
-  if (payoutsPaid === Number(isPaid) && left === (isPaid ? 0n : parseAmount(send.amount, send.currency))) return undefined;
+  if (payoutsPaid === Number(isPaid) && left === (isPaid ? 0n : parseAmount(send.amount, send.currency)))
+    return undefined;
   return failed(
     `${id} is ${status}, yet the rail paid it ${payoutsPaid} times and the sender has ${describeMoney(balance)}.`,
     'Do not go live. Run counterpost audit, and report it.',
@@ -122,8 +149,11 @@ async function books({ operator }: Callers): Promise<Finding> {
   const { accounts } = await operator.ledger.trialBalance();
   if (accounts.length === 0) return skipped('Nothing has been booked.');
   const sums = new Map<string, bigint>();
-  for (const { balance, currency } of accounts) sums.set(currency, (sums.get(currency) ?? 0n) + parseBalance(balance, currency));
-  const out = [...sums].filter(([, sum]) => sum !== 0n).map(([currency, amountMinor]) => describeMoney(formatMoney({ amountMinor, currency })));
+  for (const { balance, currency } of accounts)
+    sums.set(currency, (sums.get(currency) ?? 0n) + parseBalance(balance, currency));
+  const out = [...sums]
+    .filter(([, sum]) => sum !== 0n)
+    .map(([currency, amountMinor]) => describeMoney(formatMoney({ amountMinor, currency })));
   return out.length === 0
     ? passed(`Debits equal credits in ${[...sums.keys()].sort().join(', ')}.`)
     : failed(`The trial balance is out by ${out.join(' and ')}.`, 'Run counterpost audit.');

@@ -1,4 +1,8 @@
-import { DescribeContinuousBackupsCommand, DescribeTableCommand, DynamoDBClient } from '@aws-sdk/client-dynamodb';
+import {
+  DescribeContinuousBackupsCommand,
+  DescribeTableCommand,
+  DynamoDBClient,
+} from '@aws-sdk/client-dynamodb';
 import { LambdaClient, ListEventSourceMappingsCommand } from '@aws-sdk/client-lambda';
 import { type Check, checked, failed, type Finding, passed } from '../../../lambdas/partners/checks';
 import { fetchJson } from '../../../lambdas/partners/http';
@@ -34,7 +38,10 @@ async function api({ apiUrl }: Target): Promise<Finding> {
   });
   return status === 401 && (json as { code?: string } | undefined)?.code
     ? passed(`${apiUrl} answers, and refuses an unknown key.`)
-    : failed(`${apiUrl} answered an unknown key with HTTP ${status}, and not with the API's own 401.`, API_REMEDY);
+    : failed(
+        `${apiUrl} answered an unknown key with HTTP ${status}, and not with the API's own 401.`,
+        API_REMEDY,
+      );
 }
 
 async function tables({ aws, tables: names }: Target): Promise<Finding> {
@@ -42,7 +49,9 @@ async function tables({ aws, tables: names }: Target): Promise<Finding> {
   const problems: string[] = [];
   for (const TableName of Object.values(names)) {
     const { Table: table } = await client.send(new DescribeTableCommand({ TableName }));
-    const { ContinuousBackupsDescription: backups } = await client.send(new DescribeContinuousBackupsCommand({ TableName }));
+    const { ContinuousBackupsDescription: backups } = await client.send(
+      new DescribeContinuousBackupsCommand({ TableName }),
+    );
     if (!table?.DeletionProtectionEnabled) problems.push(`${TableName} has no deletion protection`);
     if (backups?.PointInTimeRecoveryDescription?.PointInTimeRecoveryStatus !== 'ENABLED')
       problems.push(`${TableName} has no point-in-time recovery`);
@@ -57,7 +66,9 @@ async function triggers({ aws, functions }: Target): Promise<Finding> {
   const problems: string[] = [];
   let count = 0;
   for (const { name } of functions) {
-    const { EventSourceMappings: mappings = [] } = await client.send(new ListEventSourceMappingsCommand({ FunctionName: name }));
+    const { EventSourceMappings: mappings = [] } = await client.send(
+      new ListEventSourceMappingsCommand({ FunctionName: name }),
+    );
     count += mappings.length;
     for (const { State: state, LastProcessingResult: last = '' } of mappings) {
       if (state !== 'Enabled') problems.push(`The trigger of ${name} is ${state}.`);
@@ -67,5 +78,8 @@ async function triggers({ aws, functions }: Target): Promise<Finding> {
   if (count === 0) problems.push('No function reads a queue or a stream.');
   return problems.length === 0
     ? passed(`All ${count} triggers on queues and streams are enabled.`)
-    : failed(problems.join(' '), "Enable it in Lambda, or read the function's log. Until then its work waits.");
+    : failed(
+        problems.join(' '),
+        "Enable it in Lambda, or read the function's log. Until then its work waits.",
+      );
 }

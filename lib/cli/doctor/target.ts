@@ -1,6 +1,15 @@
-import { CloudFormationClient, DescribeStacksCommand, paginateListStackResources } from '@aws-sdk/client-cloudformation';
+import {
+  CloudFormationClient,
+  DescribeStacksCommand,
+  paginateListStackResources,
+} from '@aws-sdk/client-cloudformation';
 import { InvokeCommand, LambdaClient } from '@aws-sdk/client-lambda';
-import { DOCTOR_LOGICAL_ID, type DoctorRequest, type Probe, type StackFacts } from '../../../lambdas/doctor/definition';
+import {
+  DOCTOR_LOGICAL_ID,
+  type DoctorRequest,
+  type Probe,
+  type StackFacts,
+} from '../../../lambdas/doctor/definition';
 import { type Check, messageOf } from '../../../lambdas/partners/checks';
 import { AWS_CLIENT_CONFIG, hasName } from '../../../lambdas/store/aws';
 import { localStack } from '../connection';
@@ -46,14 +55,21 @@ export async function findTarget(host: Host, options: DoctorOptions): Promise<Ta
       ? 'Check the name, the region (--region) and your AWS credentials.'
       : 'Run counterpost local up.';
     const wasAnswered = (error as { $metadata?: { httpStatusCode?: number } }).$metadata?.httpStatusCode;
-    throw new CliError('aws', `Could not read the stack ${name}: ${messageOf(error)}\n${remedy}`, wasAnswered ? EXIT.failed : EXIT.unreachable);
+    throw new CliError(
+      'aws',
+      `Could not read the stack ${name}: ${messageOf(error)}\n${remedy}`,
+      wasAnswered ? EXIT.failed : EXIT.unreachable,
+    );
   }
 }
 
 function choose(host: Host, { stack, region }: DoctorOptions): { name: string; aws: AwsConfig } {
   if (stack !== undefined) {
     if (!stack.trim()) throw usageError("--stack is empty. Give the stack's name.");
-    return { name: stack, aws: { ...AWS_CLIENT_CONFIG, region, endpoint: host.env.AWS_ENDPOINT_URL || undefined } };
+    return {
+      name: stack,
+      aws: { ...AWS_CLIENT_CONFIG, region, endpoint: host.env.AWS_ENDPOINT_URL || undefined },
+    };
   }
   if (region) throw usageError('--region goes with --stack.');
   // Whoever has named a stack by its URL would take the local stack's health for that one's.
@@ -61,7 +77,9 @@ function choose(host: Host, { stack, region }: DoctorOptions): { name: string; a
   const remedy = 'Give --stack NAME with AWS credentials, or run counterpost local up.';
   const local = localStack(host, remedy);
   if (url && url !== local.apiUrl)
-    throw usageError('COUNTERPOST_URL names another stack than the local one. Give --stack NAME, or unset it.');
+    throw usageError(
+      'COUNTERPOST_URL names another stack than the local one. Give --stack NAME, or unset it.',
+    );
   return { name: local.stackName, aws: { ...AWS_CLIENT_CONFIG, ...LOCAL, endpoint: local.awsEndpoint } };
 }
 
@@ -70,7 +88,8 @@ async function describe(name: string, aws: AwsConfig): Promise<Target> {
   const { Stacks: [stack] = [] } = await client.send(new DescribeStacksCommand({ StackName: name }));
   const functions: Target['functions'][number][] = [];
   for await (const page of paginateListStackResources({ client }, { StackName: name })) {
-    for (const { ResourceType, LogicalResourceId = '', PhysicalResourceId } of page.StackResourceSummaries ?? [])
+    for (const { ResourceType, LogicalResourceId = '', PhysicalResourceId } of page.StackResourceSummaries ??
+      [])
       if (ResourceType === 'AWS::Lambda::Function' && PhysicalResourceId)
         functions.push({ logicalId: LogicalResourceId, name: PhysicalResourceId });
   }
@@ -81,19 +100,29 @@ async function describe(name: string, aws: AwsConfig): Promise<Target> {
       `The stack ${name} is ${stack?.StackStatus}, and has no doctor function. Deploy this release of Counterpost to it.`,
     );
 
-  const lambda = new LambdaClient({ ...aws, requestHandler: { ...aws.requestHandler, requestTimeout: PROBE_TIMEOUT_MS } });
+  const lambda = new LambdaClient({
+    ...aws,
+    requestHandler: { ...aws.requestHandler, requestTimeout: PROBE_TIMEOUT_MS },
+  });
   const ask = async <Reply>(request: DoctorRequest): Promise<Reply> => {
-    const reply = await lambda.send(new InvokeCommand({ FunctionName: doctor.name, Payload: JSON.stringify(request) }));
+    const reply = await lambda.send(
+      new InvokeCommand({ FunctionName: doctor.name, Payload: JSON.stringify(request) }),
+    );
     const body = JSON.parse(reply.Payload?.transformToString() || '{}') as Reply & { errorMessage?: string };
     if (!reply.FunctionError) return body;
-    throw new CliError('doctor_failed', `The function ${doctor.name} failed, and its log says more: ${body.errorMessage}`);
+    throw new CliError(
+      'doctor_failed',
+      `The function ${doctor.name} failed, and its log says more: ${body.errorMessage}`,
+    );
   };
   const facts = await ask<StackFacts>({ probe: 'facts' });
   const isEmulated = stack?.StackId?.includes(EMULATED_ACCOUNT) === true || aws.credentials !== undefined;
-  if (isEmulated && !aws.endpoint) throw usageError('This stack is on an emulator. Set AWS_ENDPOINT_URL to its address.');
+  if (isEmulated && !aws.endpoint)
+    throw usageError('This stack is on an emulator. Set AWS_ENDPOINT_URL to its address.');
   // An emulated stack's own URL names a host at AWS.
   const apiUrl = isEmulated
     ? `${aws.endpoint?.replace(/\/+$/, '')}/_aws/execute-api/${facts.restApiId}/${facts.stageName}`
-    : (stack?.Outputs?.find(({ OutputKey }) => OutputKey === 'ApiUrl')?.OutputValue ?? facts.apiUrl.replace(/\/$/, ''));
+    : (stack?.Outputs?.find(({ OutputKey }) => OutputKey === 'ApiUrl')?.OutputValue ??
+      facts.apiUrl.replace(/\/$/, ''));
   return { ...facts, apiUrl, name, status: stack?.StackStatus ?? '', aws, isEmulated, functions, probe: ask };
 }

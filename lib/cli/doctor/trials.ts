@@ -5,7 +5,14 @@ import type { StackFacts } from '../../../lambdas/doctor/definition';
 import { formatAmount, parseAmount } from '../../../lambdas/money/amount';
 import { minorUnitsPerMajor } from '../../../lambdas/money/currency';
 import type { AnyBeneficiary, Holder } from '../../../lambdas/partners/parties';
-import { type Corridor, type Counterpost, hasEnded, type NewTransfer, type Scenario, type Transfer } from '../../client';
+import {
+  type Corridor,
+  type Counterpost,
+  hasEnded,
+  type NewTransfer,
+  type Scenario,
+  type Transfer,
+} from '../../client';
 import { isRefusalOfOne } from '../failure';
 
 export interface Callers {
@@ -39,7 +46,10 @@ const NOTE = 'A trial by counterpost doctor';
 const ABANDONED_MS = 10 * 60_000;
 
 /** The first of these corridors that gives a quote, or why each does not. */
-export async function findRoute({ client }: Callers, offered: StackFacts['trialCorridors']): Promise<Route | string[]> {
+export async function findRoute(
+  { client }: Callers,
+  offered: StackFacts['trialCorridors'],
+): Promise<Route | string[]> {
   const reasons: string[] = [];
   for await (const corridor of client.corridors.list()) {
     const { id: corridorId, from, to } = corridor;
@@ -51,7 +61,12 @@ export async function findRoute({ client }: Callers, offered: StackFacts['trialC
     }
     const beneficiary = beneficiaryFor(corridor);
     try {
-      const { send } = await client.quotes.create({ receive: smallAmount(corridor), sendCurrency: from, corridorId, beneficiary });
+      const { send } = await client.quotes.create({
+        receive: smallAmount(corridor),
+        sendCurrency: from,
+        corridorId,
+        beneficiary,
+      });
       return { corridorId, settles, beneficiary, send, receiveCurrency: to };
     } catch (error) {
       if (!isRefusalOfOne(error)) throw error;
@@ -72,7 +87,11 @@ function beneficiaryFor({ beneficiary: rule, beneficiaryType: { fields } }: Corr
 
 /** A thousandth of the way from the corridor's least to its most, in whole units. */
 function smallAmount({ minReceive, maxReceive, to }: Corridor): Transfer['send'] {
-  const [min, max, unit] = [parseAmount(minReceive.amount, to), parseAmount(maxReceive.amount, to), minorUnitsPerMajor(to)];
+  const [min, max, unit] = [
+    parseAmount(minReceive.amount, to),
+    parseAmount(maxReceive.amount, to),
+    minorUnitsPerMajor(to),
+  ];
   return { amount: formatAmount(((min + (max - min) / 1000n) / unit + 1n) * unit, to), currency: to };
 }
 
@@ -83,11 +102,24 @@ export async function withTrial<Result>(
   simulate: Scenario | undefined,
   play: (request: NewTransfer<AnyBeneficiary>) => Promise<Result>,
 ): Promise<Result> {
-  const { id: accountId } = await callers.client.accounts.create({ currency: route.send.currency, holder: HOLDER });
+  const { id: accountId } = await callers.client.accounts.create({
+    currency: route.send.currency,
+    holder: HOLDER,
+  });
   let result: Result;
   try {
-    await callers.operator.accounts.deposit(accountId, { amount: route.send, reference: `doctor-${randomUUID()}` });
-    result = await play({ ...route, accountId, simulate, reference: NOTE, purpose: 'OTHER', sourceOfFunds: 'OTHER' });
+    await callers.operator.accounts.deposit(accountId, {
+      amount: route.send,
+      reference: `doctor-${randomUUID()}`,
+    });
+    result = await play({
+      ...route,
+      accountId,
+      simulate,
+      reference: NOTE,
+      purpose: 'OTHER',
+      sourceOfFunds: 'OTHER',
+    });
   } catch (error) {
     // The first error is the one to report. A later run tidies what this cannot.
     await tidy(callers, accountId).catch(() => undefined);
@@ -105,7 +137,11 @@ export async function tidyAbandoned(callers: Callers): Promise<void> {
 }
 
 /** Heals the sandbox's partner for one transfer, and retries its case. */
-export async function repair({ operator }: Callers, { id, caseId }: Transfer, timeoutMs?: number): Promise<Transfer> {
+export async function repair(
+  { operator }: Callers,
+  { id, caseId }: Transfer,
+  timeoutMs?: number,
+): Promise<Transfer> {
   await operator.sandbox.act(id, { action: 'heal' });
   if (caseId) await operator.cases.act(caseId, { action: 'retry', note: NOTE });
   return operator.transfers.wait(id, { until: hasEnded, timeoutMs });
@@ -114,7 +150,8 @@ export async function repair({ operator }: Callers, { id, caseId }: Transfer, ti
 async function tidy(callers: Callers, accountId: string): Promise<void> {
   const { client, operator } = callers;
   for await (const transfer of client.transfers.list({ accountId })) {
-    if (transfer.status === 'compensation_failed') await repair(callers, await operator.transfers.get(transfer.id));
+    if (transfer.status === 'compensation_failed')
+      await repair(callers, await operator.transfers.get(transfer.id));
     else if (!hasEnded(transfer)) {
       // Healed, it can end by itself and opens no case.
       await operator.sandbox.act(transfer.id, { action: 'heal' });

@@ -206,7 +206,13 @@ function grantChecks(bucket: IBucket, grantee: IFunction): void {
   Grant.addToPrincipal({ grantee, actions: reads, resourceArns: [bucket.bucketArn] });
   Grant.addToPrincipal({
     grantee,
-    actions: ['s3:PutObject', 's3:ListMultipartUploadParts', 's3:AbortMultipartUpload', 's3:DeleteObject', 's3:DeleteObjectVersion'],
+    actions: [
+      's3:PutObject',
+      's3:ListMultipartUploadParts',
+      's3:AbortMultipartUpload',
+      's3:DeleteObject',
+      's3:DeleteObjectVersion',
+    ],
     resourceArns: [bucket.arnForObjects(`${PROBE_FILES}*`)],
   });
   bucket.encryptionKey?.grant(grantee, 'kms:Decrypt', 'kms:GenerateDataKey');
