@@ -148,7 +148,7 @@ function tests() {
   });
 
   test('says when the API cannot be reached, and recovers', async () => {
-    await page.route('**/v1/ledger/trial-balance', (route) => route.abort(), { times: 2 });
+    await page.route('**/v1/reports/balances', (route) => route.abort(), { times: 2 });
     await open('books');
     await page.getByRole('alert').getByText('No answer came from the API').waitFor();
 

@@ -1,4 +1,5 @@
 import { z } from '@hono/zod-openapi';
+import { ofCorridor } from '../../books/reports/corridor-journals';
 import { assertInChart } from '../../controls/strict-chart';
 import { JOURNAL_CURSOR } from '../../ledger/journal-list';
 import { type ManualJournal, postManualJournal } from '../../ledger/manual';
@@ -36,10 +37,11 @@ export const ledgerRoutes: Route[] = [
     filters: schemas.journalFilters,
     item: schemas.Journal,
     position: JOURNAL_CURSOR,
-    page({ service, query }, request) {
-      const { from, to } = query;
+    async page({ service, query }, request) {
+      const { from, to, corridor } = query;
       if (from && to && from > to) throw invalidRequest([{ field: 'from', message: 'must not be after to' }]);
-      return service.ledger.list(query, request);
+      const page = await service.ledger.list(query, request);
+      return corridor ? { ...page, items: await ofCorridor(service, corridor, page.items) } : page;
     },
   }),
   route({

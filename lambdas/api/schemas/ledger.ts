@@ -50,6 +50,7 @@ export const journalFilters = {
     .optional()
     .describe('A ledger account, or a sum in the trial balance such as liability.customer.EUR.'),
   kind: text(100).optional().describe('Such as deposit or manual.'),
+  corridor: text(40).optional().describe('As the profit report names it.'),
 };
 
 export const Journal = z

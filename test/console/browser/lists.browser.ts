@@ -167,49 +167,4 @@ describeInBrowser("the console's lists and forms", () => {
       'That key is unknown or revoked, or has expired. Ask whoever manages keys for a new one.',
     );
   });
-
-  // With SCREENSHOTS set to a folder, it also saves each page there: light, dark and on a phone.
-  test("every page fits a phone's width", async () => {
-    const { page } = ui;
-    const unwound = await ui.played('payout_rejected');
-    const pending = await ui.played('payout_pending');
-    const { caseId } = await (await ui.decided(await ui.played('payout_unknown'), 'retry')).view();
-    await signIn('transfers');
-    await headed('Transfers');
-    const sections = await page
-      .locator('.top nav a')
-      .evaluateAll((links) => links.map((link) => link.hash.slice(2)));
-    const places = {
-      ...Object.fromEntries(sections.map((section) => [section, section])),
-      unwound: `transfers/${unwound.id}`,
-      pending: `transfers/${pending.id}`,
-      case: `cases/${caseId}`,
-    };
-
-    async function check(name: string) {
-      await page.locator('.loading').first().waitFor({ state: 'detached' });
-      await page.setViewportSize({ width: 360, height: 740 });
-      const width = await page.evaluate('document.documentElement.scrollWidth');
-      expect([name, width, await page.getByRole('alert').allInnerTexts()]).toEqual([name, 360, []]);
-      if (!process.env.SCREENSHOTS) return;
-      const save = (look: string) =>
-        page.screenshot({
-          path: `${process.env.SCREENSHOTS}/${name}-${look}.png`,
-          fullPage: name !== 'dialog',
-        });
-      await save('phone');
-      await page.setViewportSize({ width: 1200, height: 800 });
-      for (const colorScheme of ['dark', 'light'] as const)
-        await page.emulateMedia({ colorScheme }).then(() => save(colorScheme));
-    }
-
-    for (const [name, place] of Object.entries(places)) {
-      await page.goto(`${ui.url}/console#/${place}`);
-      await page.locator(`.top [aria-current][href="#/${place.split('/')[0]}"]`).waitFor();
-      await check(name);
-    }
-    await button('Write off…').click();
-    await region('Effect on the books').waitFor();
-    await check('dialog');
-  });
 });

@@ -4,6 +4,7 @@ import { createApp } from '../../../lambdas/api/app';
 import { createKey, SCOPES } from '../../../lambdas/api/keys';
 import { consoleHandler } from '../../../lambdas/console/handler';
 import { Counterpost } from '../../../lib/client';
+import { resolveConfig } from '../../../lib/constructs/config';
 import { bundleConsole } from '../../../lib/constructs/console';
 import { type Received, serve } from '../../partners/support/server';
 import { situationsIn } from '../../transfer/situations';
@@ -18,7 +19,7 @@ export interface ConsoleWorld extends ReturnType<typeof situationsIn> {
 }
 
 /** Gives each test of the enclosing block new tables and a new page. */
-export function openConsole() {
+export function openConsole(props: Parameters<typeof resolveConfig>[0] = {}) {
   const ui = {} as ConsoleWorld;
   let browser: Browser,
     server: Awaited<ReturnType<typeof serve>>,
@@ -50,7 +51,7 @@ export function openConsole() {
   });
 
   beforeEach(async () => {
-    const world = await openWorld();
+    const world = await openWorld({ config: resolveConfig(props) });
     world.clock.set(Date.now() - 600_000);
     app = createApp(world.service, { allowLoopbackWebhooks: false });
     ({ key } = await createKey(world.service, { name: 'ops-ada', role: 'operator', scopes: SCOPES }));

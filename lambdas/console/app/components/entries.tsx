@@ -3,14 +3,27 @@ import { grouped, trimmed } from '../model/amounts';
 import type { Entry } from '../model/journals';
 import { shortened } from '../model/words';
 
+interface EntriesProps {
+  readonly entries: readonly Entry[];
+  /** Makes each amount a link. */
+  readonly hrefOf?: (account: string) => string;
+  /** An account to pick out. The name of customers' sum picks out each of them. */
+  readonly marked?: string;
+  readonly children?: ComponentChildren;
+}
+
 /** Debits and credits in two columns. An account's name ends in its currency. */
-export function Entries({
-  entries,
-  children,
-}: {
-  entries: readonly Entry[];
-  children?: ComponentChildren;
-}): VNode {
+export function Entries({ entries, hrefOf, marked, children }: EntriesProps): VNode {
+  const isMarked = (account: string): boolean =>
+    marked === account || marked === account.replace(/^(liability\.customer)\.\w+(?=\.)/, '$1');
+  const shown = (account: string, amount: string): ComponentChildren =>
+    hrefOf ? (
+      <a class="figure" href={hrefOf(account)}>
+        {grouped(trimmed(amount))}
+      </a>
+    ) : (
+      grouped(trimmed(amount))
+    );
   return (
     <table class="entries two-sided">
       <thead>
@@ -22,12 +35,12 @@ export function Entries({
       </thead>
       <tbody>
         {entries.map(({ account, direction, amount }) => (
-          <tr>
+          <tr class={isMarked(account) ? 'marked' : undefined}>
             <td title={account}>
               <AccountName account={account} />
             </td>
-            <td class="number">{direction === 'debit' && grouped(trimmed(amount))}</td>
-            <td class="number">{direction === 'credit' && grouped(trimmed(amount))}</td>
+            <td class="number">{direction === 'debit' && shown(account, amount)}</td>
+            <td class="number">{direction === 'credit' && shown(account, amount)}</td>
           </tr>
         ))}
       </tbody>
@@ -37,7 +50,7 @@ export function Entries({
 }
 
 /** It may wrap after a dot. */
-function AccountName({ account }: { account: string }): VNode {
+export function AccountName({ account }: { account: string }): VNode {
   return (
     <code>
       {shortened(account)

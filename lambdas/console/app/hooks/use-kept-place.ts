@@ -7,6 +7,8 @@ interface Place {
   readonly href: string;
 }
 
+const ROW_LINKS = '.rows a, .journal-rows a';
+
 /** Brings a list back to the row that was opened from it. Call it above the page, so that it runs after the page's effects. */
 export function useKeptPlace({ section, id, query }: Route): void {
   const places = useRef(new Map<string, Place>());
@@ -15,7 +17,7 @@ export function useKeptPlace({ section, id, query }: Route): void {
     // The browser would scroll before the list is drawn.
     history.scrollRestoration = 'manual';
     const remember = ({ target }: MouseEvent): void => {
-      const href = (target as Element).closest('.rows a')?.getAttribute('href');
+      const href = (target as Element).closest(ROW_LINKS)?.getAttribute('href');
       if (href) places.current.set(location.hash, { scrollY, href });
     };
     addEventListener('click', remember);
@@ -27,7 +29,7 @@ export function useKeptPlace({ section, id, query }: Route): void {
     const place = places.current.get(location.hash);
     if (!place) return;
     places.current.delete(location.hash);
-    const links = [...document.querySelectorAll<HTMLElement>('.rows a')];
+    const links = [...document.querySelectorAll<HTMLElement>(ROW_LINKS)];
     links.find((each) => each.getAttribute('href') === place.href)?.focus({ preventScroll: true });
     scrollTo(0, place.scrollY);
   }, [section, id, query.toString()]);

@@ -10,10 +10,6 @@ export function moneyOf(amountMinor: bigint, currency: string): Money {
   return { amount: formatAmount(amountMinor, currency), currency };
 }
 
-export function magnitude(amountMinor: bigint): bigint {
-  return amountMinor < 0n ? -amountMinor : amountMinor;
-}
-
 /** "138286.64" as "138,286.64". */
 export function grouped(amount: string): string {
   return amount.replace(/\d+/, (whole) => BigInt(whole).toLocaleString('en-US')).replace('-', '−');

@@ -1,0 +1,81 @@
+import type { DailyReport, FloatStanding } from 'counterpost/client';
+import type { VNode } from 'preact';
+import { balanceLink, Figure, journalsLink } from '../../components/figure';
+import { Plot } from '../../components/plot';
+import { Loaded } from '../../components/states';
+import { useLoad } from '../../hooks/use-load';
+import { moneyOf } from '../../model/amounts';
+import { addDays, today } from '../../model/days';
+import { useSession } from '../../session';
+import { periodFields, QueryForm } from './query-form';
+import { Standing } from './standing';
+
+const DAYS_SHOWN = 30;
+const SAYS = "Each float's balance in the ledger, at the end of each day.";
+
+export function FloatsView({ query }: { query: URLSearchParams }): VNode {
+  const { client } = useSession();
+  const to = query.get('to') || today();
+  const period = { from: query.get('from') || addDays(to, 1 - DAYS_SHOWN), to };
+  const standings = useLoad('standings', () => client.reconciliations.list());
+  const daily = useLoad(JSON.stringify(period), () => client.reports.daily(period));
+  const reload = (): void => [standings, daily].forEach((load) => load.reload());
+  return (
+    <>
+      <Loaded load={standings}>{(floats) => <Standings floats={floats} />}</Loaded>
+      <QueryForm view="floats" says={SAYS} fields={periodFields(period)} onRepeat={reload} />
+      <Loaded load={daily}>{(report) => <Plots report={report} standings={standings.value} />}</Loaded>
+    </>
+  );
+}
+
+function Standings({ floats }: { floats: readonly FloatStanding[] }): VNode {
+  if (floats.length === 0)
+    return (
+      <p class="notice warn">
+        No float is checked against an outside balance. The prop bankAccounts, or a partner that gives its
+        balance, adds one.
+      </p>
+    );
+  return (
+    <div class="panels wide">
+      {floats.map((standing) => (
+        <Standing key={standing.account} standing={standing} />
+      ))}
+    </div>
+  );
+}
+
+function Plots({
+  report: { days, to },
+  standings,
+}: {
+  report: DailyReport;
+  standings?: readonly FloatStanding[];
+}): VNode {
+  const closing = days.at(-1)?.floats ?? [];
+  if (closing.length === 0) return <p class="muted">No float had a journal by then.</p>;
+  return (
+    <div class="panels">
+      {closing.map(({ account, ...money }) => (
+        <Plot
+          key={account}
+          title={account}
+          shape="line"
+          points={days.map(({ day, floats }) => ({
+            day,
+            money: floats.find((float) => float.account === account) ?? moneyOf(0n, money.currency),
+            href: journalsLink({ account, from: day, to: day }),
+          }))}
+        >
+          <p class="closing">
+            <Figure money={money} href={balanceLink(account, to)} />
+            {standings?.every((each) => each.account !== account) && (
+              <span class="badge quiet">No outside check</span>
+            )}
+          </p>
+        </Plot>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,102 @@
+import type { Journal, JournalFilters } from 'counterpost/client';
+import type { VNode } from 'preact';
+import { Chips } from '../../components/chips';
+import { Entries } from '../../components/entries';
+import { journalsLink } from '../../components/figure';
+import { ObjectLink } from '../../components/object-link';
+import { Empty, ListEnd, Loaded } from '../../components/states';
+import { useList } from '../../hooks/use-list';
+import { readBatch } from '../../model/batches';
+import { periodIn } from '../../model/days';
+import { dateTime } from '../../model/time';
+import { labelOf, pluralize } from '../../model/words';
+import { useSession } from '../../session';
+import { AccountMovements } from './account-movements';
+import { periodFields, QueryForm } from './query-form';
+
+const KINDS = [
+  ['All', undefined],
+  ['Deposits', 'deposit'],
+  ['Withdrawals', 'withdrawal'],
+  ['Manual', 'manual'],
+] as const;
+
+export function JournalsView({ query }: { query: URLSearchParams }): VNode {
+  const { client } = useSession();
+  const [account, corridor, kind] = ['account', 'corridor', 'kind'].map(
+    (name) => query.get(name) || undefined,
+  );
+  const period = periodIn(query);
+  const filters: JournalFilters = { account, corridor, kind, ...period };
+  const list = useList<Journal>(JSON.stringify(filters), (from) =>
+    readBatch((cursor) => client.ledger.journals({ ...filters, cursor }), from, { wanted: 50, maxPages: 10 }),
+  );
+  const fields = [
+    { name: 'account', label: 'Account', value: account },
+    { name: 'corridor', label: 'Corridor', value: corridor },
+    { name: 'kind', label: 'Kind', value: kind },
+    ...periodFields(period),
+  ];
+  const chips = KINDS.map(([label, each]) => ({
+    label,
+    href: journalsLink({ ...filters, kind: each }),
+    isCurrent: each === kind,
+  }));
+  return (
+    <>
+      <QueryForm view="journals" fields={fields} onRepeat={list.reload} />
+      <Chips label="Kinds" chips={chips} />
+      {account && !corridor && !kind && !list.error && <AccountMovements account={account} period={period} />}
+      <Loaded load={list}>
+        {({ items, cursor }) => (
+          <>
+            {items.length > 0 ? (
+              <JournalRows journals={items} account={account} />
+            ) : (
+              <Empty title={cursor ? 'No journal so far' : 'No journal matches'}>
+                {cursor ? 'Read on, or choose fewer days.' : 'Choose other days, or clear a filter.'}
+              </Empty>
+            )}
+            <ListEnd
+              list={list}
+              says={`${pluralize(items.length, 'journal')}${cursor ? ' so far' : ''}.`}
+              more="Read on"
+            />
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}
+
+function JournalRows({ journals, account }: { journals: readonly Journal[]; account?: string }): VNode {
+  const timeOf = ({ effectiveOn, postedAt }: Journal): string =>
+    (effectiveOn ?? postedAt.slice(0, 10)) + postedAt;
+  const inOrder = [...journals].sort((a, b) => timeOf(a).localeCompare(timeOf(b)));
+  return (
+    <ol class="journal-rows" aria-label="Journals">
+      {inOrder.map(
+        ({ id, kind, reverses, transferId, description, actor, postedAt, effectiveOn, entries }) => (
+          <li key={id}>
+            <div>
+              <b>{reverses ? `Undo ${labelOf(kind).toLowerCase()}` : labelOf(kind)}</b>{' '}
+              {transferId && <ObjectLink id={transferId} />}
+              <small dir="auto">{description}</small>
+              <small>
+                {dateTime(postedAt)}
+                {actor !== 'saga' && `, by ${actor}`}
+                {effectiveOn && `, with effect from ${effectiveOn}`}
+              </small>
+              {!transferId && (
+                <small>
+                  <code>{id}</code>
+                </small>
+              )}
+            </div>
+            <Entries entries={entries} marked={account} />
+          </li>
+        ),
+      )}
+    </ol>
+  );
+}

@@ -1,0 +1,55 @@
+import type { VNode } from 'preact';
+import { link } from '../../route';
+
+export interface Field {
+  readonly name: string;
+  readonly label: string;
+  readonly value?: string;
+  readonly type?: 'date';
+}
+
+interface QueryFormProps {
+  readonly view: string;
+  readonly says?: string;
+  readonly fields: readonly Field[];
+  /** Called when the same is asked for again. */
+  readonly onRepeat: () => void;
+}
+
+export function asOfField(value?: string): Field {
+  return { name: 'asOf', label: 'At the end of (UTC)', type: 'date', value };
+}
+
+export function periodFields({ from, to }: { from?: string; to?: string }): Field[] {
+  return [
+    { name: 'from', label: 'From (UTC)', type: 'date', value: from },
+    { name: 'to', label: 'To (UTC)', type: 'date', value: to },
+  ];
+}
+
+/** Puts what is typed into the view's address. */
+export function QueryForm({ view, says, fields, onRepeat }: QueryFormProps): VNode {
+  const submit = (event: SubmitEvent): void => {
+    event.preventDefault();
+    const form = new FormData(event.currentTarget as HTMLFormElement);
+    const typed = Object.fromEntries(fields.map(({ name }) => [name, (form.get(name) as string).trim()]));
+    if (fields.every(({ name, value = '' }) => typed[name] === value)) onRepeat();
+    else location.hash = link('books', { view, ...typed });
+  };
+  return (
+    <form key={JSON.stringify(fields)} class="filters books-query" onSubmit={submit}>
+      {says && <p class="muted">{says}</p>}
+      {fields.map(({ name, label, value, type }) => (
+        <label key={name} class={name}>
+          {label}
+          {type ? (
+            <input name={name} type={type} defaultValue={value} />
+          ) : (
+            <input name={name} defaultValue={value} />
+          )}
+        </label>
+      ))}
+      <button>Show</button>
+    </form>
+  );
+}

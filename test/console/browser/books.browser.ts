@@ -1,0 +1,95 @@
+import { daysAgo, earlier, EUR_FLOAT, fund, mismatch } from './books';
+import { describeInBrowser } from './chromium';
+import { openConsole } from './world';
+
+describeInBrowser('the Books page', () => {
+  const { ui, signIn, region, headed } = openConsole();
+  const journals = () => ui.page.getByRole('list', { name: 'Journals' }).getByRole('listitem');
+  const figure = (within: string, name: RegExp) => region(within).getByRole('link', { name });
+
+  async function shownJournals(count: string) {
+    await ui.page.getByText(count, { exact: true }).waitFor();
+    return journals().allInnerTexts();
+  }
+
+  test('a balance opens into its journals, through its opening balance, and a journal into its transfer', async () => {
+    const old = await earlier(ui, 40, () => ui.played());
+    await ui.played('payout_rejected');
+    await signIn('books');
+
+    await figure('EUR accounts', /^4\.85$/).click();
+    expect(await shownJournals('2 journals.')).toEqual([
+      expect.stringMatching(/^Reserve/),
+      expect.stringMatching(/^Undo reserve/),
+    ]);
+    await figure('Movements', /−4\.85/).click();
+    await shownJournals('1 journal.');
+    await region('Movements').getByText(daysAgo(40), { exact: true }).waitFor();
+    await journals().getByRole('link').click();
+
+    await headed('Completed');
+    expect(ui.page.url()).toContain(old.id);
+  });
+
+  test("a corridor's fees and a day's volume open into just their own journals", async () => {
+    const toKenya = await earlier(ui, 1, () => ui.played());
+    const toUganda = await ui.world.accept(undefined, {
+      beneficiary: { name: 'David', type: 'mobile_money', phone: '+256772123456' },
+      funding: { send: { amountMinor: 20_000n, currency: 'EUR' }, receiveCurrency: 'UGX' },
+    });
+    await toUganda.run();
+    await signIn(`books?view=profit&from=${daysAgo(2)}`);
+
+    await region('EUR-UGX').getByRole('row', { name: /^Fees/ }).getByRole('link').click();
+    expect(await shownJournals('1 journal.')).toEqual([expect.stringContaining(toUganda.id.slice(-6))]);
+
+    await ui.page.goBack();
+    await region('Daily volume in EUR').getByText('By day').press('Enter');
+    await figure('Daily volume in EUR', /1,000\.00/).press('Enter');
+    expect(await shownJournals('1 journal.')).toEqual([expect.stringContaining(toKenya.id.slice(-6))]);
+  });
+
+  test('deposits and manual journals can be seen, with their notes as text', async () => {
+    await ui.played();
+    await fund(ui, EUR_FLOAT, '50.00', '<b>Capital</b>');
+    await signIn(`books?view=journals&from=${daysAgo(1)}`);
+    await shownJournals('7 journals.');
+
+    await ui.page.getByRole('link', { name: 'Manual' }).click();
+    expect(await shownJournals('1 journal.')).toEqual([
+      expect.stringMatching(/<b>Capital<\/b>[^]*by treasurer/),
+    ]);
+    await ui.page.getByRole('link', { name: 'Deposits' }).click();
+    await journals().getByText('liability.customer').waitFor();
+  });
+
+  test('floats show what is left over, and which of them nothing checks', async () => {
+    const { id } = await earlier(ui, 1, () => ui.played());
+    await mismatch(ui, id);
+    await signIn('books?view=floats');
+
+    expect(await region(`Reconciliation of ${EUR_FLOAT}`).innerText()).toMatch(
+      /Mismatch[^]*checked 2 h ago[^]*Left over\s+EUR −0\.01/,
+    );
+    expect(await region('Reconciliation of asset.float.chain.USDC').innerText()).toContain(
+      'Never reconciled',
+    );
+    expect(await region('asset.float.bank.KES').innerText()).toMatch(/KES 834\.73\s+No outside check/);
+    expect(await region(EUR_FLOAT).innerText()).not.toContain('No outside check');
+
+    await region(EUR_FLOAT).locator('rect').nth(-2).click();
+    expect(await shownJournals('1 journal.')).toEqual([expect.stringMatching(/^Deposit/)]);
+  });
+
+  test('safeguarding names the currencies that are short, until they are funded', async () => {
+    await ui.played();
+    await signIn('books?view=safeguarding');
+    await ui.page.getByText('Less is held than is owed in ETH, USDC.').waitFor();
+
+    await fund(ui, 'asset.float.chain.USDC', '2000');
+    await fund(ui, 'asset.float.chain.ETH', '1');
+    await ui.page.getByRole('button', { name: 'Show' }).click();
+
+    await ui.page.getByText('covers what is owed, in every currency').waitFor();
+  });
+});
