@@ -47,6 +47,10 @@ export const NAG_EXCEPTIONS: readonly NagException[] = [
     reason: "Erasure deletes a customer's payment and recall files, each of which has a name of its own.",
   },
   {
+    finding: /^IAM5\[Resource::<\w+Files\w+\.Arn>\/counterpost-doctor-\*\] at .*\/Doctor\//,
+    reason: "Each of the doctor's test files has a name of its own, outside the bank's folders.",
+  },
+  {
     finding: /^L1 at .*\/Function\/Resource$/,
     reason: 'The runtime is pinned to Node 24, which Lambda supports until April 2028.',
   },

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { formatAmount } from '../../lambdas/money/amount';
+import { cli } from '../cli/run';
 import { waitFor } from '../support/wait';
 import { deployLive, type Stop } from './world';
 
@@ -181,6 +182,35 @@ test('has no sandbox', async () => {
   expect((await live.call('GET', '/v1/sandbox/transfers/tr_1')).body.code).toBe('route_not_found');
 });
 
+test('the doctor passes every partner, and no money moves', async () => {
+  const before = [
+    await live.ledger(),
+    await live.chain.ethOf(live.wallet.wallet),
+    live.pawapay.payments.length,
+  ];
+
+  const { json } = await cli(`doctor --stack ${live.stack.stackName} --json`, {
+    AWS_ENDPOINT_URL: live.stack.awsEndpoint,
+  });
+
+  const having = (wanted: string) => json.checks.filter(({ result }) => result === wanted);
+  expect(having('failed')).toEqual([]);
+  expect(having('passed').map(({ name }) => name)).toEqual(
+    expect.arrayContaining([
+      'compliance.signature',
+      'usdc.balances',
+      'pawapay.limits.EUR-KES',
+      'sepa.inbox',
+      'own_bank.secret.token',
+    ]),
+  );
+  expect([
+    await live.ledger(),
+    await live.chain.ethOf(live.wallet.wallet),
+    live.pawapay.payments.length,
+  ]).toEqual(before);
+});
+
 test('bundles viem and ISO 20022 code only with the functions that call those partners', () => {
   const template = readdirSync(live.assembly).find((name) => name.endsWith('.template.json'))!;
   const resources: Record<string, { Properties?: { Handler?: string; Code?: { S3Key?: string } } }> =
@@ -195,6 +225,7 @@ test('bundles viem and ISO 20022 code only with the functions that call those pa
     bundles.flatMap(({ name, code }) => (text.test(code) ? [name] : [])).sort();
 
   expect(holding(/viem@|eth_chainId/)).toEqual([
+    'DoctorHandler',
     'SettlementWatchWatcher',
     'TransferTasksSettle',
     'TransferTasksUndoSettle',

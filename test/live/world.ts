@@ -37,7 +37,7 @@ export async function deployLive(stops: Stop[]) {
   const ownBank = started(await startOwnBank());
   const screening = started(
     await startScreeningService(({ transferId, reference = 'approve' }) => ({
-      body: { transferId, decision: reference },
+      body: { transferId, decision: transferId.startsWith('doctor_') ? 'approve' : reference },
     })),
   );
   const pawapay = await PawapayStandIn.start();

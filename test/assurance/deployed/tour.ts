@@ -1,5 +1,6 @@
 import { batches } from './batches';
 import { approvals, erasure } from './controls';
+import { doctor } from './doctor';
 import { otherRoutes } from './routes';
 import { bankFiles, chainAndWallet, latePayments, lostExecutions, sandboxScenarios } from './transfers';
 import { breaker, floats } from './treasury';
@@ -7,6 +8,7 @@ import { webhooks } from './webhooks';
 import type { World } from './world';
 
 export async function tour(world: World) {
+  await doctor(world);
   await floats();
   const parts = [
     sandboxScenarios,

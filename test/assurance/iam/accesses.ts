@@ -91,6 +91,9 @@ const S3_ACTIONS = {
   'PUT object': 's3:PutObject',
   'GET list-type': 's3:ListBucket',
   'GET versions': 's3:ListBucketVersions',
+  'GET lifecycle': 's3:GetLifecycleConfiguration',
+  'GET notification': 's3:GetBucketNotification',
+  'DELETE object': 's3:DeleteObject',
   'DELETE versionId': 's3:DeleteObjectVersion',
   'POST uploads': 's3:PutObject',
   'PUT uploadId': 's3:PutObject',
@@ -102,9 +105,15 @@ const S3_ACTIONS = {
 function s3Access({ method, path }: AwsRequest, nameOf: Namer): Access {
   const { pathname, searchParams } = new URL(path, 'http://s3');
   searchParams.delete('x-id');
-  const subject = ['list-type', 'versions', 'versionId', 'uploads', 'uploadId'].find((name) =>
-    searchParams.has(name),
-  );
+  const subject = [
+    'list-type',
+    'lifecycle',
+    'notification',
+    'versions',
+    'versionId',
+    'uploads',
+    'uploadId',
+  ].find((name) => searchParams.has(name));
   const action = S3_ACTIONS[`${method} ${subject ?? (String(searchParams) || 'object')}`];
   if (!action) throw new Error(`Add ${method} ${path} to ${__filename}.`);
   const [bucket, ...key] = decodeURIComponent(pathname).split('/').filter(Boolean);

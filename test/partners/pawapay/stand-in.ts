@@ -146,6 +146,7 @@ export class PawapayStandIn {
 
   answer({ method, path, headers, body }: Received): Reply {
     if (headers.authorization !== `Bearer ${this.token}`) return rejected('AUTHENTICATION_ERROR', 403);
+    if (path === '/v2/active-conf') return { body: configuration() };
     if (path === '/v2/public-key/http') {
       this.keyRequests++;
       return { body: [{ id: KEY_ID, key: this.keys.publicKey.export({ type: 'spki', format: 'pem' }) }] };
@@ -183,6 +184,16 @@ export class PawapayStandIn {
     this.payments.push({ id, product, reference, request, status: 'ENQUEUED' });
     return { body: { status: 'ACCEPTED' } };
   }
+}
+
+function configuration() {
+  const countries = Object.entries(PROVIDERS).map(([provider, { currency, decimals }]) => {
+    const decimalsInAmount = decimals ? 'TWO_PLACES' : 'NONE';
+    const offer = { status: 'OPERATIONAL', minAmount: '10', maxAmount: '250000', decimalsInAmount };
+    const currencies = [{ currency, operationTypes: { PAYOUT: offer, REMITTANCE: offer } }];
+    return { providers: [{ provider, currencies }] };
+  });
+  return { signatureConfiguration: { signedRequestsOnly: false, signedCallbacks: true }, countries };
 }
 
 function describe({ request, status, failureCode }: Payment) {

@@ -1,0 +1,11 @@
+import { findTarget } from '../../../lib/cli/doctor/target';
+import type { World } from './world';
+
+/** Every probe but the one that tries what IAM must refuse. The trials use routes that the tour already calls. */
+export async function doctor({ stack }: World) {
+  const { probe, partners } = await findTarget(process, { stack: stack.stackName, rate: 10 });
+  const checks = [...(await probe({ probe: 'rates' })), ...(await probe({ probe: 'conflict' }))];
+  for (const partner of partners) checks.push(...(await probe({ probe: 'partner', partner })));
+
+  expect(checks.filter(({ result }) => result === 'failed')).toEqual([]);
+}

@@ -1,0 +1,34 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { stackFile, writeStack } from '../../lib/cli/stack-file';
+import { cli, folder } from '../cli/run';
+import { get, stack } from '../support/stack';
+
+const DOCTOR = 'counterpost-doctor';
+
+beforeAll(() => {
+  mkdirSync(join(folder, '.local'));
+  writeStack(stackFile(join(folder, '.local')), stack);
+});
+
+test('passes the local stack, skips what an emulator cannot show, and leaves no case and no key', async () => {
+  const { code, json } = await cli('doctor --json');
+  const having = (wanted: string) => json.checks.filter(({ result }) => result === wanted);
+
+  expect([code, having('failed')]).toEqual([0, []]);
+  expect(having('passed').map(({ name }) => name)).toEqual([
+    ...['stack', 'api', 'tables', 'triggers'],
+    ...['paid_transfer', 'unwound_transfer', 'dead_letter', 'books', 'rates'],
+  ]);
+  const [caseId] = /case_\w+/.exec(json.checks.find(({ name }) => name === 'dead_letter').detail)!;
+  expect((await get(`/v1/cases/${caseId}`)).status).toBe('closed');
+  const keys = (await get('/v1/keys?limit=200')).data.filter(({ name }) => name === DOCTOR);
+  expect(keys.map(({ revokedBy }) => revokedBy)).toEqual([DOCTOR, DOCTOR]);
+}, 200_000);
+
+test('does not pass the local stack off as the one that COUNTERPOST_URL names', async () => {
+  expect(await cli('doctor', { COUNTERPOST_URL: `${stack.apiUrl}-other` })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Give --stack NAME'),
+  });
+});
