@@ -15,6 +15,7 @@ import type * as market from './schemas/market';
 import type * as problem from './schemas/problem';
 import type * as reports from './schemas/reports';
 import type * as sandbox from './schemas/sandbox';
+import type * as seals from './schemas/seals';
 import type * as statements from './schemas/statements';
 import type * as transfers from './schemas/transfers';
 import type * as treasury from './schemas/treasury';
@@ -75,6 +76,8 @@ export type Me = z.output<typeof keys.Me>;
 export type NewJournal = z.input<typeof ledger.NewJournal>;
 export type Journal = z.output<typeof ledger.Journal>;
 export type TrialBalance = z.output<typeof ledger.TrialBalance>;
+export type Seal = z.output<typeof seals.Seal>;
+export type SealFilters = z.input<z.ZodObject<typeof seals.sealFilters>>;
 export type JournalFilters = z.input<z.ZodObject<typeof ledger.journalFilters>>;
 
 export type ReportPeriod = z.input<typeof reports.PeriodQuery>;

@@ -38,7 +38,7 @@ export async function totalsByDay(state: Table, period: Period): Promise<DayTota
 
 /** Saves reports the reading of a day's shards. Call it only once the day can take no more postings. */
 export async function foldDay(store: Store, state: Table, day: string): Promise<void> {
-  const groups = (await fromShards(state, { from: day, to: day })).map(({ group, nets }) => ({
+  const groups = (await postedTotals(state, { from: day, to: day })).map(({ group, nets }) => ({
     group,
     nets: Object.fromEntries([...nets].map(([account, net]) => [account, `${net}`])),
   }));
@@ -56,7 +56,9 @@ async function postedIn(state: Table, period: Period): Promise<DayTotals[]> {
   // Each range costs a query for each partition, so all the gaps share one and the latest days take another.
   const ranges = [others.filter((day) => day < lastFolded), others.filter((day) => day > lastFolded)];
   const sharded = await Promise.all(
-    ranges.map(async ([from, ...rest]) => (from ? fromShards(state, { from, to: rest.at(-1) ?? from }) : [])),
+    ranges.map(async ([from, ...rest]) =>
+      from ? postedTotals(state, { from, to: rest.at(-1) ?? from }) : [],
+    ),
   );
   return [
     ...sharded.flat().filter(({ day }) => !foldedDays.has(day)),
@@ -66,7 +68,8 @@ async function postedIn(state: Table, period: Period): Promise<DayTotals[]> {
   ];
 }
 
-async function fromShards(state: Table, { from, to }: Period): Promise<DayTotals[]> {
+/** By the day of posting, from the shards themselves. */
+export async function postedTotals(state: Table, { from, to }: Period): Promise<DayTotals[]> {
   const readPartition = async (partition: number): Promise<DayTotals[]> => {
     // "$" sorts just after the "#" that follows the day in a sort key.
     const values = { ':pk': `${LEDGER_KEYS.totals}${partition}`, ':from': from, ':through': `${to}$` };

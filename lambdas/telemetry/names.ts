@@ -21,6 +21,8 @@ export const METRICS = {
   outboxLagSeconds: 'OutboxLagSeconds',
   webhooksAbandoned: 'WebhooksAbandoned',
   journalsTampered: 'JournalsTampered',
+  /** How long ago the oldest day without a seal ended. */
+  unsealedSeconds: 'UnsealedSeconds',
   unreadableFiles: 'UnreadablePartnerFiles',
   uncollectedFiles: 'UncollectedPartnerFiles',
   lowFloats: 'LowFloats',

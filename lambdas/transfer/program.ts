@@ -32,6 +32,8 @@ export interface TransferSetup {
   readonly tables?: TableNames;
   /** @default from the environment */
   readonly resources?: PartnerResources;
+  /** @default from the environment */
+  readonly sealBucket?: string;
 }
 
 export function transferProgram(setup: TransferSetup): SagaProgram<TransferTerms> {

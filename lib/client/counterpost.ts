@@ -124,6 +124,9 @@ export class Counterpost {
       this.list('/v1/ledger/journals', query, options),
     journal: (id: string, options?: ReadOptions): Promise<api.Journal> =>
       this.get(route`/v1/ledger/journals/${id}`, options),
+    /** Oldest first. */
+    seals: (query?: api.SealFilters & api.Paging, options?: ReadOptions): Listing<api.Seal> =>
+      this.list('/v1/ledger/seals', query, options),
     post: (journal: api.NewJournal, options?: CallOptions): Promise<api.Journal> =>
       this.send('POST', '/v1/ledger/journals', journal, options),
   };

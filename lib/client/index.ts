@@ -70,6 +70,8 @@ export type {
   SandboxCounts,
   Scenario,
   Scope,
+  Seal,
+  SealFilters,
   StatementBalance,
   StatementEntry,
   StatementLines,

@@ -51,6 +51,7 @@ type AlarmOptions = Pick<AlarmProps, 'metric'> & Partial<AlarmProps>;
 
 // Twice the longest delay that a retry spends in the queue.
 const WEBHOOK_BACKLOG_SECONDS = 1_800;
+const UNSEALED_SECONDS = 12 * 3_600;
 
 /** The alarms, each of which has a section of its name in docs/runbook.md. */
 export class Monitoring extends Construct {
@@ -178,6 +179,16 @@ export class Monitoring extends Construct {
     });
     this.addAlarm('JournalWatchFailing', 'A journal was changed or removed, and the watcher failed on it.', {
       metric: journalWatch.function.metricErrors(TOTAL),
+    });
+    // The least of each hour, so that a backlog which the sealer is clearing within hours stays quiet.
+    this.addAlarm('SealsBehind', 'A finished day has no seal, or the sealer has stopped.', {
+      metric: emittedMetric(this, METRICS.unsealedSeconds, {
+        statistic: Stats.MINIMUM,
+        period: Duration.hours(1),
+      }),
+      threshold: UNSEALED_SECONDS,
+      evaluationPeriods: 2,
+      treatMissingData: TreatMissingData.BREACHING,
     });
     this.addAlarm('UnreadablePartnerFiles', 'A file from a rail could not be read.', {
       metric: emittedMetric(this, METRICS.unreadableFiles, TOTAL),

@@ -16,6 +16,7 @@ import type { TransferSetup } from '../../lambdas/transfer/program';
 import { openService } from '../../lambdas/transfer/service';
 import { resolveConfig } from '../../lib/constructs/config';
 import { TestClock } from '../support/clock';
+import { createSealBucket, runSealer } from '../support/seals';
 import { openTables } from '../support/tables';
 import { gatewayEvent } from './gateway-event';
 import { runExecution } from './sagas';
@@ -59,6 +60,7 @@ export async function openApi(options: { config?: Partial<TransferConfig>; adapt
       ...options.adapters,
     },
     tables: { state: state.name, journals: journals.name, partners: partners.name },
+    sealBucket: await createSealBucket(),
   };
   const started: ExecutionState[] = [];
   const service = openService(setup, store, { start: async (execution) => void started.push(execution) });
@@ -119,6 +121,7 @@ export async function openApi(options: { config?: Partial<TransferConfig>; adapt
   return {
     ...{ app, service, setup, clock, database, started, runSagas, withToken, withKey, tenant, fundedAccount },
     ...{ client: acme, other: await tenant('globex'), operator },
+    seal: (workMs?: number) => runSealer(service, workMs),
     balanceOf: async (id: string) => (await operator.get(`/v1/accounts/${id}`)).balance.amount,
     /** Has a waiting transfer ask its partner again, a minute later, and returns it. */
     async aMinuteLater(id: string) {

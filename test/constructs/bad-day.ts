@@ -55,6 +55,11 @@ export async function haveABadDay() {
   const config = { ...controlled.setup.config, controls };
   await transferProgram({ config }).housekeeping?.(controlled.service.sagas);
 
+  // The sealer never has time for its work.
+  await controlled.seal(0);
+  controlled.clock.advance(24 * HOUR_MS);
+  await controlled.seal(0);
+
   await watchJournals({ Records: [{ eventName: 'REMOVE' }] });
   const file = { Records: [{ s3: { object: { key: 'inbound/report.xml' } } }] } as S3Event;
   await expect(inboxHandler(api.setup, 'no_such_rail', service)(file)).rejects.toThrow();

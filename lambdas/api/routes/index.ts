@@ -14,6 +14,7 @@ import { marketRoutes } from './market';
 import { quoteRoutes } from './quotes';
 import { reportRoutes } from './reports';
 import { sandboxRoutes } from './sandbox';
+import { sealRoutes } from './seals';
 import { statementRoutes } from './statements';
 import { transferRoutes } from './transfers';
 import { treasuryRoutes } from './treasury';
@@ -30,6 +31,7 @@ export function routesFor(mode: Mode): Route[] {
     ...eventRoutes,
     ...webhookRoutes,
     ...ledgerRoutes,
+    ...sealRoutes,
     ...reportRoutes,
     ...statementRoutes,
     ...balanceRoutes,
