@@ -12,6 +12,7 @@ import type * as fields from './schemas/fields';
 import type * as keys from './schemas/keys';
 import type * as ledger from './schemas/ledger';
 import type * as market from './schemas/market';
+import type * as months from './schemas/months';
 import type * as problem from './schemas/problem';
 import type * as reports from './schemas/reports';
 import type * as sandbox from './schemas/sandbox';
@@ -86,6 +87,11 @@ export type SafeguardingReport = z.output<typeof reports.SafeguardingReport>;
 export type ProfitReport = z.output<typeof reports.ProfitReport>;
 export type SummaryReport = z.output<typeof reports.SummaryReport>;
 export type DailyReport = z.output<typeof reports.DailyReport>;
+
+export type NewClose = z.input<typeof months.NewClose>;
+export type Month = z.output<typeof months.Month>;
+export type MonthDetail = z.output<typeof months.MonthDetail>;
+export type Blocker = z.output<typeof months.Blocker>;
 
 export type NewRates = z.input<typeof market.NewRates>;
 export type CorridorChange = z.input<typeof market.CorridorChange>;

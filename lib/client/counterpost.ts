@@ -1,6 +1,7 @@
 import type * as api from '../../lambdas/api/types';
 import { Batches } from './batches';
 import { Listing, type ReadOptions } from './listing';
+import { Months } from './months';
 import { Reconciliations } from './reconciliations';
 import { Reports } from './reports';
 import {
@@ -19,12 +20,14 @@ import { waitFor, type WaitOptions } from './wait';
 export class Counterpost {
   readonly #transport: Transport;
   readonly batches: Batches;
+  readonly months: Months;
   readonly reconciliations: Reconciliations;
   readonly reports: Reports;
 
   constructor(options: ClientOptions) {
     this.#transport = new Transport(options);
     this.batches = new Batches(this.#transport);
+    this.months = new Months(this.#transport);
     this.reconciliations = new Reconciliations(this.#transport);
     this.reports = new Reports(this.#transport);
   }
@@ -129,6 +132,9 @@ export class Counterpost {
       this.list('/v1/ledger/seals', query, options),
     post: (journal: api.NewJournal, options?: CallOptions): Promise<api.Journal> =>
       this.send('POST', '/v1/ledger/journals', journal, options),
+    /** What posting it would do. It does nothing. */
+    dryRunPost: (journal: api.NewJournal, options?: ReadOptions): Promise<api.DryRun> =>
+      this.dryRun('/v1/ledger/journals', journal, options),
   };
 
   readonly limits = {

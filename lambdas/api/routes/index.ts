@@ -11,6 +11,7 @@ import { eventRoutes } from './events';
 import { keyRoutes } from './keys';
 import { ledgerRoutes } from './ledger';
 import { marketRoutes } from './market';
+import { monthRoutes } from './months';
 import { quoteRoutes } from './quotes';
 import { reportRoutes } from './reports';
 import { sandboxRoutes } from './sandbox';
@@ -31,6 +32,7 @@ export function routesFor(mode: Mode): Route[] {
     ...eventRoutes,
     ...webhookRoutes,
     ...ledgerRoutes,
+    ...monthRoutes,
     ...sealRoutes,
     ...reportRoutes,
     ...statementRoutes,

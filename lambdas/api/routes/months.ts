@@ -1,0 +1,61 @@
+import { MONTH } from '../../books/calendar';
+import { closeMonth } from '../../books/close';
+import type { Close } from '../../books/closes';
+import { listMonths, monthOf } from '../../books/months';
+import type { Proposal } from '../../controls/approvals';
+import { list } from '../list';
+import { Problem } from '../problem';
+import { command, route, type Route } from '../route';
+import * as schemas from '../schemas/months';
+import { requireApproval } from '../two-people';
+
+export const monthRoutes: Route[] = [
+  list({
+    path: '/v1/ledger/months',
+    operationId: 'listMonths',
+    summary: 'List the months of the books, open and closed',
+    access: 'operator:read',
+    item: schemas.Month,
+    position: MONTH,
+    page: ({ service }, request) => listMonths(service, request),
+  }),
+  route({
+    method: 'get',
+    path: '/v1/ledger/months/{month}',
+    operationId: 'getMonth',
+    summary: "Get a month's figures, and what stands in the way of its close",
+    access: 'operator:read',
+    response: schemas.MonthDetail,
+    handle: async ({ service, params }) => monthOf(service, checked(params.month)),
+  }),
+  command({
+    path: '/v1/ledger/months/{month}/close',
+    operationId: 'closeMonth',
+    summary: 'Lock a month for ever',
+    access: 'operator:ledger',
+    idempotencyKey: 'optional',
+    body: schemas.NewClose,
+    response: schemas.MonthDetail,
+    auditedFields: ['accept'],
+    async run(call, claim) {
+      const { service, params, body, actor, approvedBy } = call;
+      const request = { ...body, month: checked(params.month), actor, approvedBy };
+      const beforeLock = (close: Close): void => requireApproval(call, () => proposalOf(close));
+      return closeMonth(service, request, { claim, beforeLock });
+    },
+    replay: ({ service, params }) => monthOf(service, checked(params.month)),
+  }),
+];
+
+function checked(month: string): string {
+  if (MONTH.test(month)) return month;
+  throw new Problem(404, 'month_not_found', 'That is not a month. Write it as 2026-11.');
+}
+
+function proposalOf({ month, accepted, remarks }: Close): Proposal {
+  const despite = accepted.map(({ message }) => `In spite of this: ${message}`);
+  return {
+    summary: [`Close ${month}.`, ...despite, ...remarks].join(' '),
+    risk: 'It cannot be undone. No journal can then take effect in that month or an earlier one.',
+  };
+}

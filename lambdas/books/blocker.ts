@@ -1,0 +1,54 @@
+import { periodOfMonth } from './calendar';
+
+/** What can stand in the way of a close, and whether a person may accept it and close all the same. */
+export const IS_ACCEPTABLE = {
+  month_not_over: false,
+  no_journals: false,
+  earlier_month_open: true,
+  days_not_sealed: false,
+  unbalanced: false,
+  balance_mismatch: false,
+  float_not_reconciled: true,
+  statement_cases: true,
+  journal_awaits_approval: false,
+  /** Only the caller can find this one, since an audit does not fit into a request. */
+  audit_failed: true,
+} as const;
+
+export type BlockerCode = keyof typeof IS_ACCEPTABLE;
+
+export interface Blocker {
+  /** The code, and for a float its account after a colon. */
+  readonly id: string;
+  readonly code: BlockerCode;
+  readonly message: string;
+  readonly remedy: string;
+  readonly isAcceptable: boolean;
+}
+
+export function blocker(code: BlockerCode, message: string, remedy: string, subject?: string): Blocker {
+  return {
+    id: subject ? `${code}:${subject}` : code,
+    code,
+    message,
+    remedy,
+    isAcceptable: IS_ACCEPTABLE[code],
+  };
+}
+
+export function auditFailed(month: string): Blocker {
+  const { from, to } = periodOfMonth(month);
+  return blocker(
+    'audit_failed',
+    "The month's audit found differences.",
+    `Run counterpost audit --from ${from} --to ${to} to see them all.`,
+  );
+}
+
+/** Those that still stand in the way once a person has accepted these ids. */
+export function unaccepted<Each extends Pick<Blocker, 'id' | 'isAcceptable'>>(
+  blockers: readonly Each[],
+  accept: readonly string[],
+): Each[] {
+  return blockers.filter(({ id, isAcceptable }) => !isAcceptable || !accept.includes(id));
+}

@@ -1,0 +1,144 @@
+import type { FloatProof } from '../balances/proof';
+import { Approvals } from '../controls/approvals';
+import { firstDaysWithJournals } from '../ledger/first-day';
+import type { MonthLock } from '../ledger/month-lock';
+import { openSeals } from '../ledger/seals/seals';
+import { CLOSING_DELAY_MS } from '../ledger/trial-balance';
+import { describeMoney, parseBalance } from '../money/amount';
+import type { Case } from '../saga/cases';
+import { isoTime } from '../store/clock';
+import { listAll } from '../store/listing';
+import type { Service } from '../transfer/service';
+import { addMonths, monthOfDay, periodOfMonth } from './calendar';
+import { type Blocker, blocker } from './blocker';
+import type { Figures } from './closes';
+import { byCurrency } from './reports/nets';
+
+interface Evidence {
+  readonly lock: MonthLock;
+  readonly proofs: readonly FloatProof[];
+  readonly figures: Figures;
+}
+
+const MAX_NAMED = 5;
+const MAX_COUNTED = 1_000;
+
+/** What stands in the way of closing an open month. A month that is wrong altogether gets just that answer. */
+export async function blockersOf(
+  service: Service,
+  month: string,
+  { lock: { lockedThrough }, proofs, figures }: Evidence,
+): Promise<Blocker[]> {
+  const opensAt = Date.parse(addMonths(month, 1)) + CLOSING_DELAY_MS;
+  if (service.store.clock.now() < opensAt)
+    return [
+      blocker(
+        'month_not_over',
+        `${month} is not over.`,
+        `Check the month, or wait until ${isoTime(opensAt)}.`,
+      ),
+    ];
+
+  const first = await firstDaysWithJournals(
+    service.state,
+    lockedThrough && `${addMonths(lockedThrough, 1)}-01`,
+  );
+  const firstMonth = first.any && monthOfDay(first.any);
+  if (!lockedThrough && (!firstMonth || firstMonth > month)) {
+    const message = firstMonth ? `The books begin in ${firstMonth}.` : 'The books have no journal yet.';
+    return [blocker('no_journals', message, 'Check the month.')];
+  }
+
+  const lastDay = periodOfMonth(month).to;
+  const found = await Promise.all([
+    firstMonth && firstMonth < month ? [earlierMonthOpen(firstMonth, month)] : [],
+    first.posted && first.posted <= lastDay ? unsealedDays(service, lastDay) : [],
+    imbalances(figures),
+    proofs.flatMap(unprovedFloat),
+    statementCases(service, lastDay),
+    heldJournals(service, lastDay),
+  ]);
+  return found.flat();
+}
+
+function earlierMonthOpen(first: string, month: string): Blocker {
+  return blocker(
+    'earlier_month_open',
+    `${first} has journals and is still open.`,
+    `Close ${first} first. If you accept this, every month from ${first} to ${month} is locked at once.`,
+  );
+}
+
+async function unsealedDays({ setup }: Service, lastDay: string): Promise<Blocker[]> {
+  const sealed = await openSeals(setup).lastDay();
+  if (sealed && sealed >= lastDay) return [];
+  return [
+    blocker(
+      'days_not_sealed',
+      sealed ? `The days after ${sealed} are not sealed.` : 'No day is sealed.',
+      "Wait for the sealer's next run. If it does not catch up, read its log.",
+    ),
+  ];
+}
+
+function imbalances({ trialBalance }: Figures): Blocker[] {
+  const nets = new Map(
+    trialBalance.map(({ account, balance, currency }) => [account, parseBalance(balance, currency)]),
+  );
+  const sums = byCurrency(nets).filter(({ amount }) => /[1-9]/.test(amount));
+  if (sums.length === 0) return [];
+  const message = `The trial balance comes to ${sums.map(describeMoney).join(' and ')}, not zero.`;
+  return [blocker('unbalanced', message, 'The totals were altered. Run counterpost audit to find where.')];
+}
+
+function unprovedFloat({ account, blocker: found }: FloatProof): Blocker[] {
+  return found ? [blocker(found.code, found.message, found.remedy, account)] : [];
+}
+
+async function statementCases({ state, sagas }: Service, lastDay: string): Promise<Blocker[]> {
+  const ids: string[] = [];
+  for await (const open of listAll(state, {
+    ...sagas.cases.listing({ status: 'open' }),
+    oldestFirst: true,
+  })) {
+    const isOfStatement = !open.sagaId && open.reason !== 'balance_mismatch';
+    if (isOfStatement && mayBearOn(open, lastDay) && ids.push(open.id) === MAX_COUNTED) break;
+  }
+  if (ids.length === 0) return [];
+  return [
+    blocker(
+      'statement_cases',
+      `Cases from statements up to ${lastDay} are open: ${someOf(ids)}.`,
+      'Follow the advice of each, which counterpost cases get shows.',
+    ),
+  ];
+}
+
+/** A case that names no day, such as one about a whole statement, may be about any. */
+function mayBearOn({ details: { bookedOn, postedAt, afterDay } }: Case, lastDay: string): boolean {
+  // A gap begins after the last day that a statement showed.
+  if (typeof afterDay === 'string') return afterDay < lastDay;
+  const day = bookedOn ?? postedAt;
+  return typeof day !== 'string' || day.slice(0, 10) <= lastDay;
+}
+
+/** Once the month is locked, their approval could only be refused. */
+async function heldJournals(service: Service, lastDay: string): Promise<Blocker[]> {
+  const { items } = await new Approvals(service).list('pending', { limit: MAX_COUNTED });
+  const ids = items
+    .filter(({ journals }) => journals.some(({ effectiveOn }) => effectiveOn && effectiveOn <= lastDay))
+    .map(({ id }) => id);
+  if (ids.length === 0) return [];
+  return [
+    blocker(
+      'journal_awaits_approval',
+      `Journals that would take effect by ${lastDay} wait for a second person: ${someOf(ids)}.`,
+      'Have each approved or rejected.',
+    ),
+  ];
+}
+
+function someOf(ids: readonly string[]): string {
+  const more = `${ids.length === MAX_COUNTED ? 'at least ' : ''}${ids.length - MAX_NAMED} more`;
+  return ids.slice(0, MAX_NAMED).join(', ') + (ids.length > MAX_NAMED ? ` and ${more}` : '');
+}

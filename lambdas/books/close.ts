@@ -1,0 +1,63 @@
+import { lockWrite, readMonthLock } from '../ledger/month-lock';
+import { isoTime } from '../store/clock';
+import { type Claim, keyTaken, Refusal } from '../store/request';
+import { Contended } from '../store/store';
+import type { Service } from '../transfer/service';
+import { type Close, closeWrites } from './closes';
+import { type MonthDetail, monthOf } from './months';
+import { auditFailed, type Blocker, unaccepted } from './blocker';
+
+export interface CloseRequest {
+  readonly month: string;
+  readonly actor: string;
+  readonly approvedBy?: string;
+  readonly note?: string;
+  /** The ids of blockers to close in spite of. One that no longer stands is passed over. */
+  readonly accept?: readonly string[];
+}
+
+export interface CloseOptions {
+  readonly claim?: Claim;
+  /** Called once nothing stands in the way. It may throw to stop the close. */
+  readonly beforeLock?: (close: Close) => void;
+}
+
+const MAX_ATTEMPTS = 3;
+
+/** Locks a month and keeps its figures, in one transaction. A month that is already closed is left as it is. */
+export async function closeMonth(
+  service: Service,
+  { month, actor, approvedBy, note, accept = [] }: CloseRequest,
+  { claim, beforeLock }: CloseOptions = {},
+): Promise<MonthDetail> {
+  const { store, state } = service;
+  for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
+    const lock = await readMonthLock(state);
+    const found = await monthOf(service, month, lock);
+    if (found.close) return found;
+    const standing = unaccepted(found.blockers, accept);
+    if (standing.length > 0) throw blocked(month, standing);
+
+    const close: Close = {
+      month,
+      closedAt: isoTime(store.clock.now()),
+      closedBy: actor,
+      approvedBy: approvedBy ?? null,
+      note: note ?? null,
+      accepted: [...found.blockers, ...[auditFailed(month)].filter(({ id }) => accept.includes(id))],
+      remarks: found.remarks,
+    };
+    beforeLock?.(close);
+    const writes = [lockWrite(state, lock, month), ...closeWrites(state, close, found.figures)];
+    const outcome = await store.commit(() => [...(claim ? [claim(month)] : []), ...writes], month);
+    if (outcome.kind === 'committed') return { ...found, status: 'closed', close, blockers: [] };
+    if (claim && outcome.index === 0) throw keyTaken();
+    // A backdated journal or another close came between the checks and the lock, so check again.
+  }
+  throw new Contended(`The books of ${month} changed under ${MAX_ATTEMPTS} attempts in a row to close it.`);
+}
+
+function blocked(month: string, blockers: readonly Blocker[]): Refusal {
+  const reasons = blockers.map(({ message, remedy }) => `${message} ${remedy}`);
+  return new Refusal('conflict', 'month_blocked', `${month} stays open. ${reasons.join(' ')}`);
+}
