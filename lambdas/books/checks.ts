@@ -4,7 +4,7 @@ import { firstDaysWithJournals } from '../ledger/first-day';
 import type { MonthLock } from '../ledger/month-lock';
 import { openSeals } from '../ledger/seals/seals';
 import { CLOSING_DELAY_MS } from '../ledger/trial-balance';
-import { describeMoney, parseBalance } from '../money/amount';
+import { describeMoney } from '../money/amount';
 import type { Case } from '../saga/cases';
 import { isoTime } from '../store/clock';
 import { listAll } from '../store/listing';
@@ -12,7 +12,7 @@ import type { Service } from '../transfer/service';
 import { addMonths, monthOfDay, periodOfMonth } from './calendar';
 import { type Blocker, blocker } from './blocker';
 import type { Figures } from './closes';
-import { byCurrency } from './reports/nets';
+import { byCurrency, netsOfLines } from './reports/nets';
 
 interface Evidence {
   readonly lock: MonthLock;
@@ -82,10 +82,7 @@ async function unsealedDays({ setup }: Service, lastDay: string): Promise<Blocke
 }
 
 function imbalances({ trialBalance }: Figures): Blocker[] {
-  const nets = new Map(
-    trialBalance.map(({ account, balance, currency }) => [account, parseBalance(balance, currency)]),
-  );
-  const sums = byCurrency(nets).filter(({ amount }) => /[1-9]/.test(amount));
+  const sums = byCurrency(netsOfLines(trialBalance)).filter(({ amount }) => /[1-9]/.test(amount));
   if (sums.length === 0) return [];
   const message = `The trial balance comes to ${sums.map(describeMoney).join(' and ')}, not zero.`;
   return [blocker('unbalanced', message, 'The totals were altered. Run counterpost audit to find where.')];

@@ -6,7 +6,8 @@ import type { Service } from '../transfer/service';
 import { periodOfMonth } from './calendar';
 import type { Figures } from './closes';
 import { floatTest } from './reports/funds';
-import { safeguardingReport } from './reports/safeguarding';
+import { netsOfLines } from './reports/nets';
+import { safeguardingOf } from './reports/safeguarding';
 
 export async function figuresOf(
   service: Service,
@@ -14,10 +15,8 @@ export async function figuresOf(
   proofs: readonly FloatProof[] = [],
 ): Promise<Figures> {
   const lastDay = periodOfMonth(month).to;
-  const [trialBalance, safeguarding] = await Promise.all([
-    new TrialBalance(service.store, service.state).asOf(lastDay),
-    safeguardingReport(service, lastDay),
-  ]);
+  const trialBalance = await new TrialBalance(service.store, service.state).asOf(lastDay);
+  const safeguarding = safeguardingOf(service, netsOfLines(trialBalance), lastDay);
   return {
     trialBalance,
     safeguarding,

@@ -1,3 +1,4 @@
+import { isPointer } from '../ledger/day-index';
 import {
   type EntryJson,
   type JournalJson,
@@ -59,9 +60,9 @@ export function dryRun(real: Service, request: (service: Service) => Promise<Per
       const partners = assumedPartners(decided.terms, (assumption) => assumptions.add(assumption));
       transfer = viewOf(real, await runToRest(open(partners), decided));
     }
-    const journals = (
-      store.itemsPutIn(tableNameOf(real.setup, 'journals')) as unknown as StoredJournal[]
-    ).map(toJson);
+    const journals = (store.itemsPutIn(tableNameOf(real.setup, 'journals')) as unknown as StoredJournal[])
+      .filter((item) => !isPointer(item))
+      .map(toJson);
     const before = transferId === undefined ? undefined : await real.sagas.get(transferId);
     return {
       dryRun: true,

@@ -54,8 +54,8 @@ test('a day in the future, in the wrong year or before the journal that it rever
 
 test('the approver sees the effective day, and the journal keeps it though it is approved the next day', async () => {
   const api = await openControlled();
-  const dry = await api.operator.post(`${JOURNALS}?dryRun=true`, capital('5.00', '2026-03-02'));
-  expect(dry.journals).toMatchObject([{ effectiveOn: '2026-03-02' }]);
+  const dry = await api.operator.post(`${JOURNALS}?dryRun=true`, capital('5.00', '2026-03-01'));
+  expect(dry.journals).toMatchObject([{ effectiveOn: '2026-03-01' }]);
   const id = await api.ask('POST', JOURNALS, capital('5.00', '2026-03-02'));
   api.clock.set('2026-03-03T08:00Z');
 

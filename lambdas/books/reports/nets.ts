@@ -1,6 +1,6 @@
 import { currencyOf } from '../../ledger/chart';
 import type { EntryJson } from '../../ledger/stored-journal';
-import { TrialBalance } from '../../ledger/trial-balance';
+import { TrialBalance, type TrialBalanceLine } from '../../ledger/trial-balance';
 import { formatMoney, type MoneyJson, parseBalance } from '../../money/amount';
 import type { Service } from '../../transfer/service';
 
@@ -16,7 +16,10 @@ export interface AccountAmount extends MoneyJson {
 
 /** At the end of a UTC day, or now. */
 export async function balancesAsOf({ store, state }: Reporting, day?: string): Promise<Nets> {
-  const lines = await new TrialBalance(store, state).asOf(day);
+  return netsOfLines(await new TrialBalance(store, state).asOf(day));
+}
+
+export function netsOfLines(lines: readonly TrialBalanceLine[]): Nets {
   return new Map(lines.map(({ account, balance, currency }) => [account, parseBalance(balance, currency)]));
 }
 

@@ -37,13 +37,14 @@ export interface SafeguardingReport {
   readonly currencies: Safeguarded[];
 }
 
-/** Each currency stands alone: a surplus in one covers no shortfall in another. */
 export async function safeguardingReport(service: Reporting, asOf?: string): Promise<SafeguardingReport> {
-  const isFloat = floatTest(service.config);
-  const relevant = only(
-    withoutZeros(await balancesAsOf(service, asOf)),
-    (account) => isOwed(account) || account.startsWith('asset.'),
-  );
+  return safeguardingOf(service, await balancesAsOf(service, asOf), asOf);
+}
+
+/** Each currency stands alone: a surplus in one covers no shortfall in another. */
+export function safeguardingOf({ config }: Reporting, balances: Nets, asOf?: string): SafeguardingReport {
+  const isFloat = floatTest(config);
+  const relevant = only(withoutZeros(balances), (account) => isOwed(account) || account.startsWith('asset.'));
   const currencies = currenciesOf(relevant).map((currency): Safeguarded => {
     const own = inCurrency(relevant, currency);
     const subtotal = (nets: Nets): Subtotal => ({

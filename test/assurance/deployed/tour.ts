@@ -1,6 +1,7 @@
 import { batches } from './batches';
 import { approvals, erasure } from './controls';
 import { doctor } from './doctor';
+import { months } from './months';
 import { otherRoutes } from './routes';
 import { bankFiles, chainAndWallet, latePayments, lostExecutions, sandboxScenarios } from './transfers';
 import { breaker, floats } from './treasury';
@@ -9,6 +10,7 @@ import type { World } from './world';
 
 export async function tour(world: World) {
   await doctor(world);
+  await months();
   await floats();
   const parts = [
     sandboxScenarios,
