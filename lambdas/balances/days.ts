@@ -1,6 +1,6 @@
 import { dayOf } from '../ledger/totals';
 
-export const DAY_MS = 86_400_000;
+const DAY_MS = 86_400_000;
 
 /** The last millisecond of a UTC day. */
 export function endOf(day: string): number {

@@ -18,6 +18,8 @@ export interface DayRecord {
   readonly reconciliation: Reconciliation;
   /** The trial balance that it started from. A journal dated back changes that, and outdates it. */
   readonly basis: { readonly day: string; readonly balance: string };
+  /** The day of its oldest journal in transit, or else its own. Unless it left something over, all before was shown. */
+  readonly openFrom: string;
 }
 
 /** What a float's runs hand on to each other. Every run replaces it, on condition of its version. */
@@ -29,8 +31,8 @@ export interface Progress {
   readonly caseId?: string;
   /** Gaps whose case a person resolved. */
   readonly acceptedGaps?: readonly StatementGap[];
-  /** By partner, the time in milliseconds up to which its fees are booked. */
-  readonly feesBookedUntil?: Readonly<Record<string, number>>;
+  /** By partner, the times between which its fees are booked. Earlier ones may have been booked by hand. */
+  readonly feesBooked?: Readonly<Record<string, { readonly from: number; readonly until: number }>>;
 }
 
 const IS_RECONCILED = {

@@ -1,5 +1,6 @@
 import type { Money } from '../money/amount';
 import type { Clock } from '../store/clock';
+import type { ReportsBalance } from './balances';
 import type { Checkable } from './checks';
 import type { Beneficiary, Holder } from './parties';
 import type { PartnerRecords } from './records';
@@ -98,7 +99,7 @@ export interface DetailsProblem {
   readonly message: string;
 }
 
-export interface Rail extends Checkable {
+export interface Rail extends Checkable, ReportsBalance {
   /** What the rail would refuse in these details. It is asked at acceptance, and does no I/O. */
   checkDetails?(details: PaymentDetails): DetailsProblem | undefined;
   send(request: PaymentRequest): Promise<SendAnswer>;
@@ -137,7 +138,7 @@ export interface RecoveryAnswer {
   readonly kind: 'recovered' | 'promised' | 'pending';
 }
 
-export interface Settlement extends Checkable {
+export interface Settlement extends Checkable, ReportsBalance {
   send(request: SettlementRequest): Promise<WithFees<SendAnswer>>;
   /** May push along what `send` began (rebroadcast, raise the fee), but never begins it. */
   status(request: SettlementRequest): Promise<WithFees<StatusAnswer>>;

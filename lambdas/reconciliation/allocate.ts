@@ -24,6 +24,7 @@ interface CaseLine {
   readonly direction?: 'debit' | 'credit';
   readonly ledgerAccount?: string;
   readonly bankRef?: string;
+  readonly bookedOn?: string;
   readonly references?: readonly string[];
 }
 
@@ -50,6 +51,7 @@ export async function allocate(
     {
       caseId: open.id,
       openCase: open,
+      bookedOn: lineOf(open).bookedOn,
       amount,
       floatAccount: ledgerAccount ?? chart.bankFloat(currency),
       accountId,
@@ -107,7 +109,12 @@ export async function resolveWithJournal(
       refusedAs('taken', lineMatchWrite(service, open.id, { kind, journalId })),
       ...(mayShare
         ? []
-        : [refusedAs('taken', matchWrite(service, journalId, { caseId: open.id, ...amount }))]),
+        : [
+            refusedAs(
+              'taken',
+              matchWrite(service, journalId, { caseId: open.id, bookedOn: lineOf(open).bookedOn, ...amount }),
+            ),
+          ]),
     ],
     refusals: { closed: caseClosed, taken },
   });

@@ -125,6 +125,7 @@ function readStatement(
     addsUp: imbalances.length === 0,
     lines: entries.flatMap((entry) => entry.lines),
     flaws,
+    sequence: readSequence(element),
   };
 }
 
@@ -174,6 +175,11 @@ function readPage(statement: XmlElement, message: XmlElement): number {
   const page = statement.text('StmtPgntn/PgNb') ?? message.text('GrpHdr/MsgPgntn/PgNb') ?? '1';
   if (!/^\d{1,5}$/.test(page)) throw statement.unreadable(`has the page number ${quoted(page)}`);
   return Number(page);
+}
+
+function readSequence(statement: XmlElement): number | undefined {
+  const number = statement.text('ElctrncSeqNb') ?? statement.text('LglSeqNb') ?? '';
+  return /^\d{1,15}$/.test(number) ? Number(number) : undefined;
 }
 
 function formatIn(currency: Currency, balance: BankAmount | undefined): string | undefined {

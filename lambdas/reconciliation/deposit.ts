@@ -14,6 +14,7 @@ export interface CreditDeposit {
   readonly caseId: string;
   readonly openCase?: Case;
   readonly amount: MoneyJson;
+  readonly bookedOn?: string;
   readonly floatAccount: string;
   readonly accountId: string;
   /** It is booked under the first. A person who later books it under any of them is refused. */
@@ -47,7 +48,7 @@ export async function depositCredit(
     writes: () => [
       refusedAs(SETTLED, lineMatchWrite(service, caseId, { kind: 'deposit', journalId: movement.id })),
       ...(openCase ? [refusedAs(SETTLED, explainedWrite(service, openCase, act))] : []),
-      matchWrite(service, movement.id, { caseId, ...amount }),
+      matchWrite(service, movement.id, { caseId, bookedOn: credit.bookedOn, ...amount }),
       ...writes(),
       latestWrite(service, movement, 'fromStatement', latest),
       importedWrite(service, movement, [...references, fundingReferenceOf(accountId)]),

@@ -65,6 +65,7 @@ export async function depositByReference(service: Service, line: Line, funding: 
     const credit: CreditDeposit = {
       caseId: line.caseId,
       openCase: line.case,
+      bookedOn: line.bookedOn,
       amount: { amount: line.amount, currency: line.currency },
       floatAccount: line.ledgerAccount ?? chart.bankFloat(line.currency),
       accountId,

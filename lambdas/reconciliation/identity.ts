@@ -29,7 +29,7 @@ export function formerLineId(statementId: string, line: NumberedLine): string {
 }
 
 /** Splits a statement into what is registered and what is then matched. */
-export function identify({ lines, flaws, ...header }: Statement): {
+export function identify({ lines, flaws, sequence, ...header }: Statement): {
   summary: StatementSummary;
   lines: NumberedLine[];
 } {

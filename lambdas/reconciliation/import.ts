@@ -1,3 +1,4 @@
+import { balancesOf, type StatementBalances } from './day-balances';
 import { identify } from './identity';
 import type { MatchKind } from './line';
 import type { LineResult } from './results';
@@ -5,28 +6,33 @@ import { MAX_BATCH_LINES, type NumberedLine, type Statement, type StatementSumma
 import type { Registration } from './statements';
 
 /** The stack's side of an import. A large statement fits no single request, so its caller drives it. */
-export interface Reconciler {
+export interface Reconciler<Balance = unknown> {
   register(summary: StatementSummary): Promise<Registration>;
   /** Gives the results in the order of the lines. */
   reconcile(statementId: string, lines: readonly NumberedLine[]): Promise<readonly LineResult[]>;
+  /** Called once every line is matched. */
+  balance?(statementId: string, balances: StatementBalances): Promise<Balance>;
 }
 
-export interface ImportResult {
+export interface ImportResult<Balance = unknown> {
   /** False if the import found nothing that an earlier one had not. */
   readonly changed: boolean;
   readonly matched: Record<MatchKind, number>;
-  readonly breaks: Partial<Pick<LineResult, 'entry' | 'reason' | 'caseId' | 'transferId' | 'isClosed'>>[];
+  readonly breaks: Partial<
+    Pick<LineResult, 'entry' | 'reason' | 'caseId' | 'transferId' | 'isClosed' | 'isBooked'>
+  >[];
+  readonly balance?: Balance;
 }
 
 const PARALLEL_BATCHES = 4;
 // The API takes a body of 64 KiB.
 const MAX_BATCH_BYTES = 60_000;
 
-export async function importStatement(
-  reconciler: Reconciler,
+export async function importStatement<Balance>(
+  reconciler: Reconciler<Balance>,
   statement: Statement,
   onProgress?: (linesDone: number) => void,
-): Promise<ImportResult> {
+): Promise<ImportResult<Balance>> {
   const { summary, lines } = identify(statement);
   const { statementId, isNew, breaks } = await reconciler.register(summary);
   const results: LineResult[] = [];
@@ -49,13 +55,14 @@ export async function importStatement(
 
   const matched = { payout: 0, return: 0, deposit: 0, withdrawal: 0 };
   const allBreaks: ImportResult['breaks'] = [...breaks];
-  for (const { outcome, entry, reason, caseId, transferId, isClosed } of results.sort(
+  for (const { outcome, entry, reason, caseId, transferId, isClosed, isBooked } of results.sort(
     (a, b) => a.entry - b.entry,
   )) {
     if (outcome !== 'break') matched[outcome]++;
-    if (reason) allBreaks.push({ entry, reason, caseId, transferId, isClosed });
+    if (reason) allBreaks.push({ entry, reason, caseId, transferId, isClosed, isBooked });
   }
-  return { changed, matched, breaks: allBreaks };
+  const balance = await reconciler.balance?.(statementId, balancesOf(statement, summary));
+  return { changed, matched, breaks: allBreaks, balance };
 }
 
 /** The batches that may be sent together. Debits go first, since a return needs its payout to have been paid. */

@@ -15,6 +15,8 @@ export interface Match extends Key {
   /** Names the entry. Format 1 stored `lineId` and `statementId` instead, and no amount. */
   readonly caseId?: string;
   readonly amount?: MoneyJson;
+  /** The bank's day for the entry. */
+  readonly bookedOn?: string;
   readonly lineId?: string;
   readonly statementId?: string;
 }
@@ -22,14 +24,14 @@ export interface Match extends Key {
 /** Whose a journal is, as one line sees it. */
 export type Holder = 'ours' | 'other' | 'none';
 
-type Entry = Pick<Line, 'caseId' | 'amount' | 'currency'>;
+type Entry = Pick<Line, 'caseId' | 'amount' | 'currency' | 'bookedOn'>;
 
 const MAX_ATTEMPTS = 4;
 
 export function matchWrite({ state }: Service, journalId: string, entry: Entry, displaced?: Match): Write {
-  const { caseId, amount, currency } = entry;
+  const { caseId, amount, currency, bookedOn } = entry;
   const condition = displaced ? attributeIs('lineId', displaced.lineId) : IS_NEW;
-  return state.put<Match>({ ...keyOf(journalId), caseId, amount: { amount, currency } }, condition);
+  return state.put<Match>({ ...keyOf(journalId), caseId, amount: { amount, currency }, bookedOn }, condition);
 }
 
 /** The other direction, from the entry to its journal. It is replaced only when that journal was reversed. */
@@ -43,7 +45,10 @@ export function lineMatchWrite(
   return state.put({ ...lineKeyOf(caseId), ...match }, condition);
 }
 
-export function matchesOf({ state }: Service, journalIds: readonly string[]): Promise<(Match | undefined)[]> {
+export function matchesOf(
+  { state }: Pick<Service, 'state'>,
+  journalIds: readonly string[],
+): Promise<(Match | undefined)[]> {
   return state.getMany<Match>(journalIds.map(keyOf));
 }
 
@@ -51,7 +56,10 @@ export function matchOf({ state }: Service, journalId: string): Promise<Match | 
   return state.get<Match>(keyOf(journalId));
 }
 
-export async function lineMatchOf({ state }: Service, caseId: string): Promise<LineMatch | undefined> {
+export async function lineMatchOf(
+  { state }: Pick<Service, 'state'>,
+  caseId: string,
+): Promise<LineMatch | undefined> {
   const stored = await state.get<LineMatch>(lineKeyOf(caseId));
   return stored && { kind: stored.kind, journalId: stored.journalId, leftover: stored.leftover };
 }

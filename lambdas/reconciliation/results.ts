@@ -18,6 +18,8 @@ export interface LineResult {
   readonly caseId?: string;
   /** The break has been dealt with. */
   readonly isClosed?: boolean;
+  /** The break was a bank's charge, and the import has booked it. */
+  readonly isBooked?: boolean;
   /** Nothing is decided: send the line again in the next round. */
   readonly isDeferred?: boolean;
 }

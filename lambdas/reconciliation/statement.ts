@@ -82,6 +82,8 @@ export interface StatementHeader {
 export interface Statement extends StatementHeader {
   readonly lines: readonly StatementLine[];
   readonly flaws: readonly string[];
+  /** The bank's running number for it. */
+  readonly sequence?: number;
 }
 
 /** What the stack is told of a statement before its lines. */

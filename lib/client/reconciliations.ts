@@ -29,4 +29,10 @@ export class Reconciliations {
       options,
     );
   }
+
+  /** Partners are read in the background: a float is done once its `triedAt` is no earlier than `requestedAt`. */
+  async run(request: api.NewReconciliationRun = {}, options?: ReadOptions): Promise<api.ReconciliationRun> {
+    const sent = { ...options, body: request };
+    return (await this.#transport.request<api.ReconciliationRun>('PUT', '/v1/reconciliations', sent)).body;
+  }
 }

@@ -29,6 +29,15 @@ export interface PartnerBinding {
   readonly inbox?: { readonly bucket: IBucket; readonly prefix: string };
 }
 
+export interface BalanceProps {
+  /** One that holds only `balance`, which keeps it out of the steps' bundles. @default the partner's `module` */
+  readonly module?: string;
+  /** The names of the secrets that it may read. @default all of the partner's */
+  readonly secrets?: readonly string[];
+  /** For a settlement partner, the currency of its network fees, if it reports that balance too. @default none */
+  readonly gasCurrency?: string;
+}
+
 const NO_WAIT = { deadlineSeconds: 1, firstPollSeconds: 1, maxPollSeconds: 1 };
 
 /** Screening is never polled: the stack's `timing.retry` bounds an outage, and `timing.review` a review. */
@@ -43,6 +52,8 @@ export interface PartnerProps<Port extends PartnerPort = PartnerPort> {
   readonly askModule?: string;
   /** One that holds only `checks`, which keeps them out of the steps' bundles. @default `module` */
   readonly checkModule?: string;
+  /** Whether the adapter has a `balance` method, against which its floats are reconciled each day. @default false */
+  readonly balance?: boolean | BalanceProps;
   /** Plain JSON, bundled with the adapter: no tokens and no secrets. */
   readonly options?: unknown;
   /** Each is readable by the adapter's functions, through `secretReader(context, name)`. */

@@ -1,4 +1,5 @@
 import { listFloatStandings, listReconciliations } from '../../balances/records';
+import { balanceStatement, requestReconciliation } from '../../balances/requests';
 import { addDays } from '../../ledger/journal-day';
 import { list, pageOf } from '../list';
 import { route, type Route } from '../route';
@@ -29,5 +30,26 @@ export const balanceRoutes: Route[] = [
       const items = await listReconciliations(service, params.account, { from, to: last, limit });
       return { items, next: items.length === limit ? items.at(-1)?.day : undefined };
     },
+  }),
+  route({
+    method: 'put',
+    path: '/v1/reconciliations',
+    operationId: 'reconcileFloats',
+    summary: "Hold the floats against their outside balances now, and book the partners' fees",
+    access: 'operator:statements',
+    body: schemas.NewReconciliationRun,
+    status: 202,
+    response: schemas.ReconciliationRun,
+    handle: ({ service, body }) => requestReconciliation(service, body),
+  }),
+  route({
+    method: 'put',
+    path: '/v1/statements/{id}/balances',
+    operationId: 'balanceStatement',
+    summary: "Hold a statement's closing balance against the ledger, once its lines are matched",
+    access: 'operator:statements',
+    body: schemas.NewStatementBalances,
+    response: schemas.StatementBalance,
+    handle: ({ service, params, body }) => balanceStatement(service, params.id, body),
   }),
 ];

@@ -1,3 +1,4 @@
+import { withChargesBooked } from '../../balances/bank-charges';
 import { reconcileLines } from '../../reconciliation/reconcile';
 import { registerStatement } from '../../reconciliation/statements';
 import { reportUnseen } from '../../reconciliation/unseen';
@@ -28,7 +29,11 @@ export const statementRoutes: Route[] = [
     body: schemas.StatementLines,
     response: schemas.LineResults,
     handle: async ({ service, params, body: { lines }, actor }) => ({
-      results: await reconcileLines(service, { statementId: params.id, lines, actor }),
+      results: await withChargesBooked(
+        service,
+        await reconcileLines(service, { statementId: params.id, lines, actor }),
+        actor,
+      ),
     }),
   }),
   route({

@@ -1,7 +1,8 @@
 import { z } from '@hono/zod-openapi';
 import { ITEM_KINDS, MAX_ITEMS, STATUSES } from '../../balances/reconciliation';
-import { MAX_STATEMENT_DAYS } from '../../balances/names';
+import { MAX_STATEMENT_DAYS } from '../../reconciliation/day-balances';
 import { Day, Id, MoneyBody, Time } from './fields';
+import { Balance } from './statements';
 
 const ItemInTransit = z
   .object({
@@ -67,14 +68,15 @@ export const ReconciliationRun = z
   })
   .openapi('ReconciliationRun');
 
-const Balance = z.string().regex(/^-?\d{1,24}(\.\d{1,5})?$/, { error: 'must be a decimal such as "-12.50"' });
-
 export const NewStatementBalances = z
   .strictObject({
     fingerprint: z.string().max(64).describe('As it was registered.'),
     days: z
       .array(z.strictObject({ day: Day, balance: Balance, lines: z.int().min(1) }))
       .max(MAX_STATEMENT_DAYS)
+      .refine((days) => days.every(({ day }, at) => day > (days[at - 1]?.day ?? '')), {
+        error: 'must be in order, each day once',
+      })
       .describe('The balance after the entries of each day that has any, oldest first.'),
     sequence: z.int().min(0).optional().describe("The bank's running number for the statement."),
   })

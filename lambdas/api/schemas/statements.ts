@@ -17,7 +17,9 @@ import { CurrencyCode, Day, MoneyBody, text, Time } from './fields';
 // A line is known by its content, so a bank's text is bounded and otherwise left as it is.
 const bankText = (maxLength: number): z.ZodString => z.string().min(1).max(maxLength);
 
-const Balance = z.string().regex(/^-?\d{1,24}(\.\d{1,5})?$/, { error: 'must be a decimal such as "-12.50"' });
+export const Balance = z
+  .string()
+  .regex(/^-?\d{1,24}(\.\d{1,5})?$/, { error: 'must be a decimal such as "-12.50"' });
 
 export const NewStatement = z
   .strictObject({
@@ -120,6 +122,10 @@ export const LineResults = z
         reason: z.string().optional().describe('A line that is matched has one if a part of it is left.'),
         caseId: z.string().optional(),
         isClosed: z.boolean().optional().describe('The break has been dealt with.'),
+        isBooked: z
+          .boolean()
+          .optional()
+          .describe("It was the bank's charge, and this request has booked it."),
         isDeferred: z.boolean().optional().describe('Nothing is decided: send the line in the next round.'),
       }),
     ),

@@ -175,6 +175,11 @@ export class Chain {
       : (await getBlockNumber(this.client)) + 1n - BigInt(confirmations);
   }
 
+  /** In milliseconds. */
+  async timeOf(blockNumber: bigint): Promise<number> {
+    return Number((await getBlock(this.client, { blockNumber })).timestamp) * 1000;
+  }
+
   async isFinal({ blockNumber, blockHash }: TransactionReceipt, lastFinal: bigint): Promise<boolean> {
     // The receipt may be from a block that a reorg has replaced since.
     return blockNumber <= lastFinal && (await getBlock(this.client, { blockNumber })).hash === blockHash;

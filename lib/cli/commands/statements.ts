@@ -1,18 +1,27 @@
 import type { Command } from 'commander';
+import { BALANCE_MISMATCH } from '../../../lambdas/balances/names';
 import { describeMoney } from '../../../lambdas/money/amount';
 import type { ImportResult, Reconciler } from '../../../lambdas/reconciliation/import';
 import { MAX_MEGABYTES, type Statement } from '../../../lambdas/reconciliation/statement';
-import type { Counterpost, StatementLines, UnseenJournal, UnseenSearch } from '../../client';
+import type {
+  Counterpost,
+  StatementBalance,
+  StatementLines,
+  UnseenJournal,
+  UnseenSearch,
+} from '../../client';
 import type { Context } from '../context';
 import { load } from '../lazy';
 import { day, examples, inputFile } from '../options';
 import { count, moment, table } from '../text';
+import { reconciliationLines } from './balances';
 
 interface ImportOptions {
   readonly dryRun?: boolean;
   readonly revised?: boolean;
 }
 
+type Imported = Summary & ImportResult<StatementBalance>;
 type Summary = Pick<Statement, 'id' | 'currency' | 'entries' | 'net' | 'addsUp'>;
 
 export function addStatements(root: Command, context: Context): void {
@@ -49,7 +58,7 @@ async function importFile(context: Context, file: string, { dryRun, revised }: I
     return context.result({ statements: summaries }, () => summaryTable(summaries));
   }
 
-  const imported: (Summary & ImportResult)[] = [];
+  const imported: Imported[] = [];
   for (const statement of statements) {
     const result = await load
       .statementImport()
@@ -58,16 +67,30 @@ async function importFile(context: Context, file: string, { dryRun, revised }: I
       );
     imported.push({ ...summaryOf(statement), ...result });
   }
-  context.result({ statements: imported }, () => [
-    ...summaryTable(imported),
-    ...imported.flatMap(resultLines),
-  ]);
+  const all = withMismatches(imported);
+  context.result({ statements: all }, () => [...summaryTable(all), ...all.flatMap(resultLines)]);
 }
 
-function reconcilerOn({ statements }: Counterpost, revised?: boolean): Reconciler {
+/** A float's open case is a break of its last statement only, since a later one in the file may have closed it. */
+function withMismatches(imported: readonly Imported[]): Imported[] {
+  const lastOfFloat = new Map(imported.map((each) => [each.balance?.float?.account, each]));
+  return imported.map(({ balance, ...rest }, at) => {
+    const { account, caseId } = balance?.float ?? {};
+    if (!account) return rest;
+    const isOpen = caseId && lastOfFloat.get(account) === imported[at];
+    return {
+      ...rest,
+      balance,
+      breaks: [...rest.breaks, ...(isOpen ? [{ reason: BALANCE_MISMATCH, caseId }] : [])],
+    };
+  });
+}
+
+function reconcilerOn({ statements }: Counterpost, revised?: boolean): Reconciler<StatementBalance> {
   return {
     register: (summary) => statements.register({ summary, revised }),
     reconcile: async (id, lines) => (await statements.reconcile(id, { lines } as StatementLines)).results,
+    balance: (id, balances) => statements.balance(id, balances),
   };
 }
 
@@ -89,17 +112,21 @@ function summaryTable(summaries: Summary[]): string[] {
   );
 }
 
-function resultLines({ id, changed, matched, breaks }: Summary & ImportResult): string[] {
+function resultLines({ id, changed, matched, breaks, balance }: Imported): string[] {
   const matches = Object.entries(matched).map(([kind, number]) => count(number, kind));
   const open = breaks.filter(({ isClosed }) => !isClosed);
-  const closed = breaks.length - open.length;
+  const charges = breaks.filter(({ isBooked }) => isBooked).length;
+  const closed = breaks.length - open.length - charges;
   const rows = open.map(({ entry = '', reason = '', caseId = '' }) => [`${entry}`, reason, caseId]);
   return [
     '',
     `${id}: matched ${matches.join(', ')}; ${count(open.length, 'break')}.`,
+    ...(charges > 0 ? [`Booked ${count(charges, 'bank charge')}.`] : []),
     ...(closed > 0 ? [`${count(closed, 'earlier break')} had been dealt with.`] : []),
     ...(changed ? [] : ['It had been imported before, and nothing changed.']),
     ...(rows.length > 0 ? table(['ENTRY', 'BREAK', 'CASE'], rows) : []),
+    ...(balance?.waitingFor ? [`The closing balance is not reconciled. ${balance.waitingFor}`] : []),
+    ...(balance?.reconciliation ? ['', ...reconciliationLines(balance.reconciliation)] : []),
   ];
 }
 

@@ -4,6 +4,7 @@ import type { AccountLimits, Breaker, Float, Money } from '../../client';
 import type { Context } from '../context';
 import { examples } from '../options';
 import { moment, table } from '../text';
+import { addBalances } from './balances';
 
 interface LimitOptions {
   readonly transfer?: string;
@@ -17,9 +18,10 @@ const STACK_LIMIT = 'default';
 export function addTreasury(root: Command, context: Context): void {
   addLimits(root, context);
 
-  root
+  const floats = root
     .command('floats')
-    .description('see whether the guarded floats cover what is being sent')
+    .description('see whether the floats cover what is being sent, and whether their money is there');
+  floats
     .command('list')
     .description("show each guarded float's balance, what is held, and its days of cover")
     .action(async () => {
@@ -27,6 +29,8 @@ export function addTreasury(root: Command, context: Context): void {
       const none = 'No float is guarded. The prop controls.floats names them.';
       context.result({ data }, () => (data.length > 0 ? floatLines(data) : [none]));
     });
+
+  addBalances(floats, context);
 
   root
     .command('breakers')

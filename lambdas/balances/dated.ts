@@ -1,0 +1,26 @@
+import type { Journal } from '../ledger/journal';
+import { addDays } from '../ledger/journal-day';
+import { MONTH_LOCKED } from '../ledger/month-lock';
+import { dayOf } from '../ledger/totals';
+import type { CommitOutcome, Store } from '../store/store';
+import type { Write } from '../store/write';
+
+// A manual journal may be dated no further back.
+const MAX_DAYS_BACK = 364;
+
+/** Commits journals that take effect on the day that the money moved, or today if that day's month is closed. */
+export async function commitDated(
+  store: Store,
+  journals: readonly Journal[],
+  day: string | undefined,
+  writes: (journals: readonly Journal[]) => Write[],
+): Promise<CommitOutcome> {
+  const today = dayOf(store.clock.now());
+  if (day && day < today && day >= addDays(today, -MAX_DAYS_BACK)) {
+    const outcome = await store.commit(() =>
+      writes(journals.map((journal) => ({ ...journal, effectiveOn: day }))),
+    );
+    if (outcome.kind === 'committed' || outcome.refusal !== MONTH_LOCKED) return outcome;
+  }
+  return store.commit(() => writes(journals));
+}

@@ -1,0 +1,41 @@
+import type { Money } from '../money/amount';
+import type { PartnerRequest } from './ports';
+
+export interface BalanceRequest {
+  readonly currency: string;
+  /** The time that is wanted, in milliseconds. A partner that knows only its present balance may ignore it. */
+  readonly at: number;
+  /** The time from which to list fees. */
+  readonly since: number;
+  /** Those of the float's corridors, if each of them lists its own. */
+  readonly providers?: readonly string[];
+}
+
+export interface PartnerFee {
+  /** The same in every reading, and no other fee's at any partner. It is booked once under this. */
+  readonly id: string;
+  /** In milliseconds. */
+  readonly at: number;
+  /** Negative for a fee that was given back. */
+  readonly amount: Money;
+  readonly transferId?: string;
+}
+
+export interface BalanceReading {
+  /** The time of the balances, in milliseconds. */
+  readonly asOf: number;
+  /** Two partners that give the same name hold the same account, which is counted once. */
+  readonly accounts: readonly { readonly name: string; readonly balance: Money }[];
+  /** Those from `since` until `asOf`. Not the network fees that a settlement's answers list. */
+  readonly fees?: readonly PartnerFee[];
+  /**
+   * What this request had taken from the balances at `asOf`, less what had come back and without `fees`. If it is
+   * absent, each payment that was under way is tried both as taken and as not.
+   */
+  taken?(request: PartnerRequest): Promise<Money>;
+}
+
+export interface ReportsBalance {
+  /** What the partner holds of ours. It is called only if the partner's props say `balance`, and may only read `records`. */
+  balance?(request: BalanceRequest): Promise<BalanceReading>;
+}
