@@ -8,6 +8,8 @@ import { type Api, type Caller, entries, eur, openApi, ROUTES, transferBody, WAL
 
 const RUNS = Number(process.env.COUNTERPOST_ABUSE_RUNS ?? 20);
 const SEARCH = { numRuns: RUNS, seed: Number(process.env.COUNTERPOST_ABUSE_SEED ?? 1), endOnFailure: true };
+// These go first, so that a route with many optional fields is still tried past its validation.
+const PLAIN_RUNS = 2;
 // One trial balance is hundreds of reads, so a route's search also ends once it has made this many.
 const MAX_DATABASE_CALLS = 25 * RUNS;
 jest.setTimeout(Math.max(240_000, 6_000 * RUNS));
@@ -120,7 +122,9 @@ async function search(
       else expect(api.database.writes).toBe(writes);
     },
   );
-  await fc.assert(property, SEARCH);
+  const plain = arbitraryRequests(document, method, path, known, { plain: true });
+  const examples = fc.sample(fc.tuple(plain), { ...SEARCH, numRuns: PLAIN_RUNS });
+  await fc.assert(property, { ...SEARCH, numRuns: PLAIN_RUNS + RUNS, examples });
   return succeeded;
 }
 

@@ -59,12 +59,16 @@ const awkwardText = fc.oneof(
 );
 const awkward = fc.oneof(awkwardText, awkwardText, fc.jsonValue({ maxDepth: 2 }), fc.constant(undefined));
 
-/** Requests that fit the operation's schemas, two in three of them with one part then spoiled. */
+/**
+ * Requests that fit the operation's schemas, two in three of them with one part then spoiled. Plain ones have only
+ * the required fields, with known values where there are any, and nothing spoiled.
+ */
 export function arbitraryRequests(
   document: OpenApiDocument,
   method: string,
   path: string,
   known: KnownValues,
+  { plain = false } = {},
 ) {
   function valuesOf(schema: Schema, name: string): fc.Arbitrary<unknown> {
     const shared = schema.$ref?.split('/').at(-1);
@@ -74,7 +78,9 @@ export function arbitraryRequests(
     const fitting = known[name]?.filter(
       (value) => (typeof value === 'string') === [schema.type].flat().includes('string'),
     );
-    return fitting?.length ? fc.oneof({ arbitrary: fc.constantFrom(...fitting), weight: 6 }, madeUp) : madeUp;
+    if (!fitting?.length) return madeUp;
+    const chosen = fc.constantFrom(...fitting);
+    return plain ? chosen : fc.oneof({ arbitrary: chosen, weight: 6 }, madeUp);
   }
 
   function fromSchema(schema: Schema, name: string): fc.Arbitrary<unknown> {
@@ -89,7 +95,9 @@ export function arbitraryRequests(
     if (type === 'boolean') return fc.boolean();
     if (type === 'array') return fc.array(valuesOf(schema.items!, name), { minLength: 1, maxLength: 3 });
     if (type !== 'object') return fc.constant(null);
-    const fields = Object.entries(properties).map(([field, each]) => [field, valuesOf(each, field)]);
+    const fields = Object.entries(properties)
+      .filter(([field]) => !plain || required.includes(field))
+      .map(([field, each]) => [field, valuesOf(each, field)]);
     return fc.record(Object.fromEntries(fields), { requiredKeys: required, noNullPrototype: true });
   }
 
@@ -102,7 +110,8 @@ export function arbitraryRequests(
     query: valuesOf({ type: 'object', properties: Object.fromEntries(inQuery) }, ''),
     body: bodySchema ? valuesOf(bodySchema, '') : fc.constant(undefined),
   });
-  return fc.oneof(fitting, fitting.chain(spoiled), fitting.chain(spoiled)).map((request) => {
+  const requests = plain ? fitting : fc.oneof(fitting, fitting.chain(spoiled), fitting.chain(spoiled));
+  return requests.map((request) => {
     const { ids: values, query, body } = request as { ids: unknown[]; query: object; body: unknown };
     const [rest, pairs] = [[values].flat(), Object.entries({ ...query })];
     const search = pairs.map((pair) => pair.map(inUrl).join('=')).join('&');
