@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { stateFolder } from '../lib/cli/connection';
 import type { Context } from '../lib/cli/context';
+import { examples, inputFile } from '../lib/cli/options';
 import { stackFile } from '../lib/cli/stack-file';
 import { fields } from '../lib/cli/text';
 import { showProgress } from './report';
@@ -11,6 +12,7 @@ import type { SandboxOptions } from './sandbox-options';
 const load = {
   demo: () => require('./demo') as typeof import('./demo'),
   lifecycle: () => require('./lifecycle') as typeof import('./lifecycle'),
+  ownApp: () => require('./own-app') as typeof import('./own-app'),
 };
 /* eslint-enable @typescript-eslint/no-require-imports */
 
@@ -39,6 +41,24 @@ export function addLocal(root: Command, context: Context): void {
         '',
         `The URL and keys are in ${stackFile(folder)}. End it all with: counterpost local down`,
       );
+    });
+
+  local
+    .command('deploy <app>')
+    .description('deploy a CDK app of your own to the emulator, and print the shell lines that point at it')
+    .addHelpText('after', examples('local deploy examples/tickets/app.ts'))
+    .action(async (file: string) => {
+      const { host } = context;
+      const app = inputFile(context, file);
+      const { deployOwnApp, exportLines } = load.ownApp();
+      const deployed = await deployOwnApp({
+        app,
+        cwd: host.cwd(),
+        stateFolder: stateFolder(host),
+        progress: showProgress,
+      });
+      context.result(deployed, () => exportLines(deployed.env));
+      context.note('The emulator is still running. End it with: counterpost local down');
     });
 
   local

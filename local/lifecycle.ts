@@ -23,10 +23,15 @@ const DEFAULT_PORT = 4566;
 export async function up(options: LifecycleOptions = {}): Promise<LocalStack> {
   const { progress, sandbox } = options;
   const stateFolder = resolve(options.stateFolder ?? defaultStateFolder());
-  const emulator =
+  return deployStack(await lastingEmulator(stateFolder, progress), { progress, sandbox });
+}
+
+/** The state folder's emulator, which runs until `down`. */
+export async function lastingEmulator(stateFolder: string, progress?: Progress): Promise<Server> {
+  return (
     (await runningEmulator(stateFolder, progress)) ??
-    (await openEmulator({ stateFolder, port: chosenPort(), keepRunning: true, progress }));
-  return deployStack(emulator, { progress, sandbox });
+    (await openEmulator({ stateFolder, port: chosenPort(), keepRunning: true, progress }))
+  );
 }
 
 /** Ends what `up` started, and says what that was. The stack's data goes with it. */

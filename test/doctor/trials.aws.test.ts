@@ -15,8 +15,9 @@ type Tamper = (route: string, body: ReturnType<typeof JSON.parse>) => void;
 async function trials(tamper?: Tamper, corridors = KENYA) {
   world.intercept(async (route, serve) => {
     const reply = await serve();
-    await (queue = queue.then(world.runSagas));
     const body = await reply.json();
+    const isWaiting = body.status === 'compensating';
+    await (queue = queue.then(() => (isWaiting ? world.aMinuteLater(body.id) : world.runSagas())));
     tamper?.(route, body);
     return Response.json(body, { status: reply.status });
   });
@@ -31,17 +32,19 @@ async function expectNothingLeft() {
   expect(new Set(accounts.map(({ status }) => status))).toEqual(new Set(['closed']));
 }
 
-const all = (result: string) => Array(4).fill(expect.stringMatching(`^${result}: `));
-
 test('the trials pass in a corridor with no settlement, and tidy away an interrupted run', async () => {
   world.clock.set(Date.now() - 3_600_000);
-  const abandoned = await world.transfer({ simulate: 'recovery_down' });
+  const abandoned = await world.aMinuteLater((await world.transfer({ simulate: 'recovery_down' })).id);
   expect(abandoned.status).toBe('compensation_failed');
   world.clock.set(Date.now());
 
-  expect(Object.values(await trials(undefined, [{ id: 'EUR-XOF-CI', settles: false }]))).toEqual(
-    all('passed'),
-  );
+  const found = await trials(undefined, [{ id: 'EUR-XOF-CI', settles: false }]);
+  expect(Object.values(found).map((each) => each.split(':')[0])).toEqual([
+    'passed',
+    'passed',
+    'skipped',
+    'passed',
+  ]);
   await expectNothingLeft();
 });
 
@@ -62,9 +65,10 @@ test('each trial fails when the stack breaks its promise, and still leaves no ca
 });
 
 test('a request that is carried out twice fails, and so does a wrong ending', async () => {
-  let copies = 0;
+  const seen = new Set();
   const found = await trials((route, body) => {
-    if (route === 'POST /v1/transfers' && body.simulate === null && copies++ === 0) body.id = 'tr_second';
+    if (route === 'POST /v1/transfers' && seen.has(body.id)) body.id = 'tr_second';
+    if (route === 'POST /v1/transfers') seen.add(body.id);
     if (route.startsWith('GET /v1/transfers/') && body.status === 'compensated') body.status = 'rejected';
   });
 

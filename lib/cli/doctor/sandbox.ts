@@ -106,20 +106,21 @@ function unwound(callers: Callers, route: Route): Promise<Finding> {
   });
 }
 
-function deadLetter(callers: Callers, route: Route): Promise<Finding> {
-  // The failure that is played is the settlement partner's. Without one, the rail goes silent.
-  return withTrial(callers, route, route.settles ? 'recovery_down' : 'payout_unknown', async (request) => {
+async function deadLetter(callers: Callers, route: Route): Promise<Finding> {
+  if (!route.settles)
+    return skipped(`${route.corridorId} has no settlement partner, whose failure this plays.`);
+  return withTrial(callers, route, 'recovery_down', async (request) => {
     const { id } = await callers.client.transfers.create(request);
     const stuck = await callers.operator.transfers.wait(id);
     const opened = stuck.caseId === null ? undefined : await callers.operator.cases.get(stuck.caseId);
-    if (opened?.reason !== (route.settles ? 'compensation_failed' : 'payout_unknown'))
+    if (opened?.reason !== 'compensation_failed')
       return failed(
         `${id} is ${stuck.status}, with ${opened ? `a ${opened.reason} case` : 'no case'}, after its compensation failed.`,
         "Look at the dead-letter queue, its trigger and its consumer's log.",
       );
     return (
-      (await flawIn(callers, await repair(callers, stuck), route.settles ? 'compensated' : 'completed')) ??
-      passed(`The dead letter of ${id} became ${opened.id}, and a retry ended the transfer.`)
+      (await flawIn(callers, await repair(callers, stuck), 'compensated')) ??
+      passed(`The dead letter of ${id} became ${opened.id}, and a retry refunded the sender.`)
     );
   });
 }

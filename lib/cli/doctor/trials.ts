@@ -137,14 +137,10 @@ export async function tidyAbandoned(callers: Callers): Promise<void> {
 }
 
 /** Heals the sandbox's partner for one transfer, and retries its case. */
-export async function repair(
-  { operator }: Callers,
-  { id, caseId }: Transfer,
-  timeoutMs?: number,
-): Promise<Transfer> {
+export async function repair({ operator }: Callers, { id, caseId }: Transfer): Promise<Transfer> {
   await operator.sandbox.act(id, { action: 'heal' });
   if (caseId) await operator.cases.act(caseId, { action: 'retry', note: NOTE });
-  return operator.transfers.wait(id, { until: hasEnded, timeoutMs });
+  return operator.transfers.wait(id, { until: hasEnded });
 }
 
 async function tidy(callers: Callers, accountId: string): Promise<void> {

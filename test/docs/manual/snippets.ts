@@ -1,0 +1,68 @@
+import { join } from 'node:path';
+import ts from 'typescript';
+import { type Page, placeOf, ROOT } from './pages';
+
+const GIVEN = join(__dirname, 'given.d.ts');
+const FIRST_PROP = /^\w+: /m;
+
+/** Compiles every TypeScript block as a module of its own, beside the names that given.d.ts declares. */
+export function checkSnippets(pages: readonly Page[]) {
+  const snippets = pages.flatMap((page) =>
+    page.tokens
+      .flatMap((token) =>
+        token.type === 'code' && /^(ts|typescript)$/.test(token.lang) ? [token.text as string] : [],
+      )
+      .map((text, index) => ({
+        page,
+        text,
+        file: fileOf(page, text) ?? join(ROOT, `${page.file}.${index}.ts`),
+      })),
+  );
+  const sources = new Map(snippets.map(({ file, text }) => [file, `${completed(text)}\nexport {};`]));
+
+  const { config } = ts.readConfigFile(join(ROOT, 'tsconfig.json'), ts.sys.readFile);
+  // As ES modules, so that a snippet may await at its top level.
+  const asModules = {
+    module: 'preserve',
+    moduleResolution: 'bundler',
+    noEmit: true,
+    incremental: false,
+    declaration: false,
+  };
+  const { options } = ts.convertCompilerOptionsFromJson({ ...config.compilerOptions, ...asModules }, ROOT);
+  const host = ts.createCompilerHost({ ...options, pathsBasePath: ROOT });
+  host.readFile = (file) => sources.get(file) ?? ts.sys.readFile(file);
+  const program = ts.createProgram([GIVEN, ...sources.keys()], { ...options, pathsBasePath: ROOT }, host);
+
+  const problems = snippets.flatMap(({ page, text, file }) => {
+    const source = program.getSourceFile(file)!;
+    const found = [...program.getSyntacticDiagnostics(source), ...program.getSemanticDiagnostics(source)];
+    return found.map(({ start = 0, messageText }) => {
+      const { line } = source.getLineAndCharacterOfPosition(start);
+      return `${placeOf(page, text, line)}: ${ts.flattenDiagnosticMessageText(messageText, '\n    ')}`;
+    });
+  });
+  // A name whose type could not be found would accept anything.
+  const given = program.getSourceFile(GIVEN)!.statements.filter(ts.isVariableStatement);
+  const untyped = given
+    .flatMap(({ declarationList }) => [...declarationList.declarations])
+    .filter(({ name }) => program.getTypeChecker().getTypeAtLocation(name).flags & ts.TypeFlags.Any)
+    .map(({ name }) => `${GIVEN}: ${(name as ts.Identifier).text} has no type`);
+  return { count: snippets.length, problems: [...problems, ...untyped] };
+}
+
+/** A copy of a source file is compiled in that file's folder, where its imports resolve. */
+function fileOf(page: Page, text: string) {
+  const before = page.text.slice(0, page.text.indexOf(text));
+  const copied = /<!-- generated: (\S+)\.ts -->\s+```ts\n$/.exec(before)?.[1];
+  return copied && join(ROOT, `${copied}.copy.ts`);
+}
+
+/** A fragment, made whole on the same lines: some of the stack's props, some partners, or one step of a saga. */
+function completed(text: string) {
+  if (text.startsWith('{')) return `(${text}) satisfies import('counterpost/runtime').StepDefinition;`;
+  if (!FIRST_PROP.test(text)) return text;
+  const type =
+    "import('counterpost').CounterpostStackProps | Record<string, import('counterpost').PartnerProps>";
+  return `${text.replace(FIRST_PROP, ';({ $&')}\n}) satisfies ${type};`;
+}
