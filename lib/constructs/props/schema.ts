@@ -1,0 +1,189 @@
+// The form of every prop. What the values mean together is checked in config-errors.ts.
+import { type StackProps, Token } from 'aws-cdk-lib';
+import { RetentionDays } from 'aws-cdk-lib/aws-logs';
+import { z } from 'zod';
+import type { ApprovalThresholds, Controls, GuardedFloat, Limits } from '../../../lambdas/controls/definition';
+import type { PartnerTiming } from '../../../lambdas/partners/definition';
+import type { Corridor, RequiredField } from '../../../lambdas/pricing/definition';
+import type { RetryPolicy, Wait } from '../../../lambdas/saga/definition';
+import type { TransferTiming } from '../../../lambdas/transfer/definition';
+import type { AlarmSettings } from '../monitoring';
+import type { PartnerProps } from '../partner';
+import type {
+  DomainSettings,
+  NetworkSettings,
+  ProductionProps,
+  RestoredTable,
+  RestoredTables,
+  ThrottleSettings,
+} from '../production/props';
+import type { CounterpostStackProps } from '../stack';
+import { flagOr, shape } from './shape';
+
+const text = z.string();
+const number = z.number();
+const flag = z.boolean().optional();
+const unchecked = z.unknown().optional();
+const callback = z.function().optional();
+const amounts = z.record(text, text).optional();
+const count = number.refine((value) => Number.isSafeInteger(value) && value > 0, {
+  error: ({ input }) => `is ${String(input)}. Use a whole number above 0.`,
+});
+
+/** A token has no form until it is deployed. */
+const like = (pattern: RegExp, what: string): z.ZodType =>
+  text.refine((value) => Token.isUnresolved(value) || pattern.test(value), `must be ${what}.`);
+const listOf = (item: z.ZodType): z.ZodType =>
+  z.custom((value) => Token.isUnresolved(value) && Array.isArray(value)).or(z.array(item).min(1, 'must not be empty.'));
+
+const wait = shape<Wait>({ deadlineSeconds: number, firstPollSeconds: number, maxPollSeconds: number });
+
+const REQUIRED_FIELDS: Record<RequiredField, true> = {
+  'holder.firstName': true,
+  'holder.lastName': true,
+  'holder.dateOfBirth': true,
+  'holder.nationality': true,
+  'holder.phone': true,
+  'holder.address': true,
+  'holder.identification': true,
+  'beneficiary.provider': true,
+  purpose: true,
+  sourceOfFunds: true,
+};
+
+const corridor = shape<Corridor>({
+  id: text.optional(),
+  from: text,
+  to: text,
+  feeBasisPoints: number,
+  fixedFee: text,
+  spreadBasisPoints: number,
+  minReceive: text.optional(),
+  maxReceive: text,
+  wholeUnits: flag,
+  beneficiary: shape<Record<'type' | 'country' | 'countries' | 'providers', unknown>>({
+    type: text,
+    country: text.optional(),
+    countries: unchecked,
+    providers: z.array(text).optional(),
+  }),
+  requires: z.array(z.enum(Object.keys(REQUIRED_FIELDS))).optional(),
+  screening: text,
+  settlement: text.optional(),
+  rail: text,
+  floatAccount: text.optional(),
+});
+
+const partner = shape<PartnerProps>({
+  port: z.enum(['screening', 'settlement', 'rail']),
+  module: text,
+  askModule: text.optional(),
+  options: unchecked,
+  secrets: z.record(text, z.looseObject({})).optional(),
+  timing: shape<PartnerTiming>({ wait, undoWait: wait, finalityWait: wait.optional(), lagSeconds: number }),
+  writesRecords: z.array(text).optional(),
+  bind: callback,
+  corridorErrors: callback,
+  corridorWarnings: callback,
+  bankAccount: text.optional(),
+  sandbox: flag,
+});
+
+const controls = shape<Controls>({
+  approvalThresholds: shape<ApprovalThresholds>({ deposits: amounts, withdrawals: amounts, batches: amounts }).optional(),
+  maxRateMoveBasisPoints: number.optional(),
+  extraAccounts: z.array(text).optional(),
+  limits: shape<Limits>({
+    perTransfer: amounts,
+    perDay: amounts,
+    perMonth: amounts,
+    transfersPerMinute: number.optional(),
+  }).optional(),
+  floats: z.record(text, shape<GuardedFloat>({ low: text })).optional(),
+  breaker: shape<Controls['breaker'] & object>({ failures: number }).optional(),
+});
+
+const timing = shape<TransferTiming>({
+  quoteSeconds: number.optional(),
+  maxRateAgeSeconds: number.optional(),
+  review: wait.optional(),
+  pause: wait.optional(),
+  retry: shape<RetryPolicy>({ attempts: number, firstDelaySeconds: number, maxDelaySeconds: number }).optional(),
+  timeoutSeconds: number.optional(),
+  leaseSeconds: number.optional(),
+});
+
+const alarms = shape<AlarmSettings>({
+  topic: unchecked,
+  oldestUnfinishedSeconds: count.optional(),
+  outboxLagSeconds: count.optional(),
+  apiErrors: count.optional(),
+});
+
+const RETENTION_DAYS = Object.values(RetentionDays).filter((days): days is number => Number.isInteger(days) && days !== RetentionDays.INFINITE);
+const keyArn = like(/^arn:[\w-]+:kms:[\w-]+:\d{12}:key\/[\w-]+$/, "true, a key, or a key's ARN. An alias will not do");
+const tableName = like(/^[\w.-]{3,255}$/, "a table's name");
+const restoredTable = shape<RestoredTable>({
+  name: tableName,
+  streamArn: like(/^arn:[\w-]+:dynamodb:.+:table\/.+\/stream\/.+$/, 'as `counterpost recovery prepare` printed it'),
+});
+
+const production: Record<keyof ProductionProps, z.ZodType> = {
+  vpc: flagOr(
+    shape<NetworkSettings>({
+      subnetIds: listOf(like(/^subnet-[0-9a-f]+$/, "a subnet's id")),
+      securityGroupIds: listOf(like(/^sg-[0-9a-f]+$/, "a security group's id")),
+    }),
+  ),
+  encryptionKey: flagOr(z.preprocess((key) => (typeof key === 'object' && key && 'keyArn' in key ? key.keyArn : key), keyArn)),
+  domain: shape<DomainSettings>({
+    name: like(/^([a-z0-9-]+\.)+[a-z][a-z0-9-]+$/, 'a host name in lower case, such as pay.example.com'),
+    certificateArn: like(/^arn:[\w-]+:acm:[\w-]+:\d{12}:certificate\/.+$/, "a certificate's ARN"),
+    hostedZoneId: like(/^Z[A-Z0-9]+$/, "a hosted zone's id, which starts with Z").optional(),
+  }).optional(),
+  webAcl: flagOr(like(/^arn:[\w-]+:wafv2:[\w-]+:\d{12}:regional\/webacl\/.+$/, "true, or a regional web ACL's ARN")),
+  accessLogs: flagOr(shape<{ createAccountRole: boolean }>({ createAccountRole: z.boolean() })),
+  tracing: flag,
+  logRetentionDays: z.literal(RETENTION_DAYS).optional(),
+  backups: flagOr(shape<{ retentionDays: number }>({ retentionDays: count })),
+  throttle: shape<ThrottleSettings>({ requestsPerSecond: count, burst: count.optional() }).optional(),
+  hold: flag,
+  restoredTables: shape<RestoredTables>({
+    state: restoredTable,
+    journals: restoredTable,
+    partners: shape<{ name: string }>({ name: tableName }).optional(),
+  }).optional(),
+};
+
+/** A stack passes its own props on to the construct, so both take the CDK's. */
+const stack: Record<keyof StackProps, z.ZodType> = {
+  description: unchecked,
+  env: unchecked,
+  stackName: unchecked,
+  tags: unchecked,
+  notificationArns: unchecked,
+  synthesizer: unchecked,
+  terminationProtection: unchecked,
+  analyticsReporting: unchecked,
+  crossRegionReferences: unchecked,
+  permissionsBoundary: unchecked,
+  suppressTemplateIndentation: unchecked,
+  propertyInjectors: unchecked,
+};
+
+export const PROPS_SCHEMA = shape<CounterpostStackProps>({
+  ...stack,
+  ...production,
+  name: unchecked,
+  mode: unchecked,
+  workflow: unchecked,
+  corridors: z.array(corridor).optional(),
+  beneficiaryTypes: z.record(text, z.unknown()).optional(),
+  partners: z.record(text, partner).optional(),
+  controls: controls.optional(),
+  retentionDays: number.optional(),
+  timing: timing.optional(),
+  bankAccounts: z.record(text, text.or(z.array(text))).optional(),
+  allowLoopbackWebhooks: flag,
+  alarms: alarms.optional(),
+});
