@@ -1,8 +1,8 @@
 import { App } from 'aws-cdk-lib';
-import { CounterpostStack, type Mode } from '../lib';
+import { checkedApp, CounterpostStack, type Mode } from '../lib';
 import { liveProps } from './live';
 
 // `cdk deploy` gives the sandbox, which needs no props. `cdk deploy -c mode=live` takes those in live.ts.
 const app = new App();
 const mode = app.node.tryGetContext('mode') as Mode | undefined;
-new CounterpostStack(app, mode === 'live' ? liveProps() : { mode });
+checkedApp(() => new CounterpostStack(app, mode === 'live' ? liveProps() : { mode }));

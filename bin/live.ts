@@ -62,6 +62,15 @@ export function liveProps(settings = SETTINGS): CounterpostStackProps {
   return {
     mode: 'live',
     workflow: 'express',
+    // docs/deploy.md says what each of these makes and costs. Choose the key before the first deployment.
+    // encryptionKey: true,
+    // vpc: true,
+    // domain: { name: 'pay.example.com', certificateArn: 'arn:aws:acm:…', hostedZoneId: 'Z…' },
+    // webAcl: true,
+    // accessLogs: { createAccountRole: true },
+    // tracing: true,
+    // logRetentionDays: 365,
+    // backups: true,
     corridors: [EUR_TO_MPESA, EUR_BY_SEPA],
     controls: {
       approvalThresholds: {

@@ -35,6 +35,8 @@ export { httpScreening, type HttpScreeningProps } from './constructs/partners/ht
 export { pawapayRail, type PawapayRailProps } from './constructs/partners/pawapay';
 export { SANDBOX_CORRIDORS } from './constructs/partners/sandbox';
 export { sepaRail, type SepaRailProps } from './constructs/partners/sepa';
+export type { ProductionProps } from './constructs/production/props';
+export { checkedApp } from './constructs/props/refusal';
 export { describeSaga, type SagaDescription } from './constructs/saga/describe';
 export { Saga, type SagaProps } from './constructs/saga/saga';
 export { CounterpostStack, type CounterpostStackProps } from './constructs/stack';

@@ -25,6 +25,8 @@ export interface KeyedRequest<Result> {
 interface IdempotencyRecord {
   readonly fingerprint: string;
   readonly resultId: string;
+  /** The tables were restored to a time before the request. */
+  readonly isLost?: true;
 }
 
 /** The key in an Idempotency-Key header, which is bare or, as the IETF draft has it, a quoted string. */
@@ -51,6 +53,10 @@ export async function once<Result>(
     if (record && record.fingerprint !== fingerprint) {
       const detail = 'That Idempotency-Key was used for another request. Use a new key for each new request.';
       throw new Problem(422, 'idempotency_key_reused', detail);
+    }
+    if (record?.isLost) {
+      const detail = `This request was carried out as ${record.resultId}, whose record was lost in a restore. Do not send it under a new key: ask the operator what came of it.`;
+      throw new Problem(409, 'result_lost', detail);
     }
     return record && { result: await replay(record.resultId), isReplay: true };
   };

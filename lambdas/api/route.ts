@@ -3,7 +3,7 @@ import { z } from '@hono/zod-openapi';
 import type { Context } from 'hono';
 import type { HeldRequest } from '../controls/approvals';
 import { withFirstCommit } from '../store/first-commit';
-import { type Claim, keyTaken } from '../store/request';
+import { type Claim, keyTaken, Refusal } from '../store/request';
 import type { Service } from '../transfer/service';
 import { type Access, authorize, identify } from './access';
 import { audited } from './audited';
@@ -18,6 +18,8 @@ import { Id } from './schemas/fields';
 export interface ApiOptions {
   /** Lets webhooks go to this machine, for a local stack. */
   readonly allowLoopbackWebhooks: boolean;
+  /** The stack is held for a recovery, and serves only operators. */
+  readonly isHeld?: boolean;
 }
 
 export interface ApiEnvironment {
@@ -207,6 +209,9 @@ async function admit(
   const caller = await identify(service, context.req.header('authorization'));
   context.set('keyId', caller.id);
   authorize(caller, spec.access, service.config);
+  // Reads too: a client who saw an earlier state might send a transfer again.
+  if (options.isHeld && caller.role === 'client')
+    throw new Refusal('unavailable', 'stack_held', 'The service is held for maintenance. Send the same request later.');
   const params = context.req.param() as Record<string, string>;
   // The schema trims before it measures, so its verdict alone would pass an id padded to any length.
   if (!Object.values(params).every((id) => Id.safeParse(id).data === id))

@@ -100,7 +100,11 @@ export function isPassed({ outcome, undo }: StepRecord): boolean {
 }
 
 /** Where a replay starts. If the saga is unwinding, that step refuses, and its Catch leads to the compensations. */
-export function resumingStep({ steps }: SagaDefinition, record: SagaRecord): string | undefined {
+export function resumingStep(saga: SagaDefinition, record: SagaRecord): string | undefined {
+  const { steps } = saga;
+  // After a restore of the tables, a step may have an intent although one before it has not run.
+  const unresolved = steps.findLast(({ name }) => isUnresolved(stepOf(record, name)));
+  if (unresolved && record.direction === 'unwinding') return unresolved.name;
   return (steps.find(({ name }) => !isPassed(stepOf(record, name))) ?? steps.at(-1))?.name;
 }
 

@@ -23,6 +23,9 @@ export const BY_DAY: IndexLayout = { name: 'byDay', partitionKey: 'dayKey', proj
 export const STATE_INDEXES: readonly IndexLayout[] = [BY_STATUS, BY_TENANT, BY_OWNER];
 export const JOURNAL_INDEXES: readonly IndexLayout[] = [BY_OWNER, BY_DAY];
 
+/** What each table's stream carries. The old image is what lets a journal that was changed be put back. */
+export const STREAM_VIEWS = { state: 'NEW_IMAGE', journals: 'OLD_IMAGE' } as const;
+
 /** The environment variables that name the tables. */
 export const TABLE_VARIABLES = {
   state: 'COUNTERPOST_STATE_TABLE',

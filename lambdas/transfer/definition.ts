@@ -2,6 +2,7 @@ import type { Controls } from '../controls/definition';
 import type { OutsideBalances, PartnerTiming } from '../partners/definition';
 import type { AnyCorridor, BeneficiaryTypes } from '../pricing/definition';
 import type { RetryPolicy, SagaDefinition, Wait } from '../saga/definition';
+import { TRANSFER_SAGA } from './names';
 import { TRANSFER_STEPS } from './steps';
 import type { TransferStep } from './steps/step';
 
@@ -43,7 +44,7 @@ export function transferSaga(
 ): SagaDefinition {
   const { retry, timeoutSeconds, leaseSeconds } = config.timing;
   return {
-    name: 'transfer',
+    name: TRANSFER_SAGA,
     retry,
     timeoutSeconds,
     leaseSeconds,

@@ -11,3 +11,6 @@ export const CASE_ACTIONS = [
 ] as const;
 
 export type CaseAction = (typeof CASE_ACTIONS)[number];
+
+/** The saga's name, under which transfers are listed in the table. */
+export const TRANSFER_SAGA = 'transfer';

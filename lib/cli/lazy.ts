@@ -11,6 +11,7 @@ export const load = {
   mapping: () => require('./export/mapping') as typeof import('./export/mapping'),
   summaryExport: () => require('./export/summary') as typeof import('./export/summary'),
   payroll: () => require('./payroll/import') as typeof import('./payroll/import'),
+  recovery: () => require('./recovery/recover') as typeof import('./recovery/recover'),
   statementFile: () =>
     require('../../lambdas/reconciliation/statement-file') as typeof import('../../lambdas/reconciliation/statement-file'),
   statementImport: () =>

@@ -9,6 +9,7 @@ import { addDoctor } from './commands/doctor';
 import { addKeys } from './commands/keys';
 import { addMarket } from './commands/market';
 import { addReports } from './commands/reports';
+import { addRecovery } from './commands/recovery';
 import { addStatements } from './commands/statements';
 import { addTransfers } from './commands/transfers';
 import { addTreasury } from './commands/treasury';
@@ -75,6 +76,7 @@ export function program(context: Context, addLocal: AddCommands): Command {
     addStatements,
     addBooks,
     addReports,
+    addRecovery,
   ])
     add(root, context);
   return root;

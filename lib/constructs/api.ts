@@ -23,6 +23,7 @@ import { grantPosting, type TransferParts } from './transfer-saga';
 export interface ApiProps extends TransferParts {
   readonly saga: Saga;
   readonly allowLoopbackWebhooks: boolean;
+  readonly isHeld?: boolean;
 }
 
 /** API Gateway in front of the one function that serves every route. */
@@ -32,11 +33,11 @@ export class Api extends Construct {
 
   constructor(scope: Construct, id: string, props: ApiProps) {
     super(scope, id);
-    const { config, tables, partners, allowLoopbackWebhooks } = props;
+    const { config, tables, partners, allowLoopbackWebhooks, isHeld } = props;
     const rails = partners.on('rail').map((rail) => ({ ...rail, module: rail.askModule ?? rail.module }));
     this.function = new BundledFunction(this, 'Handler', {
       description: 'The HTTP API',
-      source: entry(call('api/handler', 'apiHandler', partners.setup(rails), { allowLoopbackWebhooks })),
+      source: entry(call('api/handler', 'apiHandler', partners.setup(rails), { allowLoopbackWebhooks, isHeld })),
       // Just under API Gateway's 29 seconds.
       timeoutSeconds: 28,
       memoryMb: 512,

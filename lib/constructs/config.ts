@@ -5,6 +5,7 @@ import { bankAccountErrors, resolveBankAccounts } from './bank-accounts';
 import { configErrorsOf } from './config-errors';
 import type { PartnerProps } from './partner';
 import { DEFAULT_SANDBOX_CORRIDORS, SANDBOX_PARTNER_PROPS, SANDBOX_RATES } from './partners/sandbox';
+import { PropsError } from './props/refusal';
 
 export interface TransferProps {
   /** `live` refuses sandbox partners, `simulate` and stale rates. @default 'sandbox' */
@@ -62,11 +63,19 @@ export function partnersOf({
   return { ...(mode === 'sandbox' && SANDBOX_PARTNER_PROPS), ...partners };
 }
 
-/** Fills in the defaults, and throws with everything that is wrong. */
+export function invalidProps(errors: readonly string[]): PropsError {
+  return new PropsError(["Counterpost's props are not valid:", ...errors].join('\n- '));
+}
+
+/** Fills in the defaults of props that have the right form, and throws with everything that is wrong. */
 export function resolveConfig(props: TransferProps): TransferConfig {
+  const { config, errors } = configWithErrors(props);
+  if (errors.length > 0) throw invalidProps(errors);
+  return config;
+}
+
+export function configWithErrors(props: TransferProps): { config: TransferConfig; errors: string[] } {
   const { mode = 'sandbox', bankAccounts = {} } = props;
-  if (!Object.hasOwn(DEFAULT_TIMING, mode))
-    throw new Error(`The mode is "${mode}". Use "sandbox" or "live".`);
   const partners = partnersOf(props);
   const corridors = props.corridors ?? (mode === 'sandbox' ? DEFAULT_SANDBOX_CORRIDORS : []);
   const config: TransferConfig = {
@@ -83,6 +92,5 @@ export function resolveConfig(props: TransferProps): TransferConfig {
     bankAccounts: resolveBankAccounts(bankAccounts, corridors, partners),
   };
   const errors = [...configErrorsOf(config, partners), ...bankAccountErrors(bankAccounts)];
-  if (errors.length > 0) throw new Error(["Counterpost's props are not valid:", ...errors].join('\n- '));
-  return config;
+  return { config, errors };
 }

@@ -5,7 +5,7 @@ import type { Workflow } from '../../lambdas/saga/definition';
 import type { TransferConfig } from '../../lambdas/transfer/definition';
 import { Api } from './api';
 import { BatchSender } from './batch-sender';
-import { partnersOf, resolveConfig, type TransferProps } from './config';
+import { partnersOf, type TransferProps } from './config';
 import { Console } from './console';
 import { OperationsDashboard } from './dashboard';
 import { DeployedPartners } from './deployed-partners';
@@ -13,6 +13,11 @@ import { Doctor } from './doctor';
 import { Eraser } from './eraser';
 import { JournalWatch } from './journal-watch';
 import { type AlarmSettings, Monitoring } from './monitoring';
+import { setHold } from './production/hold';
+import { Production } from './production/production';
+import type { ProductionProps } from './production/props';
+import { allOf } from './production/resources';
+import { checkedConfig } from './props/check';
 import { RailInbox } from './rail-inbox';
 import type { Saga } from './saga/saga';
 import { SettlementWatch } from './settlement-watch';
@@ -20,8 +25,8 @@ import { Tables } from './tables';
 import { TransferSaga } from './transfer-saga';
 import { Webhooks } from './webhooks';
 
-export interface CounterpostProps extends TransferProps {
-  /** Lets webhooks go to loopback addresses, and by plain HTTP. It is for a local emulator. @default false */
+export interface CounterpostProps extends TransferProps, ProductionProps {
+  /** Lets webhooks go to loopback addresses, and by plain HTTP. It is for a local emulator, and live mode refuses it. @default false */
   readonly allowLoopbackWebhooks?: boolean;
   /** Express costs far less, but keeps logs in place of a history. A stack can switch at any time. @default 'standard' */
   readonly workflow?: Workflow;
@@ -41,8 +46,8 @@ export class Counterpost extends Construct {
 
   constructor(scope: Construct, id: string, props: CounterpostProps = {}) {
     super(scope, id);
-    const { allowLoopbackWebhooks = false, workflow } = props;
-    const config = resolveConfig(props);
+    const { allowLoopbackWebhooks = false, workflow, hold = false } = props;
+    const config = checkedConfig(this, props);
     this.config = config as Counterpost['config'];
     if (config.mode === 'live' && !config.controls) {
       Annotations.of(this).addWarningV2(
@@ -50,7 +55,7 @@ export class Counterpost extends Construct {
         'Without the prop `controls`, one key or one typo can move any amount. See docs/controls.md in Counterpost.',
       );
     }
-    const tables = (this.tables = new Tables(this, 'Tables'));
+    const tables = (this.tables = new Tables(this, 'Tables', props.restoredTables));
     const partners = new DeployedPartners(this, 'Partners', {
       config,
       partners: partnersOf(props),
@@ -58,9 +63,9 @@ export class Counterpost extends Construct {
     });
     const saga = (this.saga = new TransferSaga(this, 'Transfer', { config, tables, partners, workflow }));
     const parts = { config, tables, partners, saga };
-    const api = (this.api = new Api(this, 'Api', { ...parts, allowLoopbackWebhooks }));
+    const api = (this.api = new Api(this, 'Api', { ...parts, allowLoopbackWebhooks, isHeld: hold }));
     const batchSender = new BatchSender(this, 'Batches', { ...parts, api: api.function }).function;
-    new Console(this, 'Console', { restApi: api.restApi });
+    const operatorConsole = new Console(this, 'Console', { restApi: api.restApi });
     for (const rail of partners.on('rail')) {
       const { inbox } = rail.binding;
       if (inbox) new RailInbox(this, `Inbox-${rail.name}`, { ...parts, rail, inbox });
@@ -83,7 +88,13 @@ export class Counterpost extends Construct {
       eraser,
       ...props.alarms,
     });
-    new Doctor(this, 'Doctor', { ...parts, api, alarmTopic: this.monitoring.topic, workflow });
+    const doctor = new Doctor(this, 'Doctor', { ...parts, api, alarmTopic: this.monitoring.topic, workflow });
     new OperationsDashboard(this, 'Operations', { ...watched, alarms: this.monitoring.alarms });
+
+    // These two act on all that is above, so they come last.
+    const allTables = [tables.state, tables.journals, tables.partners];
+    new Production(this, 'Production', { restApi: api.restApi, tables: allTables }, props);
+    // None of these pays or refunds. A file that an inbox did not read would not be delivered again.
+    setHold(this, hold, [api, operatorConsole, doctor, ...allOf(this, RailInbox)]);
   }
 }

@@ -7,8 +7,10 @@ import {
   JOURNAL_INDEXES,
   POSITION,
   STATE_INDEXES,
+  STREAM_VIEWS,
   TABLE_VARIABLES,
 } from '../../lambdas/store/layout';
+import type { RestoredTable, RestoredTables } from './production/props';
 
 export interface DurableTableProps {
   /** @default none */
@@ -59,23 +61,29 @@ export class Tables extends Construct {
   /** Names the tables for a function. */
   readonly environment: Readonly<Record<string, string>>;
 
-  constructor(scope: Construct, id: string) {
+  constructor(scope: Construct, id: string, restored?: RestoredTables) {
     super(scope, id);
-    this.state = new DurableTable(this, 'State', {
+    this.state = this.tableOf('State', restored?.state, {
       indexes: STATE_INDEXES,
-      stream: StreamViewType.NEW_IMAGE,
+      stream: StreamViewType[STREAM_VIEWS.state],
       timeToLiveAttribute: DELETE_AT,
     });
-    // The old image is what lets a journal that was changed be put back.
-    this.journals = new DurableTable(this, 'Journals', {
+    this.journals = this.tableOf('Journals', restored?.journals, {
       indexes: JOURNAL_INDEXES,
-      stream: StreamViewType.OLD_IMAGE,
+      stream: StreamViewType[STREAM_VIEWS.journals],
     });
-    this.partners = new DurableTable(this, 'Partners');
+    this.partners = this.tableOf('Partners', restored?.partners);
     this.environment = {
       [TABLE_VARIABLES.state]: this.state.tableName,
       [TABLE_VARIABLES.journals]: this.journals.tableName,
       [TABLE_VARIABLES.partners]: this.partners.tableName,
     };
+  }
+
+  /** A table that a restored one replaces leaves the stack, and stays in the account. */
+  private tableOf(id: string, restored?: Partial<RestoredTable>, props?: DurableTableProps): Table {
+    if (!restored) return new DurableTable(this, id, props);
+    // It keeps the released type. Only the methods that would change the table are missing.
+    return Table.fromTableAttributes(this, id, { tableName: restored.name, tableStreamArn: restored.streamArn }) as Table;
   }
 }

@@ -35,7 +35,7 @@ export async function fence(tables: RecoveryTables, evidence: Evidence): Promise
 function stateWrites(state: Table, { gap, restored, former }: Evidence): Write[] {
   const stopped = gap.batchIds.flatMap((id) => restored.batches.get(id) ?? []);
   const revoked = [...restored.keys].flatMap(([id, key]) => {
-    const { revokedAt, revokedBy } = former.keys.get(id) ?? {};
+    const { revokedAt, revokedBy } = former.keys.get(id) ?? key;
     return revokedAt && !key.revokedAt ? [{ ...key, revokedAt, revokedBy }] : [];
   });
   return [

@@ -51,5 +51,10 @@ function withGap(record: SagaRecord, { terms, partners, later }: Hindsight, now:
   }
   // Its sender was told that it would not be paid. A return, though, is booked again from its statement.
   const failure = later?.direction === 'unwinding' && later.failure?.code !== 'returned' && later.failure;
-  return failure && stepOf(next, 'payout').outcome !== 'done' ? unwinding(next, failure) : next;
+  if (!failure || stepOf(next, 'payout').outcome) return next;
+  // A settlement spends the holds that Swap takes, so it can be booked only on the way forward.
+  const hasSettledEarly = known.some(([step]) => step === 'settle') && !stepOf(next, 'swap').outcome;
+  return hasSettledEarly
+    ? withStep(next, 'payout', { outcome: 'refused', code: failure.code })
+    : unwinding(next, failure);
 }

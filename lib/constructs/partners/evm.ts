@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { PartnerTiming, PartnerWait } from '../../../lambdas/partners/definition';
 import { EVM_SECRETS, type EvmOptions } from '../../../lambdas/partners/evm/definition';
 import type { PartnerProps, PartnerSecret } from '../partner';
+import { partnerOrRefusal } from '../props/refusal';
 import { checkedProps, secret, serviceUrl, timeoutSeconds, timingChanges } from './validation';
 
 export interface EvmSettlementProps {
@@ -73,6 +74,10 @@ const schema = z
 
 /** Settles in USDC from a wallet of your own, on an EIP-1559 chain whose gas is paid in ETH. */
 export function evmSettlement(props: EvmSettlementProps): PartnerProps<'settlement'> {
+  return partnerOrRefusal('settlement', () => partnerOf(props));
+}
+
+function partnerOf(props: EvmSettlementProps): PartnerProps<'settlement'> {
   const {
     rpcUrl,
     privateKey,

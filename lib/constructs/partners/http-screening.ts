@@ -4,6 +4,7 @@ import {
   SIGNING_SECRET,
 } from '../../../lambdas/partners/http-screening/definition';
 import { type PartnerProps, type PartnerSecret, SCREENING_TIMING } from '../partner';
+import { partnerOrRefusal } from '../props/refusal';
 import { checkedProps, secret, serviceUrl, timeoutSeconds } from './validation';
 
 export interface HttpScreeningProps {
@@ -23,6 +24,10 @@ const schema = z.strictObject({
 
 /** Screens each transfer by a signed call to a service of your own. */
 export function httpScreening(props: HttpScreeningProps): PartnerProps<'screening'> {
+  return partnerOrRefusal('screening', () => partnerOf(props));
+}
+
+function partnerOf(props: HttpScreeningProps): PartnerProps<'screening'> {
   const { signingSecret, ...options } = checkedProps('httpScreening', schema, props);
   return {
     port: 'screening',

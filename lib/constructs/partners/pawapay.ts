@@ -7,6 +7,7 @@ import {
 } from '../../../lambdas/partners/pawapay/definition';
 import type { Corridor, RequiredField } from '../../../lambdas/pricing/definition';
 import type { PartnerProps, PartnerSecret } from '../partner';
+import { partnerOrRefusal } from '../props/refusal';
 import { checkedProps, secret, serviceUrl, timeoutSeconds, timingChanges } from './validation';
 
 export interface PawapayRailProps {
@@ -63,6 +64,10 @@ const schema = z.strictObject({
 
 /** Pays mobile wallets through pawaPay's v2 API. */
 export function pawapayRail(props: PawapayRailProps): PartnerProps<'rail'> {
+  return partnerOrRefusal('rail', () => partnerOf(props));
+}
+
+function partnerOf(props: PawapayRailProps): PartnerProps<'rail'> {
   const { apiToken, timing, ...options } = checkedProps('pawapayRail', schema, props);
   return {
     port: 'rail',

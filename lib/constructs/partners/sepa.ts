@@ -19,6 +19,7 @@ import {
 import { isSepaCountry } from '../../../lambdas/partners/sepa/countries';
 import { type AnyCorridor, type Corridor, hasCountries } from '../../../lambdas/pricing/definition';
 import type { PartnerProps, PartnerUse } from '../partner';
+import { partnerOrRefusal } from '../props/refusal';
 import { checkedProps } from './validation';
 
 export interface SepaRailProps {
@@ -97,6 +98,10 @@ const schema = z
 
 /** SEPA credit transfers, by ISO 20022 files in an S3 bucket: see docs/sepa.md. */
 export function sepaRail(given: SepaRailProps): PartnerProps<'rail'> {
+  return partnerOrRefusal('rail', () => partnerOf(given));
+}
+
+function partnerOf(given: SepaRailProps): PartnerProps<'rail'> {
   const props = checkedProps('sepaRail', schema, given);
   const { debtor, outboundPrefix, inboundPrefix, firstPoll } = props;
   const options: SepaOptions = { debtor, outboundPrefix, inboundPrefix };

@@ -2,6 +2,7 @@ import { Token } from 'aws-cdk-lib';
 import { z } from 'zod';
 import type { PartnerTiming } from '../../../lambdas/partners/definition';
 import type { PartnerSecret } from '../partner';
+import { PropsError } from '../props/refusal';
 
 const LOOPBACK = ['127.0.0.1', '[::1]', 'localhost'];
 
@@ -51,5 +52,5 @@ export function checkedProps<Checked>(factory: string, schema: z.ZodType<Checked
   const result = schema.safeParse(props);
   if (result.success) return result.data;
   const faults = result.error.issues.map(({ path, message }) => `${path.join('.') || 'props'}: ${message}`);
-  throw new Error(`${factory}: ${faults.join('; ')}`);
+  throw new PropsError(`${factory}: ${faults.join('; ')}`);
 }

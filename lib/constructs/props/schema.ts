@@ -78,6 +78,7 @@ const partner = shape<PartnerProps>({
   port: z.enum(['screening', 'settlement', 'rail']),
   module: text,
   askModule: text.optional(),
+  checkModule: text.optional(),
   options: unchecked,
   secrets: z.record(text, z.looseObject({})).optional(),
   timing: shape<PartnerTiming>({ wait, undoWait: wait, finalityWait: wait.optional(), lagSeconds: number }),

@@ -10,6 +10,7 @@ import {
   waitsOf,
   type Workflow,
 } from '../../../lambdas/saga/definition';
+import { PropsError } from '../props/refusal';
 import { flowOf, type FlowTask } from './flow';
 import { EXPRESS_TASK_SECONDS, retriersOf, retryOf } from './retriers';
 
@@ -28,8 +29,12 @@ const isName = (name: string): boolean => NAME.test(name) && name.length <= MAX_
 
 /** Throws all that is wrong with a saga's design, each with its remedy. */
 export function checkDesign(saga: SagaDefinition, workflow: Workflow = 'standard'): void {
-  const errors = [...designErrorsOf(saga), ...workflowErrors(saga, workflow)];
-  if (errors.length > 0) throw new Error([`The saga ${saga.name} cannot be built:`, ...errors].join('\n- '));
+  const errors = sagaErrorsOf(saga, workflow);
+  if (errors.length > 0) throw new PropsError([`The saga ${saga.name} cannot be built:`, ...errors].join('\n- '));
+}
+
+export function sagaErrorsOf(saga: SagaDefinition, workflow: Workflow = 'standard'): string[] {
+  return [...designErrorsOf(saga), ...workflowErrors(saga, workflow)];
 }
 
 function designErrorsOf(saga: SagaDefinition): string[] {
