@@ -211,7 +211,11 @@ async function admit(
   authorize(caller, spec.access, service.config);
   // Reads too: a client who saw an earlier state might send a transfer again.
   if (options.isHeld && caller.role === 'client')
-    throw new Refusal('unavailable', 'stack_held', 'The service is held for maintenance. Send the same request later.');
+    throw new Refusal(
+      'unavailable',
+      'stack_held',
+      'The service is held for maintenance. Send the same request later.',
+    );
   const params = context.req.param() as Record<string, string>;
   // The schema trims before it measures, so its verdict alone would pass an id padded to any length.
   if (!Object.values(params).every((id) => Id.safeParse(id).data === id))

@@ -37,7 +37,9 @@ export class Api extends Construct {
     const rails = partners.on('rail').map((rail) => ({ ...rail, module: rail.askModule ?? rail.module }));
     this.function = new BundledFunction(this, 'Handler', {
       description: 'The HTTP API',
-      source: entry(call('api/handler', 'apiHandler', partners.setup(rails), { allowLoopbackWebhooks, isHeld })),
+      source: entry(
+        call('api/handler', 'apiHandler', partners.setup(rails), { allowLoopbackWebhooks, isHeld }),
+      ),
       // Just under API Gateway's 29 seconds.
       timeoutSeconds: 28,
       memoryMb: 512,

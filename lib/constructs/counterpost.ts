@@ -15,7 +15,7 @@ import { JournalWatch } from './journal-watch';
 import { type AlarmSettings, Monitoring } from './monitoring';
 import { setHold } from './production/hold';
 import { Production } from './production/production';
-import type { ProductionProps } from './production/props';
+import { DEFAULT_THROTTLE, type ProductionProps } from './production/props';
 import { allOf } from './production/resources';
 import { checkedConfig } from './props/check';
 import { RailInbox } from './rail-inbox';
@@ -71,7 +71,10 @@ export class Counterpost extends Construct {
       if (inbox) new RailInbox(this, `Inbox-${rail.name}`, { ...parts, rail, inbox });
     }
     const settlements = partners.on('settlement').filter(({ sandbox }) => !sandbox);
-    if (settlements.length > 0) new SettlementWatch(this, 'SettlementWatch', { ...parts, settlements });
+    const settlementWatch =
+      settlements.length > 0
+        ? new SettlementWatch(this, 'SettlementWatch', { ...parts, settlements })
+        : undefined;
 
     const webhooks = (this.webhooks = new Webhooks(this, 'Webhooks', {
       mode: config.mode,
@@ -86,15 +89,24 @@ export class Counterpost extends Construct {
       ...watched,
       batchSender,
       eraser,
+      tables,
+      settlementWatch: settlementWatch?.function,
+      throttle: props.throttle ?? DEFAULT_THROTTLE,
       ...props.alarms,
     });
     const doctor = new Doctor(this, 'Doctor', { ...parts, api, alarmTopic: this.monitoring.topic, workflow });
-    new OperationsDashboard(this, 'Operations', { ...watched, alarms: this.monitoring.alarms });
 
-    // These two act on all that is above, so they come last.
+    // Add each new part above: the production props and the hold act on what is there by now.
     const allTables = [tables.state, tables.journals, tables.partners];
-    new Production(this, 'Production', { restApi: api.restApi, tables: allTables }, props);
+    const { backupVault } = new Production(
+      this,
+      'Production',
+      { restApi: api.restApi, tables: allTables },
+      props,
+    );
+    if (backupVault) this.monitoring.watchBackups(backupVault);
     // None of these pays or refunds. A file that an inbox did not read would not be delivered again.
     setHold(this, hold, [api, operatorConsole, doctor, ...allOf(this, RailInbox)]);
+    new OperationsDashboard(this, 'Operations', { ...watched, alarms: this.monitoring.alarms });
   }
 }

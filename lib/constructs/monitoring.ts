@@ -1,9 +1,10 @@
 import { Duration, Stack } from 'aws-cdk-lib';
+import type { IBackupVault } from 'aws-cdk-lib/aws-backup';
 import {
   Alarm,
   type AlarmProps,
   ComparisonOperator,
-  type Metric,
+  Metric,
   Stats,
   TreatMissingData,
 } from 'aws-cdk-lib/aws-cloudwatch';
@@ -12,12 +13,14 @@ import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { type ITopic, Topic } from 'aws-cdk-lib/aws-sns';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
+import { TABLE_VARIABLES } from '../../lambdas/store/layout';
 import { METRICS } from '../../lambdas/telemetry/names';
 import type { Api } from './api';
 import type { Eraser } from './eraser';
 import type { JournalWatch } from './journal-watch';
 import { emittedMetric, PEAK, TOTAL } from './metrics';
 import type { Saga } from './saga/saga';
+import { type ThrottledParts, throttlingAlarms } from './throttling';
 import type { Webhooks } from './webhooks';
 
 export interface AlarmThresholds {
@@ -42,7 +45,8 @@ export interface WatchedParts {
   readonly journalWatch: JournalWatch;
 }
 
-export interface MonitoringProps extends WatchedParts, AlarmSettings {
+export interface MonitoringProps extends WatchedParts, ThrottledParts, AlarmSettings {
+  readonly settlementWatch?: IFunction;
   readonly batchSender: IFunction;
   readonly eraser: Eraser;
 }
@@ -61,10 +65,6 @@ export class Monitoring extends Construct {
   constructor(scope: Construct, id: string, props: MonitoringProps) {
     super(scope, id);
     const { oldestUnfinishedSeconds = 900, outboxLagSeconds = 300, apiErrors = 5 } = props;
-    for (const [name, value] of Object.entries({ oldestUnfinishedSeconds, outboxLagSeconds, apiErrors })) {
-      if (!Number.isSafeInteger(value) || value < 1)
-        throw new Error(`alarms.${name} is ${value}. Use a whole number above 0.`);
-    }
     this.topic = props.topic ?? this.addTopic();
     this.watchTransfers(props, oldestUnfinishedSeconds);
     this.watchCases();
@@ -83,6 +83,31 @@ export class Monitoring extends Construct {
     this.addAlarm('ApiErrors', 'The API is answering with 5xx.', {
       metric: props.api.restApi.deploymentStage.metricServerError({ ...TOTAL, period: Duration.minutes(5) }),
       threshold: apiErrors,
+    });
+    for (const alarm of throttlingAlarms(props)) this.addAlarm(...alarm);
+    if (props.settlementWatch) {
+      this.addAlarm('SettlementWatchErrors', 'Written-off settlements are not being followed up.', {
+        metric: props.settlementWatch.metricErrors({ ...TOTAL, period: Duration.minutes(5) }),
+        evaluationPeriods: 3,
+      });
+    }
+  }
+
+  /** @internal The vault is made after the other alarms, since the key that it takes also covers their topic. */
+  watchBackups({ backupVaultName }: IBackupVault): void {
+    // A job that fails, expires or never starts has in common only that it does not complete.
+    this.addAlarm('BackupsMissing', 'The tables have not all been backed up for two days.', {
+      metric: new Metric({
+        namespace: 'AWS/Backup',
+        metricName: 'NumberOfBackupJobsCompleted',
+        dimensionsMap: { BackupVaultName: backupVaultName },
+        statistic: Stats.SUM,
+        period: Duration.days(1),
+      }),
+      comparisonOperator: ComparisonOperator.LESS_THAN_THRESHOLD,
+      threshold: Object.keys(TABLE_VARIABLES).length,
+      evaluationPeriods: 2,
+      treatMissingData: TreatMissingData.BREACHING,
     });
   }
 
@@ -217,7 +242,7 @@ export class Monitoring extends Construct {
     this.alarms.push(alarm);
   }
 
-  // Not encrypted at rest: an alarm holds only names and numbers, and CloudWatch cannot use SNS's managed key.
+  // Encrypted at rest only with `encryptionKey`: an alarm holds only names and numbers, and CloudWatch cannot use SNS's managed key.
   private addTopic(): Topic {
     const topic = new Topic(this, 'Topic', { enforceSSL: true });
     const { account, partition, region } = Stack.of(this);

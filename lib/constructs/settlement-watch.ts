@@ -1,6 +1,7 @@
 import { Duration } from 'aws-cdk-lib';
 import { Rule, Schedule } from 'aws-cdk-lib/aws-events';
 import { LambdaFunction } from 'aws-cdk-lib/aws-events-targets';
+import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
 import { BundledFunction } from './bundled-function';
 import type { DeployedPartner } from './deployed-partners';
@@ -16,14 +17,16 @@ export interface SettlementWatchProps extends TransferParts {
 
 /** Books the settlements that conclude after they were written off. */
 export class SettlementWatch extends Construct {
+  readonly function: IFunction;
+
   constructor(scope: Construct, id: string, { tables, partners, saga, settlements }: SettlementWatchProps) {
     super(scope, id);
-    const watcher = new BundledFunction(this, 'Watcher', {
+    const watcher = (this.function = new BundledFunction(this, 'Watcher', {
       description: 'Follows up written-off settlements',
       source: entry(call('transfer/settlement-watch', 'settlementWatchHandler', partners.setup(settlements))),
       timeoutSeconds: 240,
       environment: tables.environment,
-    }).function;
+    }).function);
     saga.grantControl(watcher);
     partners.grant(watcher, settlements, 'undo');
     grantPosting(tables, watcher);

@@ -84,6 +84,9 @@ export class Tables extends Construct {
   private tableOf(id: string, restored?: Partial<RestoredTable>, props?: DurableTableProps): Table {
     if (!restored) return new DurableTable(this, id, props);
     // It keeps the released type. Only the methods that would change the table are missing.
-    return Table.fromTableAttributes(this, id, { tableName: restored.name, tableStreamArn: restored.streamArn }) as Table;
+    return Table.fromTableAttributes(this, id, {
+      tableName: restored.name,
+      tableStreamArn: restored.streamArn,
+    }) as Table;
   }
 }

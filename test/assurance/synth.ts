@@ -1,7 +1,7 @@
 import { App } from 'aws-cdk-lib';
 import { liveProps } from '../../bin/live';
 import { context } from '../../cdk.json';
-import { CounterpostStack, type Mode } from '../../lib';
+import { CounterpostStack, type CounterpostStackProps, type Mode } from '../../lib';
 
 export const MODES = ['sandbox', 'live'] as const;
 
@@ -17,8 +17,23 @@ export const SETTINGS = {
   bankAccount: { name: 'Counterpost GmbH', iban: 'DE89370400440532013000' },
 };
 
+export const EVERY_PRODUCTION_PROP = {
+  vpc: true,
+  encryptionKey: true,
+  domain: {
+    name: 'pay.example.com',
+    certificateArn: 'arn:aws:acm:eu-west-1:111122223333:certificate/0a1b2c3d',
+    hostedZoneId: 'Z0123456789ABCDEFGHIJ',
+  },
+  webAcl: true,
+  accessLogs: { createAccountRole: true },
+  tracing: true,
+  logRetentionDays: 365,
+  backups: true,
+} as const satisfies CounterpostStackProps;
+
 /** The stack that bin/app.ts deploys in this mode, with its functions not bundled. */
-export function stackIn(mode: Mode) {
+export function stackIn(mode: Mode, props: CounterpostStackProps = {}) {
   const app = new App({ context: { ...context, 'aws:cdk:bundling-stacks': [] } });
-  return new CounterpostStack(app, mode === 'live' ? liveProps(SETTINGS) : {});
+  return new CounterpostStack(app, { ...(mode === 'live' && liveProps(SETTINGS)), ...props });
 }

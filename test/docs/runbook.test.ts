@@ -4,8 +4,7 @@ import { join } from 'node:path';
 import { BREAKS } from '../../lambdas/reconciliation/breaks';
 import { caseReasonsOf } from '../../lambdas/transfer/case-reasons';
 import { CASE_ACTIONS } from '../../lambdas/transfer/names';
-import { CounterpostStack } from '../../lib/constructs/stack';
-import { quickApp } from '../constructs/synth';
+import { stackIn } from '../assurance/synth';
 
 const root = join(__dirname, '../..');
 const runbook = readFileSync(join(root, 'docs/runbook.md'), 'utf8');
@@ -26,8 +25,9 @@ function sourceOf(folder: string) {
 // No transfer ends as a partial success, but a team's own saga can.
 const reasons = new Set([...caseReasonsOf().keys(), 'partial_success', ...Object.keys(BREAKS)]);
 
-const alarms = new CounterpostStack(quickApp()).node
-  .findAll()
+// The stack that has every alarm.
+const alarms = stackIn('live', { workflow: 'standard', backups: true })
+  .node.findAll()
   .filter((construct) => construct instanceof CfnAlarm)
   .map(({ alarmName, alarmDescription: description }) => ({
     name: alarmName!.split('-').at(-1)!,

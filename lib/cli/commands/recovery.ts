@@ -21,10 +21,13 @@ export function addRecovery(root: Command, context: Context): void {
       .option('--region <region>', "the stack's region")
       .addHelpText('after', examples(`recovery ${name} ${TABLES}`));
 
-  add('gap', 'list what happened after the restored time, and change nothing').action((options: PrepareOptions) =>
-    load.recovery().showGap(context, options),
+  add('gap', 'list what happened after the restored time, and change nothing').action(
+    (options: PrepareOptions) => load.recovery().showGap(context, options),
   );
   add('prepare', 'keep what was done in the gap from being done again, and print the prop for the tables')
-    .option('--partners-are-complete', "the former Partners table is gone, and --partners holds its last write")
+    .option(
+      '--partners-are-complete',
+      'the former Partners table is gone, and --partners holds its last write',
+    )
     .action((options: PrepareOptions) => load.recovery().prepare(context, options));
 }

@@ -41,9 +41,12 @@ export class StateContents {
     const { pk, sk } = item;
     const id = pk.slice(pk.indexOf('#') + 1);
     const is = (prefix: string): boolean => pk.startsWith(prefix);
-    if (is(SAGA_KEYS.saga) && sk === 'record' && item.steps && item.cases) this.records.set(id, item as unknown as SagaRecord);
-    else if (is(SAGA_KEYS.saga) && sk === 'terms' && item.terms) this.outlines.set(id, outlineOf(item.terms as TransferTerms));
-    else if (is(LEDGER_KEYS.account) && sk === 'account') this.balances.set(id, balanceOf(item as unknown as Balance));
+    if (is(SAGA_KEYS.saga) && sk === 'record' && item.steps && item.cases)
+      this.records.set(id, item as unknown as SagaRecord);
+    else if (is(SAGA_KEYS.saga) && sk === 'terms' && item.terms)
+      this.outlines.set(id, outlineOf(item.terms as TransferTerms));
+    else if (is(LEDGER_KEYS.account) && sk === 'account')
+      this.balances.set(id, balanceOf(item as unknown as Balance));
     else if (is(BATCH_KEYS.batch) && sk === 'batch') this.batches.set(id, item as unknown as Batch);
     else if (is(BATCH_KEYS.account) && sk.startsWith('name#')) this.batchNames.set(pk + sk, item);
     else if (is(API_KEYS.idempotency)) this.requests.set(pk, item);
@@ -74,9 +77,25 @@ export async function partnersByTransfer(
   return partners;
 }
 
-function outlineOf({ accountId, send, receive, rail, settlement, exchange, metadata = {} }: TransferTerms): Outline {
+function outlineOf({
+  accountId,
+  send,
+  receive,
+  rail,
+  settlement,
+  exchange,
+  metadata = {},
+}: TransferTerms): Outline {
   const { batchId, batchRow } = metadata;
-  return { accountId, send, receive, rail, settlement, exchange, ...(batchId && batchRow && { metadata: { batchId, batchRow } }) };
+  return {
+    accountId,
+    send,
+    receive,
+    rail,
+    settlement,
+    exchange,
+    ...(batchId && batchRow && { metadata: { batchId, batchRow } }),
+  };
 }
 
 function balanceOf({ currency, status, balanceMinor }: Balance): Balance {

@@ -19,7 +19,11 @@ export async function fence(tables: RecoveryTables, evidence: Evidence): Promise
   const state = store.table(tables.restored.state);
   const limit = pLimit(AT_ONCE);
   // These moves end and undo nothing, so they need nothing of the steps' definitions.
-  const sagas = new Sagas<TransferTerms>({ definition: { name: TRANSFER_SAGA, steps: [] }, store, table: state });
+  const sagas = new Sagas<TransferTerms>({
+    definition: { name: TRANSFER_SAGA, steps: [] },
+    store,
+    table: state,
+  });
   const act = { action: 'resolved', actor: ACTOR, note: 'It was passed before the tables were restored.' };
 
   const rejoin = async ({ id, partners }: GapTransfer): Promise<void> => {
@@ -56,8 +60,10 @@ async function keepPartnerRecords({ client, restored, former }: RecoveryTables, 
   if (!restored.partners) return;
   const table = store.table(restored.partners);
   const revisions = new Map<string, number>();
-  for await (const { pk, sk, revision } of itemsOf(client, restored.partners)) revisions.set(pk + sk, Number(revision));
+  for await (const { pk, sk, revision } of itemsOf(client, restored.partners))
+    revisions.set(pk + sk, Number(revision));
   for await (const item of itemsOf(client, former.partners)) {
-    if (Number(item.revision) > (revisions.get(item.pk + item.sk) ?? 0)) await store.commit(() => [table.put(item)]);
+    if (Number(item.revision) > (revisions.get(item.pk + item.sk) ?? 0))
+      await store.commit(() => [table.put(item)]);
   }
 }

@@ -93,7 +93,9 @@ export async function findGap(tables: RecoveryTables): Promise<Evidence> {
     unfinished: records.filter(({ ending }) => !ending).map(({ id }) => transferOf(id)),
     changed: records.filter((record) => record.ending && hasChanged(record)).map(({ id }) => transferOf(id)),
     lost: [...heardOf].flatMap((id) =>
-      id === null || restored.records.has(id) ? [] : [{ ...transferOf(id), entries: netEntries(missing.get(id) ?? []) }],
+      id === null || restored.records.has(id)
+        ? []
+        : [{ ...transferOf(id), entries: netEntries(missing.get(id) ?? []) }],
     ),
     journals: (missing.get(null) ?? []).toSorted((a, b) => a.postedAt.localeCompare(b.postedAt)),
     accountIds: [...former.balances.keys()].filter((id) => !restored.balances.has(id)),
@@ -103,7 +105,10 @@ export async function findGap(tables: RecoveryTables): Promise<Evidence> {
   return { gap, restored, former };
 }
 
-export function newIn<Value>(later: ReadonlyMap<string, Value>, earlier: ReadonlyMap<string, Value>): Value[] {
+export function newIn<Value>(
+  later: ReadonlyMap<string, Value>,
+  earlier: ReadonlyMap<string, Value>,
+): Value[] {
   return [...later].flatMap(([id, value]) => (earlier.has(id) ? [] : [value]));
 }
 
@@ -134,5 +139,7 @@ function batchesToStop(restored: StateContents, former: StateContents): string[]
 }
 
 function refsOf(record?: SagaRecord): Record<string, string> {
-  return Object.fromEntries(Object.entries(record?.steps ?? {}).flatMap(([step, { ref }]) => (ref ? [[step, ref]] : [])));
+  return Object.fromEntries(
+    Object.entries(record?.steps ?? {}).flatMap(([step, { ref }]) => (ref ? [[step, ref]] : [])),
+  );
 }

@@ -27,15 +27,25 @@ export function prepare(context: Context, options: PrepareOptions): Promise<void
   return withAws(async () => {
     const tables = await openTables(options);
     if (!tables.isHeld)
-      throw new CliError('not_held', 'The stack is not held, so it may yet pay. Deploy it with `hold: true` first.');
+      throw new CliError(
+        'not_held',
+        'The stack is not held, so it may yet pay. Deploy it with `hold: true` first.',
+      );
     if (!tables.former.partners && !options.partnersAreComplete) {
-      const remedy = 'If the restored one holds its last write, add --partners-are-complete. If not, see docs/recovery.md.';
-      throw new CliError('partners_unknown', `The former Partners table is gone, and it alone knew what was sent. ${remedy}`);
+      const remedy =
+        'If the restored one holds its last write, add --partners-are-complete. If not, see docs/recovery.md.';
+      throw new CliError(
+        'partners_unknown',
+        `The former Partners table is gone, and it alone knew what was sent. ${remedy}`,
+      );
     }
     const evidence = await findGap(tables);
     const { gap } = evidence;
     if (gap.splits.length > 0)
-      throw new CliError('split', splitRemedy(gap), EXIT.failed, { lines: gap.splits, json: { splits: gap.splits } });
+      throw new CliError('split', splitRemedy(gap), EXIT.failed, {
+        lines: gap.splits,
+        json: { splits: gap.splits },
+      });
     // In this order, since no stack can take the tables before they have their streams.
     await fence(tables, evidence);
     const restoredTables = await restoreSettings(tables);
@@ -56,9 +66,13 @@ async function withAws(work: () => Promise<void>): Promise<void> {
   try {
     await work();
   } catch (error) {
-    const isFromAws = '$metadata' in Object(error) || hasName(error, 'CredentialsProviderError') || /Region is missing/.test(String(error));
+    const isFromAws =
+      '$metadata' in Object(error) ||
+      hasName(error, 'CredentialsProviderError') ||
+      /Region is missing/.test(String(error));
     if (!isFromAws) throw error;
-    const remedy = 'Check the names, the region (--region) and your AWS credentials. The command is safe to repeat.';
+    const remedy =
+      'Check the names, the region (--region) and your AWS credentials. The command is safe to repeat.';
     throw new CliError('aws', `AWS did not do as asked: ${(error as Error).message}\n${remedy}`);
   }
 }

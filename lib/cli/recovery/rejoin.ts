@@ -22,7 +22,10 @@ const BEFORE_PAYOUT = ['screen', 'reserve', 'swap', 'settle'];
 export function rejoined(record: SagaRecord, hindsight: Hindsight, now: number): SagaRecord {
   const next = record.direction === 'forward' ? withGap(record, hindsight, now) : record;
   // The time for which the stack was held must not count against a deadline.
-  const steps = Object.entries(next.steps).map(([name, { wait, ...step }]): [string, StepRecord] => [name, step]);
+  const steps = Object.entries(next.steps).map(([name, { wait, ...step }]): [string, StepRecord] => [
+    name,
+    step,
+  ]);
   return {
     ...next,
     steps: Object.fromEntries(steps),
@@ -35,7 +38,9 @@ export function rejoined(record: SagaRecord, hindsight: Hindsight, now: number):
 
 function withGap(record: SagaRecord, { terms, partners, later }: Hindsight, now: number): SagaRecord {
   const sends = Object.entries({ ...(terms.exchange && { settle: terms.settlement }), payout: terms.rail });
-  const known = sends.filter(([step, partner = '']) => partners.includes(partner) || (later && stepOf(later, step).intents));
+  const known = sends.filter(
+    ([step, partner = '']) => partners.includes(partner) || (later && stepOf(later, step).intents),
+  );
   // An adapter of a team's own may keep no records, so only the former record can show that nothing was sent.
   const possible = (later ? known : sends).filter(([step]) => !stepOf(record, step).outcome);
   let next = record;

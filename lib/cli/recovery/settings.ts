@@ -22,10 +22,14 @@ export async function restoreSettings({ client, restored }: RecoveryTables): Pro
     ...(partners && { partners: { name: partners } }),
   };
   if (partners) await protect(client, partners);
-  const { TimeToLiveDescription: expiry } = await client.send(new DescribeTimeToLiveCommand({ TableName: state }));
+  const { TimeToLiveDescription: expiry } = await client.send(
+    new DescribeTimeToLiveCommand({ TableName: state }),
+  );
   if (!expiry?.TimeToLiveStatus?.startsWith('ENABL')) {
     const specification = { AttributeName: DELETE_AT, Enabled: true };
-    await client.send(new UpdateTimeToLiveCommand({ TableName: state, TimeToLiveSpecification: specification }));
+    await client.send(
+      new UpdateTimeToLiveCommand({ TableName: state, TimeToLiveSpecification: specification }),
+    );
   }
   return prop;
 }
@@ -44,9 +48,16 @@ async function protect(
   if (!(await active()).DeletionProtectionEnabled)
     await client.send(new UpdateTableCommand({ ...table, DeletionProtectionEnabled: true }));
   if (view && !(await active()).StreamSpecification?.StreamEnabled)
-    await client.send(new UpdateTableCommand({ ...table, StreamSpecification: { StreamEnabled: true, StreamViewType: view } }));
+    await client.send(
+      new UpdateTableCommand({
+        ...table,
+        StreamSpecification: { StreamEnabled: true, StreamViewType: view },
+      }),
+    );
   const ready = await active();
   const recovery = { PointInTimeRecoveryEnabled: true };
-  await client.send(new UpdateContinuousBackupsCommand({ ...table, PointInTimeRecoverySpecification: recovery }));
+  await client.send(
+    new UpdateContinuousBackupsCommand({ ...table, PointInTimeRecoverySpecification: recovery }),
+  );
   return ready;
 }

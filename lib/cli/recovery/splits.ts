@@ -36,7 +36,9 @@ export class RestoredJournals {
     );
     const named = new Set([...records.keys(), ...outlines.keys(), ...this.transferIds, ...claimed]);
     return [
-      ...[...named].flatMap((id) => (records.has(id) && outlines.has(id) ? [] : [`${id} lacks its record or its terms.`])),
+      ...[...named].flatMap((id) =>
+        records.has(id) && outlines.has(id) ? [] : [`${id} lacks its record or its terms.`],
+      ),
       ...[...records.values()].flatMap((record) => this.stepSplits(record)),
       ...this.balanceSplits(state),
       ...this.totalSplits(totals),
@@ -56,24 +58,37 @@ export class RestoredJournals {
       const id = `${record.id}:${name}`;
       // A settlement that concludes after its write-off is booked outside its step.
       if (undo === 'written_off') return [];
-      const expected = { [id]: outcome === 'done', ...(step !== 'complete' && { [`${id}:undo`]: undo === 'undone' }) };
+      const expected = {
+        [id]: outcome === 'done',
+        ...(step !== 'complete' && { [`${id}:undo`]: undo === 'undone' }),
+      };
       return Object.entries(expected)
         .filter(([journal, isExpected]) => this.ids.has(journal) !== isExpected)
         .map(([journal, isExpected]) =>
-          isExpected ? `The journal ${journal} is missing.` : `The journal ${journal} is ahead of its transfer's record.`,
+          isExpected
+            ? `The journal ${journal} is missing.`
+            : `The journal ${journal} is ahead of its transfer's record.`,
         );
     });
   }
 
   private balanceSplits({ balances }: StateContents): string[] {
-    const owed = new Map([...balances].map(([id, { currency, balanceMinor }]) => [chart.customer(id, currency), -BigInt(balanceMinor)]));
+    const owed = new Map(
+      [...balances].map(([id, { currency, balanceMinor }]) => [
+        chart.customer(id, currency),
+        -BigInt(balanceMinor),
+      ]),
+    );
     return differences(owed, new Map([...this.nets].filter(([account]) => customerOf(account))));
   }
 
   private totalSplits(totals: readonly TrialBalanceLine[]): string[] {
-    const stored = new Map(totals.map(({ account, balance, currency }) => [account, parseBalance(balance, currency)]));
+    const stored = new Map(
+      totals.map(({ account, balance, currency }) => [account, parseBalance(balance, currency)]),
+    );
     const folded = new Map<string, bigint>();
-    for (const [account, net] of this.nets) folded.set(totalledAs(account), (folded.get(totalledAs(account)) ?? 0n) + net);
+    for (const [account, net] of this.nets)
+      folded.set(totalledAs(account), (folded.get(totalledAs(account)) ?? 0n) + net);
     return differences(stored, folded);
   }
 }

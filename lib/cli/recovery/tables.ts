@@ -40,7 +40,8 @@ export async function openTables(options: RecoveryOptions): Promise<RecoveryTabl
   for (const kind of KINDS) {
     const [own, restored] = [outputs[OUTPUTS[kind]], options[kind]];
     if (!own) {
-      const remedy = "If the construct is in a stack of your own, give that stack CounterpostStack's outputs.";
+      const remedy =
+        "If the construct is in a stack of your own, give that stack CounterpostStack's outputs.";
       throw new CliError('not_counterpost', `The stack ${stack} has no output ${OUTPUTS[kind]}. ${remedy}`);
     }
     if (own === restored)
@@ -49,7 +50,9 @@ export async function openTables(options: RecoveryOptions): Promise<RecoveryTabl
     if (await describe(client, own)) former[kind] = own;
   }
   if (!former.partners && !partners)
-    throw usageError("The stack's Partners table is gone. Restore its latest state, and name that with --partners.");
+    throw usageError(
+      "The stack's Partners table is gone. Restore its latest state, and name that with --partners.",
+    );
   return { client, isHeld: outputs.Held === 'true', restored: { state, journals, partners }, former };
 }
 
@@ -65,7 +68,10 @@ export async function describe(client: DynamoDBClient, name: string): Promise<Ta
 /** Every item, whatever its form. A table that is gone has none. */
 export async function* itemsOf(client: DynamoDBClient, table?: string): AsyncIterable<Item & Key> {
   if (!table) return;
-  const pages = paginateScan({ client: DynamoDBDocumentClient.from(client) }, { TableName: table, ConsistentRead: true });
+  const pages = paginateScan(
+    { client: DynamoDBDocumentClient.from(client) },
+    { TableName: table, ConsistentRead: true },
+  );
   for await (const { Items: items = [] } of pages) yield* items as (Item & Key)[];
 }
 
@@ -86,5 +92,7 @@ function assertIs(kind: TableKind, name: string, table?: TableDescription): void
 async function outputsOf(stack: string, region?: string): Promise<Record<string, string | undefined>> {
   const client = new CloudFormationClient({ ...AWS_CLIENT_CONFIG, region });
   const { Stacks: stacks } = await client.send(new DescribeStacksCommand({ StackName: stack }));
-  return Object.fromEntries((stacks?.[0]?.Outputs ?? []).map(({ OutputKey = '', OutputValue }) => [OutputKey, OutputValue]));
+  return Object.fromEntries(
+    (stacks?.[0]?.Outputs ?? []).map(({ OutputKey = '', OutputValue }) => [OutputKey, OutputValue]),
+  );
 }

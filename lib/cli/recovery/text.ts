@@ -13,7 +13,8 @@ const WITHOUT: Record<TableKind, string> = {
 export function gapLines(gap: Gap): string[] {
   const section = (title: string, rows: readonly unknown[], lines: readonly string[]): string[] =>
     rows.length === 0 ? [`${title}: none.`] : ['', `${title}:`, ...lines.map((line) => `  ${line}`), ''];
-  const transfers = (title: string, rows: readonly GapTransfer[]): string[] => section(title, rows, transferLines(rows));
+  const transfers = (title: string, rows: readonly GapTransfer[]): string[] =>
+    section(title, rows, transferLines(rows));
   const actions = gap.actions.map(({ at, actor, action, object }) => [at, actor, action, object].map(String));
   const lines = [
     ...gap.unread.map((kind) => `The former ${kind} table is gone. ${WITHOUT[kind]}`),

@@ -44,7 +44,9 @@ export function logRequests(scope: Construct, restApi: RestApi, createAccountRol
 function accountRole(scope: Construct): CfnAccount {
   const role = new Role(scope, 'GatewayLogsRole', {
     assumedBy: new ServicePrincipal('apigateway.amazonaws.com'),
-    managedPolicies: [ManagedPolicy.fromAwsManagedPolicyName('service-role/AmazonAPIGatewayPushToCloudWatchLogs')],
+    managedPolicies: [
+      ManagedPolicy.fromAwsManagedPolicyName('service-role/AmazonAPIGatewayPushToCloudWatchLogs'),
+    ],
   });
   const account = new CfnAccount(scope, 'GatewayAccount', { cloudWatchRoleArn: role.roleArn });
   for (const kept of [role, account]) kept.applyRemovalPolicy(RemovalPolicy.RETAIN);
@@ -52,7 +54,11 @@ function accountRole(scope: Construct): CfnAccount {
 }
 
 /** Returns the bucket that takes the logs, if there is any bucket to log. */
-export function logBuckets(scope: Construct, service: Construct, retentionDays: number): CfnBucket | undefined {
+export function logBuckets(
+  scope: Construct,
+  service: Construct,
+  retentionDays: number,
+): CfnBucket | undefined {
   const buckets = allOf(service, CfnBucket).filter(({ loggingConfiguration }) => !loggingConfiguration);
   if (buckets.length === 0) return undefined;
   const logs = new Bucket(scope, 'BucketLogs', {
@@ -79,5 +85,7 @@ export function logBuckets(scope: Construct, service: Construct, retentionDays: 
 
 export function logNetwork(scope: Construct): void {
   for (const vpc of allOf(scope, Vpc))
-    vpc.addFlowLog('FlowLog', { destination: FlowLogDestination.toCloudWatchLogs(new LogGroup(vpc, 'Flows')) });
+    vpc.addFlowLog('FlowLog', {
+      destination: FlowLogDestination.toCloudWatchLogs(new LogGroup(vpc, 'Flows')),
+    });
 }

@@ -8,7 +8,12 @@ import type { Construct } from 'constructs';
 export const DEFAULT_BACKUP_DAYS = 90;
 
 /** Copies the tables each day to a vault that outlives the stack. */
-export function backUp(scope: Construct, tables: readonly ITable[], retentionDays: number, key?: IKey): BackupVault {
+export function backUp(
+  scope: Construct,
+  tables: readonly ITable[],
+  retentionDays: number,
+  key?: IKey,
+): BackupVault {
   // A vault's key cannot change, so one with a key has its own id.
   const backupVault = new BackupVault(scope, key ? 'EncryptedVault' : 'Vault', { encryptionKey: key });
   const daily = new BackupPlanRule({

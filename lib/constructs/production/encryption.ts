@@ -11,19 +11,33 @@ import type { Construct } from 'constructs';
 import { allOf } from './resources';
 
 const USE = ['kms:Decrypt', 'kms:GenerateDataKey'];
-const USE_FOR_LOGS = ['kms:Encrypt', 'kms:Decrypt', 'kms:ReEncrypt*', 'kms:GenerateDataKey*', 'kms:Describe*'];
+const USE_FOR_LOGS = [
+  'kms:Encrypt',
+  'kms:Decrypt',
+  'kms:ReEncrypt*',
+  'kms:GenerateDataKey*',
+  'kms:Describe*',
+];
 
 /** The key, with what its policy must allow. That of a key given by its ARN cannot be changed from here. */
 export function keyOf(scope: Construct, given: true | string | IKey): IKey {
-  const key = given === true ? newKey(scope) : typeof given === 'string' ? Key.fromKeyArn(scope, 'Key', given) : given;
+  const key =
+    given === true ? newKey(scope) : typeof given === 'string' ? Key.fromKeyArn(scope, 'Key', given) : given;
   const { account, partition, region } = Stack.of(scope);
   const allow = (service: string, actions: string[], conditions: Record<string, unknown>): unknown =>
     key.addToResourcePolicy(
-      new PolicyStatement({ principals: [new ServicePrincipal(service)], actions, resources: ['*'], conditions }),
+      new PolicyStatement({
+        principals: [new ServicePrincipal(service)],
+        actions,
+        resources: ['*'],
+        conditions,
+      }),
     );
   // Naming the groups themselves would make the key and the groups each wait for the other.
   allow(`logs.${region}.amazonaws.com`, USE_FOR_LOGS, {
-    ArnLike: { 'kms:EncryptionContext:aws:logs:arn': `arn:${partition}:logs:${region}:${account}:log-group:*` },
+    ArnLike: {
+      'kms:EncryptionContext:aws:logs:arn': `arn:${partition}:logs:${region}:${account}:log-group:*`,
+    },
   });
   const fromThisAccount = { StringEquals: { 'aws:SourceAccount': account } };
   // An Express state machine's logs come through log delivery.
@@ -59,7 +73,10 @@ export function keyUse(scope: Construct, { keyArn }: IKey): PolicyStatement {
 
 /** Each of these properties changes in place. Returns what a role can no longer use without the key. */
 export function encryptAll(service: Construct, { keyArn }: IKey, except?: CfnResource): CfnResource[] {
-  const each = <Found extends CfnResource>(kind: new (...args: never) => Found, encrypt: (found: Found) => void): Found[] => {
+  const each = <Found extends CfnResource>(
+    kind: new (...args: never) => Found,
+    encrypt: (found: Found) => void,
+  ): Found[] => {
     const found = allOf(service, kind).filter((resource) => resource !== except);
     found.forEach(encrypt);
     return found;

@@ -22,7 +22,11 @@ export function stageOf({ deploymentStage }: RestApi): CfnStage {
 }
 
 /** A stage takes one setting for all its methods, so the throttle and the level of its log are set together. */
-export function setStage(restApi: RestApi, { requestsPerSecond, burst }: ThrottleSettings, logs: boolean): void {
+export function setStage(
+  restApi: RestApi,
+  { requestsPerSecond, burst }: ThrottleSettings,
+  logs: boolean,
+): void {
   stageOf(restApi).methodSettings = [
     {
       httpMethod: '*',
@@ -51,7 +55,12 @@ export function addDomain(scope: Construct, restApi: RestApi, settings: DomainSe
   new CfnRecordSet(scope, 'DomainRecord', { hostedZoneId, name, type: 'A', aliasTarget });
 }
 
-export function addWebAcl(scope: Construct, restApi: RestApi, given: true | string, throttle: ThrottleSettings): void {
+export function addWebAcl(
+  scope: Construct,
+  restApi: RestApi,
+  given: true | string,
+  throttle: ThrottleSettings,
+): void {
   new CfnWebACLAssociation(scope, 'WebAclAssociation', {
     resourceArn: restApi.deploymentStage.stageArn,
     webAclArn: given === true ? newWebAcl(scope, throttle).attrArn : given,

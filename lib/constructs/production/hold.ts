@@ -13,7 +13,8 @@ const HELD = `exports.handler = async () => {
 /** Stops each schedule, queue and stream, and takes the code out of each function but those under `exempt`. */
 export function setHold(service: Construct, isHeld: boolean, exempt: readonly Construct[]): void {
   // Always stated, since an update leaves a mapping as it was if the property is merely gone.
-  for (const mapping of allOf(service, CfnEventSourceMapping)) mapping.enabled = !isHeld && (mapping.enabled ?? true);
+  for (const mapping of allOf(service, CfnEventSourceMapping))
+    mapping.enabled = !isHeld && (mapping.enabled ?? true);
   if (!isHeld) return;
   for (const rule of allOf(service, CfnRule)) rule.state = 'DISABLED';
   const running = exempt.flatMap((part) => allOf(part, BundledFunction));

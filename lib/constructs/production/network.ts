@@ -1,11 +1,5 @@
 import { CfnOutput, Fn } from 'aws-cdk-lib';
-import {
-  CfnEIP,
-  GatewayVpcEndpointAwsService,
-  SecurityGroup,
-  SubnetType,
-  Vpc,
-} from 'aws-cdk-lib/aws-ec2';
+import { CfnEIP, GatewayVpcEndpointAwsService, SecurityGroup, SubnetType, Vpc } from 'aws-cdk-lib/aws-ec2';
 import { Effect, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { CfnFunction } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
@@ -48,19 +42,19 @@ export function joinNetwork(
 
 function newNetwork(scope: Construct): NetworkSettings {
   const vpc = new Vpc(scope, 'Vpc', {
-      maxAzs: 2,
-      subnetConfiguration: [
-        { name: 'Egress', subnetType: SubnetType.PUBLIC, cidrMask: 24, mapPublicIpOnLaunch: false },
-        { name: 'Functions', subnetType: SubnetType.PRIVATE_WITH_EGRESS, cidrMask: 20 },
-      ],
-      // They are free, and keep most of the traffic off the NAT gateways, which bill by the gigabyte.
-      gatewayEndpoints: {
-        DynamoDb: { service: GatewayVpcEndpointAwsService.DYNAMODB },
-        S3: { service: GatewayVpcEndpointAwsService.S3 },
-      },
-      // Nothing uses the default group, and emptying it takes a function of the CDK's own.
-      restrictDefaultSecurityGroup: false,
-    });
+    maxAzs: 2,
+    subnetConfiguration: [
+      { name: 'Egress', subnetType: SubnetType.PUBLIC, cidrMask: 24, mapPublicIpOnLaunch: false },
+      { name: 'Functions', subnetType: SubnetType.PRIVATE_WITH_EGRESS, cidrMask: 20 },
+    ],
+    // They are free, and keep most of the traffic off the NAT gateways, which bill by the gigabyte.
+    gatewayEndpoints: {
+      DynamoDb: { service: GatewayVpcEndpointAwsService.DYNAMODB },
+      S3: { service: GatewayVpcEndpointAwsService.S3 },
+    },
+    // Nothing uses the default group, and emptying it takes a function of the CDK's own.
+    restrictDefaultSecurityGroup: false,
+  });
   const group = new SecurityGroup(scope, 'Functions', { vpc, description: 'Outbound only' });
   const addresses = allOf(vpc, CfnEIP).map(({ ref }) => ref);
   new CfnOutput(scope, 'EgressAddresses', { key: 'EgressAddresses', value: Fn.join(',', addresses) });

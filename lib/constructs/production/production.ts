@@ -46,14 +46,23 @@ export class Production extends Construct {
     for (const group of allOf(service, CfnLogGroup)) group.retentionInDays = logRetentionDays;
     if (rights.length > 0) this.grantFirst(service, rights, key ? encryptAll(service, key, bucketLogs) : []);
     if (backups)
-      this.backupVault = backUp(this, tables, backups === true ? DEFAULT_BACKUP_DAYS : backups.retentionDays, key);
+      this.backupVault = backUp(
+        this,
+        tables,
+        backups === true ? DEFAULT_BACKUP_DAYS : backups.retentionDays,
+        key,
+      );
   }
 
   /**
    * One policy for every role, which leaves the size of their own alone. What needs it waits for it, so that a
    * running stack is never without a right that it has begun to need.
    */
-  private grantFirst(service: Construct, statements: PolicyStatement[], encrypted: readonly CfnResource[]): void {
+  private grantFirst(
+    service: Construct,
+    statements: PolicyStatement[],
+    encrypted: readonly CfnResource[],
+  ): void {
     const holders = [...allOf(service, LambdaFunction), ...allOf(service, StateMachine)];
     const roles = holders.flatMap(({ role }) => role ?? []);
     const policy = new ManagedPolicy(this, 'Rights', { statements, roles });
@@ -67,7 +76,12 @@ function traceAll(service: Construct): PolicyStatement {
   for (const lambda of allOf(service, CfnFunction)) lambda.tracingConfig = { mode: 'Active' };
   for (const machine of allOf(service, CfnStateMachine)) machine.tracingConfiguration = { enabled: true };
   return new PolicyStatement({
-    actions: ['xray:PutTraceSegments', 'xray:PutTelemetryRecords', 'xray:GetSamplingRules', 'xray:GetSamplingTargets'],
+    actions: [
+      'xray:PutTraceSegments',
+      'xray:PutTelemetryRecords',
+      'xray:GetSamplingRules',
+      'xray:GetSamplingTargets',
+    ],
     resources: ['*'],
   });
 }

@@ -18,7 +18,8 @@ export function checkedConfig(scope: Construct, props: CounterpostProps): Transf
   const isModeKnown = Object.hasOwn(DEFAULT_TIMING, mode);
   const sound = withoutMalformed(props, issues);
   const { config, errors } = configWithErrors(isModeKnown ? sound : { ...sound, mode: 'sandbox' });
-  const hasLostCorridors = config.corridors.length === 0 && issues.some(({ path }) => path[0] === 'corridors');
+  const hasLostCorridors =
+    config.corridors.length === 0 && issues.some(({ path }) => path[0] === 'corridors');
   const others = [
     ...(isModeKnown ? [] : [`The mode is "${mode}". Use "sandbox" or "live".`]),
     ...Object.entries(partnersOf(sound)).flatMap(([name, partner]) =>
@@ -27,11 +28,15 @@ export function checkedConfig(scope: Construct, props: CounterpostProps): Transf
     ...errors.filter((error) => !(hasLostCorridors && error.startsWith('There are no corridors'))),
     ...sagaErrorsOf(transferSaga(config), props.workflow),
     ...(mode === 'live' && props.allowLoopbackWebhooks
-      ? ["allowLoopbackWebhooks lets a tenant's webhook reach the function's own host, so live mode refuses it. Leave it out."]
+      ? [
+          "allowLoopbackWebhooks lets a tenant's webhook reach the function's own host, so live mode refuses it. Leave it out.",
+        ]
       : []),
   ];
-  if (others.length > 0 || !issues.every(isTolerated)) throw invalidProps([...issues.map(describeIssue), ...others]);
-  for (const issue of issues) Annotations.of(scope).addWarningV2('counterpost:unknown-prop', describeIssue(issue));
+  if (others.length > 0 || !issues.every(isTolerated))
+    throw invalidProps([...issues.map(describeIssue), ...others]);
+  for (const issue of issues)
+    Annotations.of(scope).addWarningV2('counterpost:unknown-prop', describeIssue(issue));
   return config;
 }
 
@@ -43,10 +48,17 @@ function withoutMalformed(props: CounterpostProps, issues: readonly ShapeIssue[]
     if (members.length === 0) return [[name, value]];
     if (members.includes(undefined)) return [];
     const kept = Object.entries(value as object).filter(([member]) => !members.includes(member));
-    return [[name, Array.isArray(value) ? kept.map(([, item]: [string, unknown]) => item) : Object.fromEntries(kept)]];
+    return [
+      [
+        name,
+        Array.isArray(value) ? kept.map(([, item]: [string, unknown]) => item) : Object.fromEntries(kept),
+      ],
+    ];
   });
   const sound: CounterpostProps = Object.fromEntries(entries);
-  const malformed = Object.entries(props.partners ?? {}).filter(([name]) => sound.partners && !sound.partners[name]);
+  const malformed = Object.entries(props.partners ?? {}).filter(
+    ([name]) => sound.partners && !sound.partners[name],
+  );
   const standIns = malformed.map(([name, partner]) => [name, refusedPartner(partner?.port)] as const);
   return { ...sound, partners: { ...sound.partners, ...Object.fromEntries(standIns) } };
 }

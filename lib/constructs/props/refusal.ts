@@ -38,7 +38,12 @@ export function checkedApp(build: () => unknown): void {
 /** A partner that stands in for one whose props are wrong, so that its corridors can still be checked. */
 export function refusedPartner<Port extends PartnerPort>(port: Port, refusal?: string): PartnerProps<Port> {
   const wait = { deadlineSeconds: 1, firstPollSeconds: 1, maxPollSeconds: 1 };
-  const partner = { port, module: __filename, timing: { wait, undoWait: wait, lagSeconds: 0 }, [REFUSAL]: refusal };
+  const partner = {
+    port,
+    module: __filename,
+    timing: { wait, undoWait: wait, lagSeconds: 0 },
+    [REFUSAL]: refusal,
+  };
   return partner;
 }
 
@@ -46,7 +51,10 @@ export function refusalOf(partner: PartnerProps): string | undefined {
   return (partner as { [REFUSAL]?: string })[REFUSAL];
 }
 
-export function partnerOrRefusal<Port extends PartnerPort>(port: Port, build: () => PartnerProps<Port>): PartnerProps<Port> {
+export function partnerOrRefusal<Port extends PartnerPort>(
+  port: Port,
+  build: () => PartnerProps<Port>,
+): PartnerProps<Port> {
   try {
     return build();
   } catch (error) {

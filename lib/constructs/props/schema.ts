@@ -2,7 +2,12 @@
 import { type StackProps, Token } from 'aws-cdk-lib';
 import { RetentionDays } from 'aws-cdk-lib/aws-logs';
 import { z } from 'zod';
-import type { ApprovalThresholds, Controls, GuardedFloat, Limits } from '../../../lambdas/controls/definition';
+import type {
+  ApprovalThresholds,
+  Controls,
+  GuardedFloat,
+  Limits,
+} from '../../../lambdas/controls/definition';
 import type { PartnerTiming } from '../../../lambdas/partners/definition';
 import type { Corridor, RequiredField } from '../../../lambdas/pricing/definition';
 import type { RetryPolicy, Wait } from '../../../lambdas/saga/definition';
@@ -34,7 +39,9 @@ const count = number.refine((value) => Number.isSafeInteger(value) && value > 0,
 const like = (pattern: RegExp, what: string): z.ZodType =>
   text.refine((value) => Token.isUnresolved(value) || pattern.test(value), `must be ${what}.`);
 const listOf = (item: z.ZodType): z.ZodType =>
-  z.custom((value) => Token.isUnresolved(value) && Array.isArray(value)).or(z.array(item).min(1, 'must not be empty.'));
+  z
+    .custom((value) => Token.isUnresolved(value) && Array.isArray(value))
+    .or(z.array(item).min(1, 'must not be empty.'));
 
 const wait = shape<Wait>({ deadlineSeconds: number, firstPollSeconds: number, maxPollSeconds: number });
 
@@ -51,6 +58,9 @@ const REQUIRED_FIELDS: Record<RequiredField, true> = {
   sourceOfFunds: true,
 };
 
+const isIbanWithoutCountries = (rule: unknown): boolean =>
+  z.object({ type: z.literal('iban'), countries: z.undefined().optional() }).safeParse(rule).success;
+
 const corridor = shape<Corridor>({
   id: text.optional(),
   from: text,
@@ -64,9 +74,9 @@ const corridor = shape<Corridor>({
   beneficiary: shape<Record<'type' | 'country' | 'countries' | 'providers', unknown>>({
     type: text,
     country: text.optional(),
-    countries: unchecked,
+    countries: z.literal('SEPA').or(z.array(text)).optional(),
     providers: z.array(text).optional(),
-  }),
+  }).refine((rule) => !isIbanWithoutCountries(rule), { path: ['countries'], error: 'is missing.' }),
   requires: z.array(z.enum(Object.keys(REQUIRED_FIELDS))).optional(),
   screening: text,
   settlement: text.optional(),
@@ -91,7 +101,11 @@ const partner = shape<PartnerProps>({
 });
 
 const controls = shape<Controls>({
-  approvalThresholds: shape<ApprovalThresholds>({ deposits: amounts, withdrawals: amounts, batches: amounts }).optional(),
+  approvalThresholds: shape<ApprovalThresholds>({
+    deposits: amounts,
+    withdrawals: amounts,
+    batches: amounts,
+  }).optional(),
   maxRateMoveBasisPoints: number.optional(),
   extraAccounts: z.array(text).optional(),
   limits: shape<Limits>({
@@ -109,7 +123,11 @@ const timing = shape<TransferTiming>({
   maxRateAgeSeconds: number.optional(),
   review: wait.optional(),
   pause: wait.optional(),
-  retry: shape<RetryPolicy>({ attempts: number, firstDelaySeconds: number, maxDelaySeconds: number }).optional(),
+  retry: shape<RetryPolicy>({
+    attempts: number,
+    firstDelaySeconds: number,
+    maxDelaySeconds: number,
+  }).optional(),
   timeoutSeconds: number.optional(),
   leaseSeconds: number.optional(),
 });
@@ -121,12 +139,20 @@ const alarms = shape<AlarmSettings>({
   apiErrors: count.optional(),
 });
 
-const RETENTION_DAYS = Object.values(RetentionDays).filter((days): days is number => Number.isInteger(days) && days !== RetentionDays.INFINITE);
-const keyArn = like(/^arn:[\w-]+:kms:[\w-]+:\d{12}:key\/[\w-]+$/, "true, a key, or a key's ARN. An alias will not do");
+const RETENTION_DAYS = Object.values(RetentionDays).filter(
+  (days): days is number => Number.isInteger(days) && days !== RetentionDays.INFINITE,
+);
+const keyArn = like(
+  /^arn:[\w-]+:kms:[\w-]+:\d{12}:key\/[\w-]+$/,
+  "true, a key, or a key's ARN. An alias will not do",
+);
 const tableName = like(/^[\w.-]{3,255}$/, "a table's name");
 const restoredTable = shape<RestoredTable>({
   name: tableName,
-  streamArn: like(/^arn:[\w-]+:dynamodb:.+:table\/.+\/stream\/.+$/, 'as `counterpost recovery prepare` printed it'),
+  streamArn: like(
+    /^arn:[\w-]+:dynamodb:.+:table\/.+\/stream\/.+$/,
+    'as `counterpost recovery prepare` printed it',
+  ),
 });
 
 const production: Record<keyof ProductionProps, z.ZodType> = {
@@ -136,13 +162,17 @@ const production: Record<keyof ProductionProps, z.ZodType> = {
       securityGroupIds: listOf(like(/^sg-[0-9a-f]+$/, "a security group's id")),
     }),
   ),
-  encryptionKey: flagOr(z.preprocess((key) => (typeof key === 'object' && key && 'keyArn' in key ? key.keyArn : key), keyArn)),
+  encryptionKey: flagOr(
+    z.preprocess((key) => (typeof key === 'object' && key && 'keyArn' in key ? key.keyArn : key), keyArn),
+  ),
   domain: shape<DomainSettings>({
     name: like(/^([a-z0-9-]+\.)+[a-z][a-z0-9-]+$/, 'a host name in lower case, such as pay.example.com'),
     certificateArn: like(/^arn:[\w-]+:acm:[\w-]+:\d{12}:certificate\/.+$/, "a certificate's ARN"),
     hostedZoneId: like(/^Z[A-Z0-9]+$/, "a hosted zone's id, which starts with Z").optional(),
   }).optional(),
-  webAcl: flagOr(like(/^arn:[\w-]+:wafv2:[\w-]+:\d{12}:regional\/webacl\/.+$/, "true, or a regional web ACL's ARN")),
+  webAcl: flagOr(
+    like(/^arn:[\w-]+:wafv2:[\w-]+:\d{12}:regional\/webacl\/.+$/, "true, or a regional web ACL's ARN"),
+  ),
   accessLogs: flagOr(shape<{ createAccountRole: boolean }>({ createAccountRole: z.boolean() })),
   tracing: flag,
   logRetentionDays: z.literal(RETENTION_DAYS).optional(),

@@ -16,7 +16,12 @@ export function shape<Props>(members: Record<keyof Props & string, z.ZodType>): 
       for (const name of Object.keys(given).filter((each) => !known.includes(each))) {
         const meant = known.find((each) => isMisspelling(name, each));
         const message = meant ? `is no prop. Did you mean ${meant}?` : 'is no prop. Leave it out.';
-        context.addIssue({ code: 'custom', path: [name], message, params: { kind: meant ? 'misspelt' : 'stray' } });
+        context.addIssue({
+          code: 'custom',
+          path: [name],
+          message,
+          params: { kind: meant ? 'misspelt' : 'stray' },
+        });
       }
     },
     // By default one wrong member would hide the unknown ones.
@@ -46,14 +51,21 @@ export function describeIssue({ path, message }: ShapeIssue): string {
   return `${z.core.toDotPath([...path])} ${message}`;
 }
 
-const TYPES: Readonly<Record<string, string>> = { string: 'text, in quotes', boolean: 'true or false', array: 'a list', object: 'an object', record: 'an object', int: 'a whole number' };
+const TYPES: Readonly<Record<string, string>> = {
+  string: 'text, in quotes',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'an object',
+  record: 'an object',
+  int: 'a whole number',
+};
 
 function parse(schema: z.ZodType, given: unknown): z.core.$ZodIssue[] {
   const error = (issue: z.core.$ZodRawIssue): string | undefined => {
     if (issue.input === undefined) return 'is missing.';
     if (issue.code === 'invalid_type') return `must be ${TYPES[issue.expected] ?? `a ${issue.expected}`}.`;
     if (issue.code === 'invalid_value') return `must be one of ${issue.values.join(', ')}.`;
-    return undefined;
+    return issue.code === 'invalid_union' ? 'has the wrong form.' : undefined;
   };
   return schema.safeParse(given, { error }).error?.issues ?? [];
 }

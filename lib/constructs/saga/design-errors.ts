@@ -30,7 +30,8 @@ const isName = (name: string): boolean => NAME.test(name) && name.length <= MAX_
 /** Throws all that is wrong with a saga's design, each with its remedy. */
 export function checkDesign(saga: SagaDefinition, workflow: Workflow = 'standard'): void {
   const errors = sagaErrorsOf(saga, workflow);
-  if (errors.length > 0) throw new PropsError([`The saga ${saga.name} cannot be built:`, ...errors].join('\n- '));
+  if (errors.length > 0)
+    throw new PropsError([`The saga ${saga.name} cannot be built:`, ...errors].join('\n- '));
 }
 
 export function sagaErrorsOf(saga: SagaDefinition, workflow: Workflow = 'standard'): string[] {

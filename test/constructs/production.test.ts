@@ -1,0 +1,209 @@
+import { Stack } from 'aws-cdk-lib';
+import { Template } from 'aws-cdk-lib/assertions';
+import { Key } from 'aws-cdk-lib/aws-kms';
+import type { CounterpostStackProps } from '../../lib';
+import { EVERY_PRODUCTION_PROP, stackIn } from '../assurance/synth';
+import { quickApp, synth } from './synth';
+
+function resourcesOf(props: CounterpostStackProps) {
+  const stack = stackIn('live', props);
+  const { Resources, Outputs } = Template.fromStack(stack).toJSON();
+  /** Without the CDK's own deploy-time function, which holds no data and calls no partner. */
+  const all = (type: string) =>
+    Object.keys(Resources)
+      .filter((id) => Resources[id].Type === `AWS::${type}` && !id.startsWith('BucketNotificationsHandler'))
+      .map((id) => ({ id, DependsOn: Resources[id].DependsOn, ...Resources[id].Properties }));
+  return { stack, Resources, Outputs, all };
+}
+
+const restoredTable = (name: string) => ({
+  name,
+  streamArn: `arn:aws:dynamodb:eu-west-1:111122223333:table/${name}/stream/2026-12-29T10:00:00.000`,
+});
+const restoredTables = { state: restoredTable('State2'), journals: restoredTable('Journals2') };
+
+const plain = resourcesOf({});
+const { all, Resources, Outputs } = resourcesOf(EVERY_PRODUCTION_PROP);
+const keyArn = { 'Fn::GetAtt': [Outputs.EncryptionKeyArn.Value['Fn::GetAtt'][0], 'Arn'] };
+const rights = all('IAM::ManagedPolicy').find(({ id }) => id.includes('ProductionRights'));
+const [stage] = all('ApiGateway::Stage');
+
+/** The ids of the resources that fail the check. There must be some to check. */
+function lacking(resources, check: (resource) => unknown) {
+  expect(resources.length).toBeGreaterThan(0);
+  return resources.filter((each) => !check(each)).map(({ id }) => id);
+}
+const isKey = (value: unknown) => JSON.stringify(value) === JSON.stringify(keyArn);
+
+describe('by default', () => {
+  test('the stage is throttled, and only a live stack is protected from termination', () => {
+    expect(plain.all('ApiGateway::Stage')[0].MethodSettings).toEqual([
+      { HttpMethod: '*', ResourcePath: '/*', ThrottlingRateLimit: 1000, ThrottlingBurstLimit: 2000 },
+    ]);
+    expect([plain.stack.terminationProtection, stackIn('sandbox').terminationProtection]).toEqual([
+      true,
+      false,
+    ]);
+  });
+
+  test('an alarm reads the throttled writes of every table and index', () => {
+    const alarm = plain.all('CloudWatch::Alarm').find(({ id }) => id.includes('TableWritesThrottled'));
+    const read = alarm.Metrics.flatMap(({ MetricStat }) => MetricStat?.Metric ?? []).map(({ Dimensions }) =>
+      Dimensions.map(({ Value }) => Value.Ref ?? Value)
+        .sort()
+        .join(),
+    );
+    const sources = plain
+      .all('DynamoDB::Table')
+      .flatMap(({ id, GlobalSecondaryIndexes = [] }) => [
+        id,
+        ...GlobalSecondaryIndexes.map(({ IndexName }) => `${id},${IndexName}`),
+      ]);
+
+    expect(read.sort()).toEqual(sources.sort());
+  });
+});
+
+describe('with every production prop', () => {
+  test.each<[string, (resource) => unknown]>([
+    [
+      'DynamoDB::Table',
+      (table) => table.SSESpecification?.SSEEnabled && isKey(table.SSESpecification.KMSMasterKeyId),
+    ],
+    ['SQS::Queue', (queue) => isKey(queue.KmsMasterKeyId) && !queue.SqsManagedSseEnabled],
+    ['SNS::Topic', (topic) => isKey(topic.KmsMasterKeyId)],
+    ['Logs::LogGroup', (group) => isKey(group.KmsKeyId) && group.RetentionInDays === 365],
+    [
+      'Lambda::Function',
+      (lambda) => isKey(lambda.KmsKeyArn) && lambda.VpcConfig && lambda.TracingConfig?.Mode === 'Active',
+    ],
+    ['StepFunctions::StateMachine', (machine) => machine.TracingConfiguration?.Enabled],
+    ['Backup::BackupVault', (vault) => isKey(vault.EncryptionKeyArn)],
+  ])('every %s is covered', (type, check) => {
+    expect(lacking(all(type), check)).toEqual([]);
+  });
+
+  test('every bucket has the key and is logged, but the one that takes the logs, which S3 needs under its own key', () => {
+    const isCovered = ({ BucketEncryption, LoggingConfiguration }) =>
+      isKey(
+        BucketEncryption.ServerSideEncryptionConfiguration[0].ServerSideEncryptionByDefault.KMSMasterKeyID,
+      ) && LoggingConfiguration;
+
+    expect(lacking(all('S3::Bucket'), isCovered)).toEqual([expect.stringContaining('BucketLogs')]);
+  });
+
+  test('every table is backed up', () => {
+    const [{ BackupSelection }] = all('Backup::BackupSelection');
+
+    expect(
+      lacking(all('DynamoDB::Table'), ({ id }) => JSON.stringify(BackupSelection.Resources).includes(id)),
+    ).toEqual([]);
+  });
+
+  test('every role has its new rights before anything needs them', () => {
+    const roles = rights.Roles.map(({ Ref }) => Ref);
+    const holders = [...all('Lambda::Function'), ...all('StepFunctions::StateMachine')];
+    const waiting = [...holders, ...all('DynamoDB::Table'), ...all('SQS::Queue')];
+
+    expect(lacking(holders, (each) => roles.includes((each.Role ?? each.RoleArn)['Fn::GetAtt'][0]))).toEqual(
+      [],
+    );
+    expect(lacking(waiting, ({ DependsOn }) => DependsOn?.includes(rights.id))).toEqual([]);
+  });
+
+  test('the key admits each service that writes to an encrypted queue or topic', () => {
+    const servicesIn = (documents) =>
+      documents.flatMap(({ Statement }) => Statement).flatMap(({ Principal }) => Principal.Service ?? []);
+    const writers = servicesIn(
+      [...all('SQS::QueuePolicy'), ...all('SNS::TopicPolicy')].map((each) => each.PolicyDocument),
+    );
+
+    expect(writers).toContain('cloudwatch.amazonaws.com');
+    expect(servicesIn([Resources[keyArn['Fn::GetAtt'][0]].Properties.KeyPolicy])).toEqual(
+      expect.arrayContaining(writers),
+    );
+  });
+
+  test('no resource loses its id, and only properties that change in place change', () => {
+    const changed = Object.keys(plain.Resources).flatMap((id) => {
+      const [{ Type, Properties: before = {} }, after] = [
+        plain.Resources[id],
+        Resources[id]?.Properties ?? {},
+      ];
+      return Object.keys({ ...before, ...after })
+        .filter((name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]))
+        .map((name) => `${Type.split('::').at(-1)}.${name}`);
+    });
+
+    expect([...new Set(changed)].sort()).toEqual([
+      ...['Bucket.BucketEncryption', 'Bucket.LoggingConfiguration', 'Dashboard.DashboardBody'],
+      ...['Function.KmsKeyArn', 'Function.TracingConfig', 'Function.VpcConfig'],
+      ...[
+        'LogGroup.KmsKeyId',
+        'LogGroup.RetentionInDays',
+        'Queue.KmsMasterKeyId',
+        'Queue.SqsManagedSseEnabled',
+      ],
+      ...['Stage.AccessLogSetting', 'Stage.MethodSettings', 'StateMachine.TracingConfiguration'],
+      ...['Table.SSESpecification', 'Topic.KmsMasterKeyId'],
+    ]);
+  });
+
+  test("nothing keeps a request's headers, path, query, body or address", () => {
+    expect(stage.AccessLogSetting.Format).not.toMatch(/identity|\.path|header|querystring|body|message/i);
+    expect([stage.TracingEnabled, stage.MethodSettings[0].DataTraceEnabled]).toEqual([undefined, false]);
+    expect(JSON.stringify(all('WAFv2::WebACL'))).not.toContain('"SampledRequestsEnabled":true');
+    expect(all('StepFunctions::StateMachine')[0].LoggingConfiguration.IncludeExecutionData).toBe(false);
+  });
+
+  test('the outputs give the addresses for partners, and the domain as the URL', () => {
+    expect(Outputs.EgressAddresses.Value['Fn::Join'][1]).toEqual(
+      all('EC2::EIP').map(({ id }) => ({ Ref: id })),
+    );
+    expect(Outputs.ApiUrl.Value).toBe('https://pay.example.com');
+  });
+});
+
+test("a team's own network, key and web ACL are used, and the key's policy gains what it needs", () => {
+  const app = quickApp();
+  const shared = new Stack(app, 'Shared');
+  const vpc = { subnetIds: ['subnet-0a1b2c3d'], securityGroupIds: ['sg-0a1b2c3d'] };
+  const webAcl = 'arn:aws:wafv2:eu-west-1:111122223333:regional/webacl/Shared/0a1b';
+
+  const own = synth({ vpc, webAcl, encryptionKey: new Key(shared, 'Key') }, app);
+
+  expect(['EC2::VPC', 'WAFv2::WebACL'].flatMap(own.all)).toEqual([]);
+  expect(own.all('Lambda::Function')[0].VpcConfig).toEqual({
+    SubnetIds: ['subnet-0a1b2c3d'],
+    SecurityGroupIds: ['sg-0a1b2c3d'],
+  });
+  expect(own.all('WAFv2::WebACLAssociation')[0].WebACLArn).toBe(webAcl);
+  expect(JSON.stringify(Template.fromStack(shared))).toMatch(
+    /kms:EncryptionContext:aws:logs:arn.*cloudwatch/,
+  );
+});
+
+describe('held, on restored tables', () => {
+  const held = resourcesOf({ hold: true, restoredTables });
+
+  test('nothing is triggered, and only the functions that cannot pay or refund keep their code', () => {
+    expect(lacking(held.all('Events::Rule'), ({ State }) => State === 'DISABLED')).toEqual([]);
+    expect(lacking(held.all('Lambda::EventSourceMapping'), ({ Enabled }) => Enabled === false)).toEqual([]);
+    const running = lacking(held.all('Lambda::Function'), ({ Code }) => Code.ZipFile.includes('is held'));
+    expect(running.map((id) => id.replace(/^Counterpost|Function\w+$/g, '')).sort()).toEqual([
+      'ApiHandler',
+      'ConsoleHandler',
+      'DoctorHandler',
+      'InboxsepaReader',
+    ]);
+  });
+
+  test('only the Partners table stays in the stack, and the streams read are the new ones', () => {
+    const streams = held.all('Lambda::EventSourceMapping').filter(({ StartingPosition }) => StartingPosition);
+
+    expect(held.all('DynamoDB::Table').map(({ id }) => id)).toEqual([expect.stringContaining('Partners')]);
+    expect(new Set(streams.map(({ EventSourceArn }) => EventSourceArn))).toEqual(
+      new Set(Object.values(restoredTables).map(({ streamArn }) => streamArn)),
+    );
+  });
+});
