@@ -89,6 +89,7 @@ const partner = shape<PartnerProps>({
   module: text,
   askModule: text.optional(),
   checkModule: text.optional(),
+  balance: unchecked,
   options: unchecked,
   secrets: z.record(text, z.looseObject({})).optional(),
   timing: shape<PartnerTiming>({ wait, undoWait: wait, finalityWait: wait.optional(), lagSeconds: number }),
