@@ -3,11 +3,12 @@
 /** Modules that bring a large library, each loaded only by the commands that use it. */
 export const load = {
   audit: () => require('./audit/audit') as typeof import('./audit/audit'),
-  csvExport: () => require('./export/csv') as typeof import('./export/csv'),
+  periodAudit: () => require('./audit/period') as typeof import('./audit/period'),
+  verify: () => require('./audit/verify') as typeof import('./audit/verify'),
   doctor: () => require('./doctor/doctor') as typeof import('./doctor/doctor'),
   firstKey: () => require('./first-key') as typeof import('./first-key'),
   batchSend: () => require('./batches/send') as typeof import('./batches/send'),
-  hledgerExport: () => require('./export/hledger') as typeof import('./export/hledger'),
+  export: () => require('./export/export') as typeof import('./export/export'),
   mapping: () => require('./export/mapping') as typeof import('./export/mapping'),
   summaryExport: () => require('./export/summary') as typeof import('./export/summary'),
   payroll: () => require('./payroll/import') as typeof import('./payroll/import'),

@@ -20,6 +20,7 @@ import { allOf } from './production/resources';
 import { checkedConfig } from './props/check';
 import { RailInbox } from './rail-inbox';
 import type { Saga } from './saga/saga';
+import { Sealer } from './sealer';
 import { SettlementWatch } from './settlement-watch';
 import { Tables } from './tables';
 import { TransferSaga } from './transfer-saga';
@@ -32,6 +33,8 @@ export interface CounterpostProps extends TransferProps, ProductionProps {
   readonly workflow?: Workflow;
   /** Where alarms go, and when. @default a topic of the stack's own, and each threshold's default */
   readonly alarms?: AlarmSettings;
+  /** How long nobody, not even the account's root user, can delete a live stack's seal. @default 10 */
+  readonly sealRetentionYears?: number;
 }
 
 /** The whole service: the API, the transfer saga, the ledger and what watches over them. */
@@ -85,6 +88,7 @@ export class Counterpost extends Construct {
 
     const watched = { saga, api, webhooks, journalWatch: new JournalWatch(this, 'JournalWatch', tables) };
     const eraser = new Eraser(this, 'Eraser', parts);
+    new Sealer(this, 'Sealer', { ...parts, api: api.function, retentionYears: props.sealRetentionYears });
     this.monitoring = new Monitoring(this, 'Monitoring', {
       ...watched,
       batchSender,

@@ -9,6 +9,7 @@ interface RuntimeModules {
   'doctor/handler': typeof import('../../lambdas/doctor/handler');
   'erasure/eraser': typeof import('../../lambdas/erasure/eraser');
   'events/handlers': typeof import('../../lambdas/events/handlers');
+  'ledger/seals/sealer': typeof import('../../lambdas/ledger/seals/sealer');
   'ledger/tamper-watch': typeof import('../../lambdas/ledger/tamper-watch');
   'saga/dead-letters': typeof import('../../lambdas/saga/dead-letters');
   'saga/sweeper': typeof import('../../lambdas/saga/sweeper');

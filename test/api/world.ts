@@ -165,11 +165,12 @@ function expectAsDeclared(
   expect(reply.body).toEqual(route.response.parse(reply.body));
 }
 
-/** Counts calls and the writes that commit, and lets a test fail a call before or after it takes effect. */
+/** Counts calls, items read and the writes that commit, and lets a test fail a call before or after it takes effect. */
 function watchedClient() {
   const database = {
     calls: 0,
     writes: 0,
+    itemsRead: 0,
     failNextWrite: undefined as { error: Error; afterCommit?: boolean } | undefined,
   };
   const client = new DynamoDBClient({});
@@ -177,7 +178,15 @@ function watchedClient() {
     (next, { commandName }) =>
       async (request) => {
         database.calls++;
-        if (!/^(Put|Update|Delete|TransactWrite)/.test(commandName!)) return next(request);
+        if (!/^(Put|Update|Delete|TransactWrite)/.test(commandName!)) {
+          const read = await next(request);
+          const { ScannedCount, Responses = { one: [1] } } = read.output as {
+            ScannedCount?: number;
+            Responses?: object;
+          };
+          database.itemsRead += ScannedCount ?? Object.values(Responses).flat().length;
+          return read;
+        }
         const fault = database.failNextWrite;
         database.failNextWrite = undefined;
         if (fault && !fault.afterCommit) throw fault.error;

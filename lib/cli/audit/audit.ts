@@ -4,19 +4,20 @@ import { type Account, ApiError, type Counterpost } from '../../client';
 import { count } from '../text';
 import { canExplain } from './explain';
 import { type Difference, Fold, type Sum } from './fold';
+import { SealCheck, type SealReport, sealsOf } from './seal-check';
 
-export interface AuditReport {
+export interface AuditReport extends SealReport {
   readonly journals: number;
   readonly reversals: number;
   readonly totals: number;
   readonly customers: number;
-  /** Accounts that agree only when journals posted during the audit are allowed for. */
+  /** Accounts that moved during the audit. A whole audit allows for the new journals, and a period's passes over them. */
   readonly moving: string[];
   readonly differences: Difference[];
 }
 
 /** Stored figures by ledger account, with debits positive. */
-type Figures = Map<string, bigint>;
+export type Figures = Map<string, bigint>;
 
 interface Stored {
   readonly now: Figures;
@@ -25,6 +26,12 @@ interface Stored {
 
 type Progress = (message: string) => void;
 
+export interface AuditOptions {
+  readonly progress?: Progress;
+  /** The hash of a seal, which must be among those checked. */
+  readonly trustedSeal?: string;
+}
+
 const DAY_MS = 86_400_000;
 
 /**
@@ -32,9 +39,13 @@ const DAY_MS = 86_400_000;
  * They must hold every journal of the first scan, and may hold any that only the second finds. No clock
  * decides which is which.
  */
-export async function audit(client: Counterpost, progress: Progress = () => {}): Promise<AuditReport> {
+export async function audit(
+  client: Counterpost,
+  { progress = () => {}, trustedSeal }: AuditOptions = {},
+): Promise<AuditReport> {
+  const seals = new SealCheck(await sealsOf(client, {}));
   const fold = new Fold(new Date(Date.now() - DAY_MS).toISOString().slice(0, 10));
-  await scan(client, fold, 'sure', progress);
+  await scan(client, fold, 'sure', progress, seals);
   const stored = await readStored(client, fold, progress);
   // The accounts that only late journals touch were perhaps opened too late to be read.
   const accounts = [...new Set([...fold.now.keys(), ...stored.now.keys()])].sort();
@@ -54,7 +65,8 @@ export async function audit(client: Counterpost, progress: Progress = () => {}):
     totals: accounts.length - customers,
     customers,
     moving: moved.filter((account) => !differences.some(({ subject }) => subject === account)),
-    differences: [...fold.differences, ...differences],
+    ...seals.report,
+    differences: [...seals.differences(trustedSeal), ...fold.differences, ...differences],
   };
 }
 
@@ -63,22 +75,25 @@ async function scan(
   fold: Fold,
   timing: 'sure' | 'late',
   progress: Progress,
+  seals?: SealCheck,
 ): Promise<void> {
   let read = 0;
   for await (const journal of client.ledger.journals()) {
     fold.add(journal, timing);
+    seals?.add(journal);
     progress(`${timing === 'sure' ? 'Folded' : 'Looking for new ones among'} ${count(++read, 'journal')}`);
   }
 }
 
+export async function totalsAt(client: Counterpost, asOf?: string): Promise<Figures> {
+  const { accounts } = await client.ledger.trialBalance({ asOf });
+  return new Map(
+    accounts.map(({ account, currency, balance }) => [account, parseBalance(balance, currency)]),
+  );
+}
+
 async function readStored(client: Counterpost, fold: Fold, progress: Progress): Promise<Stored> {
-  const totalsAt = async (asOf?: string): Promise<Figures> => {
-    const { accounts } = await client.ledger.trialBalance({ asOf });
-    return new Map(
-      accounts.map(({ account, currency, balance }) => [account, parseBalance(balance, currency)]),
-    );
-  };
-  const [closed, now] = [await totalsAt(fold.closedDay), await totalsAt()];
+  const [closed, now] = [await totalsAt(client, fold.closedDay), await totalsAt(client)];
   // A customer's money is a liability, so their balance is a credit.
   const keep = ({ id, balance: { amount, currency } }: Account): void => {
     now.set(chart.customer(id, currency), -parseBalance(amount, currency));
@@ -149,7 +164,7 @@ function imbalances(figures: Figures): Difference[] {
     }));
 }
 
-async function reversalDifferences(client: Counterpost, fold: Fold): Promise<Difference[]> {
+export async function reversalDifferences(client: Counterpost, fold: Fold): Promise<Difference[]> {
   const differences: Difference[] = [];
   for (const { id, reverses, expected } of fold.reversals) {
     // A scan can pass an original's place before it is posted, and still meet its reversal.
@@ -168,7 +183,7 @@ async function reversalDifferences(client: Counterpost, fold: Fold): Promise<Dif
 }
 
 /** An altered journal may name an account that ends in no currency. */
-function amountIn(currency: string, minor: bigint): string {
+export function amountIn(currency: string, minor: bigint): string {
   try {
     return `${formatAmount(minor, currency)} ${currency}`;
   } catch {

@@ -1,12 +1,13 @@
 import { totalledAs } from '../../../lambdas/ledger/chart';
 import { checkJournal, type Entry, mirrorEntries, netBy } from '../../../lambdas/ledger/journal';
+import { dayOfJournal } from '../../../lambdas/ledger/journal-day';
 import { parseBalance } from '../../../lambdas/money/amount';
 import { sha256 } from '../../../lambdas/store/ids';
 import type { Journal } from '../../client';
 
 export interface Difference {
-  readonly kind: 'journal' | 'reversal' | 'total' | 'customer_balance';
-  /** A journal's id, or the name of an account or a currency. */
+  readonly kind: 'journal' | 'reversal' | 'total' | 'customer_balance' | 'seal';
+  /** A journal's id, a UTC day, or the name of an account or a currency. */
   readonly subject: string;
   readonly message: string;
 }
@@ -54,7 +55,7 @@ export class Fold {
 
     const totals = netBy(entries, ({ account }) => totalledAs(account));
     addTo(this.now, new Map([...netBy(entries, ({ account }) => account), ...totals]), timing);
-    if (String(journal.postedAt).slice(0, 10) <= this.closedDay) addTo(this.closed, totals, timing);
+    if (dayOfJournal(journal) <= this.closedDay) addTo(this.closed, totals, timing);
   }
 
   /** A journal that was altered may hold anything, so every failure to read one is a finding. */

@@ -1,16 +1,19 @@
 import { type Command, Option } from 'commander';
-import type { Journal } from '../../client';
+import type { Days } from '../audit/seal-check';
 import type { Context } from '../context';
 import { EXIT, usageError } from '../errors';
+import type { ExportRequest } from '../export/export';
+import { writeAll } from '../export/write-all';
 import { load } from '../lazy';
 import { day, examples } from '../options';
 import { count, table } from '../text';
+import { addJournals } from './journals';
+import { addSeals, trustedSealOption, withDays } from './seals';
 
-interface ExportOptions {
-  readonly format: 'csv' | 'hledger';
-  readonly from?: string;
-  readonly to?: string;
+interface ExportOptions extends Days {
+  readonly format: 'csv' | 'hledger' | 'sealed';
   readonly opening: boolean;
+  readonly summedOpening?: boolean;
 }
 
 export function addBooks(root: Command, context: Context): void {
@@ -24,71 +27,93 @@ export function addBooks(root: Command, context: Context): void {
       context.result(trial, () => table(['ACCOUNT', 'BALANCE'], rows, ['BALANCE']));
     });
 
-  root
-    .command('audit')
-    .summary('check the journals against totals, balances and each other')
+  withDays(root.command('audit'))
+    .summary('check the journals against seals, totals, balances and each other')
     .description(
-      "Fold every journal again, compare the sums with the totals and with customers' balances, and check " +
-        'each reversal against its original. Exits 1, naming each difference. It may run while transfers do.',
+      "Check each sealed day against its seal. Fold every journal again, compare the sums with the totals and with customers' " +
+        'balances, and check each reversal against its original. Exits 1, naming each difference. It may run while transfers do. ' +
+        "With --from or --to it reads only those days, and leaves out customers' balances.",
     )
-    .action(() => audit(context));
+    .addOption(trustedSealOption())
+    .action((options: Days & { seal?: string }) => audit(context, options));
 
-  root
-    .command('export')
+  withDays(root.command('export'))
     .description('write the journals to standard output, oldest first')
     .addOption(
-      new Option('--format <format>', 'a row for each entry, or a journal file')
-        .choices(['csv', 'hledger'])
+      new Option(
+        '--format <format>',
+        'a row for each entry, a journal file, or a file that `verify` can check',
+      )
+        .choices(['csv', 'hledger', 'sealed'])
         .default('csv'),
     )
-    .option('--from <day>', 'the first UTC day', day)
-    .option('--to <day>', 'the last UTC day', day)
     .option('--no-opening', 'leave out the opening balances that hledger gets with --from')
+    .addOption(
+      new Option(
+        '--summed-opening',
+        'take them from the trial balance, which sums the customers, and so read no earlier journal',
+      ).conflicts('opening'),
+    )
     .addHelpText(
       'after',
       examples(
         'export --from 2026-03-01 --to 2026-03-31 > march.csv',
+        'export --format sealed --from 2026-03-01 --to 2026-03-31 > march.jsonl',
         'export --format hledger | hledger -f - balance',
       ),
     )
     .action((options: ExportOptions) => exportJournals(context, options));
+
+  addJournals(root, context);
+  addSeals(root, context);
 }
 
-async function audit(context: Context): Promise<void> {
-  const report = await load.audit().audit(context.client('operator'), (message) => context.progress(message));
-  const { journals, reversals, totals, customers, moving, differences } = report;
+async function audit(context: Context, { seal, ...days }: Days & { seal?: string }): Promise<void> {
+  const client = context.client('operator');
+  const options = { trustedSeal: seal, progress: (message: string) => context.progress(message) };
+  const isPeriod = Boolean(days.from ?? days.to);
+  const report = await (isPeriod
+    ? load.periodAudit().auditPeriod(client, days, options)
+    : load.audit().audit(client, options));
+  const { journals, reversals, totals, customers, sealedDays, lastSeal, moving, differences } = report;
   const checked = [
     count(journals, 'journal'),
     count(reversals, 'reversal'),
     count(totals, 'total'),
-    count(customers, 'customer balance'),
+    ...(isPeriod ? [] : [count(customers, 'customer balance')]),
   ];
+  const allowance = isPeriod
+    ? 'and so could not be compared'
+    : 'by no more than the journals posted meanwhile explain';
   context.result(report, () => [
     ...differences.map(({ subject, message }) => `${subject}: ${message}`),
     `Checked ${checked.join(', ')}: ${differences.length > 0 ? count(differences.length, 'difference') : 'no differences'}.`,
+    lastSeal && sealedDays > 0
+      ? `That includes ${count(sealedDays, 'sealed day')}, through ${lastSeal.day}, whose seal has the hash ${lastSeal.hash}.`
+      : 'None of the days has a seal.',
     ...(moving.length > 0
-      ? [
-          `${count(moving.length, 'account')} moved during the audit, by no more than the journals posted meanwhile explain.`,
-        ]
+      ? [`${count(moving.length, 'account')} moved during the audit, ${allowance}.`]
       : []),
   ]);
   if (differences.length > 0) context.exitCode = EXIT.failed;
 }
 
-async function exportJournals(context: Context, { format, from, to, opening }: ExportOptions): Promise<void> {
-  if (from && to && from > to) throw usageError(`--from ${from} is after --to ${to}.`);
-  const needsEarlier = format === 'hledger' && opening && !context.json;
-  const journals: Journal[] = [];
-  // Nothing is written until all are read, so that a failure never leaves half an export.
-  for await (const journal of context
-    .client('operator')
-    .ledger.journals({ from: needsEarlier ? undefined : from, to }))
-    context.progress(`Read ${count(journals.push(journal), 'journal')}`);
-  journals.sort((a, b) => (a.postedAt + a.id < b.postedAt + b.id ? -1 : 1));
-  if (context.json) return context.result({ data: journals }, () => []);
-
-  context.clearProgress();
-  const chunks =
-    format === 'csv' ? load.csvExport().csvOf(journals) : load.hledgerExport().hledgerOf(journals, from);
-  for (const chunk of chunks) context.host.stdout.write(chunk);
+async function exportJournals(context: Context, options: ExportOptions): Promise<void> {
+  const { format, from, to, opening, summedOpening } = options;
+  if (context.json && format === 'sealed')
+    throw usageError('A sealed export is JSON Lines. Leave out --json.');
+  const request: ExportRequest = {
+    format: context.json ? 'json' : format,
+    from,
+    to,
+    opening: summedOpening ? 'summed' : opening ? 'by_customer' : 'none',
+  };
+  async function* chunks(): AsyncGenerator<string> {
+    const progress = (message: string): void => context.progress(message);
+    for await (const chunk of load.export().exportChunks(context.client('operator'), request, progress)) {
+      context.clearProgress();
+      yield chunk;
+    }
+  }
+  await writeAll(context.host.stdout, chunks());
 }

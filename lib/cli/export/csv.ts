@@ -1,4 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
+import { dayOfJournal } from '../../../lambdas/ledger/journal-day';
 import type { Journal } from '../../client';
 import { oneLine } from '../text';
 
@@ -18,10 +19,11 @@ const COLUMNS = [
 ];
 
 /** A row for each entry. No amount has a sign, so no cell needs to start as a formula does. */
-export function* csvOf(journals: readonly Journal[]): Generator<string> {
+export function* csvOf(journals: Iterable<Journal>): Generator<string> {
   yield stringify([COLUMNS]);
-  for (const { id, kind, transferId, reverses, description, actor, postedAt, entries } of journals) {
-    const heading = [postedAt.slice(0, 10), postedAt, id, kind, transferId, reverses];
+  for (const journal of journals) {
+    const { id, kind, transferId, reverses, description, actor, postedAt, entries } = journal;
+    const heading = [dayOfJournal(journal), postedAt, id, kind, transferId, reverses];
     const rows = entries.map(({ account, currency, direction, amount }) => [
       ...heading,
       account,

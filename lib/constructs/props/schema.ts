@@ -214,6 +214,7 @@ export const PROPS_SCHEMA = shape<CounterpostStackProps>({
   partners: z.record(text, partner).optional(),
   controls: controls.optional(),
   retentionDays: number.optional(),
+  sealRetentionYears: number.optional(),
   timing: timing.optional(),
   bankAccounts: z.record(text, text.or(z.array(text))).optional(),
   allowLoopbackWebhooks: flag,

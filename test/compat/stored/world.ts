@@ -2,6 +2,7 @@ import { createApp } from '../../../lambdas/api/app';
 import { sweep } from '../../../lambdas/saga/sweeper';
 import type { TransferSetup } from '../../../lambdas/transfer/program';
 import { Counterpost } from '../../../lib/client';
+import { createSealBucket } from '../../support/seals';
 import { openWorld } from '../../transfer/world';
 import { FACTS, loadItems } from './load';
 
@@ -11,7 +12,7 @@ export type ReleasedWorld = Awaited<ReturnType<typeof openReleasedWorld>>;
 
 /** Today's code on the tables that the release left, at the moment when it left them. */
 export async function openReleasedWorld(changes: Partial<TransferSetup> = {}) {
-  const world = await openWorld(changes);
+  const world = await openWorld({ sealBucket: await createSealBucket(), ...changes });
   const { clock, service, started } = world;
   clock.set(FACTS.now);
   await loadItems(world.setup.tables);

@@ -1,0 +1,93 @@
+import { CfnOutput, Duration, RemovalPolicy } from 'aws-cdk-lib';
+import { Rule, Schedule } from 'aws-cdk-lib/aws-events';
+import { LambdaFunction as LambdaTarget } from 'aws-cdk-lib/aws-events-targets';
+import { AnyPrincipal, Effect, Grant, PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import { CfnFunction, type Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
+import { BlockPublicAccess, Bucket, BucketEncryption, ObjectLockRetention } from 'aws-cdk-lib/aws-s3';
+import { Construct } from 'constructs';
+import { LEDGER_KEYS, POINTER_KEY } from '../../lambdas/ledger/layout';
+import { SEAL_BUCKET_VARIABLE, SEALER_EVERY_MINUTES } from '../../lambdas/ledger/seals/names';
+import { BY_DAY } from '../../lambdas/store/layout';
+import { BundledFunction } from './bundled-function';
+import { call, entry } from './entry';
+import { grantIndexQuery, grantItems } from './grants';
+import type { TransferParts } from './transfer-saga';
+
+export interface SealerProps extends Pick<TransferParts, 'config' | 'tables'> {
+  readonly api: LambdaFunction;
+  readonly retentionYears?: number;
+}
+
+/** Seals each finished day into a bucket under Object Lock, and puts the first release's journals in the index. */
+export class Sealer extends Construct {
+  readonly function: LambdaFunction;
+  private readonly bucket: Bucket;
+
+  constructor(scope: Construct, id: string, { config, tables, api, retentionYears = 10 }: SealerProps) {
+    super(scope, id);
+    if (!Number.isInteger(retentionYears) || retentionYears < 1 || retentionYears > 99)
+      throw new Error(`sealRetentionYears is ${retentionYears}. Use a whole number from 1 to 99.`);
+    this.bucket = new Bucket(this, 'Seals', {
+      blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
+      encryption: BucketEncryption.S3_MANAGED,
+      enforceSSL: true,
+      versioned: true,
+      // Nobody can lift a lock in compliance mode, so a sandbox could not be cleared away.
+      objectLockDefaultRetention:
+        config.mode === 'live'
+          ? ObjectLockRetention.compliance(Duration.days(Math.ceil(retentionYears * 365.25)))
+          : ObjectLockRetention.governance(Duration.days(1)),
+      removalPolicy: RemovalPolicy.RETAIN,
+    });
+    new CfnOutput(this, 'BucketName', { key: 'SealBucket', value: this.bucket.bucketName });
+
+    const lambda = (this.function = new BundledFunction(this, 'Handler', {
+      description: "Seals each finished day's journals",
+      source: entry(call('ledger/seals/sealer', 'sealerHandler')),
+      timeoutSeconds: SEALER_EVERY_MINUTES * 60 - 5,
+      memoryMb: 1024,
+      environment: tables.environment,
+    }).function);
+    for (const reader of [lambda, api]) this.grantRead(reader);
+    this.grantSoleWrite(lambda);
+    grantItems(tables.state, lambda, ['GetItem', 'PutItem'], [LEDGER_KEYS.sealer]);
+    grantItems(tables.state, lambda, ['Query'], [LEDGER_KEYS.totals]);
+    grantItems(tables.journals, lambda, ['BatchGetItem', 'Query', 'Scan']);
+    grantItems(tables.journals, lambda, ['PutItem'], [POINTER_KEY]);
+    grantIndexQuery(tables.journals, lambda, [BY_DAY]);
+
+    const rule = new Rule(this, 'Schedule', {
+      schedule: Schedule.rate(Duration.minutes(SEALER_EVERY_MINUTES)),
+      targets: [new LambdaTarget(lambda, { retryAttempts: 0 })],
+    });
+    // The backfill takes its first run as proof that no function still has the first release's code.
+    rule.node.defaultChild?.node.addDependency(
+      ...scope.node.findAll().filter((construct) => construct instanceof CfnFunction),
+    );
+  }
+
+  private grantRead(grantee: LambdaFunction): void {
+    const { bucket } = this;
+    grantee.addEnvironment(SEAL_BUCKET_VARIABLE, bucket.bucketName);
+    Grant.addToPrincipal({ grantee, actions: ['s3:ListBucketVersions'], resourceArns: [bucket.bucketArn] });
+    Grant.addToPrincipal({ grantee, actions: ['s3:GetObjectVersion'], resourceArns: [this.seals] });
+  }
+
+  /** The lock guards the seals that there are. This keeps others from writing one for a day that has none yet. */
+  private grantSoleWrite(grantee: LambdaFunction): void {
+    Grant.addToPrincipal({ grantee, actions: ['s3:PutObject'], resourceArns: [this.seals] });
+    this.bucket.addToResourcePolicy(
+      new PolicyStatement({
+        effect: Effect.DENY,
+        principals: [new AnyPrincipal()],
+        actions: ['s3:PutObject'],
+        resources: [this.seals],
+        conditions: { ArnNotEquals: { 'aws:PrincipalArn': grantee.role?.roleArn } },
+      }),
+    );
+  }
+
+  private get seals(): string {
+    return this.bucket.arnForObjects('*.json');
+  }
+}

@@ -1,0 +1,114 @@
+import { DeleteObjectCommand, PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
+import { JournalList } from '../../lambdas/ledger/journal-list';
+import { DayDigest } from '../../lambdas/ledger/seals/digest';
+import { Table } from '../../lambdas/store/table';
+import { type Api, openApi } from '../api/world';
+import { metricsOf } from '../support/metrics';
+import { postAsReleased, postMany, sealAt } from './history';
+
+const HOUR_MS = 3_600_000;
+
+const sealsOf = async (api: Api, query = '') =>
+  (await api.operator.pages(`/v1/ledger/seals?${query}`)).flat();
+const countsOf = async (api: Api) => (await sealsOf(api)).map(({ day, journals }) => `${day} ${journals}`);
+
+async function withOneDay(journals = 2) {
+  const api = await openApi();
+  await sealAt(api, '2026-03-01T10:00:00Z');
+  await postMany(api, journals);
+  api.clock.set('2026-03-02T01:00:00Z');
+  return api;
+}
+
+afterEach(() => jest.restoreAllMocks());
+
+test('seals each day an hour after its end, empty ones too, and each names the one before', async () => {
+  const api = await withOneDay();
+  api.clock.set('2026-03-02T00:59:00Z');
+  await api.seal();
+  expect(await countsOf(api)).toEqual([]);
+
+  api.clock.set('2026-03-04T01:00:00Z');
+  await Promise.all([api.seal(), api.seal()]);
+
+  const seals = await sealsOf(api, 'limit=2');
+  expect(await countsOf(api)).toEqual(['2026-03-01 2', '2026-03-02 0', '2026-03-03 0']);
+  expect(seals.map(({ previous }) => previous)).toEqual([null, seals[0].hash, seals[1].hash]);
+  expect(await sealsOf(api, 'from=2026-03-02&to=2026-03-02')).toEqual([seals[1]]);
+});
+
+test('a seal that is deleted or overwritten is still the one that is read, and its day is not sealed again', async () => {
+  const api = await withOneDay();
+  await api.seal();
+  const seals = await sealsOf(api);
+  const [s3, object] = [new S3Client({}), { Bucket: api.setup.sealBucket, Key: '2026-03-01.json' }];
+
+  await s3.send(new PutObjectCommand({ ...object, Body: JSON.stringify({ ...seals[0], journals: 1 }) }));
+  await s3.send(new DeleteObjectCommand(object));
+  api.clock.advance(HOUR_MS);
+  await api.seal();
+
+  expect(seals).toHaveLength(1);
+  expect(await sealsOf(api)).toEqual(seals);
+});
+
+test('does not seal a day while the index lacks one of its journals, says so, and seals it later', async () => {
+  const api = await withOneDay();
+  const [{ id }] = (await api.operator.get('/v1/ledger/journals')).data;
+  const { query } = Table.prototype;
+  const lagging = jest.spyOn(Table.prototype, 'query').mockImplementation(async function (
+    this: Table,
+    request,
+  ) {
+    const found = (await query.call(this, request)) as { position?: string }[];
+    return found.filter(({ position }) => !request.index || !position?.endsWith(id));
+  });
+
+  await api.seal();
+  api.clock.advance(12 * HOUR_MS);
+  const metrics = await metricsOf(() => api.seal());
+  expect(await countsOf(api)).toEqual([]);
+  expect(metrics).toMatchObject([{ name: 'UnsealedSeconds', value: 13 * 3_600 }]);
+
+  lagging.mockRestore();
+  api.clock.advance(HOUR_MS);
+  await api.seal();
+  expect(await countsOf(api)).toEqual(['2026-03-01 2']);
+});
+
+test('finds a journal that old code posted long after the backfill, as after a rollback', async () => {
+  const api = await withOneDay();
+  api.clock.set('2026-02-28T12:00:00Z');
+  await postAsReleased(api);
+  api.clock.set('2026-03-02T01:00:00Z');
+
+  await api.seal();
+  await api.seal();
+
+  expect(await countsOf(api)).toEqual(['2026-02-28 1', '2026-03-01 2']);
+});
+
+test('goes on where the last run stopped, in the backfill and in a day', async () => {
+  const api = await openApi();
+  api.clock.set('2026-03-01T10:00:00Z');
+  for (let count = 0; count < 7; count++) await postAsReleased(api);
+  const expected = new DayDigest();
+  for (const journal of (await api.operator.get('/v1/ledger/journals')).data) expected.add(journal);
+  api.clock.set('2026-03-02T02:00:00Z');
+  // Small pages, each of which takes all of a run's time.
+  const [{ scanPage }, { page }] = [Table.prototype, JournalList.prototype];
+  jest.spyOn(Table.prototype, 'scanPage').mockImplementation(function (this: Table, request) {
+    api.clock.advance(1_000);
+    return scanPage.call(this, { ...request, limit: 4 });
+  });
+  jest.spyOn(JournalList.prototype, 'page').mockImplementation(function (this: JournalList, request) {
+    if (request.limit > 1) api.clock.advance(1_000);
+    return page.call(this, { ...request, limit: Math.min(request.limit, 3) });
+  });
+
+  let runs = 0;
+  while ((await sealsOf(api)).length === 0 && ++runs < 20) await api.seal(1_000);
+
+  expect(runs).toBeGreaterThanOrEqual(5);
+  expect(await sealsOf(api)).toMatchObject([{ day: '2026-03-01', ...expected.result }]);
+});
