@@ -19,7 +19,7 @@ const ACCOUNT_OF_KIND = {
   fees: chart.corridorFee,
   spread: chart.fxSpread,
   gas: chart.networkFee,
-  rail_fees: (currency: string) => `expense.rail_fee.${currency}`,
+  rail_fees: chart.railFee,
   bank_charges: chart.bankCharge,
   shortfalls: chart.returnShortfall,
   write_offs: chart.writeOff,

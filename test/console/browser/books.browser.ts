@@ -1,3 +1,4 @@
+import { runSealer } from '../../support/seals';
 import { daysAgo, earlier, EUR_FLOAT, fund, mismatch } from './books';
 import { describeInBrowser } from './chromium';
 import { openConsole } from './world';
@@ -91,5 +92,26 @@ describeInBrowser('the Books page', () => {
     await ui.page.getByRole('button', { name: 'Show' }).click();
 
     await ui.page.getByText('covers what is owed, in every currency').waitFor();
+  });
+
+  test('months show how far the days are sealed, what blocks a close, and who closed', async () => {
+    await earlier(ui, 32, () => fund(ui, EUR_FLOAT, '50.00'));
+    const month = daysAgo(32).slice(0, 7);
+    await signIn('books?view=months');
+    await ui.page.getByText('No day of the last year is sealed.').waitFor();
+    await region(month).getByText('No day is sealed.').waitFor();
+
+    ui.world.clock.set(`${daysAgo(0)}T02:00:00Z`);
+    await runSealer(ui.world.service);
+    await ui.page.getByRole('button', { name: 'Check again' }).click();
+    await region(month).getByText('Nothing here stands in the way').waitFor();
+    await ui.api.months.close(month, { note: 'All agreed' });
+    await ui.page.reload();
+
+    await ui.page.getByText(`The days are sealed through ${daysAgo(1)}.`).waitFor();
+    await ui.page.getByRole('link', { name: `${month} Closed` }).click();
+    expect(await region(month).innerText()).toMatch(/Closed by ops-ada[^]*All agreed/);
+    await region(month).getByRole('link', { name: 'Closing balances' }).click();
+    await figure('EUR accounts', /^50\.00$/).first().waitFor();
   });
 });

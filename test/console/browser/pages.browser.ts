@@ -1,12 +1,9 @@
+import { runSealer } from '../../support/seals';
 import { sentBatch } from './batch';
-import { daysAgo, earlier, EUR_FLOAT, fund, mismatch } from './books';
+import { daysAgo, earlier, fund, mismatch } from './books';
 import { describeInBrowser } from './chromium';
+import { askForJournal, controls, tripBreaker } from './controls';
 import { openConsole } from './world';
-
-const controls = {
-  floats: { 'asset.float.bank.KES': { low: '20000000' }, 'asset.float.chain.USDC': { low: '1000' } },
-  breaker: { failures: 2 },
-};
 
 // With SCREENSHOTS set to a folder, each page is also saved there: light, dark and on a phone.
 describeInBrowser('every page of the console', () => {
@@ -19,16 +16,18 @@ describeInBrowser('every page of the console', () => {
     const width = await page.evaluate('document.documentElement.scrollWidth');
     const failures = await page.getByRole('button', { name: 'Try again' }).count();
     expect([name, width, failures]).toEqual([name, 360, 0]);
+    await page.setViewportSize({ width: 1200, height: 800 });
+    expect((await page.locator('.top').boundingBox())!.height).toBeLessThan(60);
     if (!process.env.SCREENSHOTS) return;
     const save = (look: string) =>
       page.screenshot({
         path: `${process.env.SCREENSHOTS}/${name}-${look}.png`,
         fullPage: name !== 'dialog',
       });
-    await save('phone');
-    await page.setViewportSize({ width: 1200, height: 800 });
     for (const colorScheme of ['dark', 'light'] as const)
       await page.emulateMedia({ colorScheme }).then(() => save(colorScheme));
+    await page.setViewportSize({ width: 360, height: 740 });
+    await save('phone');
   }
 
   /** A stack with something on every page. */
@@ -42,20 +41,10 @@ describeInBrowser('every page of the console', () => {
     const pending = await ui.played('payout_pending');
     const { caseId } = await (await ui.decided(await ui.played('payout_unknown'), 'retry')).view();
     await ui.played();
-    ui.world.hooks['rail.send'] = async () => ({
-      kind: 'refused',
-      code: 'rail_unavailable',
-      boundToKey: true,
-    });
-    for (const failing of [await ui.world.accept(), await ui.world.accept()]) await failing.run();
+    await tripBreaker(ui);
+    await runSealer(ui.world.service);
     await mismatch(ui, paid.id);
-    const entries = [
-      { account: EUR_FLOAT, direction: 'debit', amount: '25000.00', currency: 'EUR' },
-      { account: 'equity.capital.EUR', direction: 'credit', amount: '25000.00', currency: 'EUR' },
-    ];
-    const { approvalId } = await ui.api.ledger
-      .post({ entries, note: 'Top up for March' })
-      .catch((held) => held);
+    const approvalId = await askForJournal(ui);
     return {
       unwound: `transfers/${unwound.id}`,
       pending: `transfers/${pending.id}`,
@@ -64,6 +53,7 @@ describeInBrowser('every page of the console', () => {
       floats: 'books?view=floats',
       safeguarding: 'books?view=safeguarding',
       profit: `books?view=profit&from=${daysAgo(29)}`,
+      months: 'books?view=months',
       journals: `books?view=journals&account=revenue.fee.corridor.EUR&from=${daysAgo(5)}`,
       case: `cases/${caseId}`,
     };

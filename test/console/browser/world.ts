@@ -7,6 +7,7 @@ import { Counterpost } from '../../../lib/client';
 import { resolveConfig } from '../../../lib/constructs/config';
 import { bundleConsole } from '../../../lib/constructs/console';
 import { type Received, serve } from '../../partners/support/server';
+import { createSealBucket } from '../../support/seals';
 import { situationsIn } from '../../transfer/situations';
 import { openWorld, type World } from '../../transfer/world';
 import { launch, watch } from './chromium';
@@ -51,7 +52,7 @@ export function openConsole(props: Parameters<typeof resolveConfig>[0] = {}) {
   });
 
   beforeEach(async () => {
-    const world = await openWorld({ config: resolveConfig(props) });
+    const world = await openWorld({ config: resolveConfig(props), sealBucket: await createSealBucket() });
     world.clock.set(Date.now() - 600_000);
     app = createApp(world.service, { allowLoopbackWebhooks: false });
     ({ key } = await createKey(world.service, { name: 'ops-ada', role: 'operator', scopes: SCOPES }));

@@ -109,10 +109,10 @@ function Row({ row }: { row: BatchRow }): VNode {
         {failure && <small>{failure.message}</small>}
       </td>
       <td class="wide-only muted">
-        {transferId && shortened(transferId)}
+        {transferId && <code>{shortened(transferId)}</code>}
         {earlierTransferIds.length > 0 && `, after ${pluralize(earlierTransferIds.length, 'refund')}`}
       </td>
-      <td class="number muted end">{row.line ?? row.row}</td>
+      <td class="number muted end"><span class="narrow-only">Line </span>{row.line ?? row.row}</td>
     </tr>
   );
 }

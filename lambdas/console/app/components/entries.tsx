@@ -18,7 +18,7 @@ export function Entries({ entries, hrefOf, marked, children }: EntriesProps): VN
     marked === account || marked === account.replace(/^(liability\.customer)\.\w+(?=\.)/, '$1');
   const shown = (account: string, amount: string): ComponentChildren =>
     hrefOf ? (
-      <a class="figure" href={hrefOf(account)}>
+      <a class="opens" href={hrefOf(account)}>
         {grouped(trimmed(amount))}
       </a>
     ) : (

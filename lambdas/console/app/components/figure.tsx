@@ -16,7 +16,7 @@ export function balanceLink(account: string, asOf?: string | null): string {
 /** An amount that opens into the journals that make it up. */
 export function Figure({ money, href }: { money: Money; href: string }): VNode {
   return (
-    <a class="figure" href={href}>
+    <a class="opens" href={href}>
       <Amount money={money} />
     </a>
   );

@@ -61,7 +61,7 @@ export function ApprovalPage({ id }: { id: string }): VNode {
 
 function Effect({ approval: { summary, risk, journals } }: { approval: Approval }): VNode {
   return (
-    <section class="card approval" aria-label="Effect">
+    <section class="card spaced" aria-label="Effect">
       <h2>What approval does</h2>
       <p>{summary}</p>
       {risk && <p class="notice warn">{risk}</p>}
@@ -133,7 +133,7 @@ function Decision({ approval, onDecided }: { approval: Approval; onDecided: () =
     task.run(async () => void (await client.approvals[verb](id, { note }).finally(onDecided)));
   };
   return (
-    <form class="approval" onSubmit={decide}>
+    <form class="spaced" onSubmit={decide}>
       <NoteField note={note} onNote={setNote} />
       <Failure message={task.error} />
       <div class="buttons">

@@ -68,13 +68,14 @@ function ApprovalRows({ approvals }: { approvals: readonly Approval[] }): VNode 
         </tr>
       </thead>
       <tbody>
-        {approvals.map(({ id, action, summary, askedBy, createdAt }) => (
+        {approvals.map(({ id, action, summary, journals, askedBy, createdAt }) => (
           <tr key={id}>
-            <td class="lead">
+            <td class="lead whole">
               <a class="row-link" href={link(`approvals/${id}`)}>
                 {labelOf(action)}
               </a>
               <small>{summary}</small>
+{journals[0]?.kind === 'manual' && <small dir="auto">{journals[0].description}</small>}
             </td>
             <td>{askedBy}</td>
             <td class="number muted end">

@@ -33,7 +33,7 @@ export function AuditLogPage({ query }: { query: URLSearchParams }): VNode {
       <Heading title="Audit log" below="What operators have changed, newest first.">
         <button onClick={list.reload}>Refresh</button>
       </Heading>
-      <form key={query.toString()} class="filters audit-filters" onSubmit={filter}>
+      <form key={query.toString()} class="filters query" onSubmit={filter}>
         {FILTERS.map(([name, label, attributes]) => (
           <label key={name}>
             {label}

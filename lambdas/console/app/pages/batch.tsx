@@ -4,6 +4,7 @@ import { useState } from 'preact/hooks';
 import { CancelBatchDialog, RetryBatchDialog } from '../components/batch-dialogs';
 import { BatchRows, BatchStatus, ROW_TONES, type RowStatus } from '../components/batch-rows';
 import { Heading } from '../components/heading';
+import { ObjectLink } from '../components/object-link';
 import { Failure, Loaded } from '../components/states';
 import { Amount, Facts } from '../components/values';
 import { useLoad } from '../hooks/use-load';
@@ -48,8 +49,7 @@ function LoadedBatch({ batch, reload }: { batch: BatchProgress; reload: () => vo
     <>
       <Heading
         title={`Batch ${id}`}
-        shown={name}
-        below={<BatchStatus batch={batch} />}
+        shown={<><span>{name}</span> <BatchStatus batch={batch} /></>}
         back={<a href={lastLinkTo('batches')}>Batches</a>}
       >
         <button onClick={saveResults} aria-busy={download.isBusy}>
@@ -74,13 +74,13 @@ function LoadedBatch({ batch, reload }: { batch: BatchProgress; reload: () => vo
             ['Paid or on its way', <Amount money={totals.receive} />],
             ['Cost', <Amount money={totals.send} />],
             ['Of which fees', <Amount money={totals.fee} />],
-            ['From', `${batch.tenant}, ${batch.accountId}`],
+            ['From', <>{batch.tenant}, <ObjectLink id={batch.accountId} /></>],
             ['Submitted', batch.submittedAt && `${dateTime(batch.submittedAt)} by ${batch.submittedBy}`],
             ['Cancelled by', batch.cancelledBy],
           ]}
         />
       </section>
-      <div class="filters batch-outcomes" role="group" aria-label="Outcome">
+      <div class="chips" role="group" aria-label="Outcome">
         {[undefined, ...present].map((each) => (
           <button key={each} aria-pressed={each === filter} onClick={() => setFilter(each)}>
             {each ? labelOf(each) : 'All'} <b>{each ? counts[each] : batch.rowCount}</b>

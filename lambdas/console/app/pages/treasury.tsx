@@ -1,6 +1,8 @@
 import type { Breaker, Float } from 'counterpost/client';
 import type { VNode } from 'preact';
+import { balanceLink, Figure } from '../components/figure';
 import { Heading } from '../components/heading';
+import { ObjectLink } from '../components/object-link';
 import { Empty, Failure, Loaded } from '../components/states';
 import { Amount, Facts } from '../components/values';
 import { useLoad } from '../hooks/use-load';
@@ -48,7 +50,7 @@ function Floats({ floats }: { floats: readonly Float[] }): VNode {
     return <Empty title="No float is guarded">The prop controls.floats names the floats to guard.</Empty>;
   const lowFirst = [...floats].sort((a, b) => Number(b.isLow) - Number(a.isLow));
   return (
-    <div class="books">
+    <div class="panels wide">
       {lowFirst.map(({ account, balance, held, available, low, isLow, spentPerDay, daysOfCover }) => (
         <section key={account} class="card" aria-label={account}>
           <h2>
@@ -56,7 +58,7 @@ function Floats({ floats }: { floats: readonly Float[] }): VNode {
           </h2>
           <Facts
             facts={[
-              ['Balance', <Amount money={balance} />],
+              ['Balance', <Figure money={balance} href={balanceLink(account)} />],
               ['Held', <Amount money={held} />],
               ['Available', <Amount money={available} />],
               ['Alarm below', <Amount money={low} />],
@@ -80,7 +82,7 @@ function TrippedBreaker({ breaker, onReopened }: { breaker: Breaker; onReopened:
       onReopened();
     });
   return (
-    <section class="card" aria-label={`Breaker of ${rail}`}>
+    <section class="card spaced" aria-label={`Breaker of ${rail}`}>
       <h2>
         {rail} <span class="badge bad">Paused</span>
       </h2>
@@ -95,7 +97,7 @@ function TrippedBreaker({ breaker, onReopened }: { breaker: Breaker; onReopened:
             'Failed',
             transferIds.map((id) => (
               <div key={id}>
-                <a href={`#/transfers/${id}`}>{id}</a>
+                <ObjectLink id={id} />
               </div>
             )),
           ],

@@ -121,7 +121,7 @@ function FxExposure({ report: { asOf, exposure } }: { report: BalancesReport }):
                 {amount.startsWith('-') ? 'Short' : 'Long'} {currency}
               </td>
               <td class="number">
-                <a class="figure" href={balanceLink(account, asOf)}>
+                <a class="opens" href={balanceLink(account, asOf)}>
                   {grouped(amount)}
                 </a>
               </td>

@@ -6,6 +6,7 @@ import { link } from '../../route';
 import { BalancesView } from './balances';
 import { FloatsView } from './floats';
 import { JournalsView } from './journals';
+import { MonthsView } from './months';
 import { ProfitView } from './profit';
 import { SafeguardingView } from './safeguarding';
 
@@ -14,6 +15,7 @@ const VIEWS = new Map<string, ComponentType<{ query: URLSearchParams }>>([
   ['floats', FloatsView],
   ['safeguarding', SafeguardingView],
   ['profit', ProfitView],
+  ['months', MonthsView],
   ['journals', JournalsView],
 ]);
 

@@ -17,7 +17,7 @@ interface QueryFormProps {
 }
 
 export function asOfField(value?: string): Field {
-  return { name: 'asOf', label: 'At the end of (UTC)', type: 'date', value };
+  return { name: 'asOf', label: 'As of (UTC)', type: 'date', value };
 }
 
 export function periodFields({ from, to }: { from?: string; to?: string }): Field[] {
@@ -37,7 +37,7 @@ export function QueryForm({ view, says, fields, onRepeat }: QueryFormProps): VNo
     else location.hash = link('books', { view, ...typed });
   };
   return (
-    <form key={JSON.stringify(fields)} class="filters books-query" onSubmit={submit}>
+    <form key={JSON.stringify(fields)} class="filters query" onSubmit={submit}>
       {says && <p class="muted">{says}</p>}
       {fields.map(({ name, label, value, type }) => (
         <label key={name} class={name}>

@@ -11,7 +11,7 @@ import { asOfField, QueryForm } from './query-form';
 type Safeguarded = SafeguardingReport['currencies'][number];
 
 const SAYS =
-  "What customers are owed, against the ledger's floats. Floats shows whether those are really there.";
+  "What customers are owed, against the floats as the ledger has them.";
 
 export function SafeguardingView({ query }: { query: URLSearchParams }): VNode {
   const { client } = useSession();

@@ -19,7 +19,7 @@ export function Standing({ standing }: { standing: FloatStanding }): VNode {
   const { account, latest, reconciledThrough, caseId, triedAt, problem } = standing;
   const [label, tone] = BADGES[latest?.status ?? 'never'];
   return (
-    <section class="card standing" aria-label={`Reconciliation of ${account}`}>
+    <section class="card spaced" aria-label={`Reconciliation of ${account}`}>
       <h2>
         {account} <span class={`badge ${tone}`}>{label}</span>
       </h2>
@@ -29,7 +29,7 @@ export function Standing({ standing }: { standing: FloatStanding }): VNode {
           {latest.status !== 'reconciled' &&
             (reconciledThrough
               ? `It was last reconciled through ${reconciledThrough}.`
-              : 'It has never been reconciled.')}
+              : 'It has not reconciled yet.')}
         </p>
       )}
       {problem && (
