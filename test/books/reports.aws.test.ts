@@ -76,6 +76,14 @@ test('the total profit is what the journals themselves come to', async () => {
   ).toEqual(fromJournals);
 });
 
+test("a corridor's journals are those of its own transfers, and the rest are under other", async () => {
+  const kindsOf = async (query: string) =>
+    (await world.operator.pages(`/v1/ledger/journals?to=2026-03-02&${query}`)).flat().map(({ kind }) => kind);
+
+  expect(await kindsOf('corridor=EUR-UGX&account=revenue.fee.corridor.EUR')).toEqual(['reserve']);
+  expect(new Set(await kindsOf('corridor=other'))).toEqual(new Set(['deposit', 'manual']));
+});
+
 test('safeguarding counts money in transit as owed, and no receivable as held', async () => {
   const of = async (currency: string, query = '') =>
     (await report(`safeguarding${query}`)).currencies.find((each) => each.currency === currency);
@@ -160,4 +168,17 @@ test('a day that has been folded gives the same figures without its shards being
   const calls = world.database.calls;
   expect(shown((await report('profit?from=2026-03-01&to=2026-03-01')).total.volume)).toEqual(['2000.00 EUR']);
   expect(world.database.calls - calls).toBeLessThan(5);
+});
+
+test('a journal that is dated back counts on that day, and not on the day of its posting', async () => {
+  await world.operator.post('/v1/ledger/journals', {
+    note: 'A late invoice',
+    effectiveOn: '2026-03-01',
+    entries: entries('expense.audit_fee.EUR', 'asset.float.bank.EUR', '5.00'),
+  });
+
+  const { days } = await report('summary?from=2026-03-01&to=2026-03-04');
+
+  const costOn = ({ day, entries }) => [day, entries.find(({ account }) => account === 'expense.audit_fee.EUR')?.amount];
+  expect(days.map(costOn)).toEqual([['2026-03-01', '5.00'], ['2026-03-02', '12.00'], ['2026-03-04', undefined]]);
 });

@@ -1,9 +1,11 @@
 import { derivedId } from '../../../lambdas/store/ids';
+import { cli, saved } from '../../cli/run';
+import { camt053 } from '../../partners/sepa/bank-files';
 import { describeInBrowser } from './chromium';
 import { openConsole } from './world';
 
 describeInBrowser("the console's lists and forms", () => {
-  const { ui, signIn, button, dialog, region, headed, refresh, loseReplies } = openConsole();
+  const { ui, signIn, button, dialog, region, headed, refresh, loseReplies, confirm } = openConsole();
   const rows = () => ui.page.locator('.rows tbody tr');
 
   /** Cases as a statement's import opens them, oldest first. */
@@ -71,6 +73,22 @@ describeInBrowser("the console's lists and forms", () => {
 
     await ui.page.getByRole('link', { name: 'Back to the queue' }).click();
     expect(ui.page.url()).toMatch(/#\/cases\?reason=unmatched_credit$/);
+  });
+
+  test('a credit that quotes no account is allocated to the one whose holder is shown', async () => {
+    const accountId = await ui.world.fundedAccount('1.00');
+    const statement = saved(camt053([{ amount: '250.00', bankRef: 'B1', remittance: 'From Lena' }]));
+    await cli(`statements import ${statement}`, { COUNTERPOST_URL: ui.url, COUNTERPOST_KEY: ui.key });
+    await signIn('cases');
+    await rows().getByRole('link').click();
+
+    await button('Allocate…').click();
+    await dialog().getByLabel('Account').fill(accountId);
+    await dialog().getByText('L. Fischer (demo)').waitFor();
+    await region('Effect on the books').waitFor();
+    await confirm('Allocate');
+
+    expect((await ui.api.accounts.get(accountId)).balance.amount).toBe('251.00');
   });
 
   test('a bulk retry lists what sticks again, whose new case links the earlier one', async () => {

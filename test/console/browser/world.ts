@@ -17,6 +17,7 @@ export interface ConsoleWorld extends ReturnType<typeof situationsIn> {
   page: Page;
   api: Counterpost;
   url: string;
+  key: string;
 }
 
 /** Gives each test of the enclosing block new tables and a new page. */
@@ -63,6 +64,7 @@ export function openConsole(props: Parameters<typeof resolveConfig>[0] = {}) {
     Object.assign(ui, {
       world,
       page,
+      key,
       api: new Counterpost({ url: server.url, key }),
       ...situationsIn(world),
     });
