@@ -179,6 +179,13 @@ test('a journal that is dated back counts on that day, and not on the day of its
 
   const { days } = await report('summary?from=2026-03-01&to=2026-03-04');
 
-  const costOn = ({ day, entries }) => [day, entries.find(({ account }) => account === 'expense.audit_fee.EUR')?.amount];
-  expect(days.map(costOn)).toEqual([['2026-03-01', '5.00'], ['2026-03-02', '12.00'], ['2026-03-04', undefined]]);
+  const costOn = ({ day, entries }) => [
+    day,
+    entries.find(({ account }) => account === 'expense.audit_fee.EUR')?.amount,
+  ];
+  expect(days.map(costOn)).toEqual([
+    ['2026-03-01', '5.00'],
+    ['2026-03-02', '12.00'],
+    ['2026-03-04', undefined],
+  ]);
 });

@@ -39,6 +39,14 @@ describe('with nothing changed', () => {
     });
   });
 
+  test('its totals give profit by corridor, gas, a short return and write-offs included', async () => {
+    const { corridors } = await world.operator.reports.profit({ from: '2026-03-01' });
+
+    expect(corridors.map(({ corridor, lines }) => [corridor, lines.map(({ kind }) => kind)])).toEqual([
+      ['EUR-KES', ['fees', 'spread', 'gas', 'shortfalls', 'write_offs', 'write_offs']],
+    ]);
+  });
+
   test('a revoked key, a scope and a pause still hold', async () => {
     await expect(world.withKey('revoked').accounts.get(accountId)).rejects.toMatchObject({ status: 401 });
     await expect(world.withKey('reader').accounts.deposit(accountId, deposit)).rejects.toMatchObject({

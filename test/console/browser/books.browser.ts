@@ -112,6 +112,8 @@ describeInBrowser('the Books page', () => {
     await ui.page.getByRole('link', { name: `${month} Closed` }).click();
     expect(await region(month).innerText()).toMatch(/Closed by ops-ada[^]*All agreed/);
     await region(month).getByRole('link', { name: 'Closing balances' }).click();
-    await figure('EUR accounts', /^50\.00$/).first().waitFor();
+    await figure('EUR accounts', /^50\.00$/)
+      .first()
+      .waitFor();
   });
 });

@@ -9,9 +9,16 @@ describeInBrowser('controls in the console', () => {
 
   test('a second person approves a journal, which is then in the books', async () => {
     await askForJournal(ui);
-    const { key } = await createKey(ui.world.service, { name: 'ops-bo', role: 'operator', scopes: ['read', 'approve'] });
+    const { key } = await createKey(ui.world.service, {
+      name: 'ops-bo',
+      role: 'operator',
+      scopes: ['read', 'approve'],
+    });
     await signIn('approvals', key);
-    await ui.page.getByRole('row', { name: /Top up for March/ }).getByRole('link').click();
+    await ui.page
+      .getByRole('row', { name: /Top up for March/ })
+      .getByRole('link')
+      .click();
 
     await ui.page.getByLabel('Note').fill('The bank has it');
     await button('Approve').click();

@@ -112,7 +112,10 @@ function Row({ row }: { row: BatchRow }): VNode {
         {transferId && <code>{shortened(transferId)}</code>}
         {earlierTransferIds.length > 0 && `, after ${pluralize(earlierTransferIds.length, 'refund')}`}
       </td>
-      <td class="number muted end"><span class="narrow-only">Line </span>{row.line ?? row.row}</td>
+      <td class="number muted end">
+        <span class="narrow-only">Line </span>
+        {row.line ?? row.row}
+      </td>
     </tr>
   );
 }

@@ -75,7 +75,7 @@ function ApprovalRows({ approvals }: { approvals: readonly Approval[] }): VNode 
                 {labelOf(action)}
               </a>
               <small>{summary}</small>
-{journals[0]?.kind === 'manual' && <small dir="auto">{journals[0].description}</small>}
+              {journals[0]?.kind === 'manual' && <small dir="auto">{journals[0].description}</small>}
             </td>
             <td>{askedBy}</td>
             <td class="number muted end">

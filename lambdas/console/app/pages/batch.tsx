@@ -49,7 +49,11 @@ function LoadedBatch({ batch, reload }: { batch: BatchProgress; reload: () => vo
     <>
       <Heading
         title={`Batch ${id}`}
-        shown={<><span>{name}</span> <BatchStatus batch={batch} /></>}
+        shown={
+          <>
+            <span>{name}</span> <BatchStatus batch={batch} />
+          </>
+        }
         back={<a href={lastLinkTo('batches')}>Batches</a>}
       >
         <button onClick={saveResults} aria-busy={download.isBusy}>
@@ -74,7 +78,12 @@ function LoadedBatch({ batch, reload }: { batch: BatchProgress; reload: () => vo
             ['Paid or on its way', <Amount money={totals.receive} />],
             ['Cost', <Amount money={totals.send} />],
             ['Of which fees', <Amount money={totals.fee} />],
-            ['From', <>{batch.tenant}, <ObjectLink id={batch.accountId} /></>],
+            [
+              'From',
+              <>
+                {batch.tenant}, <ObjectLink id={batch.accountId} />
+              </>,
+            ],
             ['Submitted', batch.submittedAt && `${dateTime(batch.submittedAt)} by ${batch.submittedBy}`],
             ['Cancelled by', batch.cancelledBy],
           ]}

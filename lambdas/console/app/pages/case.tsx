@@ -131,11 +131,19 @@ function factsOf(found: Case): Fact[] {
 function shownDetail(value: unknown): VNode | undefined {
   if (value === null || value === undefined) return undefined;
   if (Array.isArray(value))
-    return value.length > 0 ? <>{value.map((each: unknown) => <div>{shownDetail(each)}</div>)}</> : undefined;
+    return value.length > 0 ? (
+      <>
+        {value.map((each: unknown) => (
+          <div>{shownDetail(each)}</div>
+        ))}
+      </>
+    ) : undefined;
   const { amount, currency } = value as Partial<Money>;
   if (amount && currency) return <Amount money={{ amount, currency }} />;
   if (typeof value !== 'object') return <bdi>{String(value as string | number | boolean)}</bdi>;
-  return <Facts facts={Object.entries(value).map(([name, each]): Fact => [labelOf(name), shownDetail(each)])} />;
+  return (
+    <Facts facts={Object.entries(value).map(([name, each]): Fact => [labelOf(name), shownDetail(each)])} />
+  );
 }
 
 function History({ found }: { found: Case }): VNode {

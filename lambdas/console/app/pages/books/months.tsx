@@ -33,7 +33,11 @@ async function lastSeal(client: Counterpost): Promise<Seal | null> {
 
 function Sealed({ last }: { last: Seal | null }): VNode {
   if (!last)
-    return <p class="notice warn">No day of the last year is sealed. A day is sealed an hour or so after it ends.</p>;
+    return (
+      <p class="notice warn">
+        No day of the last year is sealed. A day is sealed an hour or so after it ends.
+      </p>
+    );
   // Yesterday is not due in a day's first hours.
   const isBehind = last.day < addDays(today(), -2);
   return (
@@ -53,7 +57,11 @@ function Months({ months, asked }: { months: readonly Month[]; asked: string | n
     <div class="months">
       <nav class="card" aria-label="Months">
         {months.map(({ month, status }) => (
-          <a key={month} href={link('books', { view: 'months', month })} aria-current={month === chosen || undefined}>
+          <a
+            key={month}
+            href={link('books', { view: 'months', month })}
+            aria-current={month === chosen || undefined}
+          >
             {month} <MonthStatus status={status} />
           </a>
         ))}

@@ -10,8 +10,7 @@ import { asOfField, QueryForm } from './query-form';
 
 type Safeguarded = SafeguardingReport['currencies'][number];
 
-const SAYS =
-  "What customers are owed, against the floats as the ledger has them.";
+const SAYS = 'What customers are owed, against the floats as the ledger has them.';
 
 export function SafeguardingView({ query }: { query: URLSearchParams }): VNode {
   const { client } = useSession();
