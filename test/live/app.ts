@@ -3,7 +3,7 @@ import { App } from 'aws-cdk-lib';
 import { liveProps } from '../../bin/live';
 import { type Corridor, CounterpostStack, type PartnerProps } from '../../lib';
 
-const { ownBankUrl, ...settings } = JSON.parse(process.env.LIVE_SETTINGS!);
+const { ownBankUrl, moreProps, ...settings } = JSON.parse(process.env.LIVE_SETTINGS!);
 const { corridors, partners, ...props } = liveProps(settings);
 
 const quickly = { deadlineSeconds: 300, firstPollSeconds: 1, maxPollSeconds: 2 };
@@ -28,6 +28,7 @@ const hourly = { deadlineSeconds: 7200, firstPollSeconds: 3600, maxPollSeconds: 
 
 new CounterpostStack(new App(), {
   ...props,
+  ...moreProps,
   corridors: [...corridors!, pounds],
   partners: {
     ...partners,

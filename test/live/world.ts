@@ -3,6 +3,7 @@ import { CreateSecretCommand, SecretsManagerClient } from '@aws-sdk/client-secre
 import { randomUUID } from 'node:crypto';
 import { readStatements } from '../../lambdas/reconciliation/camt053';
 import { importStatement } from '../../lambdas/reconciliation/import';
+import { deployApp } from '../../local/deploy';
 import { startEmulator } from '../../local/emulator';
 import { clientConfig } from '../../local/environment';
 import { deployStack } from '../../local/sandbox';
@@ -30,7 +31,7 @@ const HOLDER = {
  * A stack in live mode, on an emulator of its own, with anvil and a stand-in for every other partner.
  * Screening decides as a transfer's reference says. `stops` gains each part as it starts.
  */
-export async function deployLive(stops: Stop[]) {
+export async function deployLive(stops: Stop[], props: object = {}) {
   const started = <Part extends { stop: Stop }>(part: Part) => (stops.push(part.stop), part);
   const emulator = started(await startEmulator());
   const chain = started(await startChain());
@@ -67,8 +68,11 @@ export async function deployLive(stops: Stop[]) {
     maxFeePerGasGwei: '100',
     bankAccount: { name: 'Counterpost GmbH', iban: OUR_IBAN },
   };
-  const env = { LIVE_SETTINGS: JSON.stringify(settings) };
-  const stack = await deployStack(emulator, { app: `${__dirname}/app.ts`, env, sandbox: { controls: true } });
+  const appWith = (more: object) => ({
+    app: `${__dirname}/app.ts`,
+    env: { LIVE_SETTINGS: JSON.stringify({ ...settings, moreProps: { ...props, ...more } }) },
+  });
+  const stack = await deployStack(emulator, { ...appWith({}), sandbox: { controls: true } });
   const bank = new StandInBank(new S3Client(clientConfig(emulator.endpoint)), stack.outputs.SepaBucket!);
 
   async function call(
@@ -102,6 +106,7 @@ export async function deployLive(stops: Stop[]) {
 
   return {
     ...{ stack, chain, wallet, screening, pawapay, bank, ownBank, call, ok },
+    redeploy: (more: object) => deployApp(emulator, appWith(more)),
     assembly: `${emulator.stateFolder}/cdk.out`,
 
     /** Opens an account, deposits `amount` under the bank's reference, and sends all of it. */

@@ -13,7 +13,7 @@ import type { Corridor, RequiredField } from '../../../lambdas/pricing/definitio
 import type { RetryPolicy, Wait } from '../../../lambdas/saga/definition';
 import type { TransferTiming } from '../../../lambdas/transfer/definition';
 import type { AlarmSettings } from '../monitoring';
-import type { PartnerProps } from '../partner';
+import type { BalanceProps, PartnerProps } from '../partner';
 import type {
   DomainSettings,
   NetworkSettings,
@@ -89,7 +89,13 @@ const partner = shape<PartnerProps>({
   module: text,
   askModule: text.optional(),
   checkModule: text.optional(),
-  balance: unchecked,
+  balance: flagOr(
+    shape<BalanceProps>({
+      module: text.optional(),
+      secrets: z.array(text).optional(),
+      gasCurrency: text.optional(),
+    }),
+  ),
   options: unchecked,
   secrets: z.record(text, z.looseObject({})).optional(),
   timing: shape<PartnerTiming>({ wait, undoWait: wait, finalityWait: wait.optional(), lagSeconds: number }),
