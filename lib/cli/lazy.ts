@@ -2,6 +2,7 @@
 
 /** Modules that bring a large library, each loaded only by the commands that use it. */
 export const load = {
+  close: () => require('./close/close') as typeof import('./close/close'),
   audit: () => require('./audit/audit') as typeof import('./audit/audit'),
   periodAudit: () => require('./audit/period') as typeof import('./audit/period'),
   verify: () => require('./audit/verify') as typeof import('./audit/verify'),

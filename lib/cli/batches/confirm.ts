@@ -1,6 +1,6 @@
-import { createInterface } from 'node:readline';
 import { describeMoney } from '../../../lambdas/money/amount';
 import type { Batch, BatchPreview, BatchSubmission } from '../../client';
+import { agrees } from '../ask';
 import type { Context } from '../context';
 import { CliError, usageError } from '../errors';
 import { count, fields } from '../text';
@@ -59,19 +59,8 @@ export async function confirmed(
       { json: { repeats: preview.repeats } },
     );
   }
-  if (!yes && !/^y(es)?$/i.test(await ask(context, 'Send them? [y/N] ')))
-    throw new CliError('declined', 'Nothing was sent.');
-  return { version: preview.version, rowCount: preview.rowCount, repeats };
-}
-
-async function ask({ host: { stdin, stderr } }: Context, question: string): Promise<string> {
-  if (!stdin?.isTTY)
+  if (!yes && !context.host.stdin?.isTTY)
     throw usageError('Nothing was sent, since there is no terminal to ask on. To send these, add --yes.');
-  stderr.write(question);
-  const lines = createInterface({ input: stdin });
-  for await (const line of lines) {
-    lines.close();
-    return line.trim();
-  }
-  return '';
+  if (!yes && !(await agrees(context, 'Send them?'))) throw new CliError('declined', 'Nothing was sent.');
+  return { version: preview.version, rowCount: preview.rowCount, repeats };
 }

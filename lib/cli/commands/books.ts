@@ -7,6 +7,7 @@ import { writeAll } from '../export/write-all';
 import { load } from '../lazy';
 import { day, examples } from '../options';
 import { count, table } from '../text';
+import { addClose } from './close';
 import { addJournals } from './journals';
 import { addSeals, trustedSealOption, withDays } from './seals';
 
@@ -66,6 +67,7 @@ export function addBooks(root: Command, context: Context): void {
 
   addJournals(root, context);
   addSeals(root, context);
+  addClose(root, context);
 }
 
 async function audit(context: Context, { seal, ...days }: Days & { seal?: string }): Promise<void> {

@@ -5,6 +5,7 @@ import { dayOfJournal } from '../../../lambdas/ledger/journal-day';
 import type { Context } from '../context';
 import { examples, wholeNumber } from '../options';
 import { fields, moment, table } from '../text';
+import { addManualJournals } from './manual-journals';
 import { withDays } from './seals';
 
 export function addJournals(root: Command, context: Context): void {
@@ -56,6 +57,8 @@ export function addJournals(root: Command, context: Context): void {
         ...entryTable([journal]),
       ]);
     });
+
+  addManualJournals(journals, context);
 }
 
 function entryTable(journals: readonly Journal[], only?: string): string[] {
