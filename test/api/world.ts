@@ -1,4 +1,3 @@
-import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { randomUUID } from 'node:crypto';
 import { createApp } from '../../lambdas/api/app';
 import { serveEvent } from '../../lambdas/api/gateway';
@@ -20,6 +19,7 @@ import { createSealBucket, runSealer } from '../support/seals';
 import { openTables } from '../support/tables';
 import { gatewayEvent } from './gateway-event';
 import { runExecution } from './sagas';
+import { quickClient } from '../support/dynamo';
 
 export const WALLET = { name: 'Amina Wanjiru', type: 'mobile_money', phone: '+254712345678' };
 export const NEW_ACCOUNT = { currency: 'EUR', holder: { name: 'Lena Fischer' } };
@@ -173,7 +173,7 @@ function watchedClient() {
     itemsRead: 0,
     failNextWrite: undefined as { error: Error; afterCommit?: boolean } | undefined,
   };
-  const client = new DynamoDBClient({});
+  const client = quickClient();
   client.middlewareStack.add(
     (next, { commandName }) =>
       async (request) => {

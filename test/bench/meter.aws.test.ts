@@ -6,8 +6,9 @@ import { EmulatedDynamo } from '../../lib/testing/faults/dynamo';
 import { createTables, InProcess } from '../../local/bench/in-process';
 import { Meter, writeUnitsOf } from '../../local/bench/metering/meter';
 import { type Proxy, startProxy } from '../../local/bench/metering/proxy';
+import { dynamoEndpoint } from '../support/dynamo';
 
-const dynamo = new EmulatedDynamo(process.env.AWS_ENDPOINT_URL!);
+const dynamo = new EmulatedDynamo(dynamoEndpoint());
 const meter = new Meter((operation, input) => dynamo.send(operation, input));
 let proxy: Proxy;
 let store: Store;

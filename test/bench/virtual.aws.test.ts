@@ -5,8 +5,9 @@ import { Timeline } from '../../local/bench/virtual/timeline';
 import { measureTrip } from '../../local/bench/virtual/trips';
 import { VirtualWorld } from '../../local/bench/virtual/world';
 import { LIVE_PROPS } from '../faults/live/models';
+import { dynamoEndpoint } from '../support/dynamo';
 
-const dynamo = new EmulatedDynamo(process.env.AWS_ENDPOINT_URL!);
+const dynamo = new EmulatedDynamo(dynamoEndpoint());
 afterAll(() => dynamo.close());
 
 async function tripOf(workflow, order) {

@@ -5,8 +5,9 @@ import type { TransferTerms } from '../../lambdas/transfer/terms';
 import { type Evidence, readEvidence } from './evidence';
 import { brokenPromises } from './promises';
 import { transfers } from './transfers';
+import { dynamoEndpoint } from '../support/dynamo';
 
-const endpoint = process.env.AWS_ENDPOINT_URL;
+const endpoint = dynamoEndpoint();
 
 describe('the checker', () => {
   const honest: Record<string, Evidence> = {};

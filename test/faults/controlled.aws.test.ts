@@ -1,10 +1,11 @@
 // A slice of `npm run test:faults -- --controls`.
 import { FaultEnumerator } from 'counterpost/testing';
 import { controlledTransfers } from './controlled';
+import { dynamoEndpoint } from '../support/dynamo';
 
 jest.setTimeout(120_000);
 
-const faults = new FaultEnumerator(controlledTransfers, process.env.AWS_ENDPOINT_URL);
+const faults = new FaultEnumerator(controlledTransfers, dynamoEndpoint());
 afterAll(() => faults.close());
 
 test.each(['same_currency', 'written_off', 'returned_short', 'float_topped_up'])(

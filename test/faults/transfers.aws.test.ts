@@ -7,11 +7,12 @@ import {
   type Schedule,
 } from 'counterpost/testing';
 import { transfers } from './transfers';
+import { dynamoEndpoint } from '../support/dynamo';
 
 const SLOW_MACHINE_MS = 240_000;
 jest.setTimeout(SLOW_MACHINE_MS);
 
-const faults = new FaultEnumerator(transfers, process.env.AWS_ENDPOINT_URL);
+const faults = new FaultEnumerator(transfers, dynamoEndpoint());
 afterAll(() => faults.close());
 
 /** The numbers of the calls that a state makes to a target, in a scenario with no faults. */

@@ -3,10 +3,11 @@ import { FaultEnumerator, type Injection } from 'counterpost/testing';
 import { liveTransfers } from './live/scenarios';
 import { firstFaults, PAIR_SCENARIOS, pairsStartingWith } from './pairs';
 import { transfers } from './transfers';
+import { dynamoEndpoint } from '../support/dynamo';
 
 jest.setTimeout(240_000);
 
-const endpoint = process.env.AWS_ENDPOINT_URL;
+const endpoint = dynamoEndpoint();
 const standard = new FaultEnumerator(transfers, endpoint);
 const express = new FaultEnumerator({ ...transfers, workflow: 'express' }, endpoint);
 const live = new FaultEnumerator(liveTransfers, endpoint);

@@ -1,5 +1,4 @@
 // A small saga on the emulator's tables, whose wake-ups and executions a test runs when it chooses.
-import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { SagaControl } from '../../lambdas/saga/control';
 import { receiveDeadLetter } from '../../lambdas/saga/dead-letters';
 import { openSagas } from '../../lambdas/saga/program';
@@ -11,6 +10,7 @@ import { execute } from '../../lib/testing/faults/state-machine';
 import { synthesize } from '../../lib/testing/faults/synthesize';
 import { TestClock } from '../support/clock';
 import { openTables } from '../support/tables';
+import { quickClient } from '../support/dynamo';
 
 export const MINUTE = 60_000;
 export const undoable = (name: string, more: object = {}) =>
@@ -21,7 +21,7 @@ export const print = { name: 'print', kind: 'retriable' } as const;
 
 export async function openTickets(steps: object[] = [undoable('hold'), pay, print], settings: object = {}) {
   const clock = new TestClock();
-  const client = new DynamoDBClient({});
+  const client = quickClient();
   const usage = { entriesRead: 0 };
   client.middlewareStack.add((next) => async (args) => {
     const reply = await next(args);

@@ -8,6 +8,7 @@ import { randomUUID } from 'node:crypto';
 import type { Clock } from '../../lambdas/store/clock';
 import { type IndexLayout, JOURNAL_INDEXES, POSITION, STATE_INDEXES } from '../../lambdas/store/layout';
 import { Store } from '../../lambdas/store/store';
+import { quickClient } from './dynamo';
 
 // Tables are made and dropped through a client of their own, which no test injects faults into.
 const admin = new DynamoDBClient({});
@@ -21,7 +22,7 @@ globalThis.afterAll?.(async () => {
 
 /** Three empty tables on the emulator, laid out as the stack's are. They are dropped after the test file. */
 export async function openTables(options: { clock?: Clock; client?: DynamoDBClient } = {}) {
-  const client = options.client ?? new DynamoDBClient({});
+  const client = options.client ?? quickClient();
   const store = new Store(client, options.clock);
   const [state, journals, partners] = await Promise.all([
     createTable('state', STATE_INDEXES),

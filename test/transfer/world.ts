@@ -1,5 +1,4 @@
 // The real handlers and sandbox partners on the emulator's tables, with each invocation in the test's hands.
-import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { randomUUID } from 'node:crypto';
 import { listEvents } from '../../lambdas/events/list';
 import { parseBalance, parseMoney } from '../../lambdas/money/amount';
@@ -22,6 +21,7 @@ import { resolveConfig } from '../../lib/constructs/config';
 import { flowOf } from '../../lib/constructs/saga/flow';
 import { TestClock } from '../support/clock';
 import { openTables } from '../support/tables';
+import { quickClient } from '../support/dynamo';
 
 export const money = (amount: string, currency = 'EUR') => parseMoney({ amount, currency });
 
@@ -65,7 +65,7 @@ export function gate() {
 export async function openWorld(changes: Partial<TransferSetup> = {}) {
   const clock = new TestClock();
   const hooks: Partial<Record<Hook, Around>> = {};
-  const client = new DynamoDBClient({});
+  const client = quickClient();
   client.middlewareStack.add((next, { commandName }) => (args) => {
     const hook = /Put|Transact/.test(commandName!) && hooks.write;
     return hook ? (hook(() => next(args), describe(args.input)) as ReturnType<typeof next>) : next(args);

@@ -1,6 +1,7 @@
 import { stepOf } from 'counterpost/runtime';
 import { FaultEnumerator, parseSchedule } from 'counterpost/testing';
 import { goodsComeBack, type OrderWorld, orders, scenario } from '../../../examples/order-to-cash/faults';
+import { dynamoEndpoint } from '../../support/dynamo';
 
 const DAY_MS = 86_400_000;
 const EVERY_FAULT = Boolean(process.env.ALL_FAULTS);
@@ -13,7 +14,7 @@ async function withFaults<T>(
   subject: typeof orders,
   work: (faults: FaultEnumerator<unknown, never>) => Promise<T>,
 ) {
-  const faults = new FaultEnumerator(subject, process.env.AWS_ENDPOINT_URL);
+  const faults = new FaultEnumerator(subject, dynamoEndpoint());
   try {
     return await work(faults as never);
   } finally {

@@ -3,10 +3,11 @@ import { FaultEnumerator } from 'counterpost/testing';
 import type { Case } from '../../../lambdas/saga/cases';
 import { liveTransfers } from './scenarios';
 import { liveSingleFaults } from './selection';
+import { dynamoEndpoint } from '../../support/dynamo';
 
 jest.setTimeout(240_000);
 
-const faults = new FaultEnumerator(liveTransfers, process.env.AWS_ENDPOINT_URL);
+const faults = new FaultEnumerator(liveTransfers, dynamoEndpoint());
 afterAll(() => faults.close());
 
 const MINUTE = 60_000;
@@ -27,7 +28,7 @@ const watching = new FaultEnumerator(
       return liveTransfers.check(run);
     },
   },
-  process.env.AWS_ENDPOINT_URL,
+  dynamoEndpoint(),
 );
 afterAll(() => watching.close());
 

@@ -10,6 +10,8 @@ if (jestProject === 'e2e') {
 } else {
   // Nothing listens on port 1, so a unit test that calls AWS by mistake fails at once.
   pointAtEmulator(jestProject === 'aws' ? process.env.COUNTERPOST_TEST_ENDPOINT! : 'http://127.0.0.1:1');
+  const dynamo = process.env.COUNTERPOST_TEST_DYNAMODB;
+  if (jestProject === 'aws' && dynamo) process.env.AWS_ENDPOINT_URL_DYNAMODB = dynamo;
 }
 
 process.env.POWERTOOLS_LOG_LEVEL ??= 'SILENT';
