@@ -4,7 +4,7 @@ import { extname, join, resolve } from 'node:path';
 import { run } from './command';
 import { ACCOUNT, childEnvironment, clientConfig, REGION } from './environment';
 import { PACKAGE_ROOT } from './paths';
-import type { Progress } from './report';
+import { LocalError, type Progress } from './report';
 
 export interface DeployTarget {
   readonly endpoint: string;
@@ -60,10 +60,20 @@ export async function deployApp(target: DeployTarget, options: DeployOptions): P
 }
 
 function appCommand(app: string): string {
-  const loader = extname(app) === '.ts' ? ['--require', require.resolve('tsx/cjs')] : [];
+  const loader = extname(app) === '.ts' ? ['--require', typeScriptLoader()] : [];
   // The CLI hands this line to a shell, after stripping the quotes off one that starts with a quote.
   const quoted = (word: string): string => `'${word.replaceAll("'", String.raw`'\''`)}'`;
   return `exec ${[process.execPath, ...loader, resolve(app)].map(quoted).join(' ')}`;
+}
+
+function typeScriptLoader(): string {
+  try {
+    return require.resolve('tsx/cjs');
+  } catch {
+    throw new LocalError(
+      'A .ts app needs tsx. Run npm install --save-dev tsx, or name the compiled .js file.',
+    );
+  }
 }
 
 async function isBootstrapped(endpoint: string): Promise<boolean> {

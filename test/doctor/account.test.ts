@@ -18,7 +18,7 @@ async function doctor(flags = '') {
 test('a sound live stack passes every check, and is only read', async () => {
   const { code, json } = await doctor();
 
-  expect([code, json.checks.length]).toEqual([0, 12]);
+  expect([code, json.checks.length]).toEqual([0, 13]);
   expect(json.checks.filter(({ result }) => result !== 'passed')).toEqual([]);
   expect(aws.actions.filter((action) => /^(Put|Update|Delete|Transact|Create)/.test(action))).toEqual([]);
 });
@@ -29,8 +29,8 @@ test.each([
   ['api', { api: { status: 403, body: { message: 'Forbidden' } } }, 'web ACL'],
   ['api', { api: { status: 200, body: {} } }, 'HTTP 200'],
   ['api', { api: 'drop' }, 'gave no reply'],
-  ['tables', { deletionProtection: false }, 'journals has no deletion protection'],
-  ['tables', { recovery: 'DISABLED' }, 'state has no point-in-time recovery'],
+  ['deletion_protection', { deletionProtection: false }, 'on state, journals, partners. Turn it on'],
+  ['backups', { recovery: 'DISABLED' }, 'no point-in-time recovery'],
   ['triggers', { trigger: { State: 'Disabled' } }, 'Enable it'],
   [
     'triggers',
@@ -74,6 +74,7 @@ test("an emulator's answers about IAM, alarms and quotas pass nothing", async ()
   const { skipped, json } = await doctor();
 
   expect(skipped).toEqual([
+    'backups',
     'iam_refusals',
     'iam_roles',
     'alarm_subscriber',

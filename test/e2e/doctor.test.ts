@@ -17,7 +17,7 @@ test('passes the local stack, skips what an emulator cannot show, and leaves no 
 
   expect([code, having('failed')]).toEqual([0, []]);
   expect(having('passed').map(({ name }) => name)).toEqual([
-    ...['stack', 'api', 'tables', 'triggers'],
+    ...['stack', 'api', 'deletion_protection', 'triggers'],
     ...['paid_transfer', 'unwound_transfer', 'dead_letter', 'books', 'rates'],
   ]);
   const [caseId] = /case_\w+/.exec(json.checks.find(({ name }) => name === 'dead_letter').detail)!;

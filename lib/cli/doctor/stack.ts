@@ -4,7 +4,7 @@ import {
   DynamoDBClient,
 } from '@aws-sdk/client-dynamodb';
 import { LambdaClient, ListEventSourceMappingsCommand } from '@aws-sdk/client-lambda';
-import { type Check, checked, failed, type Finding, passed } from '../../../lambdas/partners/checks';
+import { type Check, checked, failed, type Finding, passed, skipped } from '../../../lambdas/partners/checks';
 import { fetchJson } from '../../../lambdas/partners/http';
 import { needs } from './account';
 import type { Target } from './target';
@@ -17,7 +17,8 @@ export function stackChecks(target: Target): Promise<Check[]> {
   return Promise.all([
     { name: 'stack', ...deployment(target) },
     checked('api', API_REMEDY, () => api(target)),
-    checked('tables', needs('dynamodb:DescribeTable and DescribeContinuousBackups'), () => tables(target)),
+    checked('deletion_protection', needs('dynamodb:DescribeTable'), () => deletionProtection(target)),
+    checked('backups', needs('dynamodb:DescribeContinuousBackups'), () => backups(target)),
     checked('triggers', needs('lambda:ListEventSourceMappings'), () => triggers(target)),
   ]);
 }
@@ -44,21 +45,37 @@ async function api({ apiUrl }: Target): Promise<Finding> {
       );
 }
 
-async function tables({ aws, tables: names }: Target): Promise<Finding> {
-  const client = new DynamoDBClient(aws);
-  const problems: string[] = [];
-  for (const TableName of Object.values(names)) {
+function deletionProtection(target: Target): Promise<Finding> {
+  return eachTableHas(target, 'deletion protection', async (client, TableName) => {
     const { Table: table } = await client.send(new DescribeTableCommand({ TableName }));
-    const { ContinuousBackupsDescription: backups } = await client.send(
+    return table?.DeletionProtectionEnabled === true;
+  });
+}
+
+async function backups(target: Target): Promise<Finding> {
+  if (target.isEmulated) return skipped('An emulator keeps no backups.');
+  return eachTableHas(target, 'point-in-time recovery', async (client, TableName) => {
+    const { ContinuousBackupsDescription: found } = await client.send(
       new DescribeContinuousBackupsCommand({ TableName }),
     );
-    if (!table?.DeletionProtectionEnabled) problems.push(`${TableName} has no deletion protection`);
-    if (backups?.PointInTimeRecoveryDescription?.PointInTimeRecoveryStatus !== 'ENABLED')
-      problems.push(`${TableName} has no point-in-time recovery`);
-  }
-  return problems.length === 0
-    ? passed('Each table has deletion protection and point-in-time recovery.')
-    : failed(problems.join(', '), 'Turn it on in DynamoDB: a deployment does not undo a change by hand.');
+    return found?.PointInTimeRecoveryDescription?.PointInTimeRecoveryStatus === 'ENABLED';
+  });
+}
+
+async function eachTableHas(
+  { aws, tables }: Target,
+  setting: string,
+  has: (client: DynamoDBClient, table: string) => Promise<boolean>,
+): Promise<Finding> {
+  const client = new DynamoDBClient(aws);
+  const without: string[] = [];
+  for (const table of Object.values(tables)) if (!(await has(client, table))) without.push(table);
+  return without.length === 0
+    ? passed(`Each table has ${setting}.`)
+    : failed(
+        `There is no ${setting} on ${without.join(', ')}.`,
+        'Turn it on in DynamoDB: a deployment does not undo a change by hand.',
+      );
 }
 
 async function triggers({ aws, functions }: Target): Promise<Finding> {
