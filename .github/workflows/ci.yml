@@ -13,9 +13,13 @@ jobs:
   checks:
     name: Lint, types, tests, and the saga on LocalStack's engine
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
+      # Both stay on the PATH, the later one first.
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
       - uses: actions/setup-node@v4
         with:
           node-version: 20

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { run } from '../command';
-import { localFile, toolsFolder } from '../paths';
+import { installFromConda, programsOf } from '../conda';
+import { localFile } from '../paths';
 import { findPython, installRequirements } from '../python';
-import { LocalError, type Progress } from '../report';
+import type { Progress } from '../report';
 import { type Server, startServer } from '../server';
 
 export interface EngineOptions {
@@ -45,8 +45,8 @@ export async function startEngine(options: EngineOptions): Promise<Server> {
 }
 
 async function python313(progress: Progress): Promise<string> {
-  const prefix = join(toolsFolder(), 'python-3.13');
-  const fromConda = join(prefix, 'bin', 'python');
+  const wanted = { name: 'python', version: '3.13' };
+  const fromConda = join(programsOf(wanted), 'python');
   const candidates = [
     process.env.COUNTERPOST_PYTHON ?? [],
     'python3.13',
@@ -57,24 +57,10 @@ async function python313(progress: Progress): Promise<string> {
   const found = await findPython(13, candidates.flat());
   if (found) return found;
 
-  if (!(await run('run micromamba', ['micromamba', '--version']).catch(() => undefined))) {
-    throw new LocalError(
-      'LocalStack 4.14 needs Python 3.13, and none was found. Install it (brew install python@3.13, ' +
-        'pyenv install 3.13) or set COUNTERPOST_PYTHON to its path. With micromamba on the PATH, this ' +
-        'command fetches it from conda-forge.',
-    );
-  }
-  progress(`Installing Python 3.13 from conda-forge into ${prefix} (first run only)`);
-  const channel = ['--override-channels', '--channel', 'conda-forge'];
-  await run('install Python 3.13', [
-    'micromamba',
-    'create',
-    '--yes',
-    '--prefix',
-    prefix,
-    ...channel,
-    'python=3.13',
-  ]);
+  const remedy =
+    'LocalStack 4.14 needs Python 3.13, and none was found. Install it (brew install python@3.13, ' +
+    'pyenv install 3.13) or set COUNTERPOST_PYTHON to its path.';
+  await installFromConda(wanted, remedy, progress);
   return fromConda;
 }
 
