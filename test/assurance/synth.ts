@@ -32,6 +32,12 @@ export const EVERY_PRODUCTION_PROP = {
   backups: true,
 } as const satisfies CounterpostStackProps;
 
+const restoredTable = (name: string) => ({
+  name,
+  streamArn: `arn:aws:dynamodb:eu-west-1:111122223333:table/${name}/stream/2026-12-29T10:00:00.000`,
+});
+export const RESTORED_TABLES = { state: restoredTable('State2'), journals: restoredTable('Journals2') };
+
 /** The stack that bin/app.ts deploys in this mode, with its functions not bundled. */
 export function stackIn(mode: Mode, props: CounterpostStackProps = {}) {
   const app = new App({ context: { ...context, 'aws:cdk:bundling-stacks': [] } });

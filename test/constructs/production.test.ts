@@ -2,8 +2,11 @@ import { Stack } from 'aws-cdk-lib';
 import { Template } from 'aws-cdk-lib/assertions';
 import { Key } from 'aws-cdk-lib/aws-kms';
 import type { CounterpostStackProps } from '../../lib';
-import { EVERY_PRODUCTION_PROP, stackIn } from '../assurance/synth';
+import { EVERY_PRODUCTION_PROP, RESTORED_TABLES, stackIn } from '../assurance/synth';
 import { quickApp, synth } from './synth';
+
+// The CDK's own check of a template takes most of a synth. cfn-lint checks these ones.
+process.env.CDK_VALIDATION = 'false';
 
 function resourcesOf(props: CounterpostStackProps) {
   const stack = stackIn('live', props);
@@ -15,12 +18,6 @@ function resourcesOf(props: CounterpostStackProps) {
       .map((id) => ({ id, DependsOn: Resources[id].DependsOn, ...Resources[id].Properties }));
   return { stack, Resources, Outputs, all };
 }
-
-const restoredTable = (name: string) => ({
-  name,
-  streamArn: `arn:aws:dynamodb:eu-west-1:111122223333:table/${name}/stream/2026-12-29T10:00:00.000`,
-});
-const restoredTables = { state: restoredTable('State2'), journals: restoredTable('Journals2') };
 
 const plain = resourcesOf({});
 const { all, Resources, Outputs } = resourcesOf(EVERY_PRODUCTION_PROP);
@@ -184,7 +181,7 @@ test("a team's own network, key and web ACL are used, and the key's policy gains
 });
 
 describe('held, on restored tables', () => {
-  const held = resourcesOf({ hold: true, restoredTables });
+  const held = resourcesOf({ hold: true, restoredTables: RESTORED_TABLES });
 
   test('nothing is triggered, and only the functions that cannot pay or refund keep their code', () => {
     expect(lacking(held.all('Events::Rule'), ({ State }) => State === 'DISABLED')).toEqual([]);
@@ -203,7 +200,7 @@ describe('held, on restored tables', () => {
 
     expect(held.all('DynamoDB::Table').map(({ id }) => id)).toEqual([expect.stringContaining('Partners')]);
     expect(new Set(streams.map(({ EventSourceArn }) => EventSourceArn))).toEqual(
-      new Set(Object.values(restoredTables).map(({ streamArn }) => streamArn)),
+      new Set(Object.values(RESTORED_TABLES).map(({ streamArn }) => streamArn)),
     );
   });
 });

@@ -117,6 +117,18 @@ const deposit = (name: string, reference: string) =>
     reference,
   });
 
+let hasFailed = false;
+
+/** Each step rests on those before it, and would otherwise wait minutes for what cannot come. */
+function step(name: string, run: () => Promise<void>) {
+  test(name, async () => {
+    if (hasFailed) throw new Error('An earlier step failed.');
+    hasFailed = true;
+    await run();
+    hasFailed = false;
+  });
+}
+
 beforeAll(async () => {
   // Standard is the harder case, since it refuses the name of an execution that ran in the gap.
   live = await deployLive(stops, { workflow: 'standard', timing: { leaseSeconds: 30 } });
@@ -146,7 +158,7 @@ afterAll(async () => {
   for (const stop of stops) await stop();
 });
 
-test('before the restored time: one transfer has ended, one is on chain, and five wait for a review', async () => {
+step('before the restored time: one transfer has ended, one is on chain, and five wait for a review', async () => {
   sent.ended = await live.send(AMOUNT, 'EUR', BY_SEPA);
   await payAtBank('ended');
   await deposit('ended', 'for the pay run');
@@ -161,8 +173,7 @@ test('before the restored time: one transfer has ended, one is on chain, and fiv
     sent[name] = await live.send(AMOUNT, 'EUR', { ...request, ...IN_REVIEW });
     await caseOf(name);
   }
-  const { id } = await live.ok('POST', '/v1/keys', { name: 'leaver', role: 'client', tenant: 'demo' });
-  revokedKey = { id, key: (await live.ok('POST', `/v1/keys/${id}/secret`)).key };
+  revokedKey = await live.ok('POST', '/v1/keys', { name: 'leaver', role: 'client', tenant: 'demo' });
   sent.settling = await live.send(AMOUNT, 'EUR', TO_MPESA);
   await waitFor(async () => (await transfer('settling')).partnerRefs.settle);
 
@@ -170,7 +181,7 @@ test('before the restored time: one transfer has ended, one is on chain, and fiv
   expect(live.pawapay.payments).toEqual([]);
 });
 
-test('in the gap: partners pay five transfers and refuse one', async () => {
+step('in the gap: partners pay five transfers and refuse one', async () => {
   await finishAtPawapay('settling');
   for (const name of ['paidByBank', 'paidToWallet', 'refused']) await approve(name);
   await payAtBank('paidByBank');
@@ -198,7 +209,7 @@ test('in the gap: partners pay five transfers and refuse one', async () => {
   ]);
 });
 
-test('the tables cannot be prepared until the stack is held, which turns clients away', async () => {
+step('the tables cannot be prepared until the stack is held, which turns clients away', async () => {
   await Promise.all(KINDS.map((kind, at) => restore(backups[at]!, `${kind}-restored`)));
   expect(await recovery(`prepare ${RESTORED}`)).toMatchObject({
     code: 1,
@@ -214,7 +225,7 @@ test('the tables cannot be prepared until the stack is held, which turns clients
   expect((await transfer('lost')).status).toBe('completed');
 });
 
-test('tables that were swapped, or restored to different times, are refused', async () => {
+step('tables that were swapped, or restored to different times, are refused', async () => {
   await restore(await backUp('Journals'), 'Journals-later');
 
   expect(await recovery('gap --state Journals-restored --journals State-restored')).toMatchObject({
@@ -227,7 +238,7 @@ test('tables that were swapped, or restored to different times, are refused', as
   expect(stderr).toContain('asset.float.chain.USDC differs from its journals');
 });
 
-test('the gap lists what partners did, with the two transfers that the restore never knew', async () => {
+step('the gap lists what partners did, with the two transfers that the restore never knew', async () => {
   const { json: gap } = await recovery(`gap ${RESTORED} --json`);
   const row = (name: string, laterStatus: string, ...partners: string[]) =>
     expect.objectContaining({ id: sent[name]!.id, laterStatus, partners });
@@ -256,7 +267,7 @@ test('the gap lists what partners did, with the two transfers that the restore n
   expect(stdout + JSON.stringify(gap)).not.toMatch(/Amina|Müller|Fischer|NL91/);
 });
 
-test("prepared, even twice, the tables have the settings of the stack's own", async () => {
+step("prepared, even twice, the tables have the settings of the stack's own", async () => {
   const settingsOf = async (TableName?: string) => {
     const { Table } = await dynamo.send(new DescribeTableCommand({ TableName }));
     const { TimeToLiveDescription } = await dynamo.send(new DescribeTimeToLiveCommand({ TableName }));
@@ -283,7 +294,7 @@ test("prepared, even twice, the tables have the settings of the stack's own", as
   ]);
 });
 
-test('held on the restored tables, the gap is booked, and not even a cancel moves a transfer', async () => {
+step('held on the restored tables, the gap is booked, and not even a cancel moves a transfer', async () => {
   await live.redeploy({ hold: true, restoredTables: prepared.restoredTables });
   await live.ok('POST', `/v1/transfers/${sent.paidByBank!.id}/cancel`);
 
@@ -298,7 +309,7 @@ test('held on the restored tables, the gap is booked, and not even a cancel move
   expect(await partnersBooks()).toEqual(booksAtHold);
 });
 
-test('released, each transfer ends as it did in the gap, and no partner is asked to pay again', async () => {
+step('released, each transfer ends as it did in the gap, and no partner is asked to pay again', async () => {
   await live.redeploy({ restoredTables: prepared.restoredTables });
   const names = ['settling', 'paidByBank', 'paidToWallet', 'refused', 'cancelled'];
   const endings = await Promise.all(
@@ -318,7 +329,7 @@ test('released, each transfer ends as it did in the gap, and no partner is asked
   });
 });
 
-test('a retry, the pay run and a revoked key are all refused', async () => {
+step('a retry, the pay run and a revoked key are all refused', async () => {
   await deposit('settling', 'enough to pay it again');
 
   expect((await asClient('POST', '/v1/transfers', lostRequest(), 'sent-in-the-gap')).body).toMatchObject({
@@ -331,7 +342,7 @@ test('a retry, the pay run and a revoked key are all refused', async () => {
   expect(await partnersBooks()).toEqual(booksAtHold);
 });
 
-test('transfers go on: the next nonce is free, and the books are true', async () => {
+step('transfers go on: the next nonce is free, and the books are true', async () => {
   await approve('untouched');
   expect((await payAtBank('untouched')).status).toBe('completed');
   await live.ok('PUT', '/v1/rates', {

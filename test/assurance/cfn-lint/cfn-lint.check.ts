@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { findPython, installRequirements } from '../../../local/python';
 import { showProgress } from '../../../local/report';
-import { MODES, stackIn } from '../synth';
+import { EVERY_PRODUCTION_PROP, MODES, RESTORED_TABLES, stackIn } from '../synth';
 
 // The CDK makes each function depend on its role, which naming the role implies already.
 const REDUNDANT_DEPENDS_ON = 'W3005';
@@ -38,6 +38,13 @@ async function lint(template: object): Promise<string[]> {
 
 test.each(MODES)('cfn-lint finds nothing wrong with the %s stack', async (mode) => {
   expect(await lint(Template.fromStack(stackIn(mode)).toJSON())).toEqual([]);
+});
+
+test.each([
+  ['every production prop', EVERY_PRODUCTION_PROP],
+  ['a hold, on restored tables', { hold: true, backups: true, restoredTables: RESTORED_TABLES }],
+])('cfn-lint finds nothing wrong with %s', async (_, props) => {
+  expect(await lint(Template.fromStack(stackIn('live', props)).toJSON())).toEqual([]);
 });
 
 test('cfn-lint does find a value that CloudFormation would refuse', async () => {

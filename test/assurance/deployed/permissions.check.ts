@@ -3,6 +3,7 @@ import { paginateGetExecutionHistory, paginateListExecutions, SFNClient } from '
 import { showProgress } from '../../../local/report';
 import { type Call, denied, type Permission, permissionsIn, unused } from '../iam/policies';
 import { entriesIn, recordedCalls } from '../iam/recording';
+import { distinct, forbiddenCalls, verdictsOn, withNearMisses } from '../iam/simulator';
 import { PERSONAL_DATA } from './people';
 import { openWorld, type World } from './world';
 
@@ -64,6 +65,15 @@ test('the tour calls every route of the API', async () => {
 
 test('IAM would deny none of the calls that the functions made', () => {
   expect(denied(calls, permissions)).toEqual([]);
+});
+
+test('an independent simulator agrees, on those calls and on ones that must be denied', () => {
+  const verdicts = verdictsOn(world.template, withNearMisses(distinct(calls)));
+  const forbidden = verdictsOn(world.template, forbiddenCalls(world.template));
+  showProgress(`Simulated ${verdicts.length} calls, of which ${verdicts.filter(({ theirs }) => !theirs).length} are denied`);
+
+  expect(verdicts.filter(({ ours, theirs }) => ours !== theirs)).toEqual([]);
+  expect(forbidden.filter(({ ours, theirs }) => ours || theirs)).toEqual([]);
 });
 
 test('no function has a right to write that it did not use', () => {
