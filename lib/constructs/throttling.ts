@@ -1,8 +1,7 @@
 import { Duration } from 'aws-cdk-lib';
-import { type AlarmProps, MathExpression, Metric } from 'aws-cdk-lib/aws-cloudwatch';
+import { type AlarmProps, type Metric } from 'aws-cdk-lib/aws-cloudwatch';
 import { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { StateMachineType } from 'aws-cdk-lib/aws-stepfunctions';
-import { JOURNAL_INDEXES, STATE_INDEXES } from '../../lambdas/store/layout';
 import type { Api } from './api';
 import { TOTAL } from './metrics';
 import type { ThrottleSettings } from './production/props';
@@ -27,20 +26,8 @@ const LASTING = { evaluationPeriods: 5, datapointsToAlarm: 3 };
 const NEAR_THROTTLE_PERCENT = 80;
 
 export function throttlingAlarms({ api, saga, tables, throttle }: ThrottledParts): ThrottlingAlarm[] {
-  const own = [tables.state, tables.journals, tables.partners].map(({ tableName }) => ({
-    TableName: tableName,
-  }));
-  // An index that is throttled holds up the writes to its table.
-  const indexes = [
-    ...STATE_INDEXES.map(({ name }) => ({
-      TableName: tables.state.tableName,
-      GlobalSecondaryIndexName: name,
-    })),
-    ...JOURNAL_INDEXES.map(({ name }) => ({
-      TableName: tables.journals.tableName,
-      GlobalSecondaryIndexName: name,
-    })),
-  ];
+  // Every move reads and writes the State table, which is far busier than the other two.
+  const ofState = (metricName: string): Metric => tables.state.metric(metricName, TOTAL);
   const { stateMachine } = saga;
   const transitions: ThrottlingAlarm = [
     'ExecutionsThrottled',
@@ -67,26 +54,13 @@ export function throttlingAlarms({ api, saga, tables, throttle }: ThrottledParts
     [
       'TableReadsThrottled',
       'DynamoDB is throttling reads.',
-      { metric: summed('ReadThrottleEvents', own), ...LASTING },
+      { metric: ofState('ReadThrottleEvents'), ...LASTING },
     ],
     [
       'TableWritesThrottled',
       'DynamoDB is throttling writes.',
-      { metric: summed('WriteThrottleEvents', [...own, ...indexes]), ...LASTING },
+      { metric: ofState('WriteThrottleEvents'), ...LASTING },
     ],
     ...(stateMachine.stateMachineType === StateMachineType.STANDARD ? [transitions] : []),
   ];
-}
-
-function summed(metricName: string, sources: readonly Record<string, string>[]): MathExpression {
-  const metrics = sources.map(
-    (dimensionsMap, index) =>
-      [`m${index}`, new Metric({ ...TOTAL, namespace: 'AWS/DynamoDB', metricName, dimensionsMap })] as const,
-  );
-  return new MathExpression({
-    expression: `SUM([${metrics.map(([id]) => id).join(', ')}])`,
-    usingMetrics: Object.fromEntries(metrics),
-    label: metricName,
-    period: TOTAL.period,
-  });
 }

@@ -20,7 +20,8 @@ const PRODUCTION_NAG_EXCEPTIONS: readonly NagException[] = [
 
 const stack = stackIn('live', EVERY_PRODUCTION_PROP);
 const template = Template.fromStack(stack).toJSON();
-const ids = (type: string) => Object.keys(template.Resources).filter((id) => template.Resources[id].Type === `AWS::${type}`);
+const ids = (type: string) =>
+  Object.keys(template.Resources).filter((id) => template.Resources[id].Type === `AWS::${type}`);
 const propertiesOf = (id: string) => template.Resources[id].Properties;
 
 describe('with every production prop', () => {
@@ -31,7 +32,9 @@ describe('with every production prop', () => {
 
     expect(findings.filter((each) => !exceptions.some(({ finding }) => finding.test(each)))).toEqual([]);
     expect(findings.filter((each) => /^(APIG1|APIG3|APIG6|S1|SF2|VPC7) /.test(each))).toEqual([]);
-    expect(PRODUCTION_NAG_EXCEPTIONS.filter(({ finding }) => !findings.some((each) => finding.test(each)))).toEqual([]);
+    expect(
+      PRODUCTION_NAG_EXCEPTIONS.filter(({ finding }) => !findings.some((each) => finding.test(each))),
+    ).toEqual([]);
   });
 
   test("the stack is within CloudFormation's limits", () => {
@@ -41,7 +44,8 @@ describe('with every production prop', () => {
 
   test("each policy is within IAM's size", () => {
     // The logical ids that stand for names here are about as long. A tenth is left for the difference.
-    const sizeOf = (id: string) => JSON.stringify(deployed(template, propertiesOf(id).PolicyDocument)).length * 1.1;
+    const sizeOf = (id: string) =>
+      JSON.stringify(deployed(template, propertiesOf(id).PolicyDocument)).length * 1.1;
     const inline = new Map<string, number>();
     for (const id of ids('IAM::Policy'))
       for (const { Ref } of propertiesOf(id).Roles) inline.set(Ref, (inline.get(Ref) ?? 0) + sizeOf(id));
@@ -54,7 +58,12 @@ describe('with every production prop', () => {
     const [resource = ''] = ids('KMS::Key');
     const functions = ids('Lambda::Function').filter((id) => id.startsWith('Counterpost'));
     const each = (action: string, on: string, context: Record<string, string>) =>
-      new Set(simulate(template, functions.map((caller) => ({ caller, action, resource: on, context }))));
+      new Set(
+        simulate(
+          template,
+          functions.map((caller) => ({ caller, action, resource: on, context })),
+        ),
+      );
     const via = (service: string) => ({ 'kms:ViaService': `${service}.${REGION}.amazonaws.com` });
 
     test('each function can use the key through its tables and queues, and not by itself', () => {
@@ -67,12 +76,24 @@ describe('with every production prop', () => {
       const from = (account: string) => [
         {
           ...{ caller: `logs.${REGION}.amazonaws.com`, action: 'kms:Encrypt', resource },
-          context: { 'kms:EncryptionContext:aws:logs:arn': `arn:aws:logs:${REGION}:${account}:log-group:Logs` },
+          context: {
+            'kms:EncryptionContext:aws:logs:arn': `arn:aws:logs:${REGION}:${account}:log-group:Logs`,
+          },
         },
-        { caller: 'cloudwatch.amazonaws.com', action: 'kms:GenerateDataKey', resource, context: { 'aws:SourceAccount': account } },
+        {
+          caller: 'cloudwatch.amazonaws.com',
+          action: 'kms:GenerateDataKey',
+          resource,
+          context: { 'aws:SourceAccount': account },
+        },
       ];
 
-      expect(simulate(template, [...from(ACCOUNT), ...from('111122223333')] as never)).toEqual([true, true, false, false]);
+      expect(simulate(template, [...from(ACCOUNT), ...from('111122223333')] as never)).toEqual([
+        true,
+        true,
+        false,
+        false,
+      ]);
     });
 
     test("Lambda can manage network interfaces, and a function's own code cannot", () => {
@@ -84,10 +105,12 @@ describe('with every production prop', () => {
   });
 });
 
-test("our evaluator and the simulator agree on each right to a table, on near misses and on what is forbidden", () => {
+test('our evaluator and the simulator agree on each right to a table, on near misses and on what is forbidden', () => {
   const plain = Template.fromStack(stackIn('live')).toJSON();
   const calls = permissionsIn(plain)
-    .filter(({ action, resource }) => /^dynamodb:(Get|Put|Update|Delete)Item$/.test(action) && resource !== '*')
+    .filter(
+      ({ action, resource }) => /^dynamodb:(Get|Put|Update|Delete)Item$/.test(action) && resource !== '*',
+    )
     .map((right) => ({ ...right, keys: right.keys?.map((key) => key.replace('*', '1')) ?? ['any#1'] }));
 
   const verdicts = verdictsOn(plain, withNearMisses(distinct(calls)));

@@ -20,7 +20,7 @@ let emitted: EmittedMetric[];
 beforeAll(async () => void (emitted = await metricsOf(haveABadDay)), 180_000);
 
 const alarms = all('CloudWatch::Alarm')
-  .filter(({ Namespace }) => Namespace && !Namespace.startsWith('AWS/'))
+  .filter(({ Namespace }) => !Namespace.startsWith('AWS/'))
   .map((alarm) => {
     const dimensions = Object.fromEntries(alarm.Dimensions.map(({ Name, Value }) => [Name, Value]));
     return { ...alarm, metric: nameOf({ namespace: alarm.Namespace, name: alarm.MetricName, dimensions }) };

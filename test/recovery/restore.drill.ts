@@ -158,28 +158,31 @@ afterAll(async () => {
   for (const stop of stops) await stop();
 });
 
-step('before the restored time: one transfer has ended, one is on chain, and five wait for a review', async () => {
-  sent.ended = await live.send(AMOUNT, 'EUR', BY_SEPA);
-  await payAtBank('ended');
-  await deposit('ended', 'for the pay run');
-  batchId = await draftPayRun();
-  for (const [name, request] of Object.entries({
-    paidByBank: BY_SEPA,
-    paidToWallet: TO_MPESA,
-    refused: TO_MPESA,
-    cancelled: BY_SEPA,
-    untouched: BY_SEPA,
-  })) {
-    sent[name] = await live.send(AMOUNT, 'EUR', { ...request, ...IN_REVIEW });
-    await caseOf(name);
-  }
-  revokedKey = await live.ok('POST', '/v1/keys', { name: 'leaver', role: 'client', tenant: 'demo' });
-  sent.settling = await live.send(AMOUNT, 'EUR', TO_MPESA);
-  await waitFor(async () => (await transfer('settling')).partnerRefs.settle);
+step(
+  'before the restored time: one transfer has ended, one is on chain, and five wait for a review',
+  async () => {
+    sent.ended = await live.send(AMOUNT, 'EUR', BY_SEPA);
+    await payAtBank('ended');
+    await deposit('ended', 'for the pay run');
+    batchId = await draftPayRun();
+    for (const [name, request] of Object.entries({
+      paidByBank: BY_SEPA,
+      paidToWallet: TO_MPESA,
+      refused: TO_MPESA,
+      cancelled: BY_SEPA,
+      untouched: BY_SEPA,
+    })) {
+      sent[name] = await live.send(AMOUNT, 'EUR', { ...request, ...IN_REVIEW });
+      await caseOf(name);
+    }
+    revokedKey = await live.ok('POST', '/v1/keys', { name: 'leaver', role: 'client', tenant: 'demo' });
+    sent.settling = await live.send(AMOUNT, 'EUR', TO_MPESA);
+    await waitFor(async () => (await transfer('settling')).partnerRefs.settle);
 
-  backups = await Promise.all(KINDS.map(backUp));
-  expect(live.pawapay.payments).toEqual([]);
-});
+    backups = await Promise.all(KINDS.map(backUp));
+    expect(live.pawapay.payments).toEqual([]);
+  },
+);
 
 step('in the gap: partners pay five transfers and refuse one', async () => {
   await finishAtPawapay('settling');

@@ -70,7 +70,9 @@ test('IAM would deny none of the calls that the functions made', () => {
 test('an independent simulator agrees, on those calls and on ones that must be denied', () => {
   const verdicts = verdictsOn(world.template, withNearMisses(distinct(calls)));
   const forbidden = verdictsOn(world.template, forbiddenCalls(world.template));
-  showProgress(`Simulated ${verdicts.length} calls, of which ${verdicts.filter(({ theirs }) => !theirs).length} are denied`);
+  showProgress(
+    `Simulated ${verdicts.length} calls, of which ${verdicts.filter(({ theirs }) => !theirs).length} are denied`,
+  );
 
   expect(verdicts.filter(({ ours, theirs }) => ours !== theirs)).toEqual([]);
   expect(forbidden.filter(({ ours, theirs }) => ours || theirs)).toEqual([]);

@@ -7,7 +7,12 @@ const { policies, questions } = await json(process.stdin);
 const verdicts = [];
 for (const { role, ...question } of questions) {
   const identityPolicies = (policies[role] ?? []).map((policy, at) => ({ name: `policy${at}`, policy }));
-  const simulation = { ...question, identityPolicies, serviceControlPolicies: [], resourceControlPolicies: [] };
+  const simulation = {
+    ...question,
+    identityPolicies,
+    serviceControlPolicies: [],
+    resourceControlPolicies: [],
+  };
   const { errors, overallResult } = await runSimulation(simulation, {});
   if (errors) throw new Error(JSON.stringify({ request: question.request, errors }));
   verdicts.push(overallResult === 'Allowed');

@@ -20,7 +20,12 @@ const ARNS = {
   'AWS::SQS::Queue': `sqs:${REGION}:${ACCOUNT}:`,
   'AWS::StepFunctions::StateMachine': `states:${REGION}:${ACCOUNT}:stateMachine:`,
 };
-const PSEUDO_PARAMETERS = { 'AWS::Partition': 'aws', 'AWS::Region': REGION, 'AWS::AccountId': ACCOUNT, 'AWS::URLSuffix': 'amazonaws.com' };
+const PSEUDO_PARAMETERS = {
+  'AWS::Partition': 'aws',
+  'AWS::Region': REGION,
+  'AWS::AccountId': ACCOUNT,
+  'AWS::URLSuffix': 'amazonaws.com',
+};
 
 /** Puts an ARN in place of the logical id that `resource` starts with, if it does. */
 function arnOf({ Resources }: Template, resource: string): string {
@@ -43,7 +48,8 @@ export function deployed(template: Template, value) {
 export function simulate(template: Template, asked: readonly Question[]): boolean[] {
   const policies: Record<string, object[]> = {};
   for (const { Properties } of Object.values<Template>(template.Resources)) {
-    for (const { Ref } of Properties?.Roles ?? []) (policies[Ref] ??= []).push(deployed(template, Properties.PolicyDocument));
+    for (const { Ref } of Properties?.Roles ?? [])
+      (policies[Ref] ??= []).push(deployed(template, Properties.PolicyDocument));
   }
   const questions = asked.map(({ caller, action, resource, keys, context }) => {
     const role = template.Resources[caller]?.Properties.Role['Fn::GetAtt'][0];
@@ -57,13 +63,20 @@ export function simulate(template: Template, asked: readonly Question[]): boolea
     return { role, request, resourcePolicy: keyPolicy && deployed(template, keyPolicy) };
   });
   const input = JSON.stringify({ policies, questions });
-  return JSON.parse(execFileSync(process.execPath, [join(__dirname, 'simulate.mjs')], { input, encoding: 'utf8' }));
+  return JSON.parse(
+    execFileSync(process.execPath, [join(__dirname, 'simulate.mjs')], { input, encoding: 'utf8' }),
+  );
 }
 
 /** One of each kind: ids are all alike to IAM. */
 export function distinct(calls: readonly Call[]): Call[] {
   const kindOf = ({ caller, action, resource, keys }: Call) =>
-    JSON.stringify([caller, action, resource.replace(/[^/-]*\.(xml|json)$/, ''), [...new Set(keys?.map((key) => key.split('#')[0]))].sort()]);
+    JSON.stringify([
+      caller,
+      action,
+      resource.replace(/[^/-]*\.(xml|json)$/, ''),
+      [...new Set(keys?.map((key) => key.split('#')[0]))].sort(),
+    ]);
   return [...new Map(calls.map((call) => [kindOf(call), call])).values()];
 }
 
@@ -83,12 +96,17 @@ export function withNearMisses(calls: readonly Call[]): Call[] {
 /** Both evaluators' verdicts on each call. */
 export function verdictsOn(template: Template, calls: readonly Call[]) {
   const [permissions, theirs] = [permissionsIn(template), simulate(template, calls)];
-  return calls.map((call, at) => ({ ...call, ours: denied([call], permissions).length === 0, theirs: theirs[at] }));
+  return calls.map((call, at) => ({
+    ...call,
+    ours: denied([call], permissions).length === 0,
+    theirs: theirs[at],
+  }));
 }
 
 /** What no policy of the stack may allow. */
 export function forbiddenCalls(template: Template): Call[] {
-  const idOf = (name: string) => Object.keys(template.Resources).find((id) => new RegExp(`^Counterpost${name}[0-9A-F]{8}$`).test(id))!;
+  const idOf = (name: string) =>
+    Object.keys(template.Resources).find((id) => new RegExp(`^Counterpost${name}[0-9A-F]{8}$`).test(id))!;
   const [state, journals] = [idOf('TablesState'), idOf('TablesJournals')];
   const by = (name: string, action: string, resource: string, key?: string) => ({
     ...{ caller: idOf(`${name}Function`), action, resource },
