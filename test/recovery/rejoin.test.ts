@@ -1,6 +1,12 @@
 import { withPinnedSteps } from '../../lambdas/saga/pinned-steps';
 import { type SagaRecord, stepOf } from '../../lambdas/saga/record';
-import { isUnresolved, laterStepsAreClear, resumingStep, unwinding, withOutcome } from '../../lambdas/saga/rules';
+import {
+  isUnresolved,
+  laterStepsAreClear,
+  resumingStep,
+  unwinding,
+  withOutcome,
+} from '../../lambdas/saga/rules';
 import { transferSaga } from '../../lambdas/transfer/definition';
 import { type Hindsight, rejoined } from '../../lib/cli/recovery/rejoin';
 import { resolveConfig } from '../../lib/constructs/config';
@@ -15,12 +21,18 @@ const inReview: SagaRecord = {
   steps: { screen: { startedAt: 1, wait: { name: 'run:review', until: 5 } } },
   cases: [{ id: 'case_1', role: 'review', reason: 'screening_review', step: 'screen' }],
 };
-const rejoin = (hindsight: Partial<Hindsight>) => rejoined(inReview, { terms, partners: [], ...hindsight }, 10);
-const unresolved = (record: SagaRecord) => ['settle', 'payout'].filter((step) => isUnresolved(stepOf(record, step)));
+const rejoin = (hindsight: Partial<Hindsight>) =>
+  rejoined(inReview, { terms, partners: [], ...hindsight }, 10);
+const unresolved = (record: SagaRecord) =>
+  ['settle', 'payout'].filter((step) => isUnresolved(stepOf(record, step)));
 
 test.each<[string, Partial<Hindsight>, string[]]>([
   ['an adapter has a record of it', { partners: ['chain'], later: inReview }, ['settle']],
-  ['only the former record shows a send', { later: { ...inReview, steps: { payout: { intents: 1 } } } }, ['payout']],
+  [
+    'only the former record shows a send',
+    { later: { ...inReview, steps: { payout: { intents: 1 } } } },
+    ['payout'],
+  ],
   ['the former record is lost', {}, ['settle', 'payout']],
   ['it is lost, and the corridor settles nothing', { terms: { rail: 'rail' } }, ['payout']],
   ['both show that nothing was sent', { later: inReview }, []],
