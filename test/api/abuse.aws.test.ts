@@ -97,6 +97,7 @@ const PLAUSIBLE: KnownValues = {
   account: ['asset.float.bank.EUR', 'asset.float.bank.KES'],
   url: ['https://receiver.invalid/hook'],
   corridors: ['GBP-EUR'],
+  months: ['2026-02', '2026-03'],
   callbacks: ['sandbox_rail'],
   Beneficiary: [WALLET, { name: 'Noor', type: 'iban', iban: 'KW81CBKU0000000000001234560101' }],
   NewJournal: [{ entries: entries('asset.a.EUR', 'equity.b.EUR', '1'), note: 'n' }],
