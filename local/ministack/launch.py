@@ -14,6 +14,7 @@ if not os.environ.get("COUNTERPOST_UNMENDED"):
     mends.cap_and_jitter_retries()
     mends.end_stopped_executions()
     mends.redeliver_failed_stream_records()
+    mends.lock_buckets()
     capacity.queue_invocations(int(os.environ.get("COUNTERPOST_LAMBDA_CONCURRENCY", "4")))
     capacity.shorten_wait_for_logs()
 

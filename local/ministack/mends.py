@@ -5,7 +5,8 @@ import random
 import time
 
 from ministack.core import lambda_runtime
-from ministack.services import dynamodb, lambda_svc, stepfunctions
+from ministack.services import dynamodb, lambda_svc, s3, stepfunctions
+from ministack.services.cloudformation import provisioners
 
 
 def replace_once(text, old, new):
@@ -102,3 +103,16 @@ def redeliver_failed_stream_records():
         "pos + raw_len" + report,
         "pos + _records_done(esm, result, table_name, pos, raw_len)" + report,
     )
+
+
+def lock_buckets():
+    """MiniStack's S3 enforces Object Lock, but its CloudFormation does not turn it on."""
+    configure = provisioners._s3_apply_configurations
+
+    def configure_with_lock(name, props, old_props=None):
+        configure(name, props, old_props)
+        if props.get("ObjectLockEnabled"):
+            retention = props.get("ObjectLockConfiguration", {}).get("Rule", {}).get("DefaultRetention")
+            s3._bucket_object_lock[name] = {"enabled": True, "default_retention": retention}
+
+    provisioners._s3_apply_configurations = configure_with_lock

@@ -59,6 +59,15 @@ export const NAG_EXCEPTIONS: readonly NagException[] = [
     reason: 'The bucket keeps every version of every file. For access logs, pass a bucket of your own.',
   },
   {
+    finding: /^S1 at .*\/Sealer\/Seals\//,
+    reason:
+      'A seal holds no secret, and its lock keeps every version. The prop `accessLogs` logs this bucket too.',
+  },
+  {
+    finding: /^IAM5\[Resource::<\w+SealerSeals\w+\.Arn>\/\*\.json\]/,
+    reason: "Each day's seal has a name of its own.",
+  },
+  {
     finding: /^SQS3 at .*\/WakeUps\/Queue\//,
     reason: 'A wake-up is only a hint, and the sweeper makes up for any that is lost.',
   },

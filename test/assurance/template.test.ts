@@ -6,6 +6,7 @@ import { MODES, stackIn } from './synth';
 
 // A new logical id is a new, empty resource. These change only with a migration of the data.
 const STATEFUL = [
+  'CounterpostSealerSeals4A1FB490',
   'CounterpostTablesJournals252ECE46',
   'CounterpostTablesPartners4C8B8103',
   'CounterpostTablesState2E209952',
@@ -50,6 +51,14 @@ describe.each(synthesized)('the $mode stack', ({ mode, template, findings }) => 
     expect(retained.map(([id]) => id).sort()).toEqual(STATEFUL_IN[mode].toSorted());
     // A webhook's message, like a wake-up, only points to an item in the table.
     expect(stateful.filter(([id]) => !/^Counterpost(Webhooks|TransferWakeUps)/.test(id))).toEqual(retained);
+  });
+
+  test('locks its seals, and past any lifting only when live', () => {
+    const retention = mode === 'live' ? { Mode: 'COMPLIANCE', Days: 3653 } : { Mode: 'GOVERNANCE', Days: 1 };
+
+    template.hasResourceProperties('AWS::S3::Bucket', {
+      ObjectLockConfiguration: { Rule: { DefaultRetention: retention } },
+    });
   });
 
   test("stays within half of CloudFormation's 500 resources, leaving room for a team's own", () => {

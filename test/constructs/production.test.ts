@@ -67,13 +67,16 @@ describe('with every production prop', () => {
     expect(lacking(all(type), check)).toEqual([]);
   });
 
-  test('every bucket has the key and is logged, but the one that takes the logs, which S3 needs under its own key', () => {
+  test('every bucket has the key and is logged, but the seals, which must outlive the key, and the logs, which S3 needs under its own', () => {
     const isCovered = ({ BucketEncryption, LoggingConfiguration }) =>
       isKey(
         BucketEncryption.ServerSideEncryptionConfiguration[0].ServerSideEncryptionByDefault.KMSMasterKeyID,
       ) && LoggingConfiguration;
 
-    expect(lacking(all('S3::Bucket'), isCovered)).toEqual([expect.stringContaining('BucketLogs')]);
+    expect(lacking(all('S3::Bucket'), isCovered)).toEqual([
+      expect.stringContaining('Seals'),
+      expect.stringContaining('BucketLogs'),
+    ]);
   });
 
   test('every table is backed up', () => {

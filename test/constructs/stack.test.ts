@@ -19,6 +19,7 @@ describe('props that cannot work stop the synth', () => {
     [{ corridors: [{ ...kenya!, fixedFee: '0.355' }] }, 'fixedFee'],
     [{ partners: { 'My Rail': rail } }, 'Partner My Rail: name it in lower-case words'],
     [{ partners: { mine: { ...rail, module: './rail' } } }, 'module must be an absolute path'],
+    [{ sealRetentionYears: 0.5 }, 'sealRetentionYears is 0.5'],
     [{ timing: { quoteSeconds: 0 } }, 'timing.quoteSeconds'],
     [{ alarms: { outboxLagSeconds: 0 } }, 'alarms.outboxLagSeconds is 0'],
   ])('%#: %j', (props, error) => {
@@ -99,6 +100,35 @@ describe('roles', () => {
     );
 
     expect(new Set(keys)).toEqual(new Set(['endpoints#*', 'due#*', 'erasures*']));
+  });
+});
+
+describe('the sealer', () => {
+  const ofSealer = (type: string) => all(type).find(({ id }) => id.startsWith('CounterpostSealer'));
+
+  test('alone may add a seal', () => {
+    expect(ofSealer('S3::BucketPolicy').PolicyDocument.Statement).toContainEqual(
+      expect.objectContaining({
+        Effect: 'Deny',
+        Action: 's3:PutObject',
+        Condition: {
+          ArnNotEquals: { 'aws:PrincipalArn': { 'Fn::GetAtt': [ofSealer('IAM::Role').id, 'Arn'] } },
+        },
+      }),
+    );
+  });
+
+  test('is not scheduled until each function that may post has its new code', () => {
+    const mayPost = (statement: object) => /dynamodb:PutItem.*TablesJournals/.test(JSON.stringify(statement));
+    const roles = all('IAM::Policy')
+      .filter(({ PolicyDocument }) => PolicyDocument.Statement.some(mayPost))
+      .map(({ Roles }) => Roles[0].Ref);
+    const posting = all('Lambda::Function').filter(({ Role }) => roles.includes(Role['Fn::GetAtt'][0]));
+
+    expect(posting.length).toBeGreaterThan(5);
+    expect(template.toJSON().Resources[ofSealer('Events::Rule').id].DependsOn).toEqual(
+      expect.arrayContaining(posting.map(({ id }) => id)),
+    );
   });
 });
 

@@ -20,7 +20,10 @@ export function treasuryJournal(changes: Partial<Journal> = {}, amountMinor = 70
 }
 
 /** With its totals, and with nothing that would put it in the index by day. */
-export async function postAsReleased({ service }: Api, journal = treasuryJournal()) {
+export async function postAsReleased(
+  { service }: { service: Pick<Api['service'], 'store' | 'ledger'> },
+  journal = treasuryJournal(),
+) {
   const writes = service.ledger.writes([journal]);
   const item = writes[0]!.action.Put!.Item as Partial<Record<keyof StoredJournal, unknown>>;
   delete item.dayKey;

@@ -7,6 +7,7 @@ import {
 } from '@aws-sdk/client-cloudformation';
 import { DynamoDBClient, PutItemCommand } from '@aws-sdk/client-dynamodb';
 import { InvokeCommand, LambdaClient } from '@aws-sdk/client-lambda';
+import { DeleteObjectCommand, PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
 import {
   CreateStateMachineCommand,
   DescribeExecutionCommand,
@@ -57,6 +58,18 @@ const TEMPLATE = {
         AttributeDefinitions: [{ AttributeName: 'pk', AttributeType: 'S' }],
         KeySchema: [{ AttributeName: 'pk', KeyType: 'HASH' }],
         StreamSpecification: { StreamViewType: 'KEYS_ONLY' },
+      },
+    },
+    Locked: {
+      Type: 'AWS::S3::Bucket',
+      Properties: {
+        BucketName: 'locked',
+        VersioningConfiguration: { Status: 'Enabled' },
+        ObjectLockEnabled: true,
+        ObjectLockConfiguration: {
+          ObjectLockEnabled: 'Enabled',
+          Rule: { DefaultRetention: { Mode: 'COMPLIANCE', Days: 1 } },
+        },
       },
     },
     Source: {
@@ -195,6 +208,17 @@ test('a stream record that the handler reports as failed is delivered again', as
 
   expect(await deliveries(published, 'stream-published')).toBe(1);
   expect(await deliveries(mended, 'stream-mended')).toBe(2);
+});
+
+test('a version in a bucket that its stack locks cannot be deleted', async () => {
+  const deletion = async ({ endpoint }: Emulator) => {
+    const [client, object] = [new S3Client(clientConfig(endpoint)), { Bucket: 'locked', Key: 'seal' }];
+    const { VersionId } = await client.send(new PutObjectCommand({ ...object, Body: 'x' }));
+    return client.send(new DeleteObjectCommand({ ...object, VersionId }));
+  };
+
+  await expect(deletion(published)).resolves.toBeDefined();
+  await expect(deletion(mended)).rejects.toMatchObject({ name: 'AccessDenied' });
 });
 
 test('a burst shares a few processes, and a task does not time out while it waits for one', async () => {

@@ -53,9 +53,11 @@ export async function repeatBackfill(
   await save(tables, { ...COVERAGE_KEY, startedAt, completeBefore: day, repeatedFor: day });
 }
 
-function isDue({ completeBefore, pass, startedAt }: Backfill, now: number): boolean {
+function isDue({ completeBefore, pass, startedAt, repeatedFor }: Backfill, now: number): boolean {
   if (completeBefore === END_OF_TIME) return false;
-  return !completeBefore || pass !== undefined || now >= startedAt + OLD_CODE_MS;
+  return (
+    !completeBefore || completeBefore === repeatedFor || pass !== undefined || now >= startedAt + OLD_CODE_MS
+  );
 }
 
 async function scanOnePage({ store, journals }: LedgerTables, current: Backfill): Promise<Backfill> {

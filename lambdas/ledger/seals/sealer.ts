@@ -16,7 +16,7 @@ import { hashOf, type Seal } from './seal';
 import { openSeals, type Seals } from './seals';
 
 export interface Sealing extends LedgerTables {
-  readonly seals: Seals;
+  readonly seals: Pick<Seals, 'last' | 'add'>;
 }
 
 // The rest of the schedule's period is for the page that is under way.

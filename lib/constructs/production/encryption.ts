@@ -90,6 +90,8 @@ export function encryptAll(service: Construct, { keyArn }: IKey, except?: CfnRes
       queue.kmsMasterKeyId = keyArn;
     }),
     ...each(CfnBucket, (bucket) => {
+      // Seals hold no secret, and whoever could delete their key could defeat their lock.
+      if (bucket.objectLockEnabled) return;
       const serverSideEncryptionByDefault = { sseAlgorithm: 'aws:kms', kmsMasterKeyId: keyArn };
       bucket.bucketEncryption = {
         serverSideEncryptionConfiguration: [{ serverSideEncryptionByDefault, bucketKeyEnabled: true }],

@@ -1,7 +1,9 @@
 import { senderHandler } from '../../../lambdas/batches/sender';
 import { sweepOutbox } from '../../../lambdas/events/sweep';
+import type { Seal } from '../../../lambdas/ledger/seals/seal';
+import { sealDays, type Sealing } from '../../../lambdas/ledger/seals/sealer';
 import { sweeperHandler } from '../../../lambdas/saga/sweeper';
-import { transferProgram } from '../../../lambdas/transfer/program';
+import { tableNameOf, transferProgram } from '../../../lambdas/transfer/program';
 import { watchSettlements } from '../../../lambdas/transfer/settlement-watch';
 import { MONTHLY_PRICES, usdPerMillion } from '../metering/prices';
 import { ASSUMED } from './assumptions';
@@ -22,6 +24,7 @@ const MINUTES_IN_A_MONTH = 730 * 60;
 export async function measureIdle(world: VirtualWorld, stack: LiveStack): Promise<Record<string, number>> {
   const { bill, service, timeline, webhooks } = world;
   const { setup, control, config } = service;
+  const sealing = sealingIn(world);
 
   async function runSchedules(minute: number): Promise<void> {
     timeline.pass(MINUTE_MS - (timeline.now() % MINUTE_MS));
@@ -29,11 +32,15 @@ export async function measureIdle(world: VirtualWorld, stack: LiveStack): Promis
     await bill.invocation('webhooks', () => sweepOutbox(webhooks));
     await bill.invocation('batches', () => senderHandler(setup, service)({}));
     if (minute % 5 === 0) await bill.invocation('watch', () => watchSettlements(service));
+    if (minute % 5 === 0) await bill.invocation('sealer', () => sealDays(sealing));
     if (minute % 15 === 0) await world.runInbox('sepa');
     bill.add('queueRequests', stack.polledQueues * ASSUMED.emptyReceivesPerMinute);
   }
 
   // The first sweep closes the days on which transfers ran.
+  await runSchedules(0);
+  // The sealer's backfill ends with a second scan, once any older code must have stopped.
+  timeline.pass(MINUTES * MINUTE_MS);
   await runSchedules(0);
   const { usage, lines } = await bill.measure(async () => {
     for (let minute = 1; minute <= MINUTES; minute++) await runSchedules(minute);
@@ -45,6 +52,24 @@ export async function measureIdle(world: VirtualWorld, stack: LiveStack): Promis
     Dashboard: stack.dashboards * MONTHLY_PRICES.dashboard,
     Secrets: secretsOf(Object.keys(config.partners)) * MONTHLY_PRICES.secret,
   };
+}
+
+/** With a bucket that only remembers its last seal, and bills as S3 would. */
+function sealingIn({ bill, service: { store, state, setup } }: VirtualWorld): Sealing {
+  let last: Seal | undefined;
+  const seals: Sealing['seals'] = {
+    last() {
+      bill.add('s3Writes');
+      bill.add('s3Reads');
+      return Promise.resolve(last);
+    },
+    add(seal) {
+      bill.add('s3Writes');
+      last = seal;
+      return Promise.resolve(true);
+    },
+  };
+  return { store, state, journals: store.table(tableNameOf(setup, 'journals')), seals };
 }
 
 /** CloudWatch bills each metric once for each set of its dimensions' values. */

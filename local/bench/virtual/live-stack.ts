@@ -20,6 +20,7 @@ const FUNCTIONS = {
   inbox: /^Reads the files/,
   webhooks: /^Webhooks:/,
   batches: /batches' rows/,
+  sealer: /^Seals each/,
   watch: /written-off settlements/,
 };
 

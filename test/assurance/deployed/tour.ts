@@ -3,6 +3,7 @@ import { approvals, erasure } from './controls';
 import { doctor } from './doctor';
 import { months } from './months';
 import { otherRoutes } from './routes';
+import { seals } from './seals';
 import { bankFiles, chainAndWallet, latePayments, lostExecutions, sandboxScenarios } from './transfers';
 import { breaker, floats } from './treasury';
 import { webhooks } from './webhooks';
@@ -26,4 +27,5 @@ export async function tour(world: World) {
   await approvals();
   await erasure(world);
   await otherRoutes();
+  await seals(world);
 }

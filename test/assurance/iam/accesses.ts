@@ -88,6 +88,7 @@ function together(accesses: readonly Access[]): Access[] {
 
 const S3_ACTIONS = {
   'GET object': 's3:GetObject',
+  'GET versionId': 's3:GetObjectVersion',
   'PUT object': 's3:PutObject',
   'GET list-type': 's3:ListBucket',
   'GET versions': 's3:ListBucketVersions',
