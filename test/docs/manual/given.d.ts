@@ -6,8 +6,7 @@ declare const pawapayRail: typeof import('counterpost').pawapayRail;
 declare const sepaRail: typeof import('counterpost').sepaRail;
 
 declare const counterpost: import('counterpost/client').Counterpost;
-declare const url: string, key: string, secret: string, accountId: string, body: string;
-declare const headers: Headers;
+declare const url: string, key: string, secret: string, accountId: string;
 declare const order: { id: string };
 declare function handleOnce(id: string, event: unknown): Promise<void>;
 
