@@ -1,10 +1,12 @@
 import type { Money } from '../../../lambdas/money/amount';
+import type { ReportsBalance } from '../../../lambdas/partners/balances';
 import type {
   PaymentRequest,
   Rail,
   Screening,
   Settlement,
   SettlementRequest,
+  StatusAnswer,
 } from '../../../lambdas/partners/ports';
 
 /** Rejects with an `AssertionError` if the adapter breaks the promise that `name` states. */
@@ -40,6 +42,22 @@ export interface SettlementHarness extends PaymentHarness<Settlement, Settlement
   feesCharged(request: SettlementRequest): readonly Money[] | Promise<readonly Money[]>;
   /** How often the partner has paid the settlement back. */
   timesRepaid(request: SettlementRequest): number | Promise<number>;
+}
+
+/** For a rail or a settlement partner that reports its balance. */
+export interface BalanceHarness<Request>
+  extends Omit<PaymentHarness<Balanced<Request>, Request>, 'timesPaid' | 'grantsRecalls'> {
+  /** What the partner holds of ours, from its own books. */
+  held(): Money | Promise<Money>;
+  /** The time on the adapter's clock. */
+  now(): number;
+  /** Lets time pass until the partner's balance shows all that it has done. */
+  catchUp(): void | Promise<void>;
+}
+
+interface Balanced<Request> extends ReportsBalance {
+  send(request: Request): Promise<StatusAnswer>;
+  status(request: Request): Promise<StatusAnswer>;
 }
 
 /** A verdict, or a failure: `reply_lost` approves but loses the first reply, and `outage` never answers. */

@@ -1,4 +1,5 @@
 export type {
+  BalanceHarness,
   ConformanceCheck,
   PaymentHarness,
   PaymentScenario,
@@ -7,6 +8,7 @@ export type {
   ScreeningScenario,
   SettlementHarness,
 } from './harness';
+export { balanceChecks } from './balance';
 export { railChecks } from './rail';
 export { samplePayment, sampleSettlement } from './requests';
 export { screeningChecks } from './screening';

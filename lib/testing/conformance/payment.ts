@@ -16,7 +16,7 @@ const MAX_ROUNDS = 10;
 
 /** Lets the partner work, and asks as the saga would, until the answer is no longer `pending`. */
 export async function outcomeOf<Adapter, Request, Answer extends StatusAnswer>(
-  harness: PaymentHarness<Adapter, Request>,
+  harness: Pick<PaymentHarness<Adapter, Request>, 'adapter' | 'advance'>,
   request: Request,
   ask: (adapter: Adapter) => Promise<Answer>,
 ): Promise<Answer> {

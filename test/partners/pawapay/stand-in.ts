@@ -1,6 +1,7 @@
 import { createHash, generateKeyPairSync, randomUUID, sign } from 'node:crypto';
 import { z } from 'zod';
 import { type Received, type Reply, serve } from '../support/server';
+import { Wallets } from './wallets';
 
 const PROVIDERS: Record<string, { currency: string; prefix: string; decimals: boolean }> = {
   MPESA_KEN: { currency: 'KES', prefix: '254', decimals: false },
@@ -79,6 +80,8 @@ export class PawapayStandIn {
   readonly payments: Payment[] = [];
   /** Each stands in for one reply, in order. `answer` lets the request take effect. */
   readonly faults: ((answer: () => Reply) => Reply)[] = [];
+  /** A payment leaves its wallet when it is accepted. If it is paid it costs 1%, and if not it comes back. */
+  readonly wallets = new Wallets();
   keyRequests = 0;
   server!: Awaited<ReturnType<typeof serve>>;
   private readonly keys = generateKeyPairSync('ec', { namedCurve: 'P-256' });
@@ -101,6 +104,9 @@ export class PawapayStandIn {
       if (['COMPLETED', 'FAILED'].includes(payment.status)) continue;
       payment.failureCode = payment.cancelling ? 'MANUALLY_CANCELLED' : failureCode;
       payment.status = payment.failureCode ? 'FAILED' : 'COMPLETED';
+      const { country, amountMinor } = this.wallets.lines.find(({ id }) => id === payment.id)!;
+      if (payment.failureCode) this.wallets.book(country, 'Failed payout refund', -amountMinor, payment.id);
+      else this.wallets.book(country, 'Payout PawaPay fees', amountMinor / 100n, payment.id);
     }
   }
 
@@ -144,7 +150,9 @@ export class PawapayStandIn {
     };
   }
 
-  answer({ method, path, headers, body }: Received): Reply {
+  answer(received: Received): Reply {
+    const { method, path, headers, body } = received;
+    if (path.startsWith('/downloads/')) return this.wallets.download(received);
     if (headers.authorization !== `Bearer ${this.token}`) return rejected('AUTHENTICATION_ERROR', 403);
     if (path === '/v2/active-conf') return { body: configuration() };
     if (path === '/v2/public-key/http') {
@@ -153,7 +161,8 @@ export class PawapayStandIn {
     }
     const [, product, cancel, id] =
       /^\/v2\/(payouts|remittances)(\/fail-enqueued)?(?:\/(.+))?$/.exec(path) ?? [];
-    if (!product || method !== (id && !cancel ? 'GET' : 'POST')) return { status: 404 };
+    if (!product) return this.wallets.answer(received) ?? { status: 404 };
+    if (method !== (id && !cancel ? 'GET' : 'POST')) return { status: 404 };
     if (!id) return this.initiate(product as Product, body);
     const payment = this.find(product, id);
     if (!cancel)
@@ -182,6 +191,7 @@ export class PawapayStandIn {
     if (!account.phoneNumber.startsWith(provider.prefix)) return rejected('INVALID_PHONE_NUMBER');
     if (!provider.decimals && request.amount.includes('.')) return rejected('INVALID_AMOUNT');
     this.payments.push({ id, product, reference, request, status: 'ENQUEUED' });
+    this.wallets.book(account.provider.slice(-3), 'Payout', `-${request.amount}`, id);
     return { body: { status: 'ACCEPTED' } };
   }
 }

@@ -59,6 +59,7 @@ export interface Booking {
   returnReason?: string;
   bankRef?: string;
   status?: string;
+  isCharge?: boolean;
   /** Makes the entry a batch of these. */
   parts?: Booking[];
 }
@@ -70,12 +71,15 @@ export interface StatementOptions {
   currency?: string;
   day?: string;
   page?: number;
+  sequence?: number;
   opening?: string;
   /** By default, what makes the statement add up. */
   closing?: string;
 }
 
 export const OUR_IBAN = 'DE89370400440532013000';
+
+const CHARGE_CODE = '<BkTxCd><Domn><Cd>ACMT</Cd><Fmly><Cd>MDOP</Cd><SubFmlyCd>CHRG</SubFmlyCd></Fmly></Domn></BkTxCd>';
 
 const cents = (amount: string) => BigInt(amount.replace('.', ''));
 
@@ -95,7 +99,7 @@ export function camt053(bookings: Booking[], options: StatementOptions = {}) {
     `${tag('RmtInf', tag('Ustrd', remittance))}${tag('RtrInf', tag('Rsn', tag('Cd', returnReason)))}</TxDtls>`;
   const entry = ({ status = 'BOOK', ...booking }: Booking) =>
     `<Ntry>${signed(cents(booking.amount))}${tag('Sts', version === '08' ? tag('Cd', status) : status)}` +
-    `<BookgDt><Dt>${day}</Dt></BookgDt>${tag('AcctSvcrRef', booking.bankRef)}<BkTxCd/>` +
+    `<BookgDt><Dt>${day}</Dt></BookgDt>${tag('AcctSvcrRef', booking.bankRef)}${booking.isCharge ? CHARGE_CODE : '<BkTxCd/>'}` +
     `<NtryDtls>${(booking.parts ?? [booking]).map(detail).join('')}</NtryDtls></Ntry>`;
   const closing = options.closing
     ? cents(options.closing)
@@ -104,7 +108,7 @@ export function camt053(bookings: Booking[], options: StatementOptions = {}) {
   return document(
     `camt.053.001.${version}`,
     `<BkToCstmrStmt><GrpHdr><MsgId>MESSAGE-${version}</MsgId>${CREATED}${pagination}</GrpHdr>
-<Stmt><Id>${id}</Id>${CREATED}<Acct><Id><IBAN>${iban}</IBAN></Id><Ccy>${currency}</Ccy></Acct>
+<Stmt><Id>${id}</Id>${tag('ElctrncSeqNb', options.sequence?.toString())}${CREATED}<Acct><Id><IBAN>${iban}</IBAN></Id><Ccy>${currency}</Ccy></Acct>
 ${balance('OPBD', cents(opening))}
 ${balance('CLBD', closing)}
 ${bookings.map(entry).join('\n')}

@@ -10,7 +10,7 @@ export interface Received {
   body: string;
 }
 
-/** `drop` closes the connection unanswered, and `hang` leaves it open. A string body is sent as it is. */
+/** `drop` closes the connection unanswered, and `hang` leaves it open. A string or a buffer is sent as it is. */
 export type Reply = { status?: number; headers?: Record<string, string>; body?: unknown } | 'drop' | 'hang';
 
 /** An HTTP server on loopback, for a stand-in partner. */
@@ -22,7 +22,7 @@ export async function serve(answer: (request: Received) => Reply | Promise<Reply
     if (reply === 'drop') return void request.socket.destroy();
     // A kept connection could time out just as a busy client reuses it.
     response.writeHead(reply.status ?? 200, { connection: 'close', ...reply.headers });
-    response.end(typeof reply.body === 'string' ? reply.body : JSON.stringify(reply.body));
+    response.end(typeof reply.body === 'string' || Buffer.isBuffer(reply.body) ? reply.body : JSON.stringify(reply.body));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
