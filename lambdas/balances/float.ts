@@ -1,4 +1,6 @@
+import { chart } from '../ledger/chart';
 import type { OutsideSources } from '../partners/definition';
+import { SETTLEMENT_CURRENCY } from '../pricing/definition';
 import type { Books } from '../transfer/books';
 import type { TransferSetup } from '../transfer/program';
 import type { Records } from './records';
@@ -16,4 +18,10 @@ export function floatOf(service: Reconciling, account: string): Float | undefine
   const { outsideBalances = {} } = service.config;
   const sources = Object.hasOwn(outsideBalances, account) ? outsideBalances[account] : undefined;
   return sources && { ...sources, service, account };
+}
+
+/** For the float of a wallet's gas, the float of its tokens. */
+export function tokenFloatOf({ service, account, partners: [partner = ''] }: Float): string | undefined {
+  const tokens = chart.chainFloat(SETTLEMENT_CURRENCY);
+  return service.config.partners[partner]?.port === 'settlement' && account !== tokens ? tokens : undefined;
 }

@@ -5,10 +5,10 @@ import { type Case, SAGA_ACTOR } from '../saga/cases';
 import { derivedId } from '../store/ids';
 import { isSameWhenStored } from '../store/store';
 import { attributeIs, type Key, type Write } from '../store/write';
-import type { Float } from './float';
+import { type Float, tokenFloatOf } from './float';
 import { BALANCE_MISMATCH } from './names';
 import type { Reconciliation, StatementGap } from './reconciliation';
-import type { Progress } from './records';
+import { lastCaseOf, type Progress, progressOf } from './records';
 
 const MAX_GAPS = 100;
 
@@ -28,12 +28,12 @@ export function withoutGaps(
 }
 
 /** A float has one open case at most, which follows its latest reconciliation. */
-export function caseChange(
+export async function caseChange(
   float: Float,
   latest: Reconciliation,
   { version }: Progress,
   last?: Case,
-): { caseId?: string; writes: Write[] } {
+): Promise<{ caseId?: string; writes: Write[] }> {
   const { sagas, state } = float.service;
   const unchanged = { caseId: last?.id, writes: [] };
   if (latest.status !== 'mismatch') {
@@ -53,12 +53,19 @@ export function caseChange(
     isClosedByPerson(last) &&
     latest.gaps.length === 0 &&
     isSameWhenStored([last?.details.day, last?.details.amount], [latest.day, latest.leftOver]);
-  if (isResolved) return unchanged;
+  if (isResolved || (await isGasOfOpenCase(float, latest))) return unchanged;
   const id = derivedId('case', BALANCE_MISMATCH, float.account, `${version}`);
   return {
     caseId: id,
     writes: [sagas.cases.openWrite({ id, reason: BALANCE_MISMATCH, details }, sagas.now())],
   };
+}
+
+/** Whoever takes tokens from a wallet spends its gas too, and that is one matter. */
+async function isGasOfOpenCase(float: Float, { leftOver }: Reconciliation): Promise<boolean> {
+  const tokens = tokenFloatOf(float);
+  if (!tokens || !leftOver.amount.startsWith('-')) return false;
+  return (await lastCaseOf(float.service, await progressOf(float.service, tokens)))?.status === 'open';
 }
 
 function detailsOf(float: Float, latest: Reconciliation): Case['details'] {
@@ -98,7 +105,7 @@ function remedyFor(
     : 'an opening balance or a top-up that nobody booked, or money that came back';
   return (
     `There is ${amount} ${isShort ? 'less' : 'more'} in ${where} than ${account} and its items in transit explain. ` +
-    `Look for ${causes}. Post a journal for what you find, dated the day that it moved, and run ` +
-    'counterpost floats reconcile. This case then closes by itself.'
+    `Look for ${causes}. Post a journal for what you find, with any gas or fee, dated the day that it moved. ` +
+    'Then run counterpost floats reconcile, and this case closes by itself.'
   );
 }

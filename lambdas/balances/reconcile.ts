@@ -71,7 +71,7 @@ async function tryOnce(float: Float, run: Run): Promise<{ lack?: string } | unde
   const newest = records.at(-1)?.reconciliation;
   const isLatest = newest && newest.asOf >= (stored?.reconciliation.asOf ?? '');
   const { caseId, writes } = isLatest
-    ? caseChange(float, newest, progress, last)
+    ? await caseChange(float, newest, progress, last)
     : { caseId: last?.id, writes: [] };
   const kept = records.filter(
     ({ reconciliation: { day, asOf } }) =>

@@ -1,7 +1,7 @@
 import { openSagas } from '../saga/program';
 import { logger } from '../telemetry/telemetry';
 import { openBooks, transferProgram, type TransferSetup } from '../transfer/program';
-import { floatOf, type Reconciling } from './float';
+import { floatOf, type Reconciling, tokenFloatOf } from './float';
 import { noteProblem, reconcileFloat } from './reconcile';
 import { reconciledFloats } from './records';
 
@@ -19,9 +19,9 @@ export async function reconcileFloats(
   { accounts, day }: ReconcilerEvent = {},
 ): Promise<void> {
   const failed: string[] = [];
-  for (const float of (accounts ?? reconciledFloats(service)).flatMap(
-    (account) => floatOf(service, account) ?? [],
-  )) {
+  const floats = (accounts ?? reconciledFloats(service)).flatMap((account) => floatOf(service, account) ?? []);
+  // Gas comes last, since it may share the case of its wallet's tokens.
+  for (const float of [...floats.filter((each) => !tokenFloatOf(each)), ...floats.filter(tokenFloatOf)]) {
     try {
       const lack = await reconcileFloat(float, { day, isScheduled: !accounts });
       if (lack) await noteProblem(float, lack);

@@ -1,6 +1,8 @@
 // counterpost/testing: checks for an adapter or a saga of your own.
 
 export {
+  balanceChecks,
+  type BalanceHarness,
   type ConformanceCheck,
   type PaymentHarness,
   type PaymentScenario,
