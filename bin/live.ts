@@ -72,6 +72,7 @@ export function liveProps(settings = SETTINGS): CounterpostStackProps {
     // logRetentionDays: 365,
     // backups: true,
     corridors: [EUR_TO_MPESA, EUR_BY_SEPA],
+    bankAccounts: { [settings.bankAccount.iban]: 'asset.float.bank.EUR' },
     controls: {
       approvalThresholds: {
         deposits: { EUR: '10000' },

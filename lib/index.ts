@@ -23,6 +23,7 @@ export { Counterpost, type CounterpostProps } from './constructs/counterpost';
 export { grantItems } from './constructs/grants';
 export type { AlarmSettings } from './constructs/monitoring';
 export {
+  type BalanceProps,
   type PartnerBinding,
   type PartnerPort,
   type PartnerProps,

@@ -53,5 +53,5 @@ function providersOf({ config }: Books, rail: string, account: string): string[]
     .map(({ beneficiary }) =>
       'providers' in beneficiary ? (beneficiary.providers as string[] | undefined) : undefined,
     );
-  return lists.includes(undefined) ? undefined : lists.flatMap((list) => list ?? []);
+  return lists.length === 0 || lists.includes(undefined) ? undefined : lists.flatMap((list) => list ?? []);
 }

@@ -19,7 +19,9 @@ export async function reconcileFloats(
   { accounts, day }: ReconcilerEvent = {},
 ): Promise<void> {
   const failed: string[] = [];
-  const floats = (accounts ?? reconciledFloats(service)).flatMap((account) => floatOf(service, account) ?? []);
+  const floats = (accounts ?? reconciledFloats(service)).flatMap(
+    (account) => floatOf(service, account) ?? [],
+  );
   // Gas comes last, since it may share the case of its wallet's tokens.
   for (const float of [...floats.filter((each) => !tokenFloatOf(each)), ...floats.filter(tokenFloatOf)]) {
     try {

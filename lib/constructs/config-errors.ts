@@ -7,6 +7,7 @@ import { PAUSE_WAIT } from '../../lambdas/transfer/steps/settle/definition';
 import type { TransferConfig } from '../../lambdas/transfer/definition';
 import { DEFAULT_WAIT } from '../../lambdas/saga/definition';
 import { treasuryErrorsOf } from '../../lambdas/treasury/prop-errors';
+import { balancePropsOf } from './outside-balances';
 import type { PartnerPort, PartnerProps } from './partner';
 
 type Partners = Readonly<Record<string, PartnerProps>>;
@@ -70,6 +71,8 @@ function partnerErrors(name: string, partner: PartnerProps, { mode }: TransferCo
     [path.isAbsolute(partner.module), 'module must be an absolute path. Use path.join(__dirname, …).'],
     [path.isAbsolute(partner.askModule ?? '/'), 'askModule must be an absolute path.'],
     [path.isAbsolute(partner.checkModule ?? '/'), 'checkModule must be an absolute path.'],
+    [path.isAbsolute(balancePropsOf(partner)?.module ?? '/'), 'balance.module must be an absolute path.'],
+    [!partner.balance || partner.port !== 'screening', 'balance is for a rail or a settlement partner.'],
     [
       !Token.isUnresolved(JSON.stringify(partner.options ?? null)),
       'options are bundled at synth and cannot hold a token. Pass it through bind().resources.',

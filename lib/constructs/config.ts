@@ -3,6 +3,7 @@ import type { AnyCorridor, BeneficiaryTypes } from '../../lambdas/pricing/defini
 import type { Mode, TransferConfig, TransferTiming } from '../../lambdas/transfer/definition';
 import { bankAccountErrors, resolveBankAccounts } from './bank-accounts';
 import { configErrorsOf } from './config-errors';
+import { resolveOutsideBalances } from './outside-balances';
 import type { PartnerProps } from './partner';
 import { DEFAULT_SANDBOX_CORRIDORS, SANDBOX_PARTNER_PROPS, SANDBOX_RATES } from './partners/sandbox';
 import { PropsError } from './props/refusal';
@@ -27,7 +28,7 @@ export interface TransferProps {
   readonly timing?: Partial<TransferTiming>;
   /**
    * The ledger account that stands for each of your bank accounts, by IBAN; a list, if it holds several currencies.
-   * A statement's lines then match only in their own account.
+   * A statement's lines then match only in their own account, and its closing balance is held against the ledger.
    * @default only each SEPA rail's debtor account, to which these are added
    */
   readonly bankAccounts?: Readonly<Record<string, string | readonly string[]>>;
@@ -78,6 +79,7 @@ export function configWithErrors(props: TransferProps): { config: TransferConfig
   const { mode = 'sandbox', bankAccounts = {} } = props;
   const partners = partnersOf(props);
   const corridors = props.corridors ?? (mode === 'sandbox' ? DEFAULT_SANDBOX_CORRIDORS : []);
+  const knownAccounts = resolveBankAccounts(bankAccounts, corridors, partners);
   const config: TransferConfig = {
     mode,
     corridors,
@@ -89,7 +91,8 @@ export function configWithErrors(props: TransferProps): { config: TransferConfig
     controls: props.controls,
     retentionDays: props.retentionDays ?? (mode === 'live' ? FIVE_YEARS_IN_DAYS : 0),
     defaultRates: mode === 'sandbox' ? SANDBOX_RATES : {},
-    bankAccounts: resolveBankAccounts(bankAccounts, corridors, partners),
+    bankAccounts: knownAccounts,
+    outsideBalances: resolveOutsideBalances(bankAccounts, knownAccounts, corridors, partners),
   };
   const errors = [...configErrorsOf(config, partners), ...bankAccountErrors(bankAccounts)];
   return { config, errors };

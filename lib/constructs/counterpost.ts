@@ -19,6 +19,7 @@ import { DEFAULT_THROTTLE, type ProductionProps } from './production/props';
 import { allOf } from './production/resources';
 import { checkedConfig } from './props/check';
 import { RailInbox } from './rail-inbox';
+import { Reconciler } from './reconciler';
 import type { Saga } from './saga/saga';
 import { Sealer } from './sealer';
 import { SettlementWatch } from './settlement-watch';
@@ -89,12 +90,14 @@ export class Counterpost extends Construct {
     const watched = { saga, api, webhooks, journalWatch: new JournalWatch(this, 'JournalWatch', tables) };
     const eraser = new Eraser(this, 'Eraser', parts);
     new Sealer(this, 'Sealer', { ...parts, api: api.function, retentionYears: props.sealRetentionYears });
+    const reconciler = config.outsideBalances && new Reconciler(this, 'Reconciler', { ...parts, api });
     this.monitoring = new Monitoring(this, 'Monitoring', {
       ...watched,
       batchSender,
       eraser,
       tables,
       settlementWatch: settlementWatch?.function,
+      reconciler: reconciler?.function,
       throttle: props.throttle ?? DEFAULT_THROTTLE,
       ...props.alarms,
     });

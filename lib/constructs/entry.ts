@@ -4,6 +4,7 @@ import { importFrom } from './bundled-function';
 /** The runtime modules that generated entries call. Naming them here lets the compiler check each call. */
 interface RuntimeModules {
   'api/handler': typeof import('../../lambdas/api/handler');
+  'balances/reconciler': typeof import('../../lambdas/balances/reconciler');
   'batches/sender': typeof import('../../lambdas/batches/sender');
   'console/handler': typeof import('../../lambdas/console/handler');
   'doctor/handler': typeof import('../../lambdas/doctor/handler');

@@ -47,6 +47,7 @@ export interface WatchedParts {
 
 export interface MonitoringProps extends WatchedParts, ThrottledParts, AlarmSettings {
   readonly settlementWatch?: IFunction;
+  readonly reconciler?: IFunction;
   readonly batchSender: IFunction;
   readonly eraser: Eraser;
 }
@@ -85,6 +86,12 @@ export class Monitoring extends Construct {
       threshold: apiErrors,
     });
     for (const alarm of throttlingAlarms(props)) this.addAlarm(...alarm);
+    if (props.reconciler) {
+      this.addAlarm('ReconcilerErrors', 'A float could not be held against its outside balance.', {
+        metric: props.reconciler.metricErrors({ ...TOTAL, period: Duration.hours(1) }),
+        threshold: 2,
+      });
+    }
     if (props.settlementWatch) {
       this.addAlarm('SettlementWatchErrors', 'Written-off settlements are not being followed up.', {
         metric: props.settlementWatch.metricErrors({ ...TOTAL, period: Duration.minutes(5) }),

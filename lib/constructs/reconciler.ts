@@ -37,7 +37,9 @@ export class Reconciler extends Construct {
     for (const warning of outsideBalanceWarnings(outsideBalances, corridors, byName))
       Annotations.of(this).addWarningV2('counterpost:balance', warning);
     const asked = Object.values(outsideBalances).flatMap((sources) => sources.partners);
-    const reporting = all.filter(({ name }) => asked.includes(name)).map((each) => this.forBalance(each, props));
+    const reporting = all
+      .filter(({ name }) => asked.includes(name))
+      .map((each) => this.forBalance(each, props));
 
     const lambda = (this.function = new BundledFunction(this, 'Handler', {
       description: 'Holds each float against its outside balance',
@@ -55,7 +57,11 @@ export class Reconciler extends Construct {
     this.grantTables(props, reporting.length > 0);
 
     grantItems(tables.state, api.function, ['PutItem'], Object.values(BALANCE_KEYS));
-    Grant.addToPrincipal({ grantee: api.function, actions: ['lambda:InvokeFunction'], resourceArns: [lambda.functionArn] });
+    Grant.addToPrincipal({
+      grantee: api.function,
+      actions: ['lambda:InvokeFunction'],
+      resourceArns: [lambda.functionArn],
+    });
     api.function.addEnvironment(RECONCILER_VARIABLE, lambda.functionName);
   }
 
@@ -64,7 +70,10 @@ export class Reconciler extends Construct {
     const { region, urlSuffix } = Stack.of(this);
     // The API's own `url` depends on its function, which depends on this one.
     const url = `https://${api.restApi.restApiId}.execute-api.${region}.${urlSuffix}/${config.mode}/v1/callbacks/${partner.name}`;
-    const resources = { ...(partner.port === 'rail' && { [CALLBACK_URL]: url }), ...partner.binding.resources };
+    const resources = {
+      ...(partner.port === 'rail' && { [CALLBACK_URL]: url }),
+      ...partner.binding.resources,
+    };
     return {
       ...partner,
       module,
@@ -82,7 +91,12 @@ export class Reconciler extends Construct {
     const { match } = RECONCILIATION_KEYS;
     grantItems(state, lambda, ['GetItem'], [reconciliation, cases, match, LEDGER_KEYS.sealer]);
     grantItems(state, lambda, ['BatchGetItem'], [saga, cases, match]);
-    grantItems(state, lambda, ['Query'], [reconciliation, bankBalance, saga, LEDGER_KEYS.totals, LEDGER_KEYS.checkpoints]);
+    grantItems(
+      state,
+      lambda,
+      ['Query'],
+      [reconciliation, bankBalance, saga, LEDGER_KEYS.totals, LEDGER_KEYS.checkpoints],
+    );
     grantItems(state, lambda, ['PutItem'], [reconciliation, cases]);
     grantIndexQuery(state, lambda, [BY_STATUS]);
     grantItems(journals, lambda, ['BatchGetItem', 'Query', 'Scan']);

@@ -4,6 +4,11 @@ import { camt053, OUR_IBAN } from '../partners/sepa/bank-files';
 import { BankAccount, EUR, openFloats } from './world';
 
 jest.mock('../../lambdas/balances/wake');
+// A trial balance makes a query for each partition, and these tests take many.
+jest.mock('../../lambdas/ledger/layout', () => ({
+  ...jest.requireActual('../../lambdas/ledger/layout'),
+  TOTALS_PARTITIONS: 2,
+}));
 
 const SECOND_IBAN = 'NL91ABNA0417164300';
 
@@ -30,11 +35,18 @@ test('a closing balance that nothing explains opens one case, however often it i
 
   const [found, ...others] = await cases();
   expect(others).toEqual([]);
-  expect(found).toMatchObject({ reason: 'balance_mismatch', amount: eur('998999.00'), details: { float: EUR } });
+  expect(found).toMatchObject({
+    reason: 'balance_mismatch',
+    amount: eur('998999.00'),
+    details: { float: EUR },
+  });
   expect(found.advice).toContain(`EUR 998,999.00 more in ${OUR_IBAN}`);
   expect(stdout).toMatch(/1 break\.[^]*balance_mismatch[^]*Left over +EUR 998,999\.00/);
   expect(json.statements[0].breaks).toEqual([{ reason: 'balance_mismatch', caseId: found.id }]);
-  expect(await asOperator('floats reconcile')).toMatchObject({ code: 1, stdout: expect.stringContaining(found.id) });
+  expect(await asOperator('floats reconcile')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining(found.id),
+  });
 
   const { id: journalId } = await book(EUR, '998999.00');
   expect(await asOperator('floats reconcile')).toMatchObject({ code: 0 });
@@ -108,7 +120,9 @@ test('a missing statement opens one case, which closes when it comes, whatever o
   const tuesday = bank.statement('2026-03-03', [morning, evening]);
   const wednesday = bank.statement('2026-03-04');
   await importing(monday);
-  expect((await importing(wednesday)).stdout).toContain('missing between S1 (2026-03-02) and S3 (2026-03-04)');
+  expect((await importing(wednesday)).stdout).toContain(
+    'missing between S1 (2026-03-02) and S3 (2026-03-04)',
+  );
   await importing(camt053([morning], { id: 'HALF', day: '2026-03-03', opening: '1000.00' }));
   const [found, ...others] = await cases();
   expect([found.advice, others]).toEqual([expect.stringContaining('missing between HALF'), []]);
@@ -137,7 +151,9 @@ test('a skipped number is a gap although the balances agree, until a person says
 });
 
 test('two accounts behind one float are summed on a day that both reach', async () => {
-  const { importing, cases, standing } = await open({ bankAccounts: { [OUR_IBAN]: EUR, [SECOND_IBAN]: EUR } });
+  const { importing, cases, standing } = await open({
+    bankAccounts: { [OUR_IBAN]: EUR, [SECOND_IBAN]: EUR },
+  });
   const [first, second] = [new BankAccount(60_000n), new BankAccount(40_000n, SECOND_IBAN)];
   const { stdout } = await importing(first.statement('2026-03-03'));
   expect(stdout).toContain(`No imported statement of ${SECOND_IBAN} gives its balance on 2026-03-03`);
@@ -147,7 +163,11 @@ test('two accounts behind one float are summed on a day that both reach', async 
   expect(await cases()).toEqual([]);
   expect(await standing()).toMatchObject({
     problem: null,
-    latest: { day: '2026-03-03', status: 'reconciled', sources: [{ balance: eur('600.00') }, { balance: eur('400.00') }] },
+    latest: {
+      day: '2026-03-03',
+      status: 'reconciled',
+      sources: [{ balance: eur('600.00') }, { balance: eur('400.00') }],
+    },
   });
 });
 
@@ -170,8 +190,14 @@ test("books a bank's charge once, on its own day, and leaves one past the import
 
 test('without bankAccounts an import is as it was', async () => {
   const { importing, cases, bank, standings, asOperator } = await open({});
-  const { json } = await importing(bank.statement('2026-03-02', [{ amount: '-2.50', isCharge: true }]), '--json');
+  const { json } = await importing(
+    bank.statement('2026-03-02', [{ amount: '-2.50', isCharge: true }]),
+    '--json',
+  );
   expect(json.statements[0]).not.toHaveProperty('balance');
   expect([(await cases()).map(({ reason }) => reason), await standings()]).toEqual([['bank_charge'], []]);
-  expect(await asOperator('floats reconcile')).toMatchObject({ code: 1, stderr: expect.stringContaining('bankAccounts') });
+  expect(await asOperator('floats reconcile')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('bankAccounts'),
+  });
 });

@@ -23,6 +23,11 @@ import { OUR_IBAN, pain002 } from '../partners/sepa/bank-files';
 import { EUR, openFloats } from './world';
 
 jest.mock('../../lambdas/balances/wake');
+// A trial balance makes a query for each partition, and these tests take many.
+jest.mock('../../lambdas/ledger/layout', () => ({
+  ...jest.requireActual('../../lambdas/ledger/layout'),
+  TOTALS_PARTITIONS: 2,
+}));
 
 const [KES, ETH, USDC] = ['asset.float.bank.KES', 'asset.float.chain.ETH', 'asset.float.chain.USDC'];
 // A chain's clock cannot go back, and anvil's starts at the real time.
@@ -103,9 +108,18 @@ async function statement(day: string) {
 }
 
 async function send(amount: string, receiveCurrency: string, beneficiary: object): Promise<string> {
-  const rates = Object.entries({ KES: '139.7994', USDC: '1.0842' }).map(([to, rate]) => ({ from: 'EUR', to, rate }));
+  const rates = Object.entries({ KES: '139.7994', USDC: '1.0842' }).map(([to, rate]) => ({
+    from: 'EUR',
+    to,
+    rate,
+  }));
   await world.operator.ok('PUT', '/v1/rates', { rates });
-  const { id } = await world.client.post('/v1/transfers', { accountId, send: eur(amount), receiveCurrency, beneficiary });
+  const { id } = await world.client.post('/v1/transfers', {
+    accountId,
+    send: eur(amount),
+    receiveCurrency,
+    beneficiary,
+  });
   await world.runSagas();
   return id;
 }
@@ -135,7 +149,9 @@ async function bySepa(amount: string) {
 }
 
 async function act(transferId: string, reason: string, action: string) {
-  const found = (await world.cases()).find((each) => each.transferId === transferId && each.reason === reason);
+  const found = (await world.cases()).find(
+    (each) => each.transferId === transferId && each.reason === reason,
+  );
   await world.operator.post(`/v1/cases/${found.id}/actions`, { action, note: 'Asked the partner' });
   await world.runSagas();
 }
@@ -186,7 +202,11 @@ test('a month of payouts, returns, fees and a write-off reconciles to the last u
   bank.book({ amount: '-12.50', isCharge: true });
   await statement('11-13');
   await night('11-14');
-  expect([await statusOf(lost), await statusOf(returned.id), await cases()]).toEqual(['written_off', 'returned', []]);
+  expect([await statusOf(lost), await statusOf(returned.id), await cases()]).toEqual([
+    'written_off',
+    'returned',
+    [],
+  ]);
 
   at('11-30T15:00');
   confirmedEarly = await bySepa('540.00');
@@ -244,7 +264,10 @@ test('a month of payouts, returns, fees and a write-off reconciles to the last u
 async function expectOneCaseToBlockTheClose(reason: string, amount: object) {
   const found = await world.cases();
   expect(found).toMatchObject([{ reason, amount }]);
-  expect(await close()).toMatchObject({ status: 409, body: { detail: expect.stringContaining(found[0].id) } });
+  expect(await close()).toMatchObject({
+    status: 409,
+    body: { detail: expect.stringContaining(found[0].id) },
+  });
   return found[0];
 }
 
@@ -269,7 +292,12 @@ test('a cent taken from the bank opens one case, and blocks the close', async ()
 test('a unit taken from the wallet opens one case, and blocks the close', async () => {
   const { wallet, privateKey, recipient } = world.wallet;
   const before = await chain.ethOf(wallet);
-  const theft = { address: chain.token, abi: erc20Abi, functionName: 'transfer', args: [recipient, 1n] } as const;
+  const theft = {
+    address: chain.token,
+    abi: erc20Abi,
+    functionName: 'transfer',
+    args: [recipient, 1n],
+  } as const;
   await chain.client.writeContract({ ...theft, account: privateKeyToAccount(privateKey), chain: null });
   expect(await reconcile()).toBe(1);
   await expectOneCaseToBlockTheClose('balance_mismatch', { amount: '-0.000001', currency: 'USDC' });
@@ -307,7 +335,10 @@ test('the month closes, and a return that comes after that changes none of its f
   at('12-04T09:00');
   world.bank.payQuietly(confirmedEarly.ref);
   world.bank.sendBack(paidOnLastDay.ref);
-  expect(await statement('12-03')).toMatchObject({ breaks: [], balance: { reconciliation: { status: 'reconciled' } } });
+  expect(await statement('12-03')).toMatchObject({
+    breaks: [],
+    balance: { reconciliation: { status: 'reconciled' } },
+  });
   expect(await statusOf(paidOnLastDay.id)).toBe('returned');
   expect(await figures()).toEqual(before);
 });

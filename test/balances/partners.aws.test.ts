@@ -13,6 +13,11 @@ import { TestClock } from '../support/clock';
 import { openFloats } from './world';
 
 jest.mock('../../lambdas/balances/wake');
+// A trial balance makes a query for each partition, and these tests take many.
+jest.mock('../../lambdas/ledger/layout', () => ({
+  ...jest.requireActual('../../lambdas/ledger/layout'),
+  TOTALS_PARTITIONS: 2,
+}));
 
 const KES = 'asset.float.bank.KES';
 const HOUR = 3_600_000;
@@ -24,14 +29,24 @@ beforeEach(async () => void (pawapay = await PawapayStandIn.start()));
 afterEach(() => pawapay.server.stop());
 
 function pawapayAdapter(context) {
-  const options = { baseUrl: pawapay.server.url, product: 'payouts', providers: { KES: 'MPESA_KEN' }, timeoutSeconds: 50 } as const;
+  const options = {
+    baseUrl: pawapay.server.url,
+    product: 'payouts',
+    providers: { KES: 'MPESA_KEN' },
+    timeoutSeconds: 50,
+  } as const;
   const connections = { fetch, secret: () => async () => pawapay.token };
   const own = { ...context, resources: { callbackUrl: 'https://api.invalid/v1/callbacks/pawapay' } };
   pawapay.wallets.clock = context.clock;
-  return { ...rail.createAdapter(options, own, connections), ...balance.createAdapter(options, own, connections) };
+  return {
+    ...rail.createAdapter(options, own, connections),
+    ...balance.createAdapter(options, own, connections),
+  };
 }
 
-function harnessOf(change = (reading: BalanceReading) => reading): BalanceHarness<ReturnType<typeof samplePayment>> {
+function harnessOf(
+  change = (reading: BalanceReading) => reading,
+): BalanceHarness<ReturnType<typeof samplePayment>> {
   const clock = new TestClock();
   const adapter = pawapayAdapter({ name: 'pawapay', clock, records: memoryRecords() });
   const refused = new Set<string>();
@@ -43,7 +58,8 @@ function harnessOf(change = (reading: BalanceReading) => reading): BalanceHarnes
       if (scenario === 'refused') refused.add(request.key);
       return request;
     },
-    advance: ({ key, transferId }) => pawapay.finish(transferId, refused.has(key) ? 'RECIPIENT_NOT_FOUND' : undefined),
+    advance: ({ key, transferId }) =>
+      pawapay.finish(transferId, refused.has(key) ? 'RECIPIENT_NOT_FOUND' : undefined),
     held: () => ({ amountMinor: pawapay.wallets.balanceOf('KEN'), currency: 'KES' }),
     now: () => clock.now(),
     catchUp: () => clock.advance(HOUR),
@@ -55,7 +71,11 @@ describe("pawaPay's balance", () => {
 
   test.each([
     ['forgets its fees', 'taken and fees', (reading) => ({ ...reading, fees: [] })],
-    ['renames its fees', 'booked twice', (reading) => ({ ...reading, fees: reading.fees.map((fee) => ({ ...fee, id: randomUUID() })) })],
+    [
+      'renames its fees',
+      'booked twice',
+      (reading) => ({ ...reading, fees: reading.fees.map((fee) => ({ ...fee, id: randomUUID() })) }),
+    ],
     ['misdates its balance', 'not that of asOf', (reading) => ({ ...reading, asOf: reading.asOf + 1 })],
   ])('the checks fail an adapter that %s', async (_, message, change) => {
     const harness = harnessOf(change);
@@ -70,8 +90,14 @@ describe("pawaPay's balance", () => {
     const request = await harness.arrange('accepted');
     await harness.adapter().send(request);
     for (let hour = 0; hour < 40 * 24; hour++) await harness.catchUp();
-    const reading = await harness.adapter().balance!({ currency: 'KES', at: harness.now(), since: harness.now() });
-    expect(reading.accounts).toEqual([{ name: "pawaPay's KEN wallet in KES", balance: await harness.held() }]);
+    const reading = await harness.adapter().balance!({
+      currency: 'KES',
+      at: harness.now(),
+      since: harness.now(),
+    });
+    expect(reading.accounts).toEqual([
+      { name: "pawaPay's KEN wallet in KES", balance: await harness.held() },
+    ]);
     expect(await reading.taken!(request)).toEqual(request.receive);
   });
 
@@ -88,8 +114,16 @@ describe("pawaPay's balance", () => {
   test.each([
     ['not packed', (csv) => Buffer.from(csv)],
     ['with a byte order mark and CRLF', (csv) => `\uFEFF${csv.replaceAll('\n', '\r\n')}`],
-    ['oldest line first', (csv) => csv.trim().split('\n').slice(0, 1).concat(csv.trim().split('\n').slice(1).reverse()).join('\n')],
-    ['with ISO times and more zeros', (csv) => csv.replace(/ (\d\d:\d\d:\d\d)/g, 'T$1.000Z').replace(/\.\d\d,/g, (end) => end.replace(',', '00,'))],
+    [
+      'oldest line first',
+      (csv) =>
+        csv.trim().split('\n').slice(0, 1).concat(csv.trim().split('\n').slice(1).reverse()).join('\n'),
+    ],
+    [
+      'with ISO times and more zeros',
+      (csv) =>
+        csv.replace(/ (\d\d:\d\d:\d\d)/g, 'T$1.000Z').replace(/\.\d\d,/g, (end) => end.replace(',', '00,')),
+    ],
   ])('reads a statement %s', async (_, rewrite) => {
     expect(await read(rewrite)).toMatchObject({
       accounts: [{ balance: parseMoney(kes('899897.50')) }],
@@ -116,12 +150,20 @@ describe("pawaPay's balance", () => {
 function configWith(...names: string[]) {
   const { partners, ...config } = resolveConfig({});
   const rails = Object.fromEntries(names.map((name) => [name, partners[SANDBOX_PARTNERS.rail]!]));
-  return { ...config, partners: { ...partners, ...rails }, outsideBalances: { [KES]: { bankAccounts: [], partners: names } } };
+  return {
+    ...config,
+    partners: { ...partners, ...rails },
+    outsideBalances: { [KES]: { bankAccounts: [], partners: names } },
+  };
 }
 
 test('two partners on one wallet count it once and book each fee once, across repeats, a race and an outage', async () => {
   const module = { port: 'rail', createAdapter: (_, context) => pawapayAdapter(context) } as const;
-  const { clock, book, daily, standing, operator, cases } = await openFloats(configWith('payouts', 'remittances'), {}, { payouts: module, remittances: module });
+  const { clock, book, daily, standing, operator, cases } = await openFloats(
+    configWith('payouts', 'remittances'),
+    {},
+    { payouts: module, remittances: module },
+  );
   const { wallets } = pawapay;
   wallets.clock = clock;
   clock.set('2026-03-01T09:00:00Z');
@@ -138,13 +180,24 @@ test('two partners on one wallet count it once and book each fee once, across re
   clock.set('2026-03-04T02:00:00Z');
   pawapay.faults.push(() => ({ status: 503 }));
   await expect(daily()).rejects.toThrow(KES);
-  expect(await standing(KES)).toMatchObject({ reconciledThrough: '2026-03-02', problem: expect.stringContaining('HTTP 503') });
+  expect(await standing(KES)).toMatchObject({
+    reconciledThrough: '2026-03-02',
+    problem: expect.stringContaining('HTTP 503'),
+  });
   clock.set('2026-03-06T02:00:00Z');
   await daily();
 
-  expect(await standing(KES)).toMatchObject({ reconciledThrough: '2026-03-05', problem: null, latest: { outside: kes('986.25') } });
+  expect(await standing(KES)).toMatchObject({
+    reconciledThrough: '2026-03-05',
+    problem: null,
+    latest: { outside: kes('986.25') },
+  });
   const { data } = await operator.get('/v1/ledger/journals?kind=rail_fee');
-  expect(data.map(({ effectiveOn, entries }) => `${effectiveOn} ${entries[0].direction} ${entries[0].amount}`).sort()).toEqual([
+  expect(
+    data
+      .map(({ effectiveOn, entries }) => `${effectiveOn} ${entries[0].direction} ${entries[0].amount}`)
+      .sort(),
+  ).toEqual([
     '2026-03-02 credit 0.25',
     '2026-03-02 debit 1.00',
     '2026-03-02 debit 1.00',
@@ -157,10 +210,15 @@ test("a team's own rail needs to say only its present balance, whether or not a 
   let heldMinor = 0n;
   const createAdapter = (options, context) => ({
     ...sandboxRail.createAdapter(options, context),
-    balance: async ({ currency }) => ({ asOf: context.clock.now(), accounts: [{ name: 'our bank', balance: { amountMinor: heldMinor, currency } }] }),
+    balance: async ({ currency }) => ({
+      asOf: context.clock.now(),
+      accounts: [{ name: 'our bank', balance: { amountMinor: heldMinor, currency } }],
+    }),
   });
   const name = SANDBOX_PARTNERS.rail;
-  const { transfer, asOperator, standing, cases } = await openFloats(configWith(name), { [name]: { port: 'rail', createAdapter } });
+  const { transfer, asOperator, standing, cases } = await openFloats(configWith(name), {
+    [name]: { port: 'rail', createAdapter },
+  });
   const { id, status } = await transfer({ simulate: 'payout_pending' });
   expect(status).toBe('processing');
   const [bought, paid] = [13_912_137n, 13_828_664n];

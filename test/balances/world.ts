@@ -12,14 +12,20 @@ import { type Booking, camt053, type StatementOptions } from '../partners/sepa/b
 export const EUR = 'asset.float.bank.EUR';
 
 /** `balances` are the adapters of the reconciler's own function. A test file must mock lambdas/balances/wake. */
-export async function openFloats(config: TransferConfig, adapters?: AdapterModules, balances?: AdapterModules) {
+export async function openFloats(
+  config: TransferConfig,
+  adapters?: AdapterModules,
+  balances?: AdapterModules,
+) {
   const world = await openWorld({ config, adapters });
   const { operator, service, setup } = world;
   const reconciler = openService({ ...setup, adapters: { ...setup.adapters, ...balances } }, service.store, {
     start: () => Promise.reject(new Error('The reconciler may start no execution.')),
   });
   // As Lambda does with an event, it keeps a failure from the caller.
-  jest.mocked(wakeReconciler).mockImplementation((event) => reconcileFloats(reconciler, event).catch(() => undefined));
+  jest
+    .mocked(wakeReconciler)
+    .mockImplementation((event) => reconcileFloats(reconciler, event).catch(() => undefined));
   const standings = async () => (await operator.get('/v1/reconciliations')).data;
 
   return {
@@ -28,7 +34,8 @@ export async function openFloats(config: TransferConfig, adapters?: AdapterModul
     standing: async (account = EUR) => (await standings()).find((each) => each.account === account),
     daily: () => reconcileFloats(reconciler),
     cases: async (status = 'open') => (await operator.get(`/v1/cases?status=${status}`)).data,
-    resolve: (id: string) => operator.post(`/v1/cases/${id}/actions`, { action: 'resolve', note: 'Looked into it' }),
+    resolve: (id: string) =>
+      operator.post(`/v1/cases/${id}/actions`, { action: 'resolve', note: 'Looked into it' }),
     /** Money in is positive. */
     book(account: string, amount: string, effectiveOn?: string, against = 'equity.capital') {
       const currency = account.split('.').at(-1)!;

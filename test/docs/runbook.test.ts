@@ -1,6 +1,7 @@
 import { CfnAlarm } from 'aws-cdk-lib/aws-cloudwatch';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { BALANCE_MISMATCH } from '../../lambdas/balances/names';
 import { BREAKS } from '../../lambdas/reconciliation/breaks';
 import { caseReasonsOf } from '../../lambdas/transfer/case-reasons';
 import { CASE_ACTIONS } from '../../lambdas/transfer/names';
@@ -23,7 +24,12 @@ function sourceOf(folder: string) {
 }
 
 // No transfer ends as a partial success, but a team's own saga can.
-const reasons = new Set([...caseReasonsOf().keys(), 'partial_success', ...Object.keys(BREAKS)]);
+const reasons = new Set([
+  ...caseReasonsOf().keys(),
+  'partial_success',
+  BALANCE_MISMATCH,
+  ...Object.keys(BREAKS),
+]);
 
 // The stack that has every alarm.
 const alarms = stackIn('live', { workflow: 'standard', backups: true })

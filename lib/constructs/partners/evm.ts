@@ -98,6 +98,11 @@ function partnerOf(props: EvmSettlementProps): PartnerProps<'settlement'> {
     port: 'settlement',
     module: require.resolve('../../../lambdas/partners/evm/adapter'),
     checkModule: require.resolve('../../../lambdas/partners/evm/checks'),
+    balance: {
+      module: require.resolve('../../../lambdas/partners/evm/balance'),
+      secrets: [EVM_SECRETS.rpcUrl],
+      gasCurrency: 'ETH',
+    },
     options,
     secrets: {
       [EVM_SECRETS.privateKey]: privateKey,

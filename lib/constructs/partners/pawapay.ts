@@ -73,6 +73,7 @@ function partnerOf(props: PawapayRailProps): PartnerProps<'rail'> {
     port: 'rail',
     module: require.resolve('../../../lambdas/partners/pawapay/adapter'),
     checkModule: require.resolve('../../../lambdas/partners/pawapay/checks'),
+    balance: { module: require.resolve('../../../lambdas/partners/pawapay/balance') },
     options: options satisfies PawapayOptions,
     secrets: { [API_TOKEN]: apiToken },
     timing: { ...DEFAULT_TIMING, ...timing },

@@ -9,7 +9,8 @@ type Harness = BalanceHarness<PartnerRequest>;
 const totalOf = ({ accounts }: BalanceReading): bigint =>
   accounts.reduce((sum, { balance }) => sum + balance.amountMinor, 0n);
 
-const feesOf = ({ fees = [] }: BalanceReading): bigint => fees.reduce((sum, { amount }) => sum + amount.amountMinor, 0n);
+const feesOf = ({ fees = [] }: BalanceReading): bigint =>
+  fees.reduce((sum, { amount }) => sum + amount.amountMinor, 0n);
 
 async function read(harness: Harness, since: number, at?: number): Promise<BalanceReading> {
   const { currency } = await harness.held();
@@ -17,7 +18,10 @@ async function read(harness: Harness, since: number, at?: number): Promise<Balan
   assert.ok(adapter.balance, 'The adapter has no method balance.');
   const reading = await adapter.balance({ currency, since, at: at ?? harness.now() });
   assert.ok(reading.asOf <= harness.now(), 'asOf is in the future.');
-  for (const money of [...reading.accounts.map(({ balance }) => balance), ...(reading.fees ?? []).map(({ amount }) => amount)])
+  for (const money of [
+    ...reading.accounts.map(({ balance }) => balance),
+    ...(reading.fees ?? []).map(({ amount }) => amount),
+  ])
     assert.equal(money.currency, currency, `It was asked for ${currency}.`);
   return reading;
 }
@@ -39,10 +43,18 @@ function accountsFor(what: string, scenario: PaymentScenario): ConformanceCheck<
       const before = await read(harness, since);
       const request = await paid(harness, scenario);
       const after = await read(harness, since);
-      assert.equal(totalOf(after), (await harness.held()).amountMinor, "The balance is not the partner's own.");
+      assert.equal(
+        totalOf(after),
+        (await harness.held()).amountMinor,
+        "The balance is not the partner's own.",
+      );
       if (!after.taken) return;
       const explained = (await after.taken(request)).amountMinor + feesOf(after) - feesOf(before);
-      assert.equal(explained, totalOf(before) - totalOf(after), 'taken and fees do not make the fall in the balance.');
+      assert.equal(
+        explained,
+        totalOf(before) - totalOf(after),
+        'taken and fees do not make the fall in the balance.',
+      );
     },
   };
 }
@@ -60,21 +72,34 @@ export const balanceChecks: readonly ConformanceCheck<Harness>[] = [
       const request = await paid(harness, 'accepted');
       const reading = await read(harness, at, at);
       const isThen = reading.asOf <= at;
-      assert.equal(totalOf(reading), (isThen ? then : await harness.held()).amountMinor, 'The balance is not that of asOf.');
-      if (isThen && reading.taken) assert.equal((await reading.taken(request)).amountMinor, 0n, 'It was not taken by asOf.');
+      assert.equal(
+        totalOf(reading),
+        (isThen ? then : await harness.held()).amountMinor,
+        'The balance is not that of asOf.',
+      );
+      if (isThen && reading.taken)
+        assert.equal((await reading.taken(request)).amountMinor, 0n, 'It was not taken by asOf.');
     },
   },
   {
     name: 'lists each fee under an id of its own, the same in every reading',
     async run(harness) {
       const since = harness.now();
-      const idsOf = async (): Promise<string[]> => ((await read(harness, since)).fees ?? []).map(({ id }) => id);
+      const idsOf = async (): Promise<string[]> =>
+        ((await read(harness, since)).fees ?? []).map(({ id }) => id);
       await paid(harness, 'accepted');
       const first = await idsOf();
       await paid(harness, 'accepted');
       const second = await idsOf();
-      assert.equal(new Set(second).size, second.length, 'Two fees share an id, so one would never be booked.');
-      assert.ok(first.every((id) => second.includes(id)), "A fee's id changed, so it would be booked twice.");
+      assert.equal(
+        new Set(second).size,
+        second.length,
+        'Two fees share an id, so one would never be booked.',
+      );
+      assert.ok(
+        first.every((id) => second.includes(id)),
+        "A fee's id changed, so it would be booked twice.",
+      );
     },
   },
 ];

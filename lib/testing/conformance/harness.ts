@@ -45,8 +45,10 @@ export interface SettlementHarness extends PaymentHarness<Settlement, Settlement
 }
 
 /** For a rail or a settlement partner that reports its balance. */
-export interface BalanceHarness<Request>
-  extends Omit<PaymentHarness<Balanced<Request>, Request>, 'timesPaid' | 'grantsRecalls'> {
+export interface BalanceHarness<Request> extends Omit<
+  PaymentHarness<Balanced<Request>, Request>,
+  'timesPaid' | 'grantsRecalls'
+> {
   /** What the partner holds of ours, from its own books. */
   held(): Money | Promise<Money>;
   /** The time on the adapter's clock. */

@@ -46,7 +46,14 @@ export class Wallets {
         ? amount
         : parseAmount(amount.replace('-', ''), COUNTRIES[country]!) * (amount.startsWith('-') ? -1n : 1n);
     const at = this.clock.now() - (this.clock.now() % 1000);
-    this.lines.push({ country, at, type, id, amountMinor, balanceMinor: this.balanceOf(country) + amountMinor });
+    this.lines.push({
+      country,
+      at,
+      type,
+      id,
+      amountMinor,
+      balanceMinor: this.balanceOf(country) + amountMinor,
+    });
     return amountMinor;
   }
 
@@ -69,14 +76,22 @@ export class Wallets {
     const statement = this.statements.get(statementId);
     if (!statement) return { body: { status: 'NOT_FOUND' } };
     const done = { status: 'COMPLETED', downloadUrl: `http://${headers.host}/downloads/${statementId}` };
-    return { body: { status: 'FOUND', data: { statementId, ...(statement.asked++ ? done : { status: 'PROCESSING' }) } } };
+    return {
+      body: {
+        status: 'FOUND',
+        data: { statementId, ...(statement.asked++ ? done : { status: 'PROCESSING' }) },
+      },
+    };
   }
 
   private generate(body: string): Reply {
     const request = StatementRequest.safeParse(JSON.parse(body)).data;
     const [from, to] = [Date.parse(`${request?.startDate}Z`), Date.parse(`${request?.endDate}Z`)];
     if (!request || !(from < to && to - from <= MAX_RANGE_MS))
-      return { status: 400, body: { status: 'REJECTED', failureReason: { failureCode: 'INVALID_PARAMETER' } } };
+      return {
+        status: 400,
+        body: { status: 'REJECTED', failureReason: { failureCode: 'INVALID_PARAMETER' } },
+      };
     this.requests.push(request);
     const { country, currency } = request.wallet;
     const rows = this.lines
@@ -85,7 +100,18 @@ export class Wallets {
       .map(({ at, id, type, amountMinor, balanceMinor }) => {
         const created = new Date(at).toISOString().slice(0, 19).replace('T', ' ');
         const [amount, balance] = [amountMinor, balanceMinor].map((each) => formatAmount(each, currency));
-        return [created, id && '254712345678', id, amount, currency, country, '', type, balance, '"a, b"'].join();
+        return [
+          created,
+          id && '254712345678',
+          id,
+          amount,
+          currency,
+          country,
+          '',
+          type,
+          balance,
+          '"a, b"',
+        ].join();
       });
     const header = 'Creation Date,MSISDN,Transaction ID,Amount,Currency,Country,MNO,Type,Balance,Reason';
     const text = this.rewrite(`${[header, ...rows.reverse()].join('\n')}\n`);

@@ -79,7 +79,8 @@ export interface StatementOptions {
 
 export const OUR_IBAN = 'DE89370400440532013000';
 
-const CHARGE_CODE = '<BkTxCd><Domn><Cd>ACMT</Cd><Fmly><Cd>MDOP</Cd><SubFmlyCd>CHRG</SubFmlyCd></Fmly></Domn></BkTxCd>';
+const CHARGE_CODE =
+  '<BkTxCd><Domn><Cd>ACMT</Cd><Fmly><Cd>MDOP</Cd><SubFmlyCd>CHRG</SubFmlyCd></Fmly></Domn></BkTxCd>';
 
 const cents = (amount: string) => BigInt(amount.replace('.', ''));
 

@@ -22,7 +22,9 @@ export async function serve(answer: (request: Received) => Reply | Promise<Reply
     if (reply === 'drop') return void request.socket.destroy();
     // A kept connection could time out just as a busy client reuses it.
     response.writeHead(reply.status ?? 200, { connection: 'close', ...reply.headers });
-    response.end(typeof reply.body === 'string' || Buffer.isBuffer(reply.body) ? reply.body : JSON.stringify(reply.body));
+    response.end(
+      typeof reply.body === 'string' || Buffer.isBuffer(reply.body) ? reply.body : JSON.stringify(reply.body),
+    );
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
