@@ -1,22 +1,27 @@
 import { getAccount } from '../accounts/accounts';
-import { bankMovementsByReference, isReversed } from '../accounts/bank-movements';
-import { latestDeposits } from '../accounts/equal-deposits';
-import { chart } from '../ledger/chart';
+import { bankMovementsByReference, isReversed, MOVEMENT_REFUSALS } from '../accounts/bank-movements';
+import { importedWrite, latestDeposits, latestWrite } from '../accounts/equal-deposits';
+import { fundingReferenceOf } from '../accounts/funding-reference';
+import { chart, customerOf } from '../ledger/chart';
 import { netBy } from '../ledger/journal';
-import { fromJson } from '../ledger/stored-journal';
+import { fromJson, type JournalJson } from '../ledger/stored-journal';
 import { describeMoney, formatAmount, type Money, type MoneyJson, parseMoney } from '../money/amount';
 import { MoneyError } from '../money/currency';
 import { type Case, type CaseAct, caseClosed } from '../saga/cases';
 import { type Claim, commitRequest, Refusal } from '../store/request';
-import { refusedAs } from '../store/write';
+import { refusedAs, type Write } from '../store/write';
 import type { Performed } from '../transfer/dry-run';
 import type { Service } from '../transfer/service';
 import { caseIdsGiven, ownReferenceOf } from './booking-reference';
-import { caseIdOf, closeBreak, explainedWrite } from './breaks';
+import { caseIdOf, closeBreak, explainedWrite, openBreak } from './breaks';
 import { depositCredit } from './deposit';
+import { unmatchedByHand } from './funding';
 import type { MatchKind } from './line';
 import { isExactly } from './line-amounts';
 import { lineMatchWrite, matchOf, matchWrite } from './matches';
+import { areRivals } from './proof';
+import { repeatBreak } from './repeated-deposit';
+import { guessOn, unmatchWrites, withdrawMatch } from './withdraw-match';
 
 /** What a line's case says of its line. Format 1 gave no `ledgerAccount` or `references`. */
 interface CaseLine {
@@ -26,6 +31,7 @@ interface CaseLine {
   readonly bankRef?: string;
   readonly bookedOn?: string;
   readonly references?: readonly string[];
+  readonly journalIds?: readonly string[];
 }
 
 /** Deposits a case's credit to a customer's account, and closes the case. */
@@ -35,7 +41,7 @@ export async function allocate(
   { accountId, ...act }: CaseAct & { readonly accountId: string },
   claim?: Claim,
 ): Promise<Performed> {
-  const { amount, bankRef, references = [], ledgerAccount } = lineOf(open);
+  const { amount, bankRef, bookedOn, references = [], ledgerAccount, journalIds = [] } = lineOf(open);
   const { currency } = await getAccount(service, undefined, accountId, 'accountId');
   if (currency !== amount.currency) {
     const detail = `The credit is in ${amount.currency}, and the account holds ${currency}. Choose another account.`;
@@ -46,12 +52,22 @@ export async function allocate(
   const booked = await bookedUnder(service, open, [bankRef ?? own, ...references], accountId);
   if (booked.journalId)
     return resolveWithJournal(service, open, { ...act, journalId: booked.journalId }, claim);
-  await depositCredit(
+  const equal = await unmatchedByHand(
+    service,
+    { ...amount, direction: 'credit', bookedOn },
+    accountId,
+    latest,
+  );
+  // The person has seen those that the case names, and has found this to be another payment.
+  const unseen = equal.filter(
+    (journalId) => journalId.endsWith(':deposit') && !journalIds.includes(journalId),
+  );
+  const { id } = await depositCredit(
     service,
     {
       caseId: open.id,
       openCase: open,
-      bookedOn: lineOf(open).bookedOn,
+      bookedOn,
       amount,
       floatAccount: ledgerAccount ?? chart.bankFloat(currency),
       accountId,
@@ -61,9 +77,13 @@ export async function allocate(
     },
     claim,
   );
+  for (const journalId of unseen)
+    await openBreak(service, caseIdOf(journalId), repeatBreak({ accountId, amount }, id, journalId));
+  const repeat =
+    unseen.length > 0 ? ` It may be booked already, as ${unseen.join(' or ')}, which gets a case.` : '';
   return {
     effect: `${describeMoney(amount)} is deposited to ${accountId}, and the case closes.`,
-    risk: 'If it is not their money, they can spend it before the deposit is reversed.',
+    risk: `If it is not their money, they can spend it before the deposit is reversed.${repeat}`,
   };
 }
 
@@ -74,7 +94,8 @@ export async function resolveWithJournal(
   { journalId, ...act }: CaseAct & { readonly journalId: string },
   claim?: Claim,
 ): Promise<Performed> {
-  const { amount, direction, ledgerAccount = chart.bankFloat(amount.currency) } = lineOf(open);
+  const line = lineOf(open);
+  const { amount, direction, ledgerAccount = chart.bankFloat(amount.currency) } = line;
   const journal = await service.ledger.get(journalId);
   if (!journal) throw new Refusal('not_found', 'journal_not_found', 'No journal has that id.', 'journalId');
   const netMinor = netBy(fromJson(journal).entries, ({ account }) => account).get(ledgerAccount) ?? 0n;
@@ -88,16 +109,26 @@ export async function resolveWithJournal(
     ? ['return', 'payout']
     : ['deposit', 'withdrawal'];
   const kind = (direction === 'credit' ? ofCredit : ofDebit) as MatchKind;
-  const isTaken = (await matchOf(service, journalId)) !== undefined;
+  const held = await matchOf(service, journalId);
+  const guess = line.journalIds?.includes(journalId) ? guessOn(journalId, held) : undefined;
+  const displacing = guess ? await unmatchWrites(service, guess) : [];
+  const guards = await importedWrites(service, line, journal);
   // The bank's corrected entry stands for the same money as its first, whose match is kept.
-  const mayShare = isTaken && open.details.journalId === journalId && open.details.notDeposited !== undefined;
+  const mayShare =
+    held && !guess && open.details.journalId === journalId && open.details.notDeposited !== undefined;
   const taken = (): Refusal =>
     new Refusal(
       'conflict',
       'already_matched',
-      'That journal, or this entry, is matched with another.',
+      'That journal, or this entry, is matched with another. Import the statement again, which brings the case up to date.',
       'journalId',
     );
+  const entry = {
+    caseId: open.id,
+    bookedOn: line.bookedOn,
+    ...amount,
+    basis: { provenBy: 'person' },
+  } as const;
   await commitRequest(service.store, {
     resultId: open.id,
     claim,
@@ -107,23 +138,54 @@ export async function resolveWithJournal(
         explainedWrite(service, open, { ...act, note: `${act.note} (booked as ${journalId})` }),
       ),
       refusedAs('taken', lineMatchWrite(service, open.id, { kind, journalId })),
-      ...(mayShare
-        ? []
-        : [
-            refusedAs(
-              'taken',
-              matchWrite(service, journalId, { caseId: open.id, bookedOn: lineOf(open).bookedOn, ...amount }),
-            ),
-          ]),
+      ...(mayShare ? [] : [refusedAs('taken', matchWrite(service, journalId, entry, guess && held))]),
+      ...displacing.map((write) => refusedAs('taken', write)),
+      ...guards,
     ],
-    refusals: { closed: caseClosed, taken },
+    refusals: { ...MOVEMENT_REFUSALS, closed: caseClosed, taken },
   });
-  await closeBreak(
-    service,
-    await service.sagas.cases.get(caseIdOf(journalId)),
-    `It is the entry of ${open.id}.`,
-  );
-  return { effect: `The entry is matched with ${journalId}, which already books it. No money moves.` };
+  const itsCase = await service.sagas.cases.get(caseIdOf(journalId));
+  for (const rivalId of await rivalsOf(service, journalId, line, itsCase)) {
+    const rival = guessOn(rivalId, await matchOf(service, rivalId));
+    if (rival) await withdrawMatch(service, rival);
+  }
+  await closeBreak(service, itsCase, `It is the entry of ${open.id}.`);
+  const displaced = guess ? ` The entry that had it gets the case ${guess.caseId}.` : '';
+  return {
+    effect: `The entry is matched with ${journalId}, which already books it. No money moves.${displaced}`,
+  };
+}
+
+/** The credit is in the books now, so a person who books it again under its references is refused. */
+async function importedWrites(
+  service: Service,
+  line: CaseLine,
+  { id, entries }: JournalJson,
+): Promise<Write[]> {
+  const [accountId] = entries.flatMap(({ account }) => customerOf(account) ?? []);
+  if (!accountId || !id.endsWith(':deposit')) return [];
+  const deposit = { id, accountId, amount: line.amount };
+  const references = [line.bankRef ?? [], line.references ?? [], fundingReferenceOf(accountId)].flat();
+  return [
+    latestWrite(service, deposit, 'fromStatement', await latestDeposits(service, deposit)),
+    importedWrite(service, deposit, references),
+  ];
+}
+
+/** Bookings that may be wrong copies of the journal. A line that has one by a guess may have meant the journal. */
+async function rivalsOf(
+  service: Service,
+  journalId: string,
+  { references = [] }: CaseLine,
+  itsCase?: Case,
+): Promise<Set<string>> {
+  const found = (await Promise.all(references.map((text) => bankMovementsByReference(service, text)))).flat();
+  const own = found.find(({ id }) => id === journalId);
+  const rivals = found.filter((each) => own && areRivals(own, each) && isExactly(own.amount, each.amount));
+  const named = (itsCase?.status === 'open' ? (itsCase.details.bookings ?? []) : []) as {
+    journalId: string;
+  }[];
+  return new Set([...rivals.map(({ id }) => id), ...named.map((each) => each.journalId)]);
 }
 
 /** A person may have followed the case's other remedy, and booked the credit by hand, without importing again. */

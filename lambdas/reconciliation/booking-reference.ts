@@ -1,11 +1,13 @@
 import { bankMovementsByReference, isReversed } from '../accounts/bank-movements';
-import { referenceDigest } from '../accounts/references';
+import { foldReference, referenceDigest } from '../accounts/references';
 import { IS_NEW, type Key } from '../store/write';
 import type { Service } from '../transfer/service';
 import { RECONCILIATION_KEYS } from './layout';
 import type { Line } from './line';
 
 // The reference under which a line's money is booked. It is the bank's if no other line has that, and else our own.
+
+const OWN_REFERENCE = /^ENTRY-[0-9A-Z]{12}$/;
 
 export function ownReferenceOf(caseId: string): string {
   return `ENTRY-${caseId.slice(-12).toUpperCase()}`;
@@ -16,18 +18,21 @@ export function bankReferenceOf(line: Line): string | undefined {
   return line.copy === undefined ? line.bankRef : line.uniqueRef;
 }
 
-/** Gives a reference that can be booked now, or once the booking `toBeReversed` is, and keeps it from other lines. */
-export async function bookingReferenceOf(
-  service: Service,
-  line: Line,
-  toBeReversed?: string,
-): Promise<string> {
+/** Whether a case told a person to book under the reference. */
+export async function isGivenByCase(service: Service, reference: string): Promise<boolean> {
+  if (OWN_REFERENCE.test(foldReference(reference))) return true;
+  const [caseId] = await caseIdsGiven(service, [reference]);
+  return caseId !== undefined && (await service.sagas.cases.get(caseId))?.status === 'open';
+}
+
+/** Gives a reference that can be booked now, and keeps it from other lines. */
+export async function bookingReferenceOf(service: Service, line: Line): Promise<string> {
   const { state, store } = service;
   const own = ownReferenceOf(line.caseId);
   const reference = bankReferenceOf(line);
   if (!reference || line.case?.details.bankRef === own) return own;
   for (const { id } of await bankMovementsByReference(service, reference)) {
-    if (id !== toBeReversed && !(await isReversed(service, id))) return own;
+    if (!(await isReversed(service, id))) return own;
   }
   const claim = { ...keyOf(reference), caseId: line.caseId };
   const { kind } = await store.commit(() => [state.put(claim, IS_NEW)]);

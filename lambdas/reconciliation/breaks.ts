@@ -8,7 +8,7 @@ import type { Service } from '../transfer/service';
 export const BREAKS = {
   unmatched_credit:
     "If it is a customer's, allocate it to their account, or book it as a deposit under its bankRef and import " +
-    'again. Otherwise post a journal and resolve.',
+    'again. If it is already booked in other words, resolve, naming that journal. Otherwise post a journal and resolve.',
   unmatched_debit:
     "If it is a customer's, book it as a withdrawal under its bankRef and import again. If it is a payout whose " +
     'reference the bank left out, post nothing and resolve. Otherwise post a journal and resolve.',
@@ -57,6 +57,7 @@ export interface Break {
 }
 
 export const SUPERSEDED = 'superseded';
+export const REOPENED = 'reopened';
 
 /** A line, a statement or a journal has one case at most, so finding its break again opens nothing. */
 export function caseIdOf(subject: string): string {
@@ -104,7 +105,12 @@ export function isClosedByPerson(known: Case | undefined): boolean {
   return known?.status === 'closed' && known.history.at(-1)?.actor !== SAGA_ACTOR;
 }
 
-function detailsOf({ reason, details, remedy = BREAKS[reason] }: Break): Case['details'] {
+/** Its entry once had a match, which was withdrawn. */
+export function wasReopened(known: Case | undefined): boolean {
+  return known?.history.some(({ action }) => action === REOPENED) ?? false;
+}
+
+export function detailsOf({ reason, details, remedy = BREAKS[reason] }: Break): Case['details'] {
   return { ...details, remedy };
 }
 
@@ -115,8 +121,9 @@ function gistOf({
   bankRef,
   journalId,
   journalIds,
+  bookings,
   ledgerAccount,
   entries,
 }: Case['details']): unknown[] {
-  return [remedy, amount, bankRef, journalId, journalIds, ledgerAccount, entries];
+  return [remedy, amount, bankRef, journalId, journalIds, bookings, ledgerAccount, entries];
 }

@@ -1,17 +1,18 @@
-import { getAccount } from '../accounts/accounts';
 import { type BankMovement, bankMovementsByReference, isReversed } from '../accounts/bank-movements';
 import { fundingReferenceOf } from '../accounts/funding-reference';
 import { foldReference } from '../accounts/references';
+import type { MoneyJson } from '../money/amount';
 import type { Service } from '../transfer/service';
 import { bankReferenceOf, caseIdsGiven, ownReferenceOf } from './booking-reference';
 import type { Line } from './line';
 import { isBeforeCharges, isExactly } from './line-amounts';
-import { type Holder, holderOf, lineMatchOf, matchesOf } from './matches';
+import { type Holder, holderOf, lineMatchOf, type Match, matchesOf } from './matches';
 import { MAX_REFERENCE_LENGTH } from './statement';
 
 /** A deposit or a withdrawal that was booked under one of a line's references. */
 export interface Candidate extends BankMovement {
   readonly holder: Holder;
+  readonly match?: Match;
   readonly isReversed: boolean;
   /** It has the line's amount, with or without the line's charges. */
   readonly fits: boolean;
@@ -50,29 +51,31 @@ export async function candidatesFor(service: Service, line: Line, fundedId?: str
     const isOwnReference = own.map(foldReference).includes(foldReference(movement.reference));
     const holder = matches[index] && !fits ? 'other' : await holderOf(service, line, matches[index]);
     if (holder === 'other' && !fits && !isOwnReference && !line.partOf) return [];
-    if (holder === 'none' && (await isAwaitedByAnother(service, line, givenTo[index]))) return [];
+    if (holder === 'none' && (await isAwaitedByAnother(service, line, movement, givenTo[index]))) return [];
     return [
-      { ...movement, holder, fits, isOwnReference, isReversed: await isReversed(service, movement.id) },
+      {
+        ...movement,
+        holder,
+        match: matches[index],
+        fits,
+        isOwnReference,
+        isReversed: await isReversed(service, movement.id),
+      },
     ];
   });
   return (await Promise.all(candidates)).flat();
 }
 
-/** Whether the line itself says whose the money is, and agrees with the booking. */
-export async function isConfirmed(
+/** Another line's case gave out the reference, and that line has yet to be matched with this booking of its amount. */
+async function isAwaitedByAnother(
   service: Service,
   line: Line,
-  { accountId }: Candidate,
-  fundedId?: string,
+  booking: BankMovement,
+  caseId?: string,
 ): Promise<boolean> {
-  if (fundedId || !line.payer) return accountId === fundedId;
-  const { holder } = await getAccount(service, undefined, accountId);
-  return foldReference(holder.name) === foldReference(line.payer);
-}
-
-/** Another line's case gave out the reference, and that line has yet to be matched with what was booked under it. */
-async function isAwaitedByAnother(service: Service, line: Line, caseId?: string): Promise<boolean> {
-  return caseId !== undefined && caseId !== line.caseId && !(await lineMatchOf(service, caseId));
+  if (caseId === undefined || caseId === line.caseId || (await lineMatchOf(service, caseId))) return false;
+  const { amount, direction } = (await service.sagas.cases.get(caseId))?.details ?? {};
+  return direction === line.direction && isExactly(booking.amount, amount as MoneyJson);
 }
 
 /** As it is stored, and as it is printed. */

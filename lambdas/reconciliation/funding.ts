@@ -9,6 +9,7 @@ import { isoTime } from '../store/clock';
 import { Refusal } from '../store/request';
 import type { Service } from '../transfer/service';
 import { bookingReferenceOf } from './booking-reference';
+import { wasReopened } from './breaks';
 import { type Candidate, referencesOf } from './candidates';
 import { type CreditDeposit, depositCredit } from './deposit';
 import type { Finding, Line } from './line';
@@ -20,6 +21,10 @@ import { unmatchedBreak } from './unmatched';
 // A person may book a credit on the payer's word some days before the bank does.
 const BOOKED_AHEAD_DAYS = 10;
 const DAY_MS = 86_400_000;
+
+const PERHAPS_CORRECTED =
+  'Another entry with this bank reference has the journal that it names. If the bank says that this entry only ' +
+  'corrects that one, resolve, naming the journal. If the bank credited both, allocate this one.';
 
 /** The account whose funding reference a credit quotes, if it quotes exactly one that exists. */
 export async function fundedAccountOf(service: Service, line: Line): Promise<Account | undefined> {
@@ -43,15 +48,11 @@ export interface Funding {
 export async function depositByReference(service: Service, line: Line, funding: Funding): Promise<Finding> {
   const { funded, latest, found, actor } = funding;
   const accountId = funded.id;
-  const held = async (notDeposited: string, journalId?: string): Promise<Finding> => {
-    const usual = await unmatchedBreak(service, line, found);
-    const doubt = journalId && ({ reason: 'possible_duplicate', remedy: undefined } as const);
-    return {
-      kind: 'break',
-      ...usual,
-      ...doubt,
-      details: { ...usual.details, accountId, notDeposited, journalId },
-    };
+  const held = async (notDeposited: string, corrected?: string): Promise<Finding> => {
+    const usual = await unmatchedBreak(service, line);
+    const doubt = corrected && ({ reason: 'possible_duplicate', remedy: PERHAPS_CORRECTED } as const);
+    const details = { ...usual.details, accountId, notDeposited, journalId: corrected };
+    return { kind: 'break', ...usual, ...doubt, details };
   };
   const objection = objectionTo(line, funded);
   if (objection) return held(objection);
@@ -89,6 +90,7 @@ export async function depositByReference(service: Service, line: Line, funding: 
 
 function objectionTo(line: Line, funded: Account): string | undefined {
   if (line.settledBy) return 'Its case was closed.';
+  if (wasReopened(line.case)) return 'Its match was withdrawn.';
   if (line.currency !== funded.currency) return `The account holds ${funded.currency}.`;
   if (line.returnReason) return 'The bank marks it as a return or a reversal.';
   if (line.kind) return 'The bank does not show it as one payment.';
@@ -101,7 +103,7 @@ function objectionTo(line: Line, funded: Account): string | undefined {
 /** The deposits and journals that gave the account this amount, under whatever reference, and have no line yet. */
 export async function unmatchedByHand(
   service: Service,
-  line: Line,
+  line: Pick<Line, 'amount' | 'currency' | 'direction' | 'bookedOn' | 'charges'>,
   accountId: string,
   latest: LatestDeposits,
 ): Promise<string[]> {

@@ -14,7 +14,10 @@ export function isExactly(line: MoneyJson, expected: MoneyJson): boolean {
 }
 
 /** Whether the line is that amount once the charges that the bank itemises are set aside. */
-export function isBeforeCharges(line: StatementLine, expected: MoneyJson): boolean {
+export function isBeforeCharges(
+  line: Pick<StatementLine, 'amount' | 'currency' | 'direction' | 'charges'>,
+  expected: MoneyJson,
+): boolean {
   if (!line.charges || line.currency !== expected.currency) return false;
   const charges = signedUnitsOf(line.charges) * (line.direction === 'debit' ? -1n : 1n);
   return signedUnitsOf(line.amount) + charges === signedUnitsOf(expected.amount);

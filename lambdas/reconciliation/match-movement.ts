@@ -2,19 +2,18 @@ import { latestDeposits } from '../accounts/equal-deposits';
 import { foldReference } from '../accounts/references';
 import { chart } from '../ledger/chart';
 import type { Service } from '../transfer/service';
-import { caseIdOf, closeBreak } from './breaks';
-import { type Candidate, candidatesFor, isConfirmed } from './candidates';
+import { caseIdOf, closeBreak, wasReopened } from './breaks';
+import { type Candidate, candidatesFor } from './candidates';
 import { depositByReference, fundedAccountOf, unmatchedByHand } from './funding';
 import { asOneLine } from './identity';
 import type { Finding, Line, Matched } from './line';
 import { chargeBreak, includedChargeBreak, isExactly } from './line-amounts';
-import { tryMatch } from './matches';
-import { payerDetailsOf, unmatchedBreak } from './unmatched';
+import { type Basis, tryMatch } from './matches';
+import { areRivals, basisOf, inDoubt, inOrderOfProof, isNear, placeOf, weigh, type Weighed } from './proof';
+import { namedJournals, payerDetailsOf, unmatchedBreak } from './unmatched';
+import { guessOn, withdrawMatch } from './withdraw-match';
 
 const DAY_MS = 86_400_000;
-// Bookings under the same text that are further apart than this are taken for separate payments.
-const COPY_DAYS = 10;
-const MAX_NAMED = 50;
 
 /** A line that quotes no payout: a deposit or a withdrawal, if one was booked under any of its references. */
 export async function matchMovement(service: Service, line: Line, actor: string): Promise<Finding> {
@@ -25,15 +24,39 @@ export async function matchMovement(service: Service, line: Line, actor: string)
   const found = await candidatesFor(service, line, fundedId);
   const isOnFloat = line.ledgerAccount === chart.bankFloat(line.currency);
   const free = found.filter(({ holder, isReversed }) => isOnFloat && holder === 'none' && !isReversed);
-  const fitting = free.filter(({ fits }) => fits);
+  const weighed = isOnFloat ? await weigh(service, line, found, fundedId) : [];
+  const settle = async (matched: Matched): Promise<Finding> => {
+    await withdrawRivalGuesses(service, matched, weighed);
+    return withCopies(service, line, matched, found);
+  };
 
-  const ours = found.find(({ holder }) => holder === 'ours');
+  const ours = found.find(
+    ({ holder, isReversed }) => holder === 'ours' && !(isReversed && wasReopened(line.case)),
+  );
   const known = line.match ? { ...line.match, isNew: false } : ours && (await matchWith(service, line, ours));
-  if (known) return withCopies(service, line, await unlessReplaced(service, line, known, fitting), found);
+  if (known) {
+    const matched = await unlessReplaced(service, line, known, weighed);
+    const reversed = found.find(({ id, isReversed }) => id === matched.journalId && isReversed);
+    // It was reversed as the wrong one of two, and the other is not this line's. So the line has credited nobody.
+    if (!reversed || matched.leftover || !weighed.some((each) => areRivals(reversed, each)))
+      return settle(matched);
+    const { caseId, amount, currency } = line;
+    await withdrawMatch(service, {
+      journalId: reversed.id,
+      caseId,
+      amount: { amount, currency },
+      place: placeOf(line),
+    });
+    return line.round
+      ? { kind: 'deferred', isNew: true }
+      : { kind: 'break', ...(await unmatchedBreak(service, line)) };
+  }
 
-  for (const candidate of await inOrderOfProof(service, line, fitting, fundedId)) {
-    const matched = await matchWith(service, line, candidate);
-    if (matched) return withCopies(service, line, matched, found);
+  for (const booking of inOrderOfProof(line, weighed, fundedId)) {
+    const matched = await matchWith(service, line, booking, basisOf(line, booking));
+    if (matched) return settle(matched);
+    // Another line has just taken it. What that says of the rest shows in the next round.
+    if (line.round) return { kind: 'deferred' };
   }
   const whole = isOnFloat && (await matchWholeEntry(service, line, found));
   if (whole) return whole;
@@ -42,55 +65,47 @@ export async function matchMovement(service: Service, line: Line, actor: string)
   const byHand = fundedId && latest ? await unmatchedByHand(service, line, fundedId, latest) : [];
   if (line.round && free.length + byHand.length > 0 && !line.settledBy) return { kind: 'deferred' };
 
+  const doubtful = inDoubt(line, weighed, fundedId).map(({ id }) => id);
   const mistyped = byHand.length === 0 && likeliestMistyped(line, free, fundedId);
-  if (mistyped) return amountMismatch(service, line, mistyped);
-  // What still fits is another customer's, under a reference that this line shares.
-  const journalIds = [...new Set([...byHand, ...(fundedId ? fitting.map(({ id }) => id) : [])])];
-  if (journalIds.length > 0) {
-    const { details } = await unmatchedBreak(service, line, []);
-    const named = {
-      accountId: fundedId,
-      journalId: journalIds[0],
-      journalIds: journalIds.slice(0, MAX_NAMED),
-    };
+  if (mistyped) return amountMismatch(service, line, mistyped, doubtful);
+  const journalIds = [...new Set([...doubtful, ...byHand])];
+  if (fundedId && journalIds.length > 0) {
+    const { details } = await unmatchedBreak(service, line);
+    const named = { accountId: fundedId, journalId: byHand[0] ?? doubtful[0], ...namedJournals(journalIds) };
     return { kind: 'break', reason: 'possible_duplicate', details: { ...details, ...named } };
   }
   const deposited =
     funded && latest && (await depositByReference(service, line, { funded, latest, found, actor }));
-  return deposited ?? { kind: 'break', ...(await unmatchedBreak(service, line, found)) };
+  return deposited ?? { kind: 'break', ...(await unmatchedBreak(service, line, doubtful)) };
 }
 
-/** The bookings that the line may take in this round, the best proven first. */
-async function inOrderOfProof(
+/** Once a payer's own booking is matched, one beside it that went to a stranger's line may be only its wrong copy. */
+async function withdrawRivalGuesses(
   service: Service,
-  line: Line,
-  fitting: readonly Candidate[],
-  fundedId?: string,
-): Promise<Candidate[]> {
-  const ranked = await Promise.all(
-    fitting.map(async (candidate) => {
-      const confirmed = await isConfirmed(service, line, candidate, fundedId);
-      // A line whose case was closed may have been booked by journal, and must not take another line's deposit.
-      const mayTake =
-        candidate.isOwnReference || (!line.settledBy && (confirmed || (!fundedId && line.round !== 1)));
-      return { candidate, mayTake, rank: Number(candidate.isOwnReference) * 2 + Number(confirmed) };
-    }),
-  );
-  return ranked
-    .filter(({ mayTake }) => mayTake)
-    .sort((a, b) => b.rank - a.rank)
-    .map(({ candidate }) => candidate);
+  { journalId }: Matched,
+  weighed: readonly Weighed[],
+): Promise<void> {
+  const proven = weighed.find(({ id, agreement }) => id === journalId && agreement === 'agrees');
+  for (const rival of weighed) {
+    const isDoubtful =
+      proven && rival.holder === 'other' && rival.match?.guess?.isPayerOther && areRivals(proven, rival);
+    const guess = isDoubtful && guessOn(rival.id, rival.match);
+    if (guess) await withdrawMatch(service, guess);
+  }
 }
 
 function matchWith(
   service: Service,
   line: Line,
   { id, kind, amount }: Candidate,
+  basis?: Basis,
 ): Promise<Matched | undefined> {
   const leftover = isExactly(line, amount)
     ? undefined
     : includedChargeBreak(line, chart.bankFloat(line.currency));
-  return tryMatch(service, line, { kind, journalId: id, leftover });
+  // The line's one case is then about its charge, and cannot be opened again for the payment.
+  const kept = leftover ? { provenBy: basis?.provenBy } : basis;
+  return tryMatch(service, line, { kind, journalId: id, leftover }, kept);
 }
 
 /** A booking that was reversed gives way to the one that corrects it. Without one, the line stays matched. */
@@ -98,15 +113,20 @@ async function unlessReplaced(
   service: Service,
   line: Line,
   matched: Matched,
-  fitting: readonly Candidate[],
+  weighed: readonly Weighed[],
 ): Promise<Matched> {
+  const fitting = inOrderOfProof({ ...line, settledBy: undefined, round: undefined }, weighed);
   const reversal = fitting.length > 0 ? await service.ledger.get(`${matched.journalId}:undo`) : undefined;
   if (!reversal) return matched;
   const correction = fitting.find(
     ({ isOwnReference, createdAt }) =>
       isOwnReference || Date.parse(createdAt) < Date.parse(reversal.postedAt) + DAY_MS,
   );
-  return (correction && (await matchWith(service, { ...line, match: matched }, correction))) ?? matched;
+  return (
+    (correction &&
+      (await matchWith(service, { ...line, match: matched }, correction, basisOf(line, correction)))) ??
+    matched
+  );
 }
 
 /** Adds a case for each other booking of the same money that no line has taken. */
@@ -125,9 +145,7 @@ async function withCopies(
   const taken = found.find(({ id, isReversed }) => id === matched.journalId && !isReversed);
   const copies = others.filter(
     ({ isReversed, isOwnReference, createdAt }) =>
-      taken &&
-      !isReversed &&
-      (isOwnReference || Math.abs(Date.parse(createdAt) - Date.parse(taken.createdAt)) < COPY_DAYS * DAY_MS),
+      taken && !isReversed && (isOwnReference || isNear(createdAt, taken.createdAt)),
   );
   if (!taken || copies.length === 0) return matched;
   if (line.round) return { kind: 'deferred', isNew: matched.isNew };
@@ -168,12 +186,17 @@ function likeliestMistyped(line: Line, free: readonly Candidate[], fundedId?: st
   );
 }
 
-async function amountMismatch(service: Service, line: Line, booking: Candidate): Promise<Finding> {
+async function amountMismatch(
+  service: Service,
+  line: Line,
+  booking: Candidate,
+  doubtful: readonly string[],
+): Promise<Finding> {
   const { id: journalId, accountId, amount: expected, kind } = booking;
-  const { details } = await unmatchedBreak(service, line, [], journalId);
+  const { details, remedy: usual } = await unmatchedBreak(service, line, doubtful);
   const remedy =
     `The ${kind} that it names was booked under one of its references, with another amount. If that is this ` +
-    `payment, reverse it. Either way, book this one as a ${kind} under its bankRef and import again.`;
+    `payment, reverse it. Either way, go on. ${usual}`;
   return {
     kind: 'break',
     reason: 'amount_mismatch',

@@ -1,17 +1,25 @@
 import type { MoneyJson } from '../money/amount';
 import { SAGA_ACTOR } from '../saga/cases';
 import { Contended } from '../store/store';
-import { attributeIs, IS_NEW, type Key, type Write } from '../store/write';
+import { attributeIs, type Key, type Write } from '../store/write';
 import type { Service } from '../transfer/service';
 import { mayHold } from './bank-accounts';
 import { caseIdOf } from './breaks';
 import { formerLineId } from './identity';
 import { RECONCILIATION_KEYS } from './layout';
 import type { Line, LineMatch, Matched } from './line';
+import type { LinePlace } from './proof';
 import { findStatement } from './statements';
 
+/** Why a deposit or a withdrawal is taken for a line's, beyond its reference and amount. */
+export interface Basis {
+  readonly provenBy?: 'payer' | 'person';
+  /** Nothing more does. This is the line, for the case that it gets if the booking turns out to be another's. */
+  readonly guess?: LinePlace & { readonly isPayerOther: boolean };
+}
+
 /** Says that an entry is the bank's side of a journal. A journal has one at most. */
-export interface Match extends Key {
+export interface Match extends Key, Basis {
   /** Names the entry. Format 1 stored `lineId` and `statementId` instead, and no amount. */
   readonly caseId?: string;
   readonly amount?: MoneyJson;
@@ -24,14 +32,30 @@ export interface Match extends Key {
 /** Whose a journal is, as one line sees it. */
 export type Holder = 'ours' | 'other' | 'none';
 
-type Entry = Pick<Line, 'caseId' | 'amount' | 'currency' | 'bookedOn'>;
+type Entry = Pick<Line, 'caseId' | 'amount' | 'currency' | 'bookedOn'> & { readonly basis?: Basis };
 
 const MAX_ATTEMPTS = 4;
 
+const IS_FREE = { expression: 'attribute_not_exists(caseId) AND attribute_not_exists(lineId)' };
+const IS_UNMATCHED = { expression: 'attribute_not_exists(journalId)' };
+
 export function matchWrite({ state }: Service, journalId: string, entry: Entry, displaced?: Match): Write {
-  const { caseId, amount, currency, bookedOn } = entry;
-  const condition = displaced ? attributeIs('lineId', displaced.lineId) : IS_NEW;
-  return state.put<Match>({ ...keyOf(journalId), caseId, amount: { amount, currency }, bookedOn }, condition);
+  const { caseId, amount, currency, bookedOn, basis } = entry;
+  const holder = displaced?.caseId ? 'caseId' : 'lineId';
+  const condition = displaced ? attributeIs(holder, displaced[holder]) : IS_FREE;
+  return state.put<Match>(
+    { ...keyOf(journalId), caseId, amount: { amount, currency }, bookedOn, ...basis },
+    condition,
+  );
+}
+
+/** The API may delete nothing, so a match that is withdrawn leaves an empty item. */
+export function withdrawnWrite({ state }: Service, journalId: string, caseId: string): Write {
+  return state.put(keyOf(journalId), attributeIs('caseId', caseId));
+}
+
+export function lineUnmatchWrite({ state }: Service, caseId: string, journalId: string): Write {
+  return state.put(lineKeyOf(caseId), attributeIs('journalId', journalId));
 }
 
 /** The other direction, from the entry to its journal. It is replaced only when that journal was reversed. */
@@ -41,19 +65,19 @@ export function lineMatchWrite(
   match: LineMatch,
   replaced?: LineMatch,
 ): Write {
-  const condition = replaced ? attributeIs('journalId', replaced.journalId) : IS_NEW;
+  const condition = replaced ? attributeIs('journalId', replaced.journalId) : IS_UNMATCHED;
   return state.put({ ...lineKeyOf(caseId), ...match }, condition);
 }
 
-export function matchesOf(
+export async function matchesOf(
   { state }: Pick<Service, 'state'>,
   journalIds: readonly string[],
 ): Promise<(Match | undefined)[]> {
-  return state.getMany<Match>(journalIds.map(keyOf));
+  return (await state.getMany<Match>(journalIds.map(keyOf))).map(unlessWithdrawn);
 }
 
-export function matchOf({ state }: Service, journalId: string): Promise<Match | undefined> {
-  return state.get<Match>(keyOf(journalId));
+export async function matchOf({ state }: Service, journalId: string): Promise<Match | undefined> {
+  return unlessWithdrawn(await state.get<Match>(keyOf(journalId)));
 }
 
 export async function lineMatchOf(
@@ -61,7 +85,9 @@ export async function lineMatchOf(
   caseId: string,
 ): Promise<LineMatch | undefined> {
   const stored = await state.get<LineMatch>(lineKeyOf(caseId));
-  return stored && { kind: stored.kind, journalId: stored.journalId, leftover: stored.leftover };
+  return stored?.journalId
+    ? { kind: stored.kind, journalId: stored.journalId, leftover: stored.leftover }
+    : undefined;
 }
 
 export async function holderOf(service: Service, line: Line, match: Match | undefined): Promise<Holder> {
@@ -79,7 +105,12 @@ export async function holderOf(service: Service, line: Line, match: Match | unde
 }
 
 /** Matches the line with the journal, and answers `undefined` if another line has it. */
-export async function tryMatch(service: Service, line: Line, match: LineMatch): Promise<Matched | undefined> {
+export async function tryMatch(
+  service: Service,
+  line: Line,
+  match: LineMatch,
+  basis?: Basis,
+): Promise<Matched | undefined> {
   if (line.match?.journalId === match.journalId) return { ...line.match, isNew: false };
   for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
     const held = await matchOf(service, match.journalId);
@@ -87,7 +118,7 @@ export async function tryMatch(service: Service, line: Line, match: LineMatch): 
     if (holder === 'other') return undefined;
     const outcome = await service.store.commit(() => [
       lineMatchWrite(service, line.caseId, match, line.match),
-      ...(holder === 'none' ? [matchWrite(service, match.journalId, line, held)] : []),
+      ...(holder === 'none' ? [matchWrite(service, match.journalId, { ...line, basis }, held)] : []),
     ]);
     if (outcome.kind === 'committed') return { ...match, isNew: holder === 'none' };
     const meanwhile = outcome.index === 0 && (await lineMatchOf(service, line.caseId));
@@ -108,6 +139,10 @@ export async function hasExtraDebit(service: Service, line: Line, payoutJournalI
   // Format 1 took a repeated entry for a second debit. An import that knew better has closed its case.
   const itsCase = await service.sagas.cases.get(caseIdOf(noted.lineId));
   return itsCase?.history.at(-1)?.actor !== SAGA_ACTOR;
+}
+
+function unlessWithdrawn(match?: Match): Match | undefined {
+  return (match?.caseId ?? match?.lineId) ? match : undefined;
 }
 
 function extraDebitId(payoutJournalId: string, { currency, amount }: Line): string {

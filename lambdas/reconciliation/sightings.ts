@@ -98,8 +98,7 @@ async function slotOf({ state }: Service, sighted: Sighted): Promise<{ key: Key;
   const copy = line.copy ?? line.occurrence;
   const slot = (number: number): Key => keyOf(sighted, [content], number);
   const isOthers = (known?: Sighting): boolean =>
-    known !== undefined &&
-    (isOtherPage(statement, known) || (!line.bankRef && day.apart.has(known.statementId)));
+    known !== undefined && (isOtherPage(statement, known) || day.apart.has(known.statementId));
   const [first, own] = await state.getMany<Sighting>([slot(1), slot(copy)]);
   if (!isOthers(first) && !isOthers(own)) return { key: slot(copy), known: own };
 

@@ -2,7 +2,7 @@ import { chart } from '../ledger/chart';
 import type { Service } from '../transfer/service';
 import { bookingReferenceOf } from './booking-reference';
 import { type Break, BREAKS } from './breaks';
-import { type Candidate, referencesOf } from './candidates';
+import { referencesOf } from './candidates';
 import type { Line } from './line';
 
 /** What a person needs to tell whose a credit is. A debit's text is ours, and is not stored. */
@@ -13,17 +13,23 @@ export function payerDetailsOf({ direction, payer, references, notes = [] }: Lin
   return { payer, text: [...new Set(distinct)].join(' / ') || undefined };
 }
 
-/** The case of a line that nothing in the books explains. */
+const MAX_NAMED = 50;
+
+/** Names the journals that may already book a line's money. */
+export function namedJournals(journalIds: readonly string[]): Break['details'] {
+  return journalIds.length > 0 ? { journalIds: journalIds.slice(-MAX_NAMED) } : {};
+}
+
+/** The case of a line that nothing in the books explains, unless it is one of the bookings `inDoubt`. */
 export async function unmatchedBreak(
   service: Service,
   line: Line,
-  found: readonly Candidate[],
-  toBeReversed?: string,
+  inDoubt: readonly string[] = [],
 ): Promise<Break> {
   const isCredit = line.direction === 'credit';
-  const bankRef = line.settledBy ? undefined : await bookingReferenceOf(service, line, toBeReversed);
+  const bankRef = line.settledBy ? undefined : await bookingReferenceOf(service, line);
   const details = { ...payerDetailsOf(line), bankRef, references: isCredit ? referencesOf(line) : undefined };
-  if (line.kind === 'batch') return { reason: 'unitemised_batch', details };
+  if (line.kind === 'batch') return { reason: 'unitemised_batch', remedy: BREAKS.unitemised_batch, details };
   const reason = `unmatched_${line.direction}` as const;
   const usual = line.ledgerAccount === chart.bankFloat(line.currency) ? BREAKS[reason] : offTheFloat(line);
   if (line.resembles) {
@@ -32,25 +38,19 @@ export async function unmatchedBreak(
       `same entry, resolve. If not, treat it as any other. ${usual}`;
     return { reason: 'possible_duplicate', remedy, details };
   }
-  const taken = found.filter(({ fits, holder, isReversed }) => fits && holder === 'other' && !isReversed);
-  // Only lines of one batch, or of one day's shared reference, can have taken each other's booking.
-  const lookalikes = taken.filter(({ reference }) =>
-    [line.bankRef, line.partOf?.bankRef].includes(reference),
-  );
   const warnings = [
     isCredit &&
       line.returnReason &&
       'The bank calls it a return, but it quotes no payout. If a payout came back, return that transfer with this ' +
         'amount, and resolve.',
-    lookalikes.length > 0 &&
-      'Another entry with this reference and amount was matched with what is in alreadyBooked. If that is this ' +
-        "entry's customer, book this one to the other entry's instead.",
+    inDoubt.length > 0 &&
+      'A journal in its journalIds may already book this money. If one was booked for this payment, resolve, ' +
+        'naming that journal. If none was, go on.',
   ].filter(Boolean);
-  const alreadyBooked = lookalikes.slice(-10).map(({ id, accountId }) => ({ journalId: id, accountId }));
   return {
     reason,
     remedy: [...warnings, usual].join(' '),
-    details: { ...details, alreadyBooked: lookalikes.length > 0 ? alreadyBooked : undefined },
+    details: { ...details, ...namedJournals(inDoubt) },
   };
 }
 

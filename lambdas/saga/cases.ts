@@ -92,6 +92,15 @@ export class Cases {
     return this.table.put({ ...item, ...inStatus(opened.id, 'open') }, IS_NEW);
   }
 
+  /** For a case whose cause has come back. Fails its condition if its status has changed since it was read. */
+  reopenWrite(known: Case, act: CaseAct, now: number): Write {
+    const history = [...known.history, { at: isoTime(now), ...act }];
+    return this.table.put(
+      { ...known, history, ...inStatus(known.id, 'open') },
+      attributeIs('status', known.status),
+    );
+  }
+
   /** Fails its condition if the case is already closed. */
   closeWrite(open: Case, act: CaseAct, now: number): Write {
     const history = [

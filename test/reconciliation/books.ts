@@ -1,5 +1,4 @@
 import { getAccount, openAccount } from '../../lambdas/accounts/accounts';
-import { bookBankMovement } from '../../lambdas/accounts/bank-movements';
 import { postManualJournal } from '../../lambdas/ledger/manual';
 import { parseMoney } from '../../lambdas/money/amount';
 import type { StatusAnswer } from '../../lambdas/partners/ports';
@@ -8,6 +7,7 @@ import { readStatements } from '../../lambdas/reconciliation/camt053';
 import { actOnAnyCase, withAllocate } from '../../lambdas/reconciliation/case-actions';
 import { importStatement, type Reconciler } from '../../lambdas/reconciliation/import';
 import { reconcileLines } from '../../lambdas/reconciliation/reconcile';
+import { bookByHand } from '../../lambdas/reconciliation/repeated-deposit';
 import { registerStatement } from '../../lambdas/reconciliation/statements';
 import {
   DEFAULT_RETRY,
@@ -129,7 +129,7 @@ export async function openBooks(changes: Partial<TransferSetup['config']> = {}) 
     openAccount(service, { tenant: 'acme', currency, holder: { name } });
   const { id: accountId, fundingReference } = await newAccount('Lena Fischer');
   const book = (kind: 'deposit' | 'withdrawal', amount: string, reference: string, account = accountId) =>
-    bookBankMovement(service, { kind, accountId: account, amount: eur(amount), reference, actor: 'ops' });
+    bookByHand(service, { kind, accountId: account, amount: eur(amount), reference, actor: 'ops' });
   const opening = await book('deposit', '1000.00', 'OPENING');
 
   const reconciler = (revised = false): Reconciler => ({

@@ -2,9 +2,10 @@ import assert from 'node:assert';
 import type { Proposal } from '../../controls/approvals';
 import { describeMoney, formatMoney } from '../../money/amount';
 import { type Account, getAccount, listAccounts, openAccount } from '../../accounts/accounts';
-import { bankMovementsByReference, bookBankMovement } from '../../accounts/bank-movements';
+import { bankMovementsByReference } from '../../accounts/bank-movements';
 import { correctHolder, setAccountStatus } from '../../accounts/changes';
 import type { Viewer } from '../../accounts/viewer';
+import { bookByHand } from '../../reconciliation/repeated-deposit';
 import { closeAccount } from '../../transfer/closing';
 import { dryRun } from '../../transfer/dry-run';
 import { accountStatement } from '../../transfer/statement';
@@ -108,11 +109,11 @@ function bankMovementRoute(kind: 'deposit' | 'withdrawal', operationId: string):
       const request = { kind, accountId: params.id, ...body, actor };
       const propose = (): Promise<Proposal> =>
         dryRun(service, async (dry) => {
-          const { amount } = await bookBankMovement(dry, request);
+          const { amount } = await bookByHand(dry, request);
           return { effect: `Book a ${kind} of ${describeMoney(amount)} on ${params.id}.` };
         });
       return withinThreshold(call, { kind: `${kind}s`, amount: body.amount, propose }, () =>
-        bookBankMovement(service, request, claim),
+        bookByHand(service, request, claim),
       );
     },
     async replay({ service, body }, id) {

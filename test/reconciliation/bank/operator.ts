@@ -13,6 +13,7 @@ export interface Desk {
   transferOf(payout: Payout): string;
   /** Which credit each deposit that was booked by hand was meant for. */
   meantFor: Map<string, Happening>;
+  allocated: Set<Happening>;
   prefersAllocating: boolean;
 }
 
@@ -32,7 +33,16 @@ export async function follow(desk: Desk, found): Promise<string | undefined> {
       { account: 'expense.bank_charge.EUR', direction: other, ...amount },
     ];
   };
-  const allocate = () => books.act(id, 'allocate', { accountId: desk.accountOf(truth!.of) });
+  const allocate = () => {
+    desk.allocated.add(truth!.of);
+    return books.act(id, 'allocate', { accountId: desk.accountOf(truth!.of) });
+  };
+  /** Once a person has taken a booking for this credit's, the one that was meant for it stands for the other. */
+  const takeFor = (journalId: string) => {
+    const other = desk.meantFor.get(journalId)!;
+    for (const [each, meant] of desk.meantFor) if (meant === truth!.of) desk.meantFor.set(each, other);
+    desk.meantFor.set(journalId, truth!.of);
+  };
   const bookAndImport = async () => {
     const kind = truth!.is as 'deposit' | 'withdrawal';
     const { id: journalId } = await books.book(
@@ -48,10 +58,33 @@ export async function follow(desk: Desk, found): Promise<string | undefined> {
     const meant = desk.meantFor.get(journalId) as Deposit | undefined;
     const deposit = truth!.of as Deposit;
     // Nobody can tell apart two credits of one amount from one customer.
-    return meant?.kind === 'deposit' && meant.customer === deposit.customer && meant.cents === deposit.cents;
+    return (
+      meant?.kind === deposit.kind && meant.customer === deposit.customer && meant.cents === deposit.cents
+    );
   };
 
-  if (reason === 'paid_after_refund' || remedy.startsWith('No statement has shown')) {
+  const isStanding = async (journalId: string) => !(await books.service.ledger.get(`${journalId}:undo`));
+  /** A booking by hand that was meant for no credit. What a statement's line deposited is never the wrong one. */
+  const isStray = async (journalId: string) =>
+    !desk.meantFor.has(journalId) && (await books.service.ledger.get(journalId))!.actor === 'ops';
+  const named = truth && details.journalIds?.find(isThisPayment);
+
+  if (remedy.includes('Import its statement again')) await desk.importAgain(found);
+  else if (remedy.includes('If they are one credit, reverse the second')) {
+    const { journalId } = details.bookings[1];
+    if (!(await isStray(journalId)) && !desk.allocated.has(desk.meantFor.get(journalId)!)) return undefined;
+    if (await isStanding(journalId)) await books.reverse(journalId);
+    await resolve();
+  } else if (named && remedy.includes('may already book this money')) {
+    // Another entry may have taken the journal since the case was written. The refusal says what to do.
+    await resolve({ journalId: named }).then(
+      () => takeFor(named),
+      (error) =>
+        error.message.includes('Import the statement again')
+          ? desk.importAgain(found)
+          : Promise.reject(error),
+    );
+  } else if (reason === 'paid_after_refund' || remedy.startsWith('No statement has shown')) {
     // Both wait for the statement that shows the other half.
     if (reason !== 'paid_after_refund') await desk.importAgain(found);
   } else if (reason === 'failed_after_paid') {
@@ -59,21 +92,20 @@ export async function follow(desk: Desk, found): Promise<string | undefined> {
     if ((await books.status(found.transferId)) === 'returned') await resolve();
   } else if (remedy.startsWith('The account is not among')) await resolve();
   else if (remedy.includes('Reverse the booking that is wrong')) {
-    const wrong = details.bookings.find(({ journalId }, index) => {
-      const meant = desk.meantFor.get(journalId);
-      return !meant || (index > 0 && meant === desk.meantFor.get(details.bookings[0].journalId));
-    });
-    if (wrong) await books.reverse(wrong.journalId);
-    await desk.importAgain(found);
-  } else if (remedy.includes('may already book this money') && isOneOf('deposit')) {
-    const journalId = details.journalIds?.find(isThisPayment);
-    await (journalId ? resolve({ journalId }) : allocate());
-  } else if (remedy.includes('with another amount') && isOneOf('deposit', 'withdrawal')) {
-    if (isThisPayment(details.journalId) && !(await books.service.ledger.get(`${details.journalId}:undo`))) {
-      await books.reverse(details.journalId);
+    const meant = details.bookings.map(({ journalId }) => desk.meantFor.get(journalId));
+    for (const [index, { journalId }] of details.bookings.entries()) {
+      const isWrong = (await isStray(journalId)) || (meant[index] && meant.indexOf(meant[index]) < index);
+      if (isWrong && (await isStanding(journalId))) await books.reverse(journalId);
     }
-    await bookAndImport();
+    await desk.importAgain(found);
+  } else if (
+    /If this is another payment, allocate|If the bank credited both/.test(remedy) &&
+    isOneOf('deposit')
+  ) {
+    await allocate();
   } else if (/If it is a customer's|on its ledgerAccount/.test(remedy) && isOneOf('deposit', 'withdrawal')) {
+    const isMistyped = remedy.includes('with another amount') && isThisPayment(details.journalId);
+    if (isMistyped && (await isStanding(details.journalId))) await books.reverse(details.journalId);
     await (truth!.is === 'deposit' && desk.prefersAllocating ? allocate() : bookAndImport());
   } else if (
     /post a journal (on its ledgerAccount )?and resolve/i.test(remedy) &&

@@ -9,7 +9,7 @@ import { brokenAtRest, brokenMeanwhile, OPERATING } from './promises';
 import { type Download, downloadsOf, entriesOf, OTHER_IBAN, styleOf, type Truth } from './rendering';
 
 const OPENING = 100_000;
-const MAX_ROUNDS = 4;
+const MAX_ROUNDS = 6;
 
 /** A run is named `<history>/<rendering>`. The same name makes the same choices, though ids and races may differ. */
 export async function play(run: string) {
@@ -58,6 +58,7 @@ async function playOut({ history, style, random, trace, problems, reasons }) {
   const desk: Desk = {
     books,
     meantFor: new Map(),
+    allocated: new Set(),
     prefersAllocating: random.below(2) === 0,
     accountOf: (happening) => accounts[happening.kind === 'deposit' ? happening.customer : 0]!.id,
     transferOf: (payout) => transfers.get(payout)!.id,

@@ -1,0 +1,51 @@
+import {
+  type BankMovement,
+  type BankMovementRequest,
+  bookBankMovement,
+  isReversed,
+} from '../accounts/bank-movements';
+import { type EqualDeposits, latestDeposits } from '../accounts/equal-deposits';
+import { formatMoney } from '../money/amount';
+import { isoTime } from '../store/clock';
+import { withFirstCommit } from '../store/first-commit';
+import type { Claim } from '../store/request';
+import type { Service } from '../transfer/service';
+import { isGivenByCase } from './booking-reference';
+import { type Break, breakWrite, caseIdOf } from './breaks';
+import { isNear } from './proof';
+
+// A person may book in their own words a credit that a statement has deposited, or will. Nothing tells that from a
+// second credit of the same amount, so the booking stands, and has a case until a statement shows it.
+
+const REMEDY =
+  "The first of its bookings is a statement's credit. The second gave the same account the same amount by hand, and " +
+  'no statement has shown it. If they are one credit, reverse the second and resolve. If not, import the ' +
+  'statement that shows the second.';
+
+/** Books a deposit or a withdrawal on a person's word, with a case if a statement may have deposited it already. */
+export async function bookByHand(
+  service: Service,
+  request: BankMovementRequest,
+  claim?: Claim,
+): Promise<BankMovement> {
+  const book = (): Promise<BankMovement> => bookBankMovement(service, request, claim);
+  const deposit = { accountId: request.accountId, amount: formatMoney(request.amount) };
+  const imported = request.kind === 'deposit' && (await recentlyImported(service, deposit));
+  if (!imported || (await isGivenByCase(service, request.reference))) return book();
+  return withFirstCommit(
+    { write: (id = '') => breakWrite(service, caseIdOf(id), repeatBreak(deposit, imported, id)) },
+    book,
+  );
+}
+
+export function repeatBreak({ accountId, amount }: EqualDeposits, imported: string, byHand: string): Break {
+  const bookings = [imported, byHand].map((journalId) => ({ journalId, accountId }));
+  return { reason: 'booked_twice', remedy: REMEDY, details: { amount, bookings } };
+}
+
+async function recentlyImported(service: Service, deposit: EqualDeposits): Promise<string | undefined> {
+  const { fromStatement } = await latestDeposits(service, deposit);
+  const journal = fromStatement ? await service.ledger.get(fromStatement) : undefined;
+  if (!journal || !isNear(journal.postedAt, isoTime(service.store.clock.now()))) return undefined;
+  return (await isReversed(service, journal.id)) ? undefined : journal.id;
+}
