@@ -65,14 +65,14 @@ describeInBrowser('the Books page', () => {
   });
 
   test('floats show what is left over, and which of them nothing checks', async () => {
-    const { id } = await earlier(ui, 1, () => ui.played());
-    await mismatch(ui, id);
+    await earlier(ui, 1, () => ui.played());
+    await mismatch(ui);
     await signIn('books?view=floats');
 
     expect(await region(`Reconciliation of ${EUR_FLOAT}`).innerText()).toMatch(
-      /Mismatch[^]*checked 2 h ago[^]*Left over\s+EUR −0\.01/,
+      /Mismatch[^]*checked \d+ min ago[^]*Left over\s+EUR 0\.01[^]*1 item in transit[^]*Open case/,
     );
-    expect(await region('Reconciliation of asset.float.chain.USDC').innerText()).toContain(
+    expect(await region('Reconciliation of asset.float.bank.GBP').innerText()).toContain(
       'Never reconciled',
     );
     expect(await region('asset.float.bank.KES').innerText()).toMatch(/KES 834\.73\s+No outside check/);

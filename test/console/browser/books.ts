@@ -1,10 +1,13 @@
-import { dayRecordWrite } from '../../../lambdas/balances/records';
 import { credit, debit } from '../../../lambdas/ledger/journal';
 import { postManualJournal } from '../../../lambdas/ledger/manual';
+import { cli, saved } from '../../cli/run';
+import { camt053 } from '../../partners/sepa/bank-files';
 import { money } from '../../transfer/world';
 import type { ConsoleWorld } from './world';
 
 const DAY_MS = 86_400_000;
+const IBAN = 'DE89370400440532013000';
+const GBP_FLOAT = 'asset.float.bank.GBP';
 
 export const EUR_FLOAT = 'asset.float.bank.EUR';
 export const daysAgo = (days: number) => new Date(Date.now() - days * DAY_MS).toISOString().slice(0, 10);
@@ -24,26 +27,16 @@ export async function earlier<T>({ world: { clock } }: ConsoleWorld, days: numbe
   return result;
 }
 
-/** Stores a reconciliation that leaves a cent over, as the reconciler would. */
-export async function mismatch({ world: { service } }: ConsoleWorld, transferId: string) {
-  const eur = (amount: string) => ({ amount, currency: 'EUR' });
-  const day = daysAgo(1);
-  const reconciliation = {
-    account: EUR_FLOAT,
-    day,
-    asOf: `${day}T23:59:59.999Z`,
-    reconciledAt: new Date(Date.now() - 7_200_000).toISOString(),
-    status: 'mismatch',
-    outside: eur('3004.84'),
-    sources: [],
-    ledger: eur('4000.00'),
-    inTransit: eur('-995.15'),
-    itemCount: 1,
-    items: [{ kind: 'not_yet_booked', amount: eur('-995.15'), transferId }],
-    leftOver: eur('-0.01'),
-    gaps: [],
-  } as const;
-  Object.assign(service.config, { outsideBalances: { [EUR_FLOAT]: {}, 'asset.float.chain.USDC': {} } });
-  const basis = { day, balance: '4000.00' };
-  await service.store.commit(() => [dayRecordWrite(service, { reconciliation, basis })]);
+/** Imports yesterday's statement, which shows a cent that the ledger lacks, and none of its deposits. */
+export async function mismatch({ world, url, key, api }: ConsoleWorld) {
+  Object.assign(world.service.config, {
+    bankAccounts: { [IBAN]: [EUR_FLOAT], GB33BUKB20201555555555: [GBP_FLOAT] },
+    outsideBalances: {
+      [EUR_FLOAT]: { bankAccounts: [IBAN], partners: [] },
+      [GBP_FLOAT]: { bankAccounts: ['GB33BUKB20201555555555'], partners: [] },
+    },
+  });
+  const statement = saved(camt053([], { iban: IBAN, day: daysAgo(1), opening: '0.01' }));
+  await cli(`statements import ${statement}`, { COUNTERPOST_URL: url, COUNTERPOST_KEY: key });
+  return (await api.reconciliations.list())[0]!.caseId;
 }

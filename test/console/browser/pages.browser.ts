@@ -34,7 +34,7 @@ describeInBrowser('every page of the console', () => {
   async function busyPlaces() {
     await earlier(ui, 35, () => fund(ui, 'asset.float.bank.KES', '900000'));
     await earlier(ui, 20, () => fund(ui, 'asset.float.chain.USDC', '20000'));
-    const paid = await earlier(ui, 9, () => ui.played());
+    await earlier(ui, 9, () => ui.played());
     await earlier(ui, 4, () => ui.played());
     const unwound = await ui.played('payout_rejected');
     const batch = await sentBatch(ui);
@@ -43,7 +43,7 @@ describeInBrowser('every page of the console', () => {
     await ui.played();
     await tripBreaker(ui);
     await runSealer(ui.world.service);
-    await mismatch(ui, paid.id);
+    const mismatchId = await mismatch(ui);
     const approvalId = await askForJournal(ui);
     return {
       unwound: `transfers/${unwound.id}`,
@@ -55,6 +55,7 @@ describeInBrowser('every page of the console', () => {
       profit: `books?view=profit&from=${daysAgo(29)}`,
       months: 'books?view=months',
       journals: `books?view=journals&account=revenue.fee.corridor.EUR&from=${daysAgo(5)}`,
+      mismatch: `cases/${mismatchId}`,
       case: `cases/${caseId}`,
     };
   }
