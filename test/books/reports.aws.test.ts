@@ -131,6 +131,13 @@ test('a period that is backwards or over a year is refused', async () => {
     );
 });
 
+test.each(['to=0000-01-01', 'to=9999-12-31'])(
+  'a period at the end of the calendar, %s, has an answer',
+  async (query) => {
+    expect((await report(`summary?${query}`)).days).toEqual([]);
+  },
+);
+
 test('the summary export puts every movement under a code of the map, or writes nothing', async () => {
   const rules =
     'account,code\nasset,1000\nliability,2000\nequity,3000\nrevenue,4000\nrevenue.fee.coridor,4010\n';

@@ -29,11 +29,15 @@ describeInBrowser('controls in the console', () => {
     );
   });
 
-  test('Treasury reopens one of the corridors that a breaker has paused', async () => {
+  test('a transfer says that it waits for a pause, and Treasury reopens just its corridor', async () => {
     await fund(ui, 'asset.float.bank.KES', '900000');
     await fund(ui, 'asset.float.chain.USDC', '20000');
+    const paused = await ui.world.accept();
     await tripBreaker(ui);
-    await signIn('treasury');
+    await paused.run();
+    await signIn(`transfers/${paused.id}`);
+    expect(await region('What it waits for').innerText()).toMatch(/paused[^]*Deadline: 20/);
+    await ui.page.getByRole('link', { name: 'Treasury' }).click();
     await region('Breaker of sandbox_rail').getByText('2 payouts in a row failed').waitFor();
 
     await button('Reopen EUR-KES').click();

@@ -140,6 +140,7 @@ function shownDetail(value: unknown): VNode | undefined {
     ) : undefined;
   const { amount, currency } = value as Partial<Money>;
   if (amount && currency) return <Amount money={{ amount, currency }} />;
+  if (typeof value === 'string' && /^\d{4}-\d\d-\d\dT[\d:.]{8,}Z$/.test(value)) return <>{dateTime(value)}</>;
   if (typeof value !== 'object') return <bdi>{String(value as string | number | boolean)}</bdi>;
   return (
     <Facts facts={Object.entries(value).map(([name, each]): Fact => [labelOf(name), shownDetail(each)])} />
