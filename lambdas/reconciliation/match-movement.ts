@@ -55,8 +55,6 @@ export async function matchMovement(service: Service, line: Line, actor: string)
   for (const booking of inOrderOfProof(line, weighed, fundedId)) {
     const matched = await matchWith(service, line, booking, basisOf(line, booking));
     if (matched) return settle(matched);
-    // Another line has just taken it. What that says of the rest shows in the next round.
-    if (line.round) return { kind: 'deferred' };
   }
   const whole = isOnFloat && (await matchWholeEntry(service, line, found));
   if (whole) return whole;

@@ -1,0 +1,125 @@
+import { type Books, openBooks } from './books';
+import { type Entry, type Sheet, single, statementXml } from './statement-xml';
+
+// Whose a line is, when its reference and amount do not say.
+
+let books: Books;
+let lena: string;
+let jonas: string;
+beforeEach(async () => {
+  books = await openBooks();
+  [lena, jonas] = [books.accountId, (await books.newAccount('Jonas Weber')).id];
+});
+
+const importing = (id: string, entries: Entry[], sheet: Partial<Sheet> = {}) =>
+  books.importing(statementXml({ id, entries, ...sheet }));
+const topUp = (payer?: string, day?: string) => single(6_000, { text: 'Top-up', payer }, { day });
+const funding = (bankRef: string, words = '') =>
+  single(6_000, { text: `${books.fundingReference} ${words}` }, { bankRef });
+const book = async (accountId: string, reference = 'Top-up') =>
+  (await books.book('deposit', '60.00', reference, accountId)).id;
+const standing = async () => [
+  await books.customerBalance(lena),
+  await books.customerBalance(jonas),
+  await books.openReasons(),
+];
+async function onlyCase() {
+  const cases = await books.openCases();
+  expect(cases).toHaveLength(1);
+  return cases[0]!;
+}
+
+test("a stranger's line keeps a booking until its own line is named, and then has a case", async () => {
+  const journalId = await book(lena);
+  expect((await importing('ONE', [topUp('Jonas Weber')])).breaks).toEqual([]);
+  await importing('TWO', [topUp('FISCHER, LENA', '2026-03-03')]);
+  const hers = await onlyCase();
+  expect(hers.details.journalIds).toEqual([journalId]);
+  await books.act(hers.id, 'resolve', { journalId });
+  await importing('ONE', [topUp('Jonas Weber')]);
+  const his = await onlyCase();
+  expect(his.details.payer).toBe('Jonas Weber');
+  await books.act(his.id, 'allocate', { accountId: jonas });
+  expect(await standing()).toEqual(['1060.00', '60.00', []]);
+});
+
+test("a funding reference deposits nothing while another line has the customer's booking by a guess", async () => {
+  await book(lena, 'DAY');
+  await importing('PAGES', [{ cents: 6_000, bankRef: 'DAY' }], { page: 1 });
+  await importing('PAGES', [funding('DAY')], { page: 2 });
+  expect(await standing()).toEqual(['1060.00', '0.00', ['possible_duplicate']]);
+});
+
+test("a payer's second credit does not take the copy that was booked to somebody else", async () => {
+  await Promise.all([book(lena), book(jonas)]);
+  const { matched } = await importing('ONE', [topUp('Jonas Weber'), topUp('Jonas Weber')]);
+  expect([matched.deposit, await books.openReasons()]).toEqual([1, ['booked_twice', 'unmatched_credit']]);
+});
+
+test('two credits from third parties still match two bookings under their one text', async () => {
+  await Promise.all([book(lena), book(jonas)]);
+  expect((await importing('ONE', [topUp('Acme AG'), topUp('Initech')])).breaks).toEqual([]);
+});
+
+test("a stranger's guess is withdrawn once a payer's own line shows that it may be a copy", async () => {
+  await book(jonas);
+  await importing('ONE', [topUp('Amira Haddad')]);
+  await book(lena);
+  await importing('TWO', [topUp('Lena Fischer', '2026-03-03')]);
+  expect(await onlyCase()).toMatchObject({ reason: 'unmatched_credit', details: { statement: 'ONE' } });
+});
+
+test('a line does not take the copy of a booking that a person gave to another line', async () => {
+  const [journalId] = [await book(lena), await book(jonas)];
+  await importing('ONE', [funding('B1')]);
+  await books.act((await onlyCase()).id, 'resolve', { journalId });
+  expect((await importing('TWO', [topUp(undefined, '2026-03-03')])).matched.deposit).toBe(0);
+  await expect(book(lena, 'B1')).rejects.toMatchObject({ code: 'reference_used' });
+});
+
+test('a line whose booking was reversed as the wrong one of two has a case, if the other is taken', async () => {
+  const [, copy] = [await book(lena), await book(jonas)];
+  const entries = [topUp('Lena Fischer'), topUp('Jonas Weber')];
+  await importing('ONE', entries);
+  await books.reverse(copy);
+  await importing('ONE', entries);
+  expect(await onlyCase()).toMatchObject({ reason: 'unmatched_credit', details: { payer: 'Jonas Weber' } });
+});
+
+test("a fee under the day's reference neither hides a withdrawal nor is told to be one", async () => {
+  await books.book('withdrawal', '50.00', 'DAY');
+  await importing('PAGES', [{ cents: -200, bankRef: 'DAY' }], { page: 1 });
+  expect((await onlyCase()).details.remedy).toMatch(/Otherwise post a journal/);
+  const { matched } = await importing('PAGES', [{ cents: -5_000, bankRef: 'DAY' }], { page: 2 });
+  expect(matched.withdrawal).toBe(1);
+});
+
+test("equal fees in two parts of a day are two, though they share the day's reference", async () => {
+  const fee = { cents: -200, bankRef: 'DAY' };
+  await importing('MORNING', [fee], { opening: 500_000 });
+  await importing('AFTERNOON', [fee], { opening: 499_800 });
+  await importing('DAY', [fee, fee]);
+  expect(await books.openCases()).toHaveLength(2);
+  await importing('EVENING', [fee], { opening: 499_600 });
+  expect(await books.openCases()).toHaveLength(3);
+});
+
+describe('a deposit by hand, in other words,', () => {
+  test('has a case if an import has just deposited as much, until a statement shows it', async () => {
+    await importing('ONE', [funding('B1')]);
+    const journalId = await book(lena, 'B2');
+    expect((await onlyCase()).details.bookings).toContainEqual({ journalId, accountId: lena });
+    await importing('TWO', [funding('B2', 'again')]);
+    expect(await standing()).toEqual(['1120.00', '0.00', []]);
+    books.clock.advance(11 * 86_400_000);
+    await book(lena, 'B3');
+    expect(await books.openReasons()).toEqual([]);
+  });
+
+  test('has a case once an equal credit is allocated to its account', async () => {
+    await book(jonas, 'As agreed by phone');
+    await importing('ONE', [topUp('Jonas Weber')]);
+    await books.act((await onlyCase()).id, 'allocate', { accountId: jonas });
+    expect(await books.openReasons()).toEqual(['booked_twice']);
+  });
+});
