@@ -17,6 +17,7 @@ import { refusalsCheck } from './refusals';
 
 export interface DoctorSettings {
   readonly workflow: Workflow;
+  readonly isHeld: boolean;
   /** Has every partner but the sandbox's. */
   readonly secrets: SecretNames;
 }
@@ -53,7 +54,7 @@ export function doctorHandler(
 
 function factsOf(
   { config }: TransferSetup,
-  { workflow, secrets }: DoctorSettings,
+  { workflow, isHeld, secrets }: DoctorSettings,
 ): Omit<StackFacts, 'tables'> {
   const { mode, corridors, controls } = config;
   const partners = Object.keys(secrets);
@@ -68,6 +69,7 @@ function factsOf(
     ...(JSON.parse(requiredVariable(ADDRESSES_VARIABLE)) as Addresses),
     mode,
     workflow,
+    isHeld,
     partners,
     trialCorridors:
       mode === 'sandbox'

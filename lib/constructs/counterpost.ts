@@ -101,7 +101,13 @@ export class Counterpost extends Construct {
       throttle: props.throttle ?? DEFAULT_THROTTLE,
       ...props.alarms,
     });
-    const doctor = new Doctor(this, 'Doctor', { ...parts, api, alarmTopic: this.monitoring.topic, workflow });
+    const doctor = new Doctor(this, 'Doctor', {
+      ...parts,
+      api,
+      alarmTopic: this.monitoring.topic,
+      workflow,
+      isHeld: hold,
+    });
 
     // Add each new part above: the production props and the hold act on what is there by now.
     const allTables = [tables.state, tables.journals, tables.partners];

@@ -14,13 +14,14 @@ export interface DoctorProps extends TransferParts {
   readonly api: Api;
   readonly alarmTopic: ITopic;
   readonly workflow?: Workflow;
+  readonly isHeld: boolean;
 }
 
 /** The function that `counterpost doctor` invokes. It has no trigger, and no right to move money. */
 export class Doctor extends Construct {
   constructor(scope: Construct, id: string, props: DoctorProps) {
     super(scope, id);
-    const { config, tables, partners, api, alarmTopic, workflow = 'standard' } = props;
+    const { config, tables, partners, api, alarmTopic, workflow = 'standard', isHeld } = props;
     const real = (['screening', 'settlement', 'rail'] as const)
       .flatMap((port) => partners.on(port))
       .filter(({ sandbox }) => !sandbox)
@@ -34,7 +35,9 @@ export class Doctor extends Construct {
     };
     const lambda = new BundledFunction(this, 'Handler', {
       description: 'Runs the checks of counterpost doctor that need the stack itself',
-      source: entry(call('doctor/handler', 'doctorHandler', partners.setup(real), { workflow, secrets })),
+      source: entry(
+        call('doctor/handler', 'doctorHandler', partners.setup(real), { workflow, isHeld, secrets }),
+      ),
       timeoutSeconds: 60,
       memoryMb: 512,
       environment: { ...tables.environment, [ADDRESSES_VARIABLE]: Stack.of(this).toJsonString(addresses) },

@@ -54,6 +54,13 @@ test.each([
   });
 });
 
+test('a held sandbox is not written to, and nobody is told to enable its triggers', async () => {
+  Object.assign(aws, { facts: { mode: 'sandbox', isHeld: true }, trigger: { State: 'Disabled' } });
+
+  expect(await doctor()).toMatchObject({ failed: [{ name: 'stack' }], skipped: ['triggers'] });
+  expect(aws.actions).not.toContain('PutItem');
+});
+
 test('quotas are held against --rate, and a raised one counts', async () => {
   expect((await doctor(' --rate 100')).failed).toMatchObject([{ name: 'step_functions_quotas' }]);
   aws.raisedQuotas = { [QUOTAS.START]: 200, [QUOTAS.TRANSITIONS]: 1300 };

@@ -16,6 +16,7 @@ function healthy() {
     status: 'CREATE_COMPLETE',
     functions: ['CounterpostDoctorHandlerFunction0123ABCD', 'CounterpostApiHandlerFunction4567ABCD'],
     workflow: 'standard',
+    facts: {},
     api: { status: 401, body: { code: 'unauthorized' } } as Reply,
     deletionProtection: true,
     recovery: 'ENABLED',
@@ -99,6 +100,7 @@ export async function startAws() {
         tables,
         partners: ['sepa'],
         alarmTopicArn: 'arn:alarms',
+        ...aws.facts,
       },
     };
   }

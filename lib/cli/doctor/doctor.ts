@@ -8,16 +8,21 @@ import { type DoctorOptions, findTarget, type Target } from './target';
 
 export async function runDoctor(context: Context, options: DoctorOptions): Promise<Check[]> {
   const target = await findTarget(context.host, options);
-  const { name, mode, isEmulated } = target;
-  const what = mode === 'live' ? 'No money will move.' : 'Trial transfers will go to the sandbox partners.';
+  const { name, isEmulated } = target;
+  const what = takesTrials(target)
+    ? 'Trial transfers will go to the sandbox partners.'
+    : 'No money will move.';
   context.note(`Checking ${name}${isEmulated ? ', on an emulator' : ''}. ${what}`);
   return checksOf(target, options.rate);
 }
 
-export async function checksOf(target: Target, transfersPerSecond: number): Promise<Check[]> {
+/** Nothing may write to the tables of a stack that is being recovered. */
+const takesTrials = ({ mode, isHeld }: Target): boolean => mode === 'sandbox' && !isHeld;
+
+async function checksOf(target: Target, transfersPerSecond: number): Promise<Check[]> {
   const groups = await Promise.all([
     stackChecks(target),
-    target.mode === 'sandbox' ? sandboxChecks(target) : [],
+    takesTrials(target) ? sandboxChecks(target) : [],
     checksInside(target),
     accountChecks(target, transfersPerSecond),
   ]);
@@ -25,7 +30,8 @@ export async function checksOf(target: Target, transfersPerSecond: number): Prom
 }
 
 /** One probe at a time, since a new account may run only ten Lambdas at once. */
-async function checksInside({ probe, partners, mode, isEmulated }: Target): Promise<Check[]> {
+async function checksInside(target: Target): Promise<Check[]> {
+  const { probe, partners, isEmulated } = target;
   const inside = (name: string, request: Probe): Promise<readonly Check[]> =>
     probe(request).catch((error: unknown) => [
       {
@@ -35,7 +41,7 @@ async function checksInside({ probe, partners, mode, isEmulated }: Target): Prom
     ]);
   const checks = [...(await inside('rates', { probe: 'rates' }))];
   for (const partner of partners) checks.push(...(await inside(partner, { probe: 'partner', partner })));
-  if (mode === 'sandbox') checks.push(...(await inside('transaction_conflict', { probe: 'conflict' })));
+  if (takesTrials(target)) checks.push(...(await inside('transaction_conflict', { probe: 'conflict' })));
   if (isEmulated) return [...checks, { name: 'iam_refusals', ...skipped(NO_IAM) }];
   return [...checks, ...(await inside('iam_refusals', { probe: 'refusals' }))];
 }

@@ -23,7 +23,12 @@ export function stackChecks(target: Target): Promise<Check[]> {
   ]);
 }
 
-function deployment({ name, status, mode, workflow }: Target): Finding {
+function deployment({ name, status, mode, workflow, isHeld }: Target): Finding {
+  if (isHeld)
+    return failed(
+      `${name} is held.`,
+      'Remove the prop `hold` only once the steps in docs/recovery.md are done.',
+    );
   const seen = `${name} is ${status}, in ${mode} mode, on the ${workflow} workflow.`;
   if (/^(CREATE|UPDATE|IMPORT)_COMPLETE$/.test(status)) return passed(seen);
   return status.endsWith('_IN_PROGRESS')
@@ -78,7 +83,8 @@ async function eachTableHas(
       );
 }
 
-async function triggers({ aws, functions }: Target): Promise<Finding> {
+async function triggers({ aws, functions, isHeld }: Target): Promise<Finding> {
+  if (isHeld) return skipped('A hold disables them.');
   const client = new LambdaClient(aws);
   const problems: string[] = [];
   let count = 0;

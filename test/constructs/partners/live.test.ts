@@ -90,8 +90,9 @@ describe('with the default waits, and a bucket given by name', () => {
       .map(([id]) => id.replace(/^Counterpost(TransferTasks)?|RoleDefaultPolicy\w+$/g, ''))
       .sort();
 
-  test("only Settle, its compensation and the settlement watch may read the wallet's key", () => {
+  test("only Settle, its compensation, the settlement watch and the doctor may read the wallet's key", () => {
     expect(policiesWith('secret:counterpost/wallet_key-??????')).toEqual([
+      'DoctorHandler',
       'Settle',
       'SettlementWatchWatcher',
       'UndoSettle',
@@ -101,7 +102,8 @@ describe('with the default waits, and a bucket given by name', () => {
   test("only the inbox's reader may read the bank's files, and only the eraser may delete one", () => {
     expect(policiesWith('files/inbound/*')).toEqual(['EraserHandler', 'InboxsepaReader']);
     expect(policiesWith('s3:GetObject')).not.toContain('EraserHandler');
-    expect(policiesWith('s3:DeleteObject')).toEqual(['EraserHandler']);
+    expect(policiesWith('s3:DeleteObject')).toEqual(['DoctorHandler', 'EraserHandler']);
+    expect(policiesWith('files/outbound/')).not.toContain('DoctorHandler');
   });
 
   test('uses that bucket, and names it in an output', () => {
