@@ -1,7 +1,7 @@
 // Runs the CLI's exports against a stand-in for the API that makes up its pages, and prints each one's peak memory.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { createWriteStream, mkdtempSync, rmSync, statSync } from 'node:fs';
+import { createWriteStream, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
@@ -19,8 +19,7 @@ const CUSTOMERS = 10_000;
 const PAGE = 200;
 const DAY = '2026-03-02';
 const LIMIT_MB = 200;
-const REPORT_PEAK =
-  'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
+const REPORT_PEAK = `process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS));`;
 
 /** All are of one day and in no order, which is the worst case for sorting. */
 function journalAt(index: number): JournalJson {
@@ -58,13 +57,15 @@ function pageFor({ pathname, searchParams }: URL): object {
 }
 
 const seal = sealOfAll();
+const folder = mkdtempSync(join(tmpdir(), 'counterpost-export-'));
+const reporter = join(folder, 'report-peak.cjs');
 
 async function measure(args: string[], url: string, output: string): Promise<void> {
   const program = [
     '--require',
     'tsx/cjs',
-    '--import',
-    REPORT_PEAK,
+    '--require',
+    reporter,
     join(__dirname, '../../bin/counterpost.ts'),
   ];
   const env = { ...process.env, COUNTERPOST_URL: url, COUNTERPOST_KEY: 'stand-in' };
@@ -89,7 +90,7 @@ async function main(): Promise<void> {
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  const folder = mkdtempSync(join(tmpdir(), 'counterpost-export-'));
+  writeFileSync(reporter, REPORT_PEAK);
   try {
     for (const format of ['csv', 'hledger', 'sealed'])
       await measure(['export', '--format', format], url, join(folder, format));
