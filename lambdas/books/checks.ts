@@ -1,3 +1,4 @@
+import { BALANCE_MISMATCH } from '../balances/names';
 import type { FloatProof } from '../balances/proof';
 import { Approvals } from '../controls/approvals';
 import { firstDaysWithJournals } from '../ledger/first-day';
@@ -98,7 +99,7 @@ async function statementCases({ state, sagas }: Service, lastDay: string): Promi
     ...sagas.cases.listing({ status: 'open' }),
     oldestFirst: true,
   })) {
-    const isOfStatement = !open.sagaId && open.reason !== 'balance_mismatch';
+    const isOfStatement = !open.sagaId && open.reason !== BALANCE_MISMATCH;
     if (isOfStatement && mayBearOn(open, lastDay) && ids.push(open.id) === MAX_COUNTED) break;
   }
   if (ids.length === 0) return [];
@@ -112,9 +113,7 @@ async function statementCases({ state, sagas }: Service, lastDay: string): Promi
 }
 
 /** A case that names no day, such as one about a whole statement, may be about any. */
-function mayBearOn({ details: { bookedOn, postedAt, afterDay } }: Case, lastDay: string): boolean {
-  // A gap begins after the last day that a statement showed.
-  if (typeof afterDay === 'string') return afterDay < lastDay;
+function mayBearOn({ details: { bookedOn, postedAt } }: Case, lastDay: string): boolean {
   const day = bookedOn ?? postedAt;
   return typeof day !== 'string' || day.slice(0, 10) <= lastDay;
 }

@@ -149,7 +149,12 @@ describe('roles and scopes', () => {
       'POST /v1/transfers/{id}/cancel',
       'POST /v1/transfers/{id}/returns',
     ],
-    ledger: ['PATCH /v1/corridors/{id}', 'POST /v1/ledger/journals', 'PUT /v1/rates'],
+    ledger: [
+      'PATCH /v1/corridors/{id}',
+      'POST /v1/ledger/journals',
+      'POST /v1/ledger/months/{month}/close',
+      'PUT /v1/rates',
+    ],
     keys: ['DELETE /v1/keys/{id}', 'GET /v1/keys', 'POST /v1/keys', 'PUT /v1/keys/{id}/secret'],
   };
 

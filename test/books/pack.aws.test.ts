@@ -74,10 +74,11 @@ test('a run that fails after the lock leaves no pack, and the next one writes it
   expect(rowsOf(files['in-flight.csv'])).toMatchObject([
     { transfer: held.id, currency: 'KES', amount: '138286.64' },
   ]);
-  expect(rowsOf(files['open-cases.csv'])).toMatchObject([{ case: held.caseId }]);
+  expect(rowsOf(files['open-cases.csv'])).toMatchObject([{ case: held.caseId, open_at_month_end: 'yes' }]);
   const fee = expect.objectContaining({ account: 'expense.bank_charge.EUR', debit: '12.50' });
   expect(rowsOf(files['trial-balance.csv'])).toContainEqual(fee);
   expect(rowsOf(files['journals.csv'])).toContainEqual(fee);
+  expect((await world.asOperator('close 2025-03 --json')).json.error.code).toBe('no_journals');
   expect((await world.asOperator('verify close-2026-03/sealed.jsonl')).code).toBe(0);
 });
 

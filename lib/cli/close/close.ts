@@ -32,6 +32,8 @@ export async function close(context: Context, month: string, options: CloseOptio
   const folder = context.path(out);
 
   const found = await client.months.get(month);
+  if (found.close && found.figures.trialBalance.length === 0)
+    throw new CliError('no_journals', `The books begin after ${month}. Check the month.`);
   const accepted = found.close ? [...found.close.accepted.map(({ id }) => id), ...accept] : accept;
   // These come before the audit, which reads the whole month.
   if (unaccepted(found.blockers, accepted).length === 0) {
@@ -128,7 +130,7 @@ function standingLines(
   standing: readonly Blocker[],
 ): string[] {
   const { month, close } = found;
-  const verdict = standing.length > 0 ? `${month} cannot be closed yet.` : `${month} is ready to close.`;
+  const verdict = standing.length > 0 ? `${month} cannot be closed.` : `${month} is ready to close.`;
   return [
     close ? closedLine(found) : verdict,
     ...blockers.flatMap((each) =>

@@ -11,7 +11,7 @@ type Content = string | Promise<string> | AsyncIterable<string>;
 /** By name, each made only when its turn comes. */
 export type PackFiles = Readonly<Record<string, () => Content>>;
 
-type Heading = Pick<MonthDetail, 'month' | 'close' | 'remarks'>;
+type Heading = Pick<MonthDetail, 'month' | 'close'>;
 
 const MANIFEST = 'manifest.json';
 
@@ -31,7 +31,7 @@ export async function checkFolder(folder: string, { month, close }: Heading): Pr
  */
 export async function writePack(
   folder: string,
-  { month, close, remarks }: Heading,
+  { month, close }: Heading,
   files: PackFiles,
   progress: (message: string) => void,
 ): Promise<{ isNew: boolean; files: string[] }> {
@@ -42,7 +42,7 @@ export async function writePack(
       progress(`Writing ${name}`);
       sha256[name] = await writeFile(join(draft, name), content());
     }
-    const manifest = `${JSON.stringify({ month, close, remarks, sha256 }, null, 2)}\n`;
+    const manifest = `${JSON.stringify({ month, close, sha256 }, null, 2)}\n`;
     const written = { ...sha256, [MANIFEST]: await writeFile(join(draft, MANIFEST), manifest) };
     const isNew = !isInUse(folder);
     if (isNew) await moveInto(draft, folder);

@@ -13,7 +13,7 @@ type Cell = string | number | undefined | null;
 /** A closed month's files. None holds the time of writing, or anything else that could differ on a later day. */
 export async function packFiles(
   client: Counterpost,
-  { month, figures }: MonthDetail,
+  { month, close, figures }: MonthDetail,
   { mapping, hasFailedAudit }: { readonly mapping?: Mapping; readonly hasFailedAudit: boolean },
 ): Promise<PackFiles> {
   const period = periodOfMonth(month);
@@ -34,7 +34,7 @@ export async function packFiles(
     'safeguarding.csv': () => safeguardingCsv(figures),
     'profit.csv': async () => profitCsv(await client.reports.profit(period)),
     'summary.csv': async () => summaryCsv(await client.reports.summary(period), { mapping }),
-    'open-cases.csv': () => openCasesCsv(client, period.to),
+    'open-cases.csv': () => openCasesCsv(client, period.to, close?.closedAt ?? ''),
     'in-flight.csv': () => inFlightCsv(client, figures, period.to),
   };
 }
@@ -112,20 +112,21 @@ function profitCsv({ corridors, total }: ProfitReport): string {
   );
 }
 
-/** Those that were open at the month's end, whatever has become of them since. */
-async function openCasesCsv(client: Counterpost, lastDay: string): Promise<string> {
-  const isInTime = (time = ''): boolean => time.slice(0, 10) <= lastDay;
-  const open: Case[] = [];
-  for await (const each of client.cases.list({ limit: 200 })) {
-    const hadClosed = each.status === 'closed' && isInTime(each.history.at(-1)?.at);
-    if (isInTime(each.openedAt) && !hadClosed) open.push(each);
-  }
+/** Those that were open at the month's end or at its close, whatever has become of them since. */
+async function openCasesCsv(client: Counterpost, lastDay: string, closedAt: string): Promise<string> {
   // A case that closes while they are listed is in the index twice for a moment.
-  const distinct = [...new Map(open.map((each) => [each.id, each])).values()].reverse();
-  return csv(
-    'case opened_at reason transfer',
-    distinct.map(({ id, openedAt, reason, transferId }) => [id, openedAt, reason, transferId]),
-  );
+  const rows = new Map<string, Cell[]>();
+  for await (const each of client.cases.list({ limit: 200 })) {
+    const isOpenAt = [`${lastDay}T23:59:59.999Z`, closedAt].map((time) => wasOpen(each, time));
+    const answers = isOpenAt.map((isOpen) => (isOpen ? 'yes' : 'no'));
+    if (isOpenAt.includes(true))
+      rows.set(each.id, [each.id, each.openedAt, each.reason, each.transferId, ...answers]);
+  }
+  return csv('case opened_at reason transfer open_at_month_end open_at_close', [...rows.values()].reverse());
+}
+
+function wasOpen({ openedAt, status, history }: Case, time: string): boolean {
+  return openedAt <= time && (status === 'open' || (history.at(-1)?.at ?? '') > time);
 }
 
 async function inFlightCsv(client: Counterpost, { trialBalance }: Figures, lastDay: string): Promise<string> {
