@@ -1,9 +1,9 @@
-import { CloudFormationClient, DescribeStacksCommand } from '@aws-sdk/client-cloudformation';
 import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { type ApiKey, createKey, type NewKey } from '../../lambdas/api/keys';
 import { AWS_CLIENT_CONFIG, hasName } from '../../lambdas/store/aws';
 import { Store } from '../../lambdas/store/store';
 import { CliError } from './errors';
+import { outputsOf } from './stack-outputs';
 
 export interface KeyTarget {
   readonly stack?: string;
@@ -34,12 +34,4 @@ export async function createFirstKey(
       `Could not make a key in ${stack ?? table}: ${(error as Error).message}\n${remedy}`,
     );
   }
-}
-
-async function outputsOf(stack: string, region?: string): Promise<Record<string, string | undefined>> {
-  const client = new CloudFormationClient({ ...AWS_CLIENT_CONFIG, region });
-  const { Stacks: stacks } = await client.send(new DescribeStacksCommand({ StackName: stack }));
-  return Object.fromEntries(
-    (stacks?.[0]?.Outputs ?? []).map(({ OutputKey = '', OutputValue }) => [OutputKey, OutputValue]),
-  );
 }

@@ -1,10 +1,10 @@
-import { CloudFormationClient, DescribeStacksCommand } from '@aws-sdk/client-cloudformation';
 import { DescribeTableCommand, DynamoDBClient, type TableDescription } from '@aws-sdk/client-dynamodb';
 import { DynamoDBDocumentClient, paginateScan } from '@aws-sdk/lib-dynamodb';
 import { AWS_CLIENT_CONFIG, hasName } from '../../../lambdas/store/aws';
 import { type IndexLayout, JOURNAL_INDEXES, STATE_INDEXES } from '../../../lambdas/store/layout';
 import type { Item, Key } from '../../../lambdas/store/write';
 import { CliError, usageError } from '../errors';
+import { outputsOf } from '../stack-outputs';
 
 export interface RecoveryOptions {
   readonly stack: string;
@@ -87,12 +87,4 @@ function assertIs(kind: TableKind, name: string, table?: TableDescription): void
     const remedy = 'Check that the names are not swapped, and restore a table with all its indexes.';
     throw usageError(`The indexes of ${name} are ${has}, but --${kind} needs ${needs}. ${remedy}`);
   }
-}
-
-async function outputsOf(stack: string, region?: string): Promise<Record<string, string | undefined>> {
-  const client = new CloudFormationClient({ ...AWS_CLIENT_CONFIG, region });
-  const { Stacks: stacks } = await client.send(new DescribeStacksCommand({ StackName: stack }));
-  return Object.fromEntries(
-    (stacks?.[0]?.Outputs ?? []).map(({ OutputKey = '', OutputValue }) => [OutputKey, OutputValue]),
-  );
 }
