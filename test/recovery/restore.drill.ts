@@ -119,7 +119,7 @@ const deposit = (name: string, reference: string) =>
 
 let hasFailed = false;
 
-/** Each step rests on those before it, and would otherwise wait minutes for what cannot come. */
+/** A step that rests on those before it, and would otherwise wait minutes for what cannot come. */
 function step(name: string, run: () => Promise<void>) {
   test(name, async () => {
     if (hasFailed) throw new Error('An earlier step failed.');
@@ -228,7 +228,7 @@ step('the tables cannot be prepared until the stack is held, which turns clients
   expect((await transfer('lost')).status).toBe('completed');
 });
 
-step('tables that were swapped, or restored to different times, are refused', async () => {
+test('tables that were swapped, or restored to different times, are refused', async () => {
   await restore(await backUp('Journals'), 'Journals-later');
 
   expect(await recovery('gap --state Journals-restored --journals State-restored')).toMatchObject({
@@ -241,7 +241,7 @@ step('tables that were swapped, or restored to different times, are refused', as
   expect(stderr).toContain('asset.float.chain.USDC differs from its journals');
 });
 
-step('the gap lists what partners did, with the two transfers that the restore never knew', async () => {
+test('the gap lists what partners did, with the two transfers that the restore never knew', async () => {
   const { json: gap } = await recovery(`gap ${RESTORED} --json`);
   const row = (name: string, laterStatus: string, ...partners: string[]) =>
     expect.objectContaining({ id: sent[name]!.id, laterStatus, partners });
@@ -270,7 +270,7 @@ step('the gap lists what partners did, with the two transfers that the restore n
   expect(stdout + JSON.stringify(gap)).not.toMatch(/Amina|Müller|Fischer|NL91/);
 });
 
-step("prepared, even twice, the tables have the settings of the stack's own", async () => {
+test("prepared, even twice, the tables have the settings of the stack's own", async () => {
   const settingsOf = async (TableName?: string) => {
     const { Table } = await dynamo.send(new DescribeTableCommand({ TableName }));
     const { TimeToLiveDescription } = await dynamo.send(new DescribeTimeToLiveCommand({ TableName }));
@@ -297,7 +297,7 @@ step("prepared, even twice, the tables have the settings of the stack's own", as
   ]);
 });
 
-step('held on the restored tables, the gap is booked, and not even a cancel moves a transfer', async () => {
+test('held on the restored tables, the gap is booked, and not even a cancel moves a transfer', async () => {
   await live.redeploy({ hold: true, restoredTables: prepared.restoredTables });
   await live.ok('POST', `/v1/transfers/${sent.paidByBank!.id}/cancel`);
 
@@ -332,7 +332,7 @@ step('released, each transfer ends as it did in the gap, and no partner is asked
   });
 });
 
-step('a retry, the pay run and a revoked key are all refused', async () => {
+test('a retry, the pay run and a revoked key are all refused', async () => {
   await deposit('settling', 'enough to pay it again');
 
   expect((await asClient('POST', '/v1/transfers', lostRequest(), 'sent-in-the-gap')).body).toMatchObject({
@@ -345,7 +345,7 @@ step('a retry, the pay run and a revoked key are all refused', async () => {
   expect(await partnersBooks()).toEqual(booksAtHold);
 });
 
-step('transfers go on: the next nonce is free, and the books are true', async () => {
+test('transfers go on: the next nonce is free, and the books are true', async () => {
   await approve('untouched');
   expect((await payAtBank('untouched')).status).toBe('completed');
   await live.ok('PUT', '/v1/rates', {

@@ -16,7 +16,7 @@ import { itemsOf } from './tables';
 /** What a person needs to know of a transfer, and none of its personal data. */
 export type Outline = Pick<
   TransferTerms,
-  'accountId' | 'send' | 'receive' | 'rail' | 'settlement' | 'exchange' | 'metadata'
+  'accountId' | 'send' | 'receive' | 'rail' | 'settlement' | 'exchange' | 'internalExchange' | 'metadata'
 >;
 
 /** What recovery needs of a State table. Each is by its id, or else by its key. */
@@ -84,6 +84,7 @@ function outlineOf({
   rail,
   settlement,
   exchange,
+  internalExchange,
   metadata = {},
 }: TransferTerms): Outline {
   const { batchId, batchRow } = metadata;
@@ -94,6 +95,7 @@ function outlineOf({
     rail,
     settlement,
     exchange,
+    internalExchange,
     ...(batchId && batchRow && { metadata: { batchId, batchRow } }),
   };
 }

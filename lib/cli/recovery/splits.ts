@@ -5,7 +5,7 @@ import type { TrialBalanceLine } from '../../../lambdas/ledger/trial-balance';
 import { formatAmount, parseBalance } from '../../../lambdas/money/amount';
 import { type SagaRecord, stepOf } from '../../../lambdas/saga/record';
 import { isoTime } from '../../../lambdas/store/clock';
-import type { StateContents } from './contents';
+import type { Outline, StateContents } from './contents';
 
 /** The journal that each step commits with its outcome. */
 const JOURNAL_OF_STEP = { reserve: 'reserve', swap: 'swap', settle: 'settle', complete: 'payout' };
@@ -39,7 +39,7 @@ export class RestoredJournals {
       ...[...named].flatMap((id) =>
         records.has(id) && outlines.has(id) ? [] : [`${id} lacks its record or its terms.`],
       ),
-      ...[...records.values()].flatMap((record) => this.stepSplits(record)),
+      ...[...records.values()].flatMap((record) => this.stepSplits(record, outlines.get(record.id))),
       ...this.balanceSplits(state),
       ...this.totalSplits(totals),
     ];
@@ -52,12 +52,14 @@ export class RestoredJournals {
     return at < 0 ? undefined : `${isoTime((times[at] ?? 0) - QUIET_MS / 2).slice(0, 19)}Z`;
   }
 
-  private stepSplits(record: SagaRecord): string[] {
+  private stepSplits(record: SagaRecord, terms?: Outline): string[] {
     return Object.entries(JOURNAL_OF_STEP).flatMap(([step, name]) => {
       const { outcome, undo } = stepOf(record, step);
       const id = `${record.id}:${name}`;
       // A settlement that concludes after its write-off is booked outside its step.
       if (undo === 'written_off') return [];
+      // In one currency, Swap only takes holds.
+      if (step === 'swap' && !terms?.exchange && !terms?.internalExchange) return [];
       const expected = {
         [id]: outcome === 'done',
         ...(step !== 'complete' && { [`${id}:undo`]: undo === 'undone' }),
