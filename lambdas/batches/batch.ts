@@ -133,7 +133,11 @@ export async function submittedUnder(
   named: Pick<Batch, 'accountId' | 'name'>,
 ): Promise<Batch | undefined> {
   const taken = await service.state.get<{ batchId: string }>(nameKey(named));
-  return taken && getBatch(service, undefined, taken.batchId);
+  if (!taken) return undefined;
+  const batch = await service.state.get<Batch>(batchKey(taken.batchId));
+  // A restore of the tables keeps the name of a batch that it loses.
+  if (!batch) throw nameTaken(taken.batchId);
+  return batch;
 }
 
 export function nameTaken(id?: string): Refusal {

@@ -94,14 +94,15 @@ async function submit(id: string) {
   return asClient('POST', `/v1/batches/${id}/submit`, { version, rowCount });
 }
 
-async function draftPayRun() {
-  const batch = {
+const payRun = () => ({
     accountId: sent.ended!.accountId,
     name: 'December',
     amountsIn: 'EUR',
     receiveCurrency: 'EUR',
-  };
-  const { id } = await live.ok('POST', '/v1/batches', batch, live.stack.clientKey);
+  });
+
+async function draftPayRun() {
+  const { id } = await live.ok('POST', '/v1/batches', payRun(), live.stack.clientKey);
   await live.ok(
     'POST',
     `/v1/batches/${id}/rows`,
@@ -340,7 +341,7 @@ test('a retry, the pay run and a revoked key are all refused', async () => {
     detail: expect.stringContaining(sent.lost!.id),
   });
   expect((await asClient('GET', `/v1/batches/${batchId}`)).body.status).toBe('cancelled');
-  expect((await submit(await draftPayRun())).body.code).toBe('batch_name_taken');
+  expect((await asClient('POST', '/v1/batches', payRun())).body.code).toBe('batch_name_taken');
   expect((await live.call('GET', '/v1/me', undefined, revokedKey.key)).status).toBe(401);
   expect(await partnersBooks()).toEqual(booksAtHold);
 });
