@@ -2,6 +2,7 @@ import { Duration } from 'aws-cdk-lib';
 import { type AlarmProps, type Metric } from 'aws-cdk-lib/aws-cloudwatch';
 import { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { StateMachineType } from 'aws-cdk-lib/aws-stepfunctions';
+import { BY_STATUS } from '../../lambdas/store/layout';
 import type { Api } from './api';
 import { TOTAL } from './metrics';
 import type { ThrottleSettings } from './production/props';
@@ -60,6 +61,17 @@ export function throttlingAlarms({ api, saga, tables, throttle }: ThrottledParts
       'TableWritesThrottled',
       'DynamoDB is throttling writes.',
       { metric: ofState('WriteThrottleEvents'), ...LASTING },
+    ],
+    [
+      // Each change of status writes this index, and its throttling is not counted as the table's.
+      'IndexWritesThrottled',
+      'DynamoDB is throttling writes to the index of statuses.',
+      {
+        metric: ofState('WriteThrottleEvents').with({
+          dimensionsMap: { TableName: tables.state.tableName, GlobalSecondaryIndexName: BY_STATUS.name },
+        }),
+        ...LASTING,
+      },
     ],
     ...(stateMachine.stateMachineType === StateMachineType.STANDARD ? [transitions] : []),
   ];

@@ -95,11 +95,11 @@ async function submit(id: string) {
 }
 
 const payRun = () => ({
-    accountId: sent.ended!.accountId,
-    name: 'December',
-    amountsIn: 'EUR',
-    receiveCurrency: 'EUR',
-  });
+  accountId: sent.ended!.accountId,
+  name: 'December',
+  amountsIn: 'EUR',
+  receiveCurrency: 'EUR',
+});
 
 async function draftPayRun() {
   const { id } = await live.ok('POST', '/v1/batches', payRun(), live.stack.clientKey);
