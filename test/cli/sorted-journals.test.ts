@@ -5,12 +5,12 @@ import type { Journal } from '../../lib/client';
 test('any journals come back oldest first, as often as they are read, however many runs they fill', () => {
   const times = fc.array(fc.integer({ min: 0, max: 50 }), { maxLength: 200, size: 'max' });
   fc.assert(
-    fc.property(times, fc.integer({ min: 1, max: 80 }), (hours, rowsPerRun) => {
+    fc.property(times, fc.integer({ min: 70, max: 5_000 }), (hours, runBytes) => {
       const journals = hours.map((hour, at) => ({
         id: `jr_${1000 + at}:é`,
         postedAt: new Date(hour * 3_600_000).toISOString(),
       }));
-      const sorted = new SortedJournals('effective', rowsPerRun);
+      const sorted = new SortedJournals('effective', runBytes);
       for (const journal of journals) sorted.add(journal as Journal);
 
       const expected = journals.toSorted((a, b) => Date.parse(a.postedAt) - Date.parse(b.postedAt));

@@ -5,29 +5,36 @@ import { join } from 'node:path';
 import { type Dating, dayOfJournal } from '../../../lambdas/ledger/journal-day';
 import type { Journal } from '../../client';
 
-/** A journal as JSON text, which takes far less memory than its objects, after the key by which it sorts. */
-type Row = readonly [key: string, json: string];
-type Block = readonly [position: number, length: number];
-
-interface Head {
-  readonly row: Row;
-  readonly rest: Iterator<Row, undefined>;
+interface Span {
+  readonly start: number;
+  readonly end: number;
 }
 
-const ROWS_PER_RUN = 5_000;
-const ROWS_PER_BLOCK = 25;
+/** A run's next journal, and what is left of the run. */
+interface Head extends Span {
+  readonly key: string;
+  readonly journal: Journal;
+}
 
-/** Any number of journals, oldest first. It sorts runs of them into a temporary file, and merges those. */
+// Ten times DynamoDB's largest item, so any journal fits.
+const RUN_BYTES = 4_000_000;
+const LENGTH_BYTES = 4;
+
+/**
+ * Any number of journals, oldest first. It sorts runs of them into a temporary file, each as its length and its
+ * JSON, and merges those. A run is kept as bytes, since objects that live that long make the heap grow.
+ */
 export class SortedJournals implements Iterable<Journal> {
   private readonly file: number;
-  private readonly runs: Block[][] = [];
-  private rows: Row[] = [];
-  private size = 0;
+  private readonly runs: Span[] = [];
+  private readonly buffer: Buffer;
+  private buffered: (Span & { readonly key: string })[] = [];
 
   constructor(
     private readonly by: Dating,
-    private readonly rowsPerRun = ROWS_PER_RUN,
+    runBytes = RUN_BYTES,
   ) {
+    this.buffer = Buffer.alloc(runBytes);
     const path = join(tmpdir(), `counterpost-${randomUUID()}`);
     this.file = openSync(path, 'wx+', 0o600);
     // The open file lives on without a name, so not even Ctrl-C leaves the ledger lying about.
@@ -35,8 +42,12 @@ export class SortedJournals implements Iterable<Journal> {
   }
 
   add(journal: Journal): void {
-    const key = dayOfJournal(journal, this.by) + journal.postedAt + journal.id;
-    if (this.rows.push([key, JSON.stringify(journal)]) === this.rowsPerRun) this.endRun();
+    const json = JSON.stringify(journal);
+    const length = Buffer.byteLength(json);
+    if (this.bufferedBytes + LENGTH_BYTES + length > this.buffer.length) this.endRun();
+    const start = this.bufferedBytes;
+    const textStart = this.buffer.writeUInt32BE(length, start);
+    this.buffered.push({ key: this.keyOf(journal), start, end: textStart + this.buffer.write(json, textStart) });
   }
 
   close(): void {
@@ -45,37 +56,41 @@ export class SortedJournals implements Iterable<Journal> {
 
   *[Symbol.iterator](): Iterator<Journal> {
     this.endRun();
-    // The first row of each run, with the oldest last.
+    // With the oldest last.
     const heads: Head[] = [];
-    const advance = (rest: Head['rest']): void => {
-      const row = rest.next().value;
-      if (row) heads.splice(heads.findLastIndex((head) => head.row[0] > row[0]) + 1, 0, { row, rest });
+    const advance = (run: Span): void => {
+      const head = this.headOf(run);
+      if (head) heads.splice(heads.findLastIndex(({ key }) => key > head.key) + 1, 0, head);
     };
-    for (const run of this.runs) advance(this.rowsOf(run));
+    this.runs.forEach(advance);
     for (let head = heads.pop(); head; head = heads.pop()) {
-      yield JSON.parse(head.row[1]) as Journal;
-      advance(head.rest);
+      yield head.journal;
+      advance(head);
     }
+  }
+
+  private get bufferedBytes(): number {
+    return this.buffered.at(-1)?.end ?? 0;
+  }
+
+  private keyOf(journal: Journal): string {
+    return [dayOfJournal(journal, this.by), journal.postedAt, journal.id].join('');
   }
 
   private endRun(): void {
-    const rows = this.rows.sort(([a], [b]) => (a < b ? -1 : 1));
-    const run: Block[] = [];
-    for (let start = 0; start < rows.length; start += ROWS_PER_BLOCK) {
-      const bytes = Buffer.from(JSON.stringify(rows.slice(start, start + ROWS_PER_BLOCK)));
-      writeFileSync(this.file, bytes);
-      run.push([this.size, bytes.length]);
-      this.size += bytes.length;
-    }
-    this.runs.push(run);
-    this.rows = [];
+    const start = this.runs.at(-1)?.end ?? 0;
+    this.runs.push({ start, end: start + this.bufferedBytes });
+    for (const span of this.buffered.sort((a, b) => (a.key < b.key ? -1 : 1)))
+      writeFileSync(this.file, this.buffer.subarray(span.start, span.end));
+    this.buffered = [];
   }
 
-  private *rowsOf(run: readonly Block[]): Generator<Row, undefined> {
-    for (const [position, length] of run) {
-      const bytes = Buffer.alloc(length);
-      readSync(this.file, bytes, 0, length, position);
-      yield* JSON.parse(bytes.toString()) as Row[];
-    }
+  private headOf({ start, end }: Span): Head | undefined {
+    if (start === end) return undefined;
+    readSync(this.file, this.buffer, 0, LENGTH_BYTES, start);
+    const length = this.buffer.readUInt32BE();
+    readSync(this.file, this.buffer, 0, length, start + LENGTH_BYTES);
+    const journal = JSON.parse(this.buffer.toString('utf8', 0, length)) as Journal;
+    return { key: this.keyOf(journal), journal, start: start + LENGTH_BYTES + length, end };
   }
 }
