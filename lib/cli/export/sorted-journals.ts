@@ -47,7 +47,11 @@ export class SortedJournals implements Iterable<Journal> {
     if (this.bufferedBytes + LENGTH_BYTES + length > this.buffer.length) this.endRun();
     const start = this.bufferedBytes;
     const textStart = this.buffer.writeUInt32BE(length, start);
-    this.buffered.push({ key: this.keyOf(journal), start, end: textStart + this.buffer.write(json, textStart) });
+    this.buffered.push({
+      key: this.keyOf(journal),
+      start,
+      end: textStart + this.buffer.write(json, textStart),
+    });
   }
 
   close(): void {
