@@ -101,6 +101,7 @@ test('safeguarding counts money in transit as owed, and no receivable as held', 
     surplus: kes('-136903.82'),
     isShort: true,
   });
+  expect(await of('ETH')).toMatchObject({ surplus: { amount: expect.stringMatching(/^-/) }, isShort: false });
   expect(await of('KES', '?asOf=2026-02-28')).toMatchObject({ surplus: kes('834.73'), isShort: false });
   expect(await world.asOperator('reports safeguarding')).toMatchObject({
     code: 1,

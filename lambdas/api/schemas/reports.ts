@@ -54,7 +54,7 @@ export const SafeguardingReport = z
         held: Subtotal.describe('The floats, as the ledger has them.'),
         notCounted: z.array(AccountAmount).describe('Other assets, such as receivables.'),
         surplus: MoneyBody.describe('Held less owed.'),
-        isShort: z.boolean(),
+        isShort: z.boolean().describe('Something is owed, and less is held.'),
       }),
     ),
   })

@@ -29,6 +29,7 @@ export interface Safeguarded {
   readonly notCounted: AccountAmount[];
   /** Held less owed. */
   readonly surplus: MoneyJson;
+  /** Never where nothing is owed, as with the float that pays gas. */
   readonly isShort: boolean;
 }
 
@@ -59,7 +60,7 @@ export function safeguardingOf({ config }: Reporting, balances: Nets, asOf?: str
       held: subtotal(held),
       notCounted: byAccount(only(own, (account) => !isOwed(account) && !isFloat(account))),
       surplus: formatMoney({ amountMinor: surplusMinor, currency }),
-      isShort: surplusMinor < 0n,
+      isShort: surplusMinor < 0n && totalOf(owed) > 0n,
     };
   });
   return { asOf: asOf ?? null, currencies };

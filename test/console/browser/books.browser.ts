@@ -1,3 +1,4 @@
+import { entries } from '../../api/world';
 import { runSealer } from '../../support/seals';
 import { daysAgo, earlier, EUR_FLOAT, fund, mismatch } from './books';
 import { describeInBrowser } from './chromium';
@@ -81,12 +82,12 @@ describeInBrowser('the Books page', () => {
   });
 
   test('safeguarding names the currencies that are short, until they are funded', async () => {
-    await ui.played();
+    await ui.world.fundedAccount();
+    await ui.api.ledger.post({ entries: entries('equity.capital.EUR', EUR_FLOAT, '0.01'), note: 'Dividend' });
     await signIn('books?view=safeguarding');
-    await ui.page.getByText('Less is held than is owed in ETH, USDC.').waitFor();
+    await ui.page.getByText('Less is held than is owed in EUR.').waitFor();
 
-    await fund(ui, 'asset.float.chain.USDC', '2000');
-    await fund(ui, 'asset.float.chain.ETH', '1');
+    await fund(ui, EUR_FLOAT, '0.01');
     await ui.page.getByRole('button', { name: 'Show' }).click();
 
     await ui.page.getByText('covers what is owed, in every currency').waitFor();

@@ -47,6 +47,8 @@ function Safeguarding({ report: { asOf, currencies } }: { report: SafeguardingRe
 
 function Cover({ cover, asOf }: { cover: Safeguarded; asOf: string | null }): VNode {
   const { currency, owed, held, notCounted, surplus, isShort } = cover;
+  const covered = owed.accounts.length > 0 ? ['Covered', 'good'] : ['Nothing owed', 'quiet'];
+  const [label, tone] = isShort ? ['Short', 'bad'] : covered;
   const rows = (accounts: Safeguarded['notCounted']): VNode[] =>
     accounts.map((money) => (
       <FigureRow
@@ -59,7 +61,7 @@ function Cover({ cover, asOf }: { cover: Safeguarded; asOf: string | null }): VN
   return (
     <section class="card" aria-label={`${currency} safeguarding`}>
       <h2>
-        {currency} <span class={`badge ${isShort ? 'bad' : 'good'}`}>{isShort ? 'Short' : 'Covered'}</span>
+        {currency} <span class={`badge ${tone}`}>{label}</span>
       </h2>
       <table class="entries figures">
         <tbody>
