@@ -1,3 +1,4 @@
+import { balances } from './balances';
 import { batches } from './batches';
 import { approvals, erasure } from './controls';
 import { doctor } from './doctor';
@@ -27,5 +28,6 @@ export async function tour(world: World) {
   await approvals();
   await erasure(world);
   await otherRoutes();
+  await balances(world);
   await seals(world);
 }

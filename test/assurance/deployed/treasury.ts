@@ -22,6 +22,7 @@ function book(float: string, direction: 'debit' | 'credit', amount: string) {
 export async function floats() {
   const id = await start('UGX');
   await until(id, ({ waitingFor }) => waitingFor?.reason === 'float');
+  await book('asset.float.bank.KES', 'debit', '1000000000');
   await book('asset.float.chain.USDC', 'debit', '1000000');
   await book('asset.float.bank.UGX', 'debit', '1000000000');
   await book('asset.float.chain.USDC', 'credit', '1');

@@ -1,9 +1,10 @@
 import { type Hex, keccak256, parseGwei } from 'viem';
 import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts';
 import { createAdapter } from '../../../lambdas/partners/evm/adapter';
+import { createAdapter as createReader } from '../../../lambdas/partners/evm/balance';
 import type { EvmOptions } from '../../../lambdas/partners/evm/definition';
 import type { SettlementRequest } from '../../../lambdas/partners/ports';
-import { sampleSettlement, settlementChecks } from '../../../lib/testing/conformance';
+import { balanceChecks, sampleSettlement, settlementChecks } from '../../../lib/testing/conformance';
 import { TestClock } from '../../support/clock';
 import { openTables, type TestTables } from '../../support/tables';
 import { newContext, storeSecrets } from '../support/context';
@@ -51,6 +52,7 @@ async function openWallet(funds?: Parameters<TestChain['newWallet']>[0]) {
   return {
     usdc,
     adapter,
+    reader: createReader(options, { ...context, resources: {} }),
     clock,
     wallet,
     privateKey,
@@ -85,6 +87,30 @@ async function mineAtBaseFee(gwei: string, blocks = 1) {
   await chain.client.setNextBlockBaseFeePerGas({ baseFeePerGas: parseGwei(gwei) });
   await chain.mine(blocks);
 }
+
+describe.each(['USDC', 'ETH'])('the balance in %s, read without the key', (currency) => {
+  // The wallet lists no fees.
+  for (const check of balanceChecks.filter(({ name }) => !name.includes('each fee'))) {
+    test(check.name, async () => {
+      const { usdc, reader, wallet, clock } = await openWallet();
+      await check.run({
+        adapter: () => ({ ...usdc, ...reader }),
+        async arrange(scenario) {
+          if (scenario === 'refused') await chain.setTokenMode('paused');
+          return sampleSettlement();
+        },
+        advance: () => chain.mine(),
+        held: async () => ({ amountMinor: await (currency === 'ETH' ? chain.ethOf : chain.usdcOf)(wallet), currency }),
+        now: () => clock.now(),
+        async catchUp() {
+          await chain.client.increaseTime({ seconds: 60 });
+          await chain.mine(DEPTH);
+          clock.set(Number((await chain.client.getBlock()).timestamp) * 1000);
+        },
+      });
+    });
+  }
+});
 
 describe('conformance', () => {
   for (const check of settlementChecks) {

@@ -2,6 +2,7 @@ import type { Case, Money } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { CaseActionDialog, type Choice } from '../components/case-action-dialog';
+import { CaseFloat } from '../components/case-float';
 import { CasePanel } from '../components/case-panel';
 import { Heading } from '../components/heading';
 import { MoneyTrail } from '../components/money-trail';
@@ -53,6 +54,7 @@ export function CasePage({ id }: { id: string }): VNode {
         {({ found, details }) => (
           <>
             {isOpen && <CasePanel found={found} onChoose={setChoice} />}
+            {isOpen && typeof found.details.float === 'string' && <CaseFloat account={found.details.float} />}
             {details && <SandboxControls details={details} onActed={load.reload} />}
             {details && <ItsTransfer details={details} caseId={id} />}
             <div class="columns">
@@ -108,8 +110,8 @@ function ItsTransfer({ details, caseId }: { details: TransferDetails; caseId: st
 }
 
 function factsOf(found: Case): Fact[] {
-  // The remedy is shown as the case's advice.
-  const { remedy, ...facts } = found.details;
+  // The remedy is shown as the case's advice, and gaps with their float.
+  const { remedy, gaps, ...facts } = found.details;
   return [
     ['Case', <code>{found.id}</code>],
     ['Reason', labelOf(found.reason)],
