@@ -19,7 +19,7 @@ export interface Run {
 }
 
 const MAX_ATTEMPTS = 4;
-const MAX_DAYS_REDONE = 35;
+const MAX_DAYS_REDONE = 10;
 // Journals, cases and transfers are listed from indexes, which lag by well under this.
 const INDEX_LAG_MS = 2_000;
 

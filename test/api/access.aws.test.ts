@@ -126,7 +126,13 @@ describe('roles and scopes', () => {
     ]);
   });
 
-  const STATEMENTS = ['PUT /v1/statements', 'PUT /v1/statements/{id}/lines', 'PUT /v1/statements/{id}/balances', 'PUT /v1/reconciliations', 'PUT /v1/unseen-journals'];
+  const STATEMENTS = [
+    'PUT /v1/statements',
+    'PUT /v1/statements/{id}/lines',
+    'PUT /v1/statements/{id}/balances',
+    'PUT /v1/reconciliations',
+    'PUT /v1/unseen-journals',
+  ];
   const BY_SCOPE = {
     read: KEYED.filter(
       (route) => route.startsWith('GET') && !/\/(me|keys|quotes|webhook-endpoints)\b/.test(route),

@@ -19,7 +19,11 @@ new CounterpostStack(new App(), {
     approvalThresholds: { deposits: { EUR: '1000000' }, withdrawals: { EUR: '1000000' } },
     extraAccounts: ['expense.goodwill.EUR'],
     limits: { perDay: { EUR: '5000' }, transfersPerMinute: 600 },
-    floats: { 'asset.float.chain.USDC': { low: '1' }, 'asset.float.bank.UGX': { low: '1' }, 'asset.float.bank.KES': { low: '1' } },
+    floats: {
+      'asset.float.chain.USDC': { low: '1' },
+      'asset.float.bank.UGX': { low: '1' },
+      'asset.float.bank.KES': { low: '1' },
+    },
     breaker: { failures: 2 },
   },
   bankAccounts: live.bankAccounts,

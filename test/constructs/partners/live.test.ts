@@ -100,13 +100,28 @@ describe('with the default waits, and a bucket given by name', () => {
   });
 
   test("the reconciler reads the node and pawaPay, and can change no transfer, customer or adapter's record", () => {
-    const [[, policy]] = Object.entries(template.findResources('AWS::IAM::Policy')).filter(([id]) => id.includes('Reconciler'));
+    const [[, policy]] = Object.entries(template.findResources('AWS::IAM::Policy')).filter(([id]) =>
+      id.includes('Reconciler'),
+    );
     const statements = policy.Properties.PolicyDocument.Statement;
-    expect(JSON.stringify(statements).match(/secret:counterpost\/\w+/g)!.sort()).toEqual(['secret:counterpost/node_url', 'secret:counterpost/pawapay']);
+    expect(
+      JSON.stringify(statements)
+        .match(/secret:counterpost\/\w+/g)!
+        .sort(),
+    ).toEqual(['secret:counterpost/node_url', 'secret:counterpost/pawapay']);
     const written = statements
       .filter(({ Action }) => /(Put|Update|Delete)Item/.test(`${Action}`))
-      .flatMap(({ Condition }) => Condition?.['ForAllValues:StringLike']['dynamodb:LeadingKeys'] ?? 'journals');
-    expect(written.sort()).toEqual(['case#*', 'float#*', 'journals', 'month-lock*', 'reconciliation#*', 'totals#*']);
+      .flatMap(
+        ({ Condition }) => Condition?.['ForAllValues:StringLike']['dynamodb:LeadingKeys'] ?? 'journals',
+      );
+    expect(written.sort()).toEqual([
+      'case#*',
+      'float#*',
+      'journals',
+      'month-lock*',
+      'reconciliation#*',
+      'totals#*',
+    ]);
   });
 
   test("only the inbox's reader may read the bank's files, and only the eraser may delete one", () => {

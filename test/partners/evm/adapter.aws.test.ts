@@ -100,7 +100,10 @@ describe.each(['USDC', 'ETH'])('the balance in %s, read without the key', (curre
           return sampleSettlement();
         },
         advance: () => chain.mine(),
-        held: async () => ({ amountMinor: await (currency === 'ETH' ? chain.ethOf : chain.usdcOf)(wallet), currency }),
+        held: async () => ({
+          amountMinor: await (currency === 'ETH' ? chain.ethOf : chain.usdcOf)(wallet),
+          currency,
+        }),
         now: () => clock.now(),
         async catchUp() {
           await chain.client.increaseTime({ seconds: 60 });
