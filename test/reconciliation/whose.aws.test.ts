@@ -44,10 +44,11 @@ test("a stranger's line keeps a booking until its own line is named, and then ha
 });
 
 test("a funding reference deposits nothing while another line has the customer's booking by a guess", async () => {
-  await book(lena, 'DAY');
+  const journalId = await book(lena, 'DAY');
   await importing('PAGES', [{ cents: 6_000, bankRef: 'DAY' }], { page: 1 });
   await importing('PAGES', [funding('DAY')], { page: 2 });
   expect(await standing()).toEqual(['1060.00', '0.00', ['possible_duplicate']]);
+  expect((await onlyCase()).details.journalIds).toEqual([journalId]);
 });
 
 test("a payer's second credit does not take the copy that was booked to somebody else", async () => {
