@@ -66,7 +66,7 @@ export { Ledger } from './ledger/ledger';
 export type { JournalJson } from './ledger/stored-journal';
 
 export type { Check, CheckSubject, ServedCorridor } from './partners/checks';
-export type { BalanceReading, BalanceRequest, PartnerFee } from './partners/balances';
+export type { BalanceReading, BalanceRequest, PartnerFee } from './partners/balance-port';
 export { fetchJson } from './partners/http';
 export { type AccountOwner, type CreditTransfer, writePain001 } from './partners/iso20022/pain001';
 export type {

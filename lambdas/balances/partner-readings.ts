@@ -1,5 +1,5 @@
 import { currencyOf } from '../ledger/chart';
-import type { BalanceReading, PartnerFee } from '../partners/balances';
+import type { BalanceReading, PartnerFee } from '../partners/balance-port';
 import { floatAccountOf } from '../reconciliation/definition';
 import type { Books } from '../transfer/books';
 

@@ -2,7 +2,7 @@ import { chart } from '../ledger/chart';
 import { buildJournal, credit, debit, type Journal, mirrorEntries } from '../ledger/journal';
 import { journalKey } from '../ledger/stored-journal';
 import { dayOf } from '../ledger/totals';
-import type { PartnerFee } from '../partners/balances';
+import type { PartnerFee } from '../partners/balance-port';
 import { SAGA_ACTOR } from '../saga/cases';
 import { derivedId } from '../store/ids';
 import { Contended } from '../store/store';

@@ -1,6 +1,6 @@
 import type { Money } from '../money/amount';
 import type { Clock } from '../store/clock';
-import type { ReportsBalance } from './balances';
+import type { ReportsBalance } from './balance-port';
 import type { Checkable } from './checks';
 import type { Beneficiary, Holder } from './parties';
 import type { PartnerRecords } from './records';

@@ -14,3 +14,5 @@ export function floatAccountOf({ to, floatAccount }: Pick<Corridor, 'to' | 'floa
 export function canStandForBankAccount(ledgerAccount: string): boolean {
   return isPostable(ledgerAccount) && ledgerAccount.startsWith('asset.');
 }
+
+export const walletFloatOf = chart.chainFloat;

@@ -1,8 +1,7 @@
-import { chart } from '../../lambdas/ledger/chart';
 import type { OutsideBalances } from '../../lambdas/partners/definition';
 import { type AnyCorridor, SETTLEMENT_CURRENCY } from '../../lambdas/pricing/definition';
 import type { BankAccounts } from '../../lambdas/reconciliation/bank-accounts';
-import { floatAccountOf } from '../../lambdas/reconciliation/definition';
+import { floatAccountOf, walletFloatOf } from '../../lambdas/reconciliation/definition';
 import type { BankAccountProps } from './bank-accounts';
 import type { BalanceProps, PartnerProps } from './partner';
 
@@ -26,7 +25,7 @@ export function resolveOutsideBalances(
     const currencies = wallet ? [SETTLEMENT_CURRENCY, wallet.gasCurrency ?? []].flat() : [];
     return [
       ...(balancePropsOf(partners[rail]) ? [{ float: floatAccountOf(corridor), partner: rail }] : []),
-      ...currencies.map((currency) => ({ float: chart.chainFloat(currency), partner: settlement })),
+      ...currencies.map((currency) => ({ float: walletFloatOf(currency), partner: settlement })),
     ];
   });
   const floats = new Set([...Object.values(given).flat(), ...reported.map(({ float }) => float)]);
@@ -47,7 +46,7 @@ export function outsideBalanceWarnings(
 ): string[] {
   const warnings = corridors.flatMap((corridor) => {
     const { rail, settlement, to } = corridor;
-    const [float, wallet] = [floatAccountOf(corridor), chart.chainFloat(SETTLEMENT_CURRENCY)];
+    const [float, wallet] = [floatAccountOf(corridor), walletFloatOf(SETTLEMENT_CURRENCY)];
     const isSilent = (account: string, partner?: string): boolean =>
       Boolean(partner && outside[account]?.bankAccounts.length === 0 && !balancePropsOf(partners[partner]));
     const silent = (account: string, partner?: string): string[] =>

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { parseMoney } from '../../lambdas/money/amount';
-import type { BalanceReading } from '../../lambdas/partners/balances';
+import type { BalanceReading } from '../../lambdas/partners/balance-port';
 import * as rail from '../../lambdas/partners/pawapay/adapter';
 import * as balance from '../../lambdas/partners/pawapay/balance';
 import { SANDBOX_PARTNERS } from '../../lambdas/partners/sandbox/names';

@@ -1,5 +1,5 @@
 import { BaseError } from 'viem';
-import type { BalanceReading, BalanceRequest, ReportsBalance } from '../balances';
+import type { BalanceReading, BalanceRequest, ReportsBalance } from '../balance-port';
 import { connectionsOf } from '../connections';
 import type { AdapterContext } from '../ports';
 import { Chain, describeChainError, feeOf, tokensSent } from './chain';

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import * as z from 'zod/mini';
-import type { BalanceReading, BalanceRequest, PartnerFee, ReportsBalance } from '../balances';
+import type { BalanceReading, BalanceRequest, PartnerFee, ReportsBalance } from '../balance-port';
 import { connectionsOf } from '../connections';
 import { CALLBACK_URL } from '../definition';
 import type { AdapterContext } from '../ports';

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import type { BalanceReading } from '../../../lambdas/partners/balances';
+import type { BalanceReading } from '../../../lambdas/partners/balance-port';
 import type { PartnerRequest } from '../../../lambdas/partners/ports';
 import type { BalanceHarness, ConformanceCheck, PaymentScenario } from './harness';
 import { outcomeOf } from './payment';

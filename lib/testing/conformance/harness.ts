@@ -1,5 +1,5 @@
 import type { Money } from '../../../lambdas/money/amount';
-import type { ReportsBalance } from '../../../lambdas/partners/balances';
+import type { ReportsBalance } from '../../../lambdas/partners/balance-port';
 import type {
   PaymentRequest,
   Rail,
