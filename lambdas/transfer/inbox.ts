@@ -1,4 +1,4 @@
-import type { S3Event } from 'aws-lambda';
+import type { S3Event, S3EventRecord, SQSEvent, SQSRecord } from 'aws-lambda';
 import pLimit from 'p-limit';
 import { hasName } from '../store/aws';
 import { METRICS } from '../telemetry/names';
@@ -11,18 +11,18 @@ const AT_ONCE = 8;
 const UNCOLLECTED_AFTER_MS = 3_600_000;
 
 /**
- * Reads the files that a rail delivers. They stay in the bucket, so one that fails can be delivered again.
+ * Reads the files that a rail delivers. An event that Lambda gave up on comes back through a queue until it is read.
  * Called with no file, as its schedule does, it counts the files that the rail has left uncollected.
  */
 export function inboxHandler(
   setup: TransferSetup,
   railName: string,
   service = openService(setup),
-): (event: Partial<S3Event>) => Promise<void> {
+): (event: Partial<S3Event | SQSEvent>) => Promise<void> {
   const limit = pLimit(AT_ONCE);
   return async ({ Records: records }) => {
     if (!records) return countUncollected(service, railName);
-    for (const { s3 } of records) {
+    for (const { s3 } of records.flatMap(filesIn)) {
       // S3 encodes the key as a form does, with + for a space.
       const objectKey = decodeURIComponent(s3.object.key.replaceAll('+', ' '));
       try {
@@ -39,6 +39,12 @@ export function inboxHandler(
       }
     }
   };
+}
+
+function filesIn(record: S3EventRecord | SQSRecord): S3EventRecord[] {
+  if ('s3' in record) return [record];
+  const { requestPayload } = JSON.parse(record.body) as { requestPayload: Partial<S3Event> };
+  return requestPayload.Records ?? [];
 }
 
 async function countUncollected({ adapters, store }: Service, railName: string): Promise<void> {

@@ -2,8 +2,11 @@ import { Duration } from 'aws-cdk-lib';
 import { Rule, Schedule } from 'aws-cdk-lib/aws-events';
 import { LambdaFunction as LambdaTarget } from 'aws-cdk-lib/aws-events-targets';
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
+import { SqsDestination } from 'aws-cdk-lib/aws-lambda-destinations';
+import { SqsEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
 import { EventType } from 'aws-cdk-lib/aws-s3';
 import { LambdaDestination } from 'aws-cdk-lib/aws-s3-notifications';
+import { Queue, QueueEncryption } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
 import { BundledFunction } from './bundled-function';
 import { call, entry } from './entry';
@@ -18,6 +21,8 @@ export interface RailInboxProps extends TransferParts {
   readonly inbox: NonNullable<PartnerBinding['inbox']>;
 }
 
+const TIMEOUT_SECONDS = 900;
+
 /** Hands each file that a rail delivers to its adapter, and watches for files that the rail does not collect. */
 export class RailInbox extends Construct {
   readonly function: LambdaFunction;
@@ -27,7 +32,7 @@ export class RailInbox extends Construct {
     this.function = new BundledFunction(this, 'Reader', {
       description: `Reads the files that ${rail.name} delivers`,
       source: entry(call('transfer/inbox', 'inboxHandler', partners.setup([rail]), rail.name)),
-      timeoutSeconds: 900,
+      timeoutSeconds: TIMEOUT_SECONDS,
       memoryMb: 512,
       environment: tables.environment,
     }).function;
@@ -38,6 +43,15 @@ export class RailInbox extends Construct {
     inbox.bucket.addEventNotification(EventType.OBJECT_CREATED, new LambdaDestination(this.function), {
       prefix: inbox.prefix,
     });
+    // Lambda gives an event up within minutes. If its file said "paid", a later rejection would then be believed.
+    const unread = new Queue(this, 'Unread', {
+      encryption: QueueEncryption.SQS_MANAGED,
+      enforceSSL: true,
+      retentionPeriod: Duration.days(14),
+      visibilityTimeout: Duration.seconds(TIMEOUT_SECONDS),
+    });
+    this.function.configureAsyncInvoke({ onFailure: new SqsDestination(unread) });
+    this.function.addEventSource(new SqsEventSource(unread, { batchSize: 1 }));
     new Rule(this, 'CountUncollected', {
       schedule: Schedule.rate(Duration.minutes(15)),
       targets: [new LambdaTarget(this.function, { retryAttempts: 0 })],

@@ -72,6 +72,10 @@ export const NAG_EXCEPTIONS: readonly NagException[] = [
     reason: 'A wake-up is only a hint, and the sweeper makes up for any that is lost.',
   },
   {
+    finding: /^SQS3 at .*\/Inbox[^/]*\/(\w+\/)?Unread\//,
+    reason: "It holds the reader's failed events, and each failure of one sets off an alarm.",
+  },
+  {
     finding: /^IAM5\[Resource::\*\] at .*\/ExpressStateMachine\/Role\//,
     reason: 'The actions that set up log delivery cannot be limited to a resource.',
   },

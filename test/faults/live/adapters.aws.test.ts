@@ -70,6 +70,21 @@ test('EUR to KES asks the chain and pawaPay once each', async () => {
   expect([count(/eth_getTransactionReceipt/), count(/^(?!callback).* pawapay.lookUp/)]).toEqual([1, 1]);
 });
 
+test('a file that says "paid" is still read after Lambda has given up on it, ahead of a later rejection', async () => {
+  const scenario = 'sepa_paid_then_rejected';
+  const calls = await faults.discover(scenario);
+  const call =
+    calls.findIndex(({ caller, target }) => caller === 'inbox' && target === 'PutItem partners') + 1;
+
+  expect(
+    await faults.run({ scenario, seed: 1, injections: [{ call, kind: 'keeps_failing' }] }),
+  ).toMatchObject({
+    injected: ['keeps_failing'],
+    problems: [],
+    status: 'completed',
+  });
+});
+
 test('a seeded sample of the single faults, and of random schedules, keeps the promises', async () => {
   const singles = await liveSingleFaults(faults, ['live_paid', 'sepa_paid']);
   const random = await faults.randomSchedules({

@@ -24,6 +24,8 @@ export type LiveWorld = ReturnType<typeof openLiveWorld>;
 // pawaPay repeats a callback for 15 minutes, and Lambda runs an asynchronous event three times.
 const CALLBACKS = { name: 'callback', timeoutSeconds: 25, tries: 5, everySeconds: 180 };
 const INBOX = { name: 'inbox', timeoutSeconds: 900, tries: 3, everySeconds: 60 };
+// After that the event goes to a queue, which really offers it for 14 days.
+const UNREAD = { name: 'inbox again', timeoutSeconds: 900, tries: 8, everySeconds: 900 };
 // It really runs for ever. Two hours are enough for any scenario's chain to conclude.
 const WATCH = { name: 'watch', timeoutSeconds: 240, tries: 24, everySeconds: 300 };
 
@@ -32,7 +34,11 @@ export function openLiveWorld(rig: Rig) {
   const scheduler = rig.clock as Scheduler;
 
   /** Invokes a function until it succeeds or its tries run out. */
-  function invoke({ name, timeoutSeconds, tries, everySeconds }: typeof INBOX, work: () => Promise<unknown>) {
+  function invoke(
+    { name, timeoutSeconds, tries, everySeconds }: typeof INBOX,
+    work: () => Promise<unknown>,
+    onFailure?: () => void,
+  ) {
     scheduler.spawn({ name }, async () => {
       // A fault that keeps failing outlasts a delivery's retries, but not a schedule.
       const shared = name === WATCH.name ? undefined : {};
@@ -47,6 +53,7 @@ export function openLiveWorld(rig: Rig) {
           await scheduler.sleep(everySeconds * 1000);
         }
       }
+      onFailure?.();
     });
   }
 
@@ -62,10 +69,12 @@ export function openLiveWorld(rig: Rig) {
         for (const id of await service.adapters.get('rail', rail).readCallback!(callback))
           await hearFromRail(service, rail, id);
       }),
-    announceFile: (rail, key) =>
-      invoke(INBOX, () =>
-        inboxHandler(setup, rail, service)({ Records: [{ s3: { object: { key } } }] } as never),
-      ),
+    announceFile(rail, key) {
+      const read = (event: object) => () => inboxHandler(setup, rail, service)(event);
+      const requestPayload = { Records: [{ s3: { object: { key } } }] };
+      const queued = { Records: [{ body: JSON.stringify({ requestPayload }) }] };
+      invoke(INBOX, read(requestPayload), () => invoke(UNREAD, read(queued)));
+    },
   });
   const setup: TransferSetup = {
     config: LIVE_CONFIG,
