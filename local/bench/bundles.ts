@@ -25,7 +25,11 @@ interface Template {
 
 // Each mark is a string of the library's that survives minifying.
 const HEAVY_LIBRARIES = [
-  { library: 'viem', mark: /viem@/, usedBy: /^transfer: (Undo)?Settle$|settlements$/ },
+  {
+    library: 'viem',
+    mark: /viem@/,
+    usedBy: /^transfer: (Undo)?Settle$|settlements$|outside balance$|doctor/,
+  },
   {
     library: 'XML',
     mark: /attributeNamePrefix|unbound namespace prefix/,

@@ -18,9 +18,6 @@ const PRODUCTION_NAG_EXCEPTIONS: readonly NagException[] = [
   },
 ];
 
-// The CDK's own check of a template takes most of a synth. cfn-lint checks this one.
-process.env.CDK_VALIDATION = 'false';
-
 const stack = stackIn('live', EVERY_PRODUCTION_PROP);
 const template = Template.fromStack(stack).toJSON();
 const ids = (type: string) =>

@@ -5,9 +5,6 @@ import type { CounterpostStackProps } from '../../lib';
 import { EVERY_PRODUCTION_PROP, RESTORED_TABLES, stackIn } from '../assurance/synth';
 import { quickApp, synth } from './synth';
 
-// The CDK's own check of a template takes most of a synth. cfn-lint checks these ones.
-process.env.CDK_VALIDATION = 'false';
-
 function resourcesOf(props: CounterpostStackProps) {
   const stack = stackIn('live', props);
   const { Resources, Outputs } = Template.fromStack(stack).toJSON();

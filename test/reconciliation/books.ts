@@ -25,6 +25,7 @@ import { hearFromRail } from '../../lambdas/transfer/rail-news';
 import { returnTransfer } from '../../lambdas/transfer/returns';
 import { openService } from '../../lambdas/transfer/service';
 import { EmulatedDynamo } from '../../lib/testing/faults/dynamo';
+import { dynamoEndpoint } from '../support/dynamo';
 import { TestClock } from '../support/clock';
 import { cachingStore } from './dynamo';
 
@@ -78,7 +79,7 @@ globalThis.afterAll?.(closeBooks);
  * a payout until its bank reports on it.
  */
 export async function openBooks(changes: Partial<TransferSetup['config']> = {}) {
-  const emulator = (dynamo ??= new EmulatedDynamo(process.env.AWS_ENDPOINT_URL!));
+  const emulator = (dynamo ??= new EmulatedDynamo(dynamoEndpoint()));
   const tables = {
     state: await emulator.createTable(STATE_INDEXES),
     journals: await emulator.createTable(JOURNAL_INDEXES),

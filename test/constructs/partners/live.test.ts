@@ -132,7 +132,9 @@ describe('with the default waits, and a bucket given by name', () => {
   });
 
   test('uses that bucket, and names it in an output', () => {
-    template.resourceCountIs('AWS::S3::Bucket', 0);
+    expect(Object.keys(template.findResources('AWS::S3::Bucket'))).toEqual([
+      expect.stringContaining('Seals'),
+    ]);
     template.hasOutput('SepaBucket', { Value: 'files' });
   });
 });

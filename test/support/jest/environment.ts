@@ -14,5 +14,7 @@ if (jestProject === 'e2e') {
   if (jestProject === 'aws' && dynamo) process.env.AWS_ENDPOINT_URL_DYNAMODB = dynamo;
 }
 
+// The CDK's own check of a template takes most of a synth. The end-to-end stack still gets it, and cfn-lint the rest.
+process.env.CDK_VALIDATION ??= 'false';
 process.env.POWERTOOLS_LOG_LEVEL ??= 'SILENT';
 process.env.POWERTOOLS_METRICS_DISABLED ??= 'true';
