@@ -128,7 +128,17 @@ describe('with the default waits, and a bucket given by name', () => {
     expect(policiesWith('files/inbound/*')).toEqual(['EraserHandler', 'InboxsepaReader']);
     expect(policiesWith('s3:GetObject')).not.toContain('EraserHandler');
     expect(policiesWith('s3:DeleteObject')).toEqual(['DoctorHandler', 'EraserHandler']);
-    expect(policiesWith('files/outbound/')).not.toContain('DoctorHandler');
+  });
+
+  test("the doctor can write nothing in the bank's folders", () => {
+    const [, policy] = Object.entries(template.findResources('AWS::IAM::Policy')).find(([id]) =>
+      id.includes('DoctorHandler'),
+    )!;
+    const onFolders = policy.Properties.PolicyDocument.Statement.filter(({ Resource }) =>
+      /files\/(in|out)bound/.test(JSON.stringify(Resource)),
+    );
+
+    expect(onFolders.flatMap(({ Action }) => Action)).toEqual(['s3:ListMultipartUploadParts']);
   });
 
   test('uses that bucket, and names it in an output', () => {
