@@ -19,7 +19,7 @@ export {
   importFrom,
 } from './constructs/bundled-function';
 export { DEFAULT_TIMING } from './constructs/config';
-export { Counterpost, type CounterpostProps } from './constructs/counterpost';
+export { Counterpost } from './constructs/counterpost';
 export { grantItems } from './constructs/grants';
 export type { AlarmSettings } from './constructs/monitoring';
 export {
@@ -37,8 +37,9 @@ export { pawapayRail, type PawapayRailProps } from './constructs/partners/pawapa
 export { SANDBOX_CORRIDORS } from './constructs/partners/sandbox';
 export { sepaRail, type SepaRailProps } from './constructs/partners/sepa';
 export type { ProductionProps } from './constructs/production/props';
+export type { CounterpostProps, CounterpostStackProps } from './constructs/props/props';
 export { checkedApp } from './constructs/props/refusal';
 export { describeSaga, type SagaDescription } from './constructs/saga/describe';
 export { Saga, type SagaProps } from './constructs/saga/saga';
-export { CounterpostStack, type CounterpostStackProps } from './constructs/stack';
+export { CounterpostStack } from './constructs/stack';
 export { DurableTable } from './constructs/tables';

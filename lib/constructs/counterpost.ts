@@ -1,23 +1,23 @@
 import { Annotations } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import type { Corridor } from '../../lambdas/pricing/definition';
-import type { Workflow } from '../../lambdas/saga/definition';
 import type { TransferConfig } from '../../lambdas/transfer/definition';
 import { Api } from './api';
 import { BatchSender } from './batch-sender';
-import { partnersOf, type TransferProps } from './config';
+import { partnersOf } from './config';
 import { Console } from './console';
 import { OperationsDashboard } from './dashboard';
 import { DeployedPartners } from './deployed-partners';
 import { Doctor } from './doctor';
 import { Eraser } from './eraser';
 import { JournalWatch } from './journal-watch';
-import { type AlarmSettings, Monitoring } from './monitoring';
+import { Monitoring } from './monitoring';
 import { setHold } from './production/hold';
 import { Production } from './production/production';
-import { DEFAULT_THROTTLE, type ProductionProps } from './production/props';
+import { DEFAULT_THROTTLE } from './production/props';
 import { allOf } from './production/resources';
 import { checkedConfig } from './props/check';
+import type { CounterpostProps } from './props/props';
 import { RailInbox } from './rail-inbox';
 import { Reconciler } from './reconciler';
 import type { Saga } from './saga/saga';
@@ -26,17 +26,6 @@ import { SettlementWatch } from './settlement-watch';
 import { Tables } from './tables';
 import { TransferSaga } from './transfer-saga';
 import { Webhooks } from './webhooks';
-
-export interface CounterpostProps extends TransferProps, ProductionProps {
-  /** Lets webhooks go to loopback addresses, and by plain HTTP. It is for a local emulator, and live mode refuses it. @default false */
-  readonly allowLoopbackWebhooks?: boolean;
-  /** Express costs far less, but keeps logs in place of a history. A stack can switch at any time. @default 'standard' */
-  readonly workflow?: Workflow;
-  /** Where alarms go, and when. @default a topic of the stack's own, and each threshold's default */
-  readonly alarms?: AlarmSettings;
-  /** How long nobody, not even the account's root user, can delete a live stack's seal. @default 10 */
-  readonly sealRetentionYears?: number;
-}
 
 /** The whole service: the API, the transfer saga, the ledger and what watches over them. */
 export class Counterpost extends Construct {
@@ -118,7 +107,7 @@ export class Counterpost extends Construct {
       props,
     );
     if (backupVault) this.monitoring.watchBackups(backupVault);
-    // None of these pays or refunds. A file that an inbox did not read would not be delivered again.
+    // None of these pays or refunds, and an inbox must go on storing what the bank says.
     setHold(this, hold, [api, operatorConsole, doctor, ...allOf(this, RailInbox)]);
     new OperationsDashboard(this, 'Operations', { ...watched, alarms: this.monitoring.alarms });
   }

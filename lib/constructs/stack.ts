@@ -1,11 +1,7 @@
-import { CfnOutput, Stack, type StackProps } from 'aws-cdk-lib';
+import { CfnOutput, Stack } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
-import { Counterpost, type CounterpostProps } from './counterpost';
-
-export interface CounterpostStackProps extends CounterpostProps, Omit<StackProps, 'stackName'> {
-  /** The stack is named `<name>-<mode>`, so that the two modes never share tables. @default 'Counterpost' */
-  readonly name?: string;
-}
+import { Counterpost } from './counterpost';
+import type { CounterpostStackProps } from './props/props';
 
 export class CounterpostStack extends Stack {
   readonly counterpost: Counterpost;

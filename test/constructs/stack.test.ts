@@ -1,7 +1,8 @@
 import { Stack } from 'aws-cdk-lib';
 import { Topic } from 'aws-cdk-lib/aws-sns';
 import { SANDBOX_CORRIDORS, SANDBOX_PARTNER_PROPS } from '../../lib/constructs/partners/sandbox';
-import { CounterpostStack, type CounterpostStackProps } from '../../lib/constructs/stack';
+import type { CounterpostStackProps } from '../../lib/constructs/props/props';
+import { CounterpostStack } from '../../lib/constructs/stack';
 import { quickApp, synth } from './synth';
 
 const { stack, template, all } = synth();

@@ -1,7 +1,8 @@
 import { App } from 'aws-cdk-lib';
 import { Template } from 'aws-cdk-lib/assertions';
 import { context } from '../../cdk.json';
-import { CounterpostStack, type CounterpostStackProps } from '../../lib/constructs/stack';
+import type { CounterpostStackProps } from '../../lib/constructs/props/props';
+import { CounterpostStack } from '../../lib/constructs/stack';
 
 /** An app that does not bundle its functions, which is most of what a synth costs. */
 export const quickApp = () => new App({ context: { ...context, 'aws:cdk:bundling-stacks': [] } });

@@ -58,7 +58,7 @@ const CLASSIC_MISTAKES: Mutant[] = [
   },
   {
     name: "the journal's condition is dropped",
-    edits: [edit('+ index), IS_NEW)', '+ index))')],
+    edits: [edit('this.journals.put(journal, IS_NEW)', 'this.journals.put(journal)')],
     tests: ['posted ten times'],
   },
   {

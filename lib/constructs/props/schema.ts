@@ -22,7 +22,7 @@ import type {
   RestoredTables,
   ThrottleSettings,
 } from '../production/props';
-import type { CounterpostStackProps } from '../stack';
+import type { CounterpostStackProps } from './props';
 import { flagOr, shape } from './shape';
 
 const text = z.string();
