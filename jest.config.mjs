@@ -22,7 +22,8 @@ const project = (name, settings) => ({
 
 export default {
   testTimeout: 60_000,
-  maxWorkers: Math.max(2, Math.min(6, Math.floor(availableParallelism() / 2))),
+  // One more than a small machine has cores, since several files mostly wait.
+  maxWorkers: Math.max(3, Math.min(6, Math.floor(availableParallelism() / 2))),
   reporters: ['default', `${support}/summary.mjs`],
   projects: [
     project('unit', {
