@@ -31,13 +31,15 @@ const layers = {
 
 const forbid = (...patterns) => ({ '@typescript-eslint/no-restricted-imports': ['error', { patterns }] });
 const folders = (names) => `^(\\.\\./)+(${names.join('|')})(/|$)`;
+// No layer has an index, and a file may share a layer's name.
+const filesIn = (names) => `^(\\.\\./)+(${names.join('|')})/`;
 const noCdk = { regex: '^(aws-cdk-lib|constructs)(/|$)', message: 'CDK code belongs in lib/constructs.' };
 const noTooling = { regex: folders(['lib', 'local', 'test']), message: 'Lambdas import only lambdas/.' };
 
 const layerRules = Object.entries(layers).map(([layer, allowed]) => ({
   files: [`lambdas/${layer}/**`],
   rules: forbid(noCdk, noTooling, {
-    regex: folders(Object.keys(layers).filter((other) => other !== layer && !allowed.includes(other))),
+    regex: filesIn(Object.keys(layers).filter((other) => other !== layer && !allowed.includes(other))),
     message: `${layer}/ may import only: ${allowed.join(', ') || 'itself'}.`,
     // The console is a client of the API and shares its types.
     allowTypeImports: layer === 'console',

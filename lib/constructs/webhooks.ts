@@ -18,7 +18,6 @@ import {
   RETRY_SECONDS,
   WEBHOOK_VARIABLES,
 } from '../../lambdas/events/definition';
-import type { SenderSettings } from '../../lambdas/events/handlers';
 import { EVENT_KEYS } from '../../lambdas/events/layout';
 import { BY_OWNER, BY_STATUS, TABLE_VARIABLES } from '../../lambdas/store/layout';
 import type { Mode } from '../../lambdas/transfer/definition';

@@ -1,6 +1,6 @@
 import assert from 'node:assert';
 import type { Proposal } from '../../controls/approvals';
-import { describeMoney, formatMoney } from '../../money/amount';
+import { describeMoney } from '../../money/amount';
 import { type Account, getAccount, listAccounts, openAccount } from '../../accounts/accounts';
 import { bankMovementsByReference } from '../../accounts/bank-movements';
 import { correctHolder, setAccountStatus } from '../../accounts/changes';
