@@ -139,7 +139,7 @@ export const UnseenSearch = z
     to: Day.describe('The last UTC day that the imported statements cover.'),
     cursor: z
       .string()
-      .regex(JOURNAL_CURSOR, { error: 'must be the nextCursor of the page before' })
+      .refine((cursor) => JOURNAL_CURSOR.test(cursor), { error: 'must be the nextCursor of the page before' })
       .optional(),
   })
   .refine(({ from, to }) => !from || from <= to, { path: ['from'], error: 'must not be after to' })

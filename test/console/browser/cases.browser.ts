@@ -65,7 +65,7 @@ describeInBrowser('deciding in the console', () => {
   test('recovery_open: the receivable is booked as paid', async () => {
     const transfer = await ui.situations['a promised recovery']();
 
-    const effect = await choose(transfer, 'has promised to pay back later', 'Confirm recovered');
+    const effect = await choose(transfer, 'is to pay it back', 'Confirm recovered');
     await confirm('Confirm recovered');
 
     expect(effect).toEqual([
