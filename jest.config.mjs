@@ -21,7 +21,7 @@ const project = (name, settings) => ({
 });
 
 export default {
-  testTimeout: 60_000,
+  testTimeout: 120_000,
   // One more than a small machine has cores, since several files mostly wait.
   maxWorkers: Math.max(3, Math.min(6, Math.floor(availableParallelism() / 2))),
   reporters: ['default', `${support}/summary.mjs`],

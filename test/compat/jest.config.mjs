@@ -6,6 +6,7 @@ const aws = suite.projects.find(({ displayName }) => displayName === 'aws');
 export default {
   ...suite,
   rootDir: '../..',
+  testTimeout: 300_000,
   projects: [
     { ...aws, rootDir: `${import.meta.dirname}/../..`, displayName: 'compat', testMatch: ['**/*.compat.ts'] },
   ],

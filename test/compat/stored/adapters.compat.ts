@@ -88,6 +88,8 @@ test('pawaPay is asked about a payment under the id and product that the release
   const standIn = await PawapayStandIn.start();
   try {
     standIn.payments.push(...FACTS.pawapay.payments);
+    for (const { id, request } of FACTS.pawapay.payments)
+      standIn.wallets.book('KEN', 'Payout', `-${request.amount}`, id);
     standIn.finish('sent');
     const options = { ...FACTS.pawapay.options, product: 'payouts', baseUrl: standIn.server.url };
     const rail = pawapay(options, contextOf('pawapay', await storeSecrets({ apiToken: standIn.token })));
