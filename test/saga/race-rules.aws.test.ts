@@ -379,6 +379,13 @@ describe('rule 9: a return', () => {
 });
 
 describe('rule 10: gas is booked by whoever learns of it', () => {
+  test('in the move that records a revert', async () => {
+    const transfer = await world.accept('settle_reverted');
+    await transfer.run();
+
+    expect([(await transfer.outcome()).status, await transfer.changes()]).toEqual(['compensated', GAS]);
+  });
+
   test('even on a transfer that has ended', async () => {
     const transfer = await world.accept('settle_reverted');
     await transfer.run({ until: 'Settle' });

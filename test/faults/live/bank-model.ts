@@ -9,6 +9,8 @@ export interface BankStep {
   becomes?: 'paid' | 'rejected';
   /** The pain.002 that it writes. */
   reports?: StatusOptions & { status: string };
+  /** The report is a false rejection that comes no later than the truth, so that no reader could know better. */
+  misleads?: boolean;
 }
 
 export interface BankPayment {
@@ -30,7 +32,7 @@ const field = (xml: string, name: string) => new RegExp(`<${name}\\b[^>]*>([^<]*
 export class BankModel {
   /** Its books. */
   readonly payments: BankPayment[] = [];
-  /** The files in which it said, truly, that it will never pay. */
+  /** The files in which it said that it will never pay: truly, or in a step that `misleads`. */
   readonly refusals = new Set<string>();
   readonly settings = {
     steps: [ACCEPTS, PAYS],
@@ -64,10 +66,11 @@ export class BankModel {
       this.host.later(step.afterSeconds, () => this.take(step, payment));
   }
 
-  private take({ becomes, reports }: BankStep, payment: BankPayment) {
+  private take({ becomes, reports, misleads = false }: BankStep, payment: BankPayment) {
     if (becomes && payment.state !== 'held') return;
     payment.state = becomes ?? payment.state;
-    if (reports) this.deliver(pain002(payment.id, reports.status, reports), becomes === 'rejected');
+    if (reports)
+      this.deliver(pain002(payment.id, reports.status, reports), becomes === 'rejected' || misleads);
   }
 
   private answerRecall(xml: string) {
