@@ -7,6 +7,7 @@ import { createAdapter } from '../../../lambdas/partners/evm/adapter';
 import { DEFAULT_POOL_SLOTS } from '../../../lambdas/partners/evm/definition';
 import type { PaymentRequest } from '../../../lambdas/partners/ports';
 import { type ExecutionState, type TaskName, unwindingOrder } from '../../../lambdas/saga/definition';
+import { stepOf } from '../../../lambdas/saga/record';
 import { taskHandler } from '../../../lambdas/saga/task';
 import { acceptTransfer } from '../../../lambdas/transfer/accept';
 import { openAccount } from '../../../lambdas/accounts/accounts';
@@ -169,7 +170,12 @@ test('after 25 concurrent settlements, lost replies and a reorg, the floats equa
   await chain.client.setNextBlockBaseFeePerGas({ baseFeePerGas: parseGwei('20') });
   await chain.mine();
   expect([await minedCount(), await chain.usdcOf(recipient)]).toEqual([0, 0n]);
-  const cancelled = ids.slice(1, 4);
+  // Which transfers got into the window is a race, and one that is cancelled outside it never takes a nonce.
+  const sent = (await Promise.all(ids.map((id) => service.sagas.get(id)))).filter(
+    ({ record }, index) => index % 5 !== 0 && stepOf(record, 'settle').ref,
+  );
+  const cancelled = sent.slice(0, 3).map(({ record }) => record.id);
+  expect(cancelled).toHaveLength(3);
   for (const id of cancelled) await service.control.cancel(await service.sagas.get(id));
 
   for (let count = 0; count < MAX_ROUNDS && executions.size > 0; count++) {
