@@ -16,7 +16,7 @@ export type ManualJournal = {
 } & ({ readonly entries: readonly Entry[] } | { readonly reverses: string });
 
 /** A mistyped year always reaches further, and until the first close no lock would stop it. */
-const MAX_DAYS_BACK = 364;
+export const MAX_DAYS_BACK = 364;
 
 export const BALANCE_REFUSALS = {
   insufficient_funds: (): Refusal =>
