@@ -3,14 +3,15 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
 // Each folder of lambdas/ with the folders that it may import: see docs/architecture.md.
-const base = ['money', 'store', 'telemetry'];
+const base = ['money', 'time', 'store', 'telemetry'];
 const middle = ['saga', 'ledger', 'partners', 'events'];
 const belowTransfer = [...base, ...middle, 'controls', 'accounts', 'pricing', 'treasury'];
 const layers = {
   money: [],
-  store: [],
+  time: [],
+  store: ['time'],
   telemetry: [],
-  saga: ['store', 'telemetry'],
+  saga: ['time', 'store', 'telemetry'],
   ledger: base,
   partners: base,
   events: base,
@@ -26,7 +27,7 @@ const layers = {
   erasure: [...belowTransfer, 'transfer', 'batches'],
   api: [...belowTransfer, 'transfer', 'batches', 'erasure', 'reconciliation', 'balances', 'books', 'console'],
   doctor: [...belowTransfer, 'transfer'],
-  console: ['money', 'controls'],
+  console: ['money', 'time', 'controls'],
 };
 
 const forbid = (...patterns) => ({ '@typescript-eslint/no-restricted-imports': ['error', { patterns }] });
@@ -79,7 +80,7 @@ export default defineConfig(
   {
     files: ['lib/constructs/**'],
     rules: forbid({
-      regex: '/lambdas/(?!.*/(definition|layout|names|corridor-errors|countries|prop-errors|steps)$)',
+      regex: '/lambdas/(?!.*/(definition|dates|layout|names|corridor-errors|countries|prop-errors|steps)$)',
       message: 'Constructs take only definitions, layouts, names and types from lambdas/.',
       allowTypeImports: true,
     }),

@@ -45,7 +45,8 @@ export {
   hasName,
   requiredVariable,
 } from './store/aws';
-export { type Clock, isoTime } from './store/clock';
+export type { Clock } from './store/clock';
+export { isoTime } from './time/dates';
 export { derivedId, newId } from './store/ids';
 export { Refusal } from './store/request';
 export { Store } from './store/store';

@@ -1,10 +1,10 @@
 import { accountKey } from '../ledger/balance';
 import { describeMoney } from '../money/amount';
 import type { Holder } from '../partners/parties';
-import { isoTime } from '../store/clock';
 import { type Claim, commitRequest, Refusal } from '../store/request';
-import { Contended } from '../store/store';
+import { Contended } from '../store/retry';
 import { type Expression, refusedAs, type Write } from '../store/write';
+import { isoTime } from '../time/dates';
 import { type Account, getAccount } from './accounts';
 import type { AccountService } from './service';
 import type { Viewer } from './viewer';

@@ -1,8 +1,8 @@
 import type { MoneyJson } from '../money/amount';
-import { isoTime } from '../store/clock';
 import { FORMAT_VERSION } from '../store/layout';
 import { startingWith } from '../store/table';
 import { attributeIs, type Key, refusedAs, type Write } from '../store/write';
+import { isoTime } from '../time/dates';
 import { ACCOUNT_KEYS } from './layout';
 import { referenceDigest } from './references';
 import type { AccountService } from './service';

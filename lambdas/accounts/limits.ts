@@ -1,8 +1,8 @@
 import { type Money, parseAmount } from '../money/amount';
-import { isoTime } from '../store/clock';
 import type { Table } from '../store/table';
 import { type Item, type Key, refusedAs, type Write } from '../store/write';
 import { type AccountLimits, LIMIT_NAMES, type LimitName } from '../controls/definition';
+import { isoTime } from '../time/dates';
 import { LIMIT_KEYS } from './layout';
 
 /** In minor units. One that is absent does not apply. */
@@ -87,6 +87,6 @@ function placeOf(
   const time = isoTime(at);
   return {
     key: { pk: LIMIT_KEYS.sent + accountId, sk: time.slice(0, 7) },
-    counters: { perDay: `day${time.slice(8, 10)}`, perMonth: 'wholeMonth' },
+    counters: { perDay: `day${time.slice(8, 10)}`, perMonth: 'periodOfMonth' },
   };
 }

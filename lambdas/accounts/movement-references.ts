@@ -1,8 +1,8 @@
 import type { JournalJson } from '../ledger/stored-journal';
-import { isoTime } from '../store/clock';
 import { BY_OWNER } from '../store/layout';
 import { listAll, positionOf } from '../store/listing';
 import type { Item } from '../store/write';
+import { isoTime } from '../time/dates';
 import type { AccountService } from './service';
 
 // A movement is dated when it is checked, and its journal when it commits, within one invocation.

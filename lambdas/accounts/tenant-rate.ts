@@ -1,9 +1,8 @@
 import { FORMAT_VERSION } from '../store/layout';
 import type { Write } from '../store/write';
+import { MINUTE_MS } from '../time/dates';
 import { LIMIT_KEYS } from './layout';
 import type { AccountService } from './service';
-
-const MINUTE_MS = 60_000;
 
 /**
  * Counts a request against a tenant's clock minute. If that is full, it gives the seconds until the next.

@@ -1,9 +1,9 @@
 import { isApprovalId } from '../controls/approvals';
 import { auditWrite } from '../controls/audit-log';
-import { isoTime } from '../store/clock';
 import { withFirstCommit } from '../store/first-commit';
 import { newId } from '../store/ids';
 import type { Write } from '../store/write';
+import { isoTime } from '../time/dates';
 import type { Admitted, RouteSpec } from './route';
 
 /** The fields of a body that an entry keeps. The log is never erased, so add none that can describe a customer. */

@@ -1,7 +1,6 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { personOf } from '../controls/person';
 import { SAGA_ACTOR } from '../saga/cases';
-import { isoTime } from '../store/clock';
 import { newId, sha256 } from '../store/ids';
 import { BY_STATUS } from '../store/layout';
 import { listPage, type Page, type PageRequest, positionOf } from '../store/listing';
@@ -9,6 +8,7 @@ import { type Claim, commitRequest, Refusal } from '../store/request';
 import type { Store } from '../store/store';
 import type { Table } from '../store/table';
 import { attributeIs, EXISTS, IS_NEW, type Key } from '../store/write';
+import { isoTime } from '../time/dates';
 import { API_KEYS } from './layout';
 import { type Scope, SCOPES } from './names';
 

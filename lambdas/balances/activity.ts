@@ -2,14 +2,13 @@ import { chart, currencyOf } from '../ledger/chart';
 import { netBy } from '../ledger/journal';
 import { dayOfJournal } from '../ledger/journal-day';
 import { fromJson, type JournalJson } from '../ledger/stored-journal';
-import { dayOf } from '../ledger/totals';
 import type { Case } from '../saga/cases';
 import { SAGA_KEYS } from '../saga/layout';
 import { BY_STATUS } from '../store/layout';
 import { allShards, listAll } from '../store/listing';
+import { dayOf, endOf } from '../time/dates';
 import type { Books } from '../transfer/books';
 import type { Transfer } from '../transfer/terms';
-import { endOf } from './days';
 import type { Item } from './explain';
 
 /** What one journal does to the float. */

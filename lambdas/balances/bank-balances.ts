@@ -1,9 +1,9 @@
 import { currencyOf } from '../ledger/chart';
-import { addDays } from '../ledger/journal-day';
 import type { Currency } from '../money/currency';
 import { signedUnitsOf } from '../reconciliation/bank-amount';
 import { inPartition, type Table } from '../store/table';
 import type { Write } from '../store/write';
+import { addDays } from '../time/dates';
 import { BALANCE_KEYS } from './layout';
 import type { StatementGap } from './reconciliation';
 

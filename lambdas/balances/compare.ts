@@ -1,11 +1,8 @@
 import { currencyOf } from '../ledger/chart';
-import { addDays } from '../ledger/journal-day';
-import { dayOf } from '../ledger/totals';
 import { formatMoney, type MoneyJson, parseBalance } from '../money/amount';
-import { isoTime } from '../store/clock';
+import { addDays, dayOf, isoTime, lastWholeDay } from '../time/dates';
 import { type Activity, isBefore, readActivity } from './activity';
 import { bankItems } from './bank-items';
-import { lastWholeDay } from './days';
 import { explain, type Findings, type Item, sizeOf, sumOf } from './explain';
 import type { Float } from './float';
 import type { Outside } from './outside';

@@ -1,10 +1,9 @@
 import type { Journal } from '../ledger/journal';
-import { addDays } from '../ledger/journal-day';
 import { MAX_DAYS_BACK } from '../ledger/manual';
 import { MONTH_LOCKED } from '../ledger/month-lock';
-import { dayOf } from '../ledger/totals';
 import type { CommitOutcome, Store } from '../store/store';
 import type { Write } from '../store/write';
+import { addDays, dayOf } from '../time/dates';
 
 /** Commits journals that take effect on the day that the money moved, or today if that day's month is closed. */
 export async function commitDated(

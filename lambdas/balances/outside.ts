@@ -1,10 +1,8 @@
 import { currencyOf } from '../ledger/chart';
-import { addDays } from '../ledger/journal-day';
-import { dayOf } from '../ledger/totals';
 import { isInMinorUnits, signedUnitsOf } from '../reconciliation/bank-amount';
+import { addDays, dayOf, endOf } from '../time/dates';
 import { balanceOn, type BankAccount, gapsIn } from './bank-balances';
 import { minorUnitsOf } from './bank-items';
-import { endOf } from './days';
 import type { Float } from './float';
 import { type PartnerReading, readPartner } from './partner-readings';
 import { bookFees } from './rail-fees';

@@ -1,7 +1,7 @@
 import { currencyOf } from '../ledger/chart';
 import { TrialBalance } from '../ledger/trial-balance';
 import { describeMoney, formatAmount } from '../money/amount';
-import { endOf } from './days';
+import { endOf } from '../time/dates';
 import type { FloatStanding, Reconciliation } from './reconciliation';
 import { dayRecords, listFloatStandings, type Records } from './records';
 

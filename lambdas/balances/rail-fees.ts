@@ -1,11 +1,11 @@
 import { chart } from '../ledger/chart';
 import { buildJournal, credit, debit, type Journal, mirrorEntries } from '../ledger/journal';
 import { journalKey } from '../ledger/stored-journal';
-import { dayOf } from '../ledger/totals';
 import type { PartnerFee } from '../partners/balance-port';
 import { SAGA_ACTOR } from '../saga/cases';
 import { derivedId } from '../store/ids';
-import { Contended } from '../store/store';
+import { AGAIN, retry } from '../store/retry';
+import { dayOf } from '../time/dates';
 import { tableNameOf } from '../transfer/program';
 import type { Float } from './float';
 import { commitDated } from './dated';
@@ -14,7 +14,6 @@ import { sizeOf } from './explain';
 // A dated journal takes two of a transaction's 100 actions.
 const FEES_AT_ONCE = 40;
 const LOOKED_UP_AT_ONCE = 1_000;
-const MAX_ATTEMPTS = 4;
 
 /** From the fee's own id alone, so that two partners on one wallet book it once. */
 export function feeJournalId({ id }: PartnerFee): string {
@@ -45,14 +44,15 @@ export async function bookFees(float: Float, fees: readonly PartnerFee[]): Promi
 async function bookTogether(float: Float, fees: readonly PartnerFee[], group?: string): Promise<void> {
   const { store, ledger } = float.service;
   // Another run may book some of them first.
-  for (let attempt = 1, left = fees; left[0]; attempt++, left = await unbooked(float, left)) {
-    if (attempt > MAX_ATTEMPTS) throw new Contended(`Fees were refused ${MAX_ATTEMPTS} times in a row.`);
+  await retry(store.clock, `The fees of ${float.account}`, async (attempt) => {
+    const left = attempt === 1 ? fees : await unbooked(float, fees);
+    if (!left[0]) return;
     const journals = left.map((fee) => feeJournal(float.account, fee));
     const { kind } = await commitDated(store, journals, dayOf(left[0].at), (dated) =>
       ledger.writes(dated, { group }),
     );
-    if (kind === 'committed') return;
-  }
+    return kind === 'committed' ? undefined : AGAIN;
+  });
 }
 
 async function unbooked({ service }: Float, fees: readonly PartnerFee[]): Promise<PartnerFee[]> {

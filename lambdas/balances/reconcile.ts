@@ -1,7 +1,5 @@
-import { addDays } from '../ledger/journal-day';
-import { dayOf } from '../ledger/totals';
-import { isoTime } from '../store/clock';
-import { Contended } from '../store/store';
+import { AGAIN, retry } from '../store/retry';
+import { addDays, dayOf, isoTime } from '../time/dates';
 import { type BankAccount, lastCommonDay, readBankAccount } from './bank-balances';
 import { compare } from './compare';
 import type { Float } from './float';
@@ -26,13 +24,15 @@ const INDEX_LAG_MS = 2_000;
 /** Reconciles a float and keeps its case up to date. It says why `day` could not be reconciled, if it could not. */
 export async function reconcileFloat(float: Float, run: Run = {}): Promise<string | undefined> {
   const { store } = float.service;
-  for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
-    const outcome = await tryOnce(float, run);
-    if (outcome) return outcome.lack;
-    await store.backOff(attempt);
-  }
-  throw new Contended(
-    `Another reconciliation of ${float.account} came between ${MAX_ATTEMPTS} attempts in a row.`,
+  return retry(
+    store.clock,
+    `The reconciliation of ${float.account}`,
+    async () => {
+      const outcome = await tryOnce(float, run);
+      if (outcome) return outcome.lack;
+      return AGAIN;
+    },
+    MAX_ATTEMPTS,
   );
 }
 

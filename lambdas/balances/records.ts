@@ -3,7 +3,7 @@ import { type Case, Cases } from '../saga/cases';
 import type { Store } from '../store/store';
 import type { Table } from '../store/table';
 import { attributeIs, IS_NEW, type Key, type Write } from '../store/write';
-import { lastWholeDay } from './days';
+import { lastWholeDay } from '../time/dates';
 import { BALANCE_KEYS } from './layout';
 import type { FloatStanding, Reconciliation, StatementGap } from './reconciliation';
 

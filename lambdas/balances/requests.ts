@@ -1,10 +1,9 @@
 import { currencyOf } from '../ledger/chart';
-import { dayOf } from '../ledger/totals';
 import { bankAccountKey } from '../reconciliation/definition';
 import { getStatement } from '../reconciliation/statements';
-import { isoTime } from '../store/clock';
 import { Refusal } from '../store/request';
-import { Contended } from '../store/store';
+import { Contended } from '../store/retry';
+import { dayOf, isoTime } from '../time/dates';
 import type { Service } from '../transfer/service';
 import { OutOfTime } from './activity';
 import { type BankBalances, bankBalancesWrite } from './bank-balances';

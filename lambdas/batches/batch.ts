@@ -13,7 +13,7 @@ import {
   shardOf,
 } from '../store/listing';
 import { type Claim, commitRequest, Refusal } from '../store/request';
-import { Contended } from '../store/store';
+import { AGAIN, retry } from '../store/retry';
 import type { Table } from '../store/table';
 import { attributeIs, IS_NEW, type Key, refusedAs, type Write } from '../store/write';
 import type { Service } from '../transfer/service';
@@ -49,7 +49,6 @@ export interface Batch {
 }
 
 export const BATCH_CHANGED = 'batch_changed';
-const MAX_ATTEMPTS = 10;
 
 /** Batches that the sender has work on. So few are, and each is written so seldom, that one partition will do. */
 export const ACTIVE_BATCHES: Listing<Batch> = { index: BY_STATUS, partitions: ['batches#active'] };
@@ -92,7 +91,7 @@ export async function changeBatch(
   decide: (batch: Batch) => { change: Partial<Batch>; writes?: readonly Write[] },
   claim?: Claim,
 ): Promise<Batch> {
-  for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
+  return retry(service.store.clock, `The batch ${id}`, async () => {
     const current = await getBatch(service, viewer, id);
     const { change, writes = [] } = decide(current);
     const batch = changed(current, change);
@@ -107,9 +106,8 @@ export async function changeBatch(
     } catch (error) {
       if (!(error instanceof Refusal && error.code === BATCH_CHANGED)) throw error;
     }
-    await service.store.backOff(attempt);
-  }
-  throw new Contended(`The batch ${id} changed ${MAX_ATTEMPTS} times in a row.`);
+    return AGAIN;
+  });
 }
 
 export async function getBatch({ state }: Service, viewer: Viewer, id: string): Promise<Batch> {

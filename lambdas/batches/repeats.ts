@@ -1,8 +1,8 @@
 import { destinationOf } from '../pricing/beneficiary-types';
-import { isoTime } from '../store/clock';
 import { sha256 } from '../store/ids';
 import type { Table } from '../store/table';
 import { attributeIs, IS_NEW, type Key, refusedAs, type Write } from '../store/write';
+import { DAY_MS, isoTime } from '../time/dates';
 import type { Service } from '../transfer/service';
 import { type Batch, BATCH_CHANGED, getBatch } from './batch';
 import { BATCH_KEYS } from './layout';
@@ -25,7 +25,6 @@ export interface Repeats {
   readonly releaseCount: number;
 }
 
-const DAY_MS = 86_400_000;
 const RELEASE = 'release#';
 
 /** Who gets how much. With 72 bits, two payments of one account will not share one by chance. */

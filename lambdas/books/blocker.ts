@@ -1,4 +1,4 @@
-import { periodOfMonth } from './calendar';
+import { periodOfMonth } from '../time/dates';
 
 /** What can stand in the way of a close, and whether a person may accept it and close all the same. */
 export const IS_ACCEPTABLE = {

@@ -1,7 +1,7 @@
 import { lockWrite, readMonthLock } from '../ledger/month-lock';
-import { isoTime } from '../store/clock';
 import { type Claim, keyTaken, Refusal } from '../store/request';
-import { Contended } from '../store/store';
+import { AGAIN, retry } from '../store/retry';
+import { isoTime } from '../time/dates';
 import type { Service } from '../transfer/service';
 import { type Close, closeWrites } from './closes';
 import { type MonthDetail, monthOf } from './months';
@@ -31,30 +31,35 @@ export async function closeMonth(
   { claim, beforeLock }: CloseOptions = {},
 ): Promise<MonthDetail> {
   const { store, state } = service;
-  for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
-    const lock = await readMonthLock(state);
-    const found = await monthOf(service, month, lock);
-    if (found.close) return found;
-    const standing = unaccepted(found.blockers, accept);
-    if (standing.length > 0) throw blocked(month, standing);
+  return retry(
+    store.clock,
+    `The close of ${month}`,
+    async () => {
+      const lock = await readMonthLock(state);
+      const found = await monthOf(service, month, lock);
+      if (found.close) return found;
+      const standing = unaccepted(found.blockers, accept);
+      if (standing.length > 0) throw blocked(month, standing);
 
-    const close: Close = {
-      month,
-      closedAt: isoTime(store.clock.now()),
-      closedBy: actor,
-      approvedBy: approvedBy ?? null,
-      note: note ?? null,
-      accepted: [...found.blockers, ...[auditFailed(month)].filter(({ id }) => accept.includes(id))],
-      remarks: found.remarks,
-    };
-    beforeLock?.(close);
-    const writes = [lockWrite(state, lock, month), ...closeWrites(state, close, found.figures)];
-    const outcome = await store.commit(() => [...(claim ? [claim(month)] : []), ...writes], month);
-    if (outcome.kind === 'committed') return { ...found, status: 'closed', close, blockers: [] };
-    if (claim && outcome.index === 0) throw keyTaken();
-    // A backdated journal or another close came between the checks and the lock, so check again.
-  }
-  throw new Contended(`The books of ${month} changed under ${MAX_ATTEMPTS} attempts in a row to close it.`);
+      const close: Close = {
+        month,
+        closedAt: isoTime(store.clock.now()),
+        closedBy: actor,
+        approvedBy: approvedBy ?? null,
+        note: note ?? null,
+        accepted: [...found.blockers, ...[auditFailed(month)].filter(({ id }) => accept.includes(id))],
+        remarks: found.remarks,
+      };
+      beforeLock?.(close);
+      const writes = [lockWrite(state, lock, month), ...closeWrites(state, close, found.figures)];
+      const outcome = await store.commit(() => [...(claim ? [claim(month)] : []), ...writes], month);
+      if (outcome.kind === 'committed') return { ...found, status: 'closed', close, blockers: [] };
+      if (claim && outcome.index === 0) throw keyTaken();
+      // A backdated journal or another close came between the checks and the lock, so check again.
+      return AGAIN;
+    },
+    MAX_ATTEMPTS,
+  );
 }
 
 function blocked(month: string, blockers: readonly Blocker[]): Refusal {

@@ -1,11 +1,10 @@
 import { proveFloats } from '../balances/proof';
 import { firstDaysWithJournals } from '../ledger/first-day';
 import { type MonthLock, readMonthLock } from '../ledger/month-lock';
-import { dayOf } from '../ledger/totals';
 import type { Page, PageRequest } from '../store/listing';
+import { addMonths, dayOf, monthOfDay, periodOfMonth } from '../time/dates';
 import type { Service } from '../transfer/service';
 import { blockersOf } from './checks';
-import { addMonths, monthOfDay, periodOfMonth } from './calendar';
 import { type Close, closesFrom, type Figures, keptFigures } from './closes';
 import { figuresOf, remarksOn } from './figures';
 import type { Blocker } from './blocker';

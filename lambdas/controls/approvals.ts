@@ -1,5 +1,4 @@
 import type { JournalJson } from '../ledger/stored-journal';
-import { isoTime } from '../store/clock';
 import { BY_OWNER, BY_STATUS } from '../store/layout';
 import {
   entriesOf,
@@ -14,6 +13,7 @@ import { Refusal } from '../store/request';
 import { attributeIs, IS_NEW, type Key, type Write } from '../store/write';
 import { METRICS } from '../telemetry/names';
 import { recordMetric } from '../telemetry/telemetry';
+import { DAY_MS, isoTime } from '../time/dates';
 import { CONTROL_KEYS } from './layout';
 import type { ApprovalStatus } from './names';
 import type { ControlService } from './service';
@@ -63,7 +63,7 @@ export interface Verdict {
 
 export const APPROVAL_ID_PREFIX = 'apr';
 
-const LIFETIME_MS = 86_400_000;
+const LIFETIME_MS = DAY_MS;
 
 const inStatus = (status: ApprovalStatus): string => `approvals#${status}`;
 const about = (objectId: string): string => `approvals#${objectId}`;

@@ -1,4 +1,3 @@
-import { isoTime } from '../store/clock';
 import { BY_OWNER, BY_STATUS, BY_TENANT } from '../store/layout';
 import {
   allShards,
@@ -11,6 +10,7 @@ import {
 } from '../store/listing';
 import type { Table } from '../store/table';
 import type { Write } from '../store/write';
+import { DAY_MS, isoTime } from '../time/dates';
 import { CONTROL_KEYS } from './layout';
 import { personOf } from './person';
 
@@ -40,7 +40,6 @@ export interface AuditFilter {
 }
 
 const LIST = 'audit';
-const DAY_MS = 86_400_000;
 
 const byActor = (actor: string): string => `${LIST}#${personOf(actor)}`;
 const byObject = (object: string): string => `${LIST}#${object}`;

@@ -1,6 +1,6 @@
 import { formatRate, parseRate, type Rate } from '../money/rate';
-import { isoTime } from '../store/clock';
 import { Refusal } from '../store/request';
+import { DAY_MS, dayOf } from '../time/dates';
 import { type Controls, DEFAULT_MAX_RATE_MOVE_BASIS_POINTS } from './definition';
 
 /** By UTC day, the rate that stood before the day's first move. */
@@ -13,9 +13,6 @@ export interface RateMove {
   readonly current?: string;
   readonly openings: OpeningRates;
 }
-
-const DAY_MS = 86_400_000;
-const dayOf = (time: number): string => isoTime(time).slice(0, 10);
 
 /** Yesterday's and today's. With today's alone, two moves around midnight would add up to twice the bound. */
 export function openingsAt(now: number, current: string, stored: OpeningRates = {}): OpeningRates {

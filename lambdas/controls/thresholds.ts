@@ -1,6 +1,6 @@
 import { describeMoney, formatMoney, type Money, parseAmount } from '../money/amount';
-import { isoTime } from '../store/clock';
 import { refusedAs, type Write } from '../store/write';
+import { isoTime } from '../time/dates';
 import type { ApprovalThresholds, Controls } from './definition';
 import { CONTROL_KEYS } from './layout';
 import { personOf } from './person';

@@ -2,9 +2,9 @@ import pLimit from 'p-limit';
 import { eraseBatches } from '../batches/erase';
 import { accountKey } from '../ledger/balance';
 import { SAGA_KEYS } from '../saga/layout';
-import { isoTime } from '../store/clock';
 import { EXISTS } from '../store/write';
 import { logger } from '../telemetry/telemetry';
+import { DAY_MS, isoTime } from '../time/dates';
 import type { TransferSetup } from '../transfer/program';
 import { openService, type Service } from '../transfer/service';
 import { partnerRequest } from '../transfer/terms';
@@ -16,7 +16,6 @@ const WORKING_MS = 10 * 60_000;
 const BATCHES_MS = 3 * 60_000;
 const PAGE = 1_000;
 const AT_ONCE = 16;
-const DAY_MS = 86_400_000;
 
 /** The stream calls it, one at a time, for each put in the queue: a request, or its own note of where it stopped. */
 export function eraserHandler(setup: TransferSetup): () => Promise<void> {

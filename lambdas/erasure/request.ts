@@ -2,16 +2,14 @@ import { type Account, getAccount } from '../accounts/accounts';
 import { assertEmpty, changeAccount, isEmptyWithStatus } from '../accounts/changes';
 import { batchesOf, isActive } from '../batches/batch';
 import { accountKey } from '../ledger/balance';
-import { isoTime } from '../store/clock';
 import { listAll } from '../store/listing';
 import { type Claim, Refusal } from '../store/request';
 import type { Write } from '../store/write';
+import { DAY_MS, isoTime } from '../time/dates';
 import { assertNoTransferUnderWay } from '../transfer/closing';
 import type { Service } from '../transfer/service';
 import { ERASED } from './blanks';
 import { enqueueWrite } from './queue';
-
-const DAY_MS = 86_400_000;
 
 /** Refuses unless the account may be erased now, or already is. */
 export async function erasableAccount(service: Service, id: string): Promise<Account> {

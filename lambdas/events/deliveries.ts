@@ -1,4 +1,3 @@
-import { isoTime } from '../store/clock';
 import { expiryAfter } from '../store/expiry';
 import { sha256 } from '../store/ids';
 import { DELETE_AT } from '../store/layout';
@@ -7,6 +6,7 @@ import { type Claim, commitRequest, Refusal } from '../store/request';
 import type { Store } from '../store/store';
 import { inPartition, type Table } from '../store/table';
 import { attributeIs, type Expression, IS_NEW, type Key, refusedAs, type Write } from '../store/write';
+import { isoTime } from '../time/dates';
 import type { Endpoint } from './endpoints';
 import { EVENT_KEYS, EVENT_LISTS } from './layout';
 import type { TransferEvent } from './outbox';

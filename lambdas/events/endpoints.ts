@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { isoTime } from '../store/clock';
 import { newId } from '../store/ids';
 import type { Page, PageRequest } from '../store/listing';
 import { type Claim, keyTaken, Refusal } from '../store/request';
 import type { Store } from '../store/store';
 import { inPartition, type Table } from '../store/table';
 import { attributeIs, IS_NEW, type Key } from '../store/write';
+import { isoTime } from '../time/dates';
 import type { Lane } from './definition';
 import { checkedUrl, DestinationRefused, type DestinationRules } from './destination';
 import { EVENT_KEYS } from './layout';

@@ -1,9 +1,9 @@
 import type { MoneyJson } from '../money/amount';
-import { isoTime } from '../store/clock';
 import { derivedId } from '../store/ids';
 import { positionOf, shardOf } from '../store/listing';
 import type { Table } from '../store/table';
 import type { Key, Write } from '../store/write';
+import { isoTime } from '../time/dates';
 import { EVENT_KEYS, EVENT_LISTS } from './layout';
 
 export interface EventData {

@@ -1,8 +1,8 @@
 import type { SQSBatchResponse, SQSEvent } from 'aws-lambda';
 import { Webhook } from 'standardwebhooks';
-import { isoTime } from '../store/clock';
 import { METRICS } from '../telemetry/names';
 import { logger, recordMetric } from '../telemetry/telemetry';
+import { isoTime } from '../time/dates';
 import { waitSeconds } from './backoff';
 import { PATIENCE_SECONDS } from './definition';
 import { type Attempt, type Delivery, type DeliveryStatus, QUEUE_GRACE_MS } from './deliveries';

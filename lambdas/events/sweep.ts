@@ -1,10 +1,10 @@
 import pLimit from 'p-limit';
-import { isoTime } from '../store/clock';
 import { BY_OWNER, BY_STATUS, type IndexLayout, POSITION } from '../store/layout';
 import { allShards, type IndexEntry } from '../store/listing';
 import type { Table } from '../store/table';
 import { METRICS } from '../telemetry/names';
 import { logger, recordMetric } from '../telemetry/telemetry';
+import { isoTime } from '../time/dates';
 import { STREAM_GRACE_SECONDS } from './definition';
 import { type Delivery, QUEUE_GRACE_MS } from './deliveries';
 import { EVENT_LISTS } from './layout';

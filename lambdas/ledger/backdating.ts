@@ -2,11 +2,12 @@
 // on an earlier day is also noted here, and a reader counts it from that day until the day of its posting.
 import type { Table } from '../store/table';
 import type { Item, Key, Write } from '../store/write';
+import { dayOf } from '../time/dates';
 import { totalledAs } from './chart';
 import { InvalidJournal, type Journal, netBy } from './journal';
 import { LEDGER_KEYS } from './layout';
 import { whileOpenWrite } from './month-lock';
-import { dayOf, netsIn } from './totals';
+import { netsIn } from './totals';
 
 /** What the journals of one group that were posted on one day do to an earlier day. */
 export interface Backdated {

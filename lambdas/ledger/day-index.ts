@@ -2,9 +2,9 @@
 // Reserve: that journal leads, and the transfer's other journals of the day are found beside it.
 import { sha256 } from '../store/ids';
 import type { Key } from '../store/write';
+import { dayOf } from '../time/dates';
 import { DAY_INDEX_SHARDS, LEDGER_KEYS, POINTER_KEY } from './layout';
 import type { StoredJournal } from './stored-journal';
-import { dayOf } from './totals';
 
 /** Stands in the index for a journal that is not there itself, or that takes effect on another day. */
 export interface Pointer extends Key {

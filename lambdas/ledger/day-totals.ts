@@ -2,9 +2,9 @@ import pLimit from 'p-limit';
 import type { Store } from '../store/store';
 import type { Table } from '../store/table';
 import { IS_NEW, type Item, type Key } from '../store/write';
+import { daysOf, type Period } from '../time/dates';
 import { backdatedSince } from './backdating';
 import { LEDGER_KEYS, TOTALS_PARTITIONS } from './layout';
-import { daysOf, type Period } from './period';
 import { netsIn } from './totals';
 
 /** What one group's journals of one day come to. */

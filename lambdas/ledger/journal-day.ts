@@ -1,16 +1,10 @@
 /** The books go by the day on which a journal takes effect, and seals by the day on which it was posted. */
 export type Dating = 'effective' | 'posted';
 
-const DAY_MS = 86_400_000;
-
 /** `YYYY-MM-DD` in UTC. A journal that was altered may have lost its time. */
 export function dayOfJournal(
   { postedAt, effectiveOn }: { readonly postedAt: string; readonly effectiveOn?: string },
   by: Dating = 'effective',
 ): string {
   return String((by === 'effective' && effectiveOn) || postedAt).slice(0, 10);
-}
-
-export function addDays(day: string, days: number): string {
-  return new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10);
 }

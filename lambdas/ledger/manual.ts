@@ -1,12 +1,12 @@
 import { newId } from '../store/ids';
 import { type Claim, commitRequest, Refusal } from '../store/request';
 import type { Store } from '../store/store';
+import { addDays, dayOf } from '../time/dates';
 import { buildJournal, type Entry, InvalidJournal, type Journal, reversalOf } from './journal';
-import { addDays, dayOfJournal } from './journal-day';
+import { dayOfJournal } from './journal-day';
 import { ALREADY_POSTED, type Ledger } from './ledger';
 import { MONTH_LOCKED } from './month-lock';
 import { fromJson } from './stored-journal';
-import { dayOf } from './totals';
 
 export type ManualJournal = {
   readonly note: string;

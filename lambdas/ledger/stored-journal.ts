@@ -1,7 +1,7 @@
 import { formatMoney, type MoneyJson, parseBalance } from '../money/amount';
-import { isoTime } from '../store/clock';
 import { positionOf } from '../store/listing';
 import type { Key } from '../store/write';
+import { isoTime } from '../time/dates';
 import { currencyOf, customerOf } from './chart';
 import { customersIn, type Direction, type Journal, netBy } from './journal';
 

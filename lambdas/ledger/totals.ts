@@ -1,16 +1,12 @@
 import { randomInt } from 'node:crypto';
-import { isoTime } from '../store/clock';
 import type { Table } from '../store/table';
 import type { Item, Write } from '../store/write';
+import { dayOf } from '../time/dates';
 import { totalledAs } from './chart';
 import { type Entry, netBy } from './journal';
 import { LEDGER_KEYS, SHARDS_PER_PARTITION, TOTALS_PARTITIONS } from './layout';
 
 /** `YYYY-MM-DD` in UTC. */
-export function dayOf(milliseconds: number): string {
-  return isoTime(milliseconds).slice(0, 10);
-}
-
 /**
  * Adds whole journals to one shard, with an attribute for each account, so every shard balances by itself.
  * Each `group` has its own item, which keeps the item within one write unit.

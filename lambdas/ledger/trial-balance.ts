@@ -3,11 +3,12 @@ import { formatAmount } from '../money/amount';
 import type { Store } from '../store/store';
 import type { Table } from '../store/table';
 import { IS_NEW, type Item, type Key } from '../store/write';
+import { DAY_MS, dayOf, HOUR_MS } from '../time/dates';
 import { backdatedSince } from './backdating';
 import { currencyOf } from './chart';
 import { foldDay } from './day-totals';
 import { LEDGER_KEYS, TOTALS_PARTITIONS } from './layout';
-import { dayOf, netsIn } from './totals';
+import { netsIn } from './totals';
 
 export interface TrialBalanceLine {
   readonly account: string;
@@ -21,9 +22,8 @@ interface Checkpoint extends Key {
   readonly balances: Readonly<Record<string, string>>;
 }
 
-const DAY_MS = 86_400_000;
 // A write is stamped just before it is sent, and no Lambda lives this long.
-export const CLOSING_DELAY_MS = 3_600_000;
+export const CLOSING_DELAY_MS = HOUR_MS;
 const PARTITIONS_AT_ONCE = 32;
 const LAST_DAY = '9999-12-31';
 

@@ -1,4 +1,5 @@
-import { Contended, type Store } from '../store/store';
+import { AGAIN, retry } from '../store/retry';
+import type { Store } from '../store/store';
 import type { Table } from '../store/table';
 import { attributeIs, IS_NEW, type Key, type Write } from '../store/write';
 
@@ -12,8 +13,6 @@ export interface RecordTransaction {
   get<T>(name: string): Promise<T | undefined>;
   set<T>(name: string, value: T): void;
 }
-
-const MAX_ATTEMPTS = 16;
 
 /** One partner's durable records, by name. Values are plain JSON: keep amounts as strings. */
 export class PartnerRecords {
@@ -42,7 +41,7 @@ export class PartnerRecords {
    * runs again, as it may after its own commit when a reply is lost, so it must have no other effect.
    */
   async transact<Result>(work: (records: RecordTransaction) => Promise<Result>): Promise<Result> {
-    for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
+    return retry(this.store.clock, `A record of ${this.partner}`, async () => {
       const seen = new Map<string, StoredRecord | undefined>();
       const writes = new Map<string, Write>();
       const result = await work({
@@ -59,9 +58,8 @@ export class PartnerRecords {
       });
       if (writes.size === 0) return result;
       if ((await this.store.commit(() => [...writes.values()])).kind === 'committed') return result;
-      await this.store.backOff(attempt);
-    }
-    throw new Contended(`The records of ${this.partner} changed under ${MAX_ATTEMPTS} attempts in a row.`);
+      return AGAIN;
+    });
   }
 
   private keyOf(name: string): Key {

@@ -1,9 +1,9 @@
-import { isoTime } from '../store/clock';
 import { FORMAT_VERSION } from '../store/layout';
 import { inPartition } from '../store/table';
 import { attributeIs, type Expression, type Key, type Write } from '../store/write';
 import { METRICS } from '../telemetry/names';
 import { logger, recordMetric } from '../telemetry/telemetry';
+import { isoTime } from '../time/dates';
 import { corridorId } from './definition';
 import { BREAKER_KEY } from './layout';
 import type { PricingService } from './service';

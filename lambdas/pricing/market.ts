@@ -1,9 +1,9 @@
 import type { OpeningRates } from '../controls/rate-guard';
 import { parseRate, type Rate } from '../money/rate';
-import { isoTime } from '../store/clock';
 import { Refusal } from '../store/request';
 import { inPartition } from '../store/table';
 import type { Key } from '../store/write';
+import { isoTime } from '../time/dates';
 import { reopenWrites, trippedCorridors } from './breaker';
 import { corridorById } from './corridors';
 import { type AnyCorridor, corridorId, type PricingConfig, SETTLEMENT_CURRENCY } from './definition';

@@ -1,10 +1,10 @@
 import type { AnyBeneficiary } from '../partners/parties';
-import { isoTime } from '../store/clock';
 import { expiryAfter } from '../store/expiry';
 import { newId } from '../store/ids';
 import { type Claim, commitRequest, Refusal } from '../store/request';
 import type { Table } from '../store/table';
 import { IS_NEW, type Key, refusedAs, type Write } from '../store/write';
+import { isoTime } from '../time/dates';
 import { payableBeneficiary } from './beneficiary';
 import { chooseCorridor } from './corridors';
 import { type AnyCorridor, corridorId } from './definition';

@@ -1,10 +1,10 @@
 import type { Controls } from '../controls/definition';
 import { assertWithinBound, openingsAt } from '../controls/rate-guard';
 import { formatRate, type Rate } from '../money/rate';
-import { isoTime } from '../store/clock';
 import { Refusal } from '../store/request';
-import { Contended } from '../store/store';
+import { AGAIN, retry } from '../store/retry';
 import { attributeIs, IS_NEW, type Write } from '../store/write';
+import { isoTime } from '../time/dates';
 import { pairsOf, rateKey, type StoredRate } from './market';
 import type { PricingService } from './service';
 
@@ -32,7 +32,6 @@ export interface ForcedMove {
 }
 
 const CLOCK_SKEW_MS = 60_000;
-const MAX_ATTEMPTS = 8;
 
 /** Sets all the rates or none. It leaves other pairs as they are, and any whose stored rate was seen later. */
 export async function setRates(
@@ -43,7 +42,7 @@ export async function setRates(
 ): Promise<void> {
   const { store, state } = service;
   checkRates(service, rates);
-  for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
+  return retry(store.clock, 'The rates', async () => {
     const stored = await state.getMany<StoredRate>(rates.map(({ from, to }) => rateKey(`${from}/${to}`)));
     const plans = rates.flatMap(
       (rate, index) => plan(service, { actor, force }, rate, stored[index], `rates.${index}`) ?? [],
@@ -52,9 +51,8 @@ export async function setRates(
     if (forced.length > 0) beforeForcing?.(forced);
     if (plans.length === 0) return;
     if ((await store.commit(() => plans.map(({ write }) => write))).kind === 'committed') return;
-    await store.backOff(attempt);
-  }
-  throw new Contended(`The rates changed under ${MAX_ATTEMPTS} attempts in a row.`);
+    return AGAIN;
+  });
 }
 
 function plan(

@@ -5,8 +5,8 @@ import { accountsQuotedIn } from '../accounts/funding-reference';
 import { chart } from '../ledger/chart';
 import { parseMoney } from '../money/amount';
 import { MoneyError } from '../money/currency';
-import { isoTime } from '../store/clock';
 import { Refusal } from '../store/request';
+import { DAY_MS, isoTime } from '../time/dates';
 import type { Service } from '../transfer/service';
 import { bookingReferenceOf } from './booking-reference';
 import { wasReopened } from './breaks';
@@ -20,7 +20,6 @@ import { unmatchedBreak } from './unmatched';
 
 // A person may book a credit on the payer's word some days before the bank does.
 const BOOKED_AHEAD_DAYS = 10;
-const DAY_MS = 86_400_000;
 
 const PERHAPS_CORRECTED =
   'Another entry with this bank reference has the journal that it names. If the bank says that this entry only ' +

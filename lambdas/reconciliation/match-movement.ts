@@ -1,6 +1,7 @@
 import { latestDeposits } from '../accounts/equal-deposits';
 import { foldReference } from '../accounts/references';
 import { chart } from '../ledger/chart';
+import { DAY_MS } from '../time/dates';
 import type { Service } from '../transfer/service';
 import { caseIdOf, closeBreak, wasReopened } from './breaks';
 import { type Candidate, candidatesFor } from './candidates';
@@ -12,8 +13,6 @@ import { type Basis, tryMatch } from './matches';
 import { areRivals, basisOf, inDoubt, inOrderOfProof, isNear, placeOf, weigh, type Weighed } from './proof';
 import { namedJournals, payerDetailsOf, unmatchedBreak } from './unmatched';
 import { guessOn, withdrawMatch } from './withdraw-match';
-
-const DAY_MS = 86_400_000;
 
 /** A line that quotes no payout: a deposit or a withdrawal, if one was booked under any of its references. */
 export async function matchMovement(service: Service, line: Line, actor: string): Promise<Finding> {

@@ -1,6 +1,6 @@
 import type { MoneyJson } from '../money/amount';
 import { SAGA_ACTOR } from '../saga/cases';
-import { Contended } from '../store/store';
+import { AGAIN, retry } from '../store/retry';
 import { attributeIs, type Key, type Write } from '../store/write';
 import type { Service } from '../transfer/service';
 import { mayHold } from './bank-accounts';
@@ -33,8 +33,6 @@ export interface Match extends Key, Basis {
 export type Holder = 'ours' | 'other' | 'none';
 
 type Entry = Pick<Line, 'caseId' | 'amount' | 'currency' | 'bookedOn'> & { readonly basis?: Basis };
-
-const MAX_ATTEMPTS = 4;
 
 const IS_FREE = { expression: 'attribute_not_exists(caseId) AND attribute_not_exists(lineId)' };
 const IS_UNMATCHED = { expression: 'attribute_not_exists(journalId)' };
@@ -112,7 +110,7 @@ export async function tryMatch(
   basis?: Basis,
 ): Promise<Matched | undefined> {
   if (line.match?.journalId === match.journalId) return { ...line.match, isNew: false };
-  for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
+  return retry(service.store.clock, `The match of ${match.journalId}`, async () => {
     const held = await matchOf(service, match.journalId);
     const holder = await holderOf(service, line, held);
     if (holder === 'other') return undefined;
@@ -123,8 +121,8 @@ export async function tryMatch(
     if (outcome.kind === 'committed') return { ...match, isNew: holder === 'none' };
     const meanwhile = outcome.index === 0 && (await lineMatchOf(service, line.caseId));
     if (meanwhile) return { ...meanwhile, isNew: false };
-  }
-  throw new Contended(`The match of ${match.journalId} changed under ${MAX_ATTEMPTS} attempts in a row.`);
+    return AGAIN;
+  });
 }
 
 /** Remembers a debit that quotes a payout and is not that payout, such as a double booking. */

@@ -1,5 +1,6 @@
 import { getAccount } from '../accounts/accounts';
 import { foldReference } from '../accounts/references';
+import { DAY_MS } from '../time/dates';
 import type { Service } from '../transfer/service';
 import type { Candidate } from './candidates';
 import type { Line } from './line';
@@ -8,7 +9,6 @@ import type { Basis } from './matches';
 // A reference and an amount do not say whose a line is: two customers may both write "Top-up", and a bank may give
 // a whole day one reference. So a match that rests on nothing more is kept as a guess, which can be withdrawn.
 
-const DAY_MS = 86_400_000;
 // Bookings, or entries, with the same text that are further apart than this are taken for separate payments.
 const NEAR_DAYS = 10;
 

@@ -6,9 +6,9 @@ import {
 } from '../accounts/bank-movements';
 import { type EqualDeposits, latestDeposits } from '../accounts/equal-deposits';
 import { formatMoney } from '../money/amount';
-import { isoTime } from '../store/clock';
 import { withFirstCommit } from '../store/first-commit';
 import type { Claim } from '../store/request';
+import { isoTime } from '../time/dates';
 import type { Service } from '../transfer/service';
 import { isGivenByCase } from './booking-reference';
 import { type Break, breakWrite, caseIdOf } from './breaks';

@@ -1,6 +1,6 @@
 import type { Case } from '../saga/cases';
 import { derivedId, sha256 } from '../store/ids';
-import { Contended } from '../store/store';
+import { AGAIN, retry } from '../store/retry';
 import { inPartition } from '../store/table';
 import { IS_NEW, type Key } from '../store/write';
 import type { Service } from '../transfer/service';
@@ -33,15 +33,13 @@ export interface Sighting extends Key {
   readonly isFromFormerClient?: boolean;
 }
 
-const MAX_ATTEMPTS = 6;
-
 /** Files the line if its entry is new. Either way, gives the entry's record. */
 export async function sight(service: Service, sighted: Sighted): Promise<Sighting> {
   const { state, store } = service;
   const { statement, line } = sighted;
   const basicKey = keyOf(sighted, [basicContentOf(line)], line.occurrence);
   const refKey = line.uniqueRef ? referenceKeyOf(sighted, line, line.uniqueRef) : undefined;
-  for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
+  return retry(store.clock, `Entry ${line.entry}`, async () => {
     const { key, known } = await slotOf(service, sighted);
     if (known) return known;
     const otherKeys = line.copy === undefined ? [] : [basicKey, ...(refKey ? [refKey] : [])];
@@ -70,8 +68,8 @@ export async function sight(service: Service, sighted: Sighted): Promise<Sightin
       keys.map((each) => state.put({ ...each, ...sighting }, IS_NEW)),
     );
     if (kind === 'committed') return { ...key, ...sighting };
-  }
-  throw new Contended(`Entry ${line.entry} was filed by others ${MAX_ATTEMPTS} times in a row.`);
+    return AGAIN;
+  });
 }
 
 /** For one payment of several: the id of the case that their entry has, or would have, as a single line. */

@@ -1,8 +1,8 @@
-import { isoTime } from '../store/clock';
 import { derivedId } from '../store/ids';
 import { Refusal } from '../store/request';
-import { Contended } from '../store/store';
+import { AGAIN, retry } from '../store/retry';
 import { attributeIs, IS_NEW, type Key } from '../store/write';
+import { isoTime } from '../time/dates';
 import type { Service } from '../transfer/service';
 import { type Break, breakWrite, caseIdOf } from './breaks';
 import { dayPartWrite, listFormerStatements } from './days';
@@ -41,8 +41,6 @@ export interface RegistrationRequest {
   readonly actor: string;
 }
 
-const MAX_ATTEMPTS = 4;
-
 /** Records a statement, with its cases, unless it is known. Its lines may then be matched. */
 export async function registerStatement(
   service: Service,
@@ -52,7 +50,7 @@ export async function registerStatement(
   const { id, account, page, edges = [], ...content } = request.summary;
   await listFormerStatements(service);
   const statementId = await idOf(service, request.summary);
-  for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
+  return retry(store.clock, `The statement ${statementId}`, async () => {
     const earlier = (await findStatement(service, statementId))?.revisions ?? [];
     const known = earlier.find(({ fingerprint }) => fingerprint === content.fingerprint);
     if (known) return { statementId, isNew: false, breaks: known.breaks };
@@ -73,8 +71,8 @@ export async function registerStatement(
       ...edges.map((part) => dayPartWrite(service, request.summary, statementId, part)),
     ]);
     if (kind === 'committed') return { statementId, isNew: true, breaks };
-  }
-  throw new Contended(`The statement ${statementId} changed under ${MAX_ATTEMPTS} attempts in a row.`);
+    return AGAIN;
+  });
 }
 
 /** Some banks number their statements afresh each year, or not at all. One for another day revises nothing. */

@@ -1,4 +1,3 @@
-import { isoTime } from '../store/clock';
 import { BY_STATUS } from '../store/layout';
 import {
   allShards,
@@ -13,6 +12,7 @@ import {
 import { Refusal } from '../store/request';
 import type { Table } from '../store/table';
 import { attributeIs, IS_NEW, type Key, type Write } from '../store/write';
+import { isoTime } from '../time/dates';
 import { SAGA_KEYS } from './layout';
 import type { OpenCase } from './record';
 

@@ -1,7 +1,8 @@
 import { derivedId } from '../store/ids';
 import { positionOf, shardOf } from '../store/listing';
 import { type Claim, keyTaken } from '../store/request';
-import { Contended, type Store } from '../store/store';
+import { AGAIN, retry } from '../store/retry';
+import type { Store } from '../store/store';
 import { inPartition, type Table } from '../store/table';
 import { attributeIs, IS_NEW, type Item, type Key, type Write } from '../store/write';
 import { type CaseAct, type CaseOpening, Cases, SAGA_ACTOR } from './cases';
@@ -57,7 +58,6 @@ export interface NewSaga<Terms> {
   readonly listedUnder?: Item;
 }
 
-const MAX_ATTEMPTS = 12;
 const MAX_CLOSED_CASES = 20;
 const PARKED = '#parked';
 
@@ -158,9 +158,8 @@ export class Sagas<Terms> {
     decide: (record: SagaRecord) => Move | undefined,
     claim?: () => ReturnType<Claim>,
   ): Promise<Moved<Terms>> {
-    let saga = known;
-    for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
-      const { record: before, terms } = saga;
+    return retry(this.store.clock, `The saga ${known.record.id}`, async (attempt) => {
+      const { record: before, terms } = attempt === 1 ? known : await this.get(known.record.id);
       const move = decide(before);
       if (!move) return { record: before, terms, moved: false };
       const after = { record: withClosedCases(before, this.nextVersion(move)), terms };
@@ -181,10 +180,8 @@ export class Sagas<Terms> {
       }
       if (claim && outcome.index === 0) throw keyTaken();
       if (outcome.refusal) return { record: before, terms, moved: false, refusal: outcome.refusal };
-      if (attempt > 1) await this.store.backOff(attempt - 1);
-      saga = await this.get(before.id);
-    }
-    throw new Contended(`The saga ${known.record.id} changed under ${MAX_ATTEMPTS} attempts in a row.`);
+      return AGAIN;
+    });
   }
 
   private sagaOf(record: Item | undefined, stored: Item | undefined): Saga<Terms> | undefined {

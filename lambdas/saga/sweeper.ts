@@ -1,9 +1,9 @@
 import pLimit from 'p-limit';
-import { isoTime } from '../store/clock';
 import { BY_STATUS } from '../store/layout';
 import { allShards, listAll, type Listing } from '../store/listing';
 import { METRICS } from '../telemetry/names';
 import { logger, recordMetric } from '../telemetry/telemetry';
+import { isoTime } from '../time/dates';
 import { SagaControl } from './control';
 import { dueListing } from './due';
 import { stepFunctionsExecutions } from './executions';

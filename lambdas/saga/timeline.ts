@@ -1,4 +1,4 @@
-import { isoTime } from '../store/clock';
+import { isoTime } from '../time/dates';
 import type { SagaDefinition, StepDefinition } from './definition';
 import { type SagaRecord, stepOf, type StepRecord, type Undo } from './record';
 

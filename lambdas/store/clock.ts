@@ -7,7 +7,3 @@ export interface Clock {
 }
 
 export const systemClock: Clock = { now: () => Date.now(), sleep: (milliseconds) => sleep(milliseconds) };
-
-export function isoTime(milliseconds: number): string {
-  return new Date(milliseconds).toISOString();
-}

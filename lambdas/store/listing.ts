@@ -1,4 +1,4 @@
-import { isoTime } from './clock';
+import { isoTime } from '../time/dates';
 import { sha256 } from './ids';
 import type { IndexLayout } from './layout';
 import { MergedEntries, rangeOf } from './merged-entries';

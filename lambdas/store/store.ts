@@ -11,19 +11,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { AWS_CLIENT_CONFIG, hasName } from './aws';
 import { type Clock, systemClock } from './clock';
 import { type BuildWrites, commitWithAddedWrites } from './first-commit';
+import { AGAIN, retry } from './retry';
 import { Table } from './table';
 import type { CommitOutcome, Write } from './write';
 
 export type { CommitOutcome };
 
-/** Others kept writing the same items. Nothing was written, and trying again is safe. */
-export class Contended extends Error {
-  override readonly name = 'Contended';
-}
-
 const MAX_ATTEMPTS = 10;
-const FIRST_BACKOFF_MS = 20;
-const MAX_BACKOFF_MS = 800;
 const PASSING_CODES = ['TransactionConflict', 'ThrottlingError', 'ProvisionedThroughputExceeded'];
 
 export class Store {
@@ -50,32 +44,32 @@ export class Store {
   }
 
   private async commitAll(build: BuildWrites): Promise<CommitOutcome> {
-    for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
-      const writes = await build();
-      try {
-        await this.send(writes);
-        return { kind: 'committed' };
-      } catch (error) {
-        const reasons = reasonsOf(error);
-        const index = reasons.findIndex(({ Code }) => Code !== 'None');
-        const { Code: code = '', Item: current } = reasons[index] ?? {};
-        // Only the first reason counts: a conflict on the replay guard makes a later refusal meaningless.
-        if (code === 'ConditionalCheckFailed') {
-          return {
-            kind: 'condition_failed',
-            index,
-            refusal: writes[index]?.refusal?.(current && unmarshall(current)),
-          };
+    return retry(
+      this.clock,
+      'A transaction',
+      async () => {
+        const writes = await build();
+        try {
+          await this.send(writes);
+          return { kind: 'committed' };
+        } catch (error) {
+          const reasons = reasonsOf(error);
+          const index = reasons.findIndex(({ Code }) => Code !== 'None');
+          const { Code: code = '', Item: current } = reasons[index] ?? {};
+          // Only the first reason counts: a conflict on the replay guard makes a later refusal meaningless.
+          if (code === 'ConditionalCheckFailed') {
+            return {
+              kind: 'condition_failed',
+              index,
+              refusal: writes[index]?.refusal?.(current && unmarshall(current)),
+            };
+          }
+          if (!PASSING_CODES.includes(code)) throw error;
         }
-        if (!PASSING_CODES.includes(code)) throw error;
-      }
-      await this.backOff(attempt);
-    }
-    throw new Contended(`A transaction met a conflict or throttling ${MAX_ATTEMPTS} times in a row.`);
-  }
-
-  backOff(attempt: number): Promise<void> {
-    return this.clock.sleep(Math.random() * Math.min(MAX_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** (attempt - 1)));
+        return AGAIN;
+      },
+      MAX_ATTEMPTS,
+    );
   }
 
   private async send(writes: readonly Write[]): Promise<unknown> {

@@ -7,6 +7,7 @@ import {
 } from '@aws-sdk/lib-dynamodb';
 import type { Clock } from './clock';
 import { FORMAT_VERSION, type IndexLayout } from './layout';
+import { AGAIN, retry } from './retry';
 import type { Expression, Item, Key, Write } from './write';
 
 export interface Query {
@@ -147,17 +148,22 @@ export class Table {
     };
   }
 
-  private async getBatch(keys: Item[], attempt = 1): Promise<Key[]> {
-    const reply = await this.client.send(
-      new BatchGetCommand({ RequestItems: { [this.name]: { Keys: keys, ConsistentRead: true } } }),
+  private getBatch(keys: Item[]): Promise<Key[]> {
+    const items: Key[] = [];
+    let unread = keys;
+    return retry(
+      this.clock,
+      `A batch read of ${this.name}`,
+      async () => {
+        const reply = await this.client.send(
+          new BatchGetCommand({ RequestItems: { [this.name]: { Keys: unread, ConsistentRead: true } } }),
+        );
+        items.push(...(reply.Responses?.[this.name] ?? []).map((item) => readable<Key>(item)));
+        unread = reply.UnprocessedKeys?.[this.name]?.Keys ?? [];
+        return unread.length === 0 ? items : AGAIN;
+      },
+      MAX_BATCH_ATTEMPTS,
     );
-    const items = (reply.Responses?.[this.name] ?? []).map((item) => readable<Key>(item));
-    const unread = reply.UnprocessedKeys?.[this.name]?.Keys ?? [];
-    if (unread.length === 0) return items;
-    if (attempt === MAX_BATCH_ATTEMPTS)
-      throw new Error(`DynamoDB kept throttling a batch read of ${this.name}.`);
-    await this.clock.sleep(Math.random() * 25 * 2 ** attempt);
-    return [...items, ...(await this.getBatch(unread, attempt + 1))];
   }
 }
 

@@ -1,7 +1,7 @@
 import type { MoneyJson } from '../money/amount';
 import type { Case } from '../saga/cases';
-import { isoTime } from '../store/clock';
 import { logger } from '../telemetry/telemetry';
+import { isoTime } from '../time/dates';
 import type { Books } from './books';
 import { caseReasonsOf } from './case-reasons';
 import { decisionsFor, RESOLVE_EFFECT } from './decisions';

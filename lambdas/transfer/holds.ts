@@ -3,7 +3,7 @@ import { parseMoney } from '../money/amount';
 import { type Corridor, SETTLEMENT_CURRENCY } from '../pricing/definition';
 import type { Writes } from '../saga/handlers';
 import { stepOf } from '../saga/record';
-import { Contended } from '../store/store';
+import { Contended } from '../store/retry';
 import { type Holds, holdWrites } from '../treasury/holds';
 import { releaseWrite } from '../treasury/items';
 import type { Treasury } from '../treasury/service';

@@ -3,12 +3,13 @@ import pLimit from 'p-limit';
 import { hasName } from '../store/aws';
 import { METRICS } from '../telemetry/names';
 import { logger, recordMetric } from '../telemetry/telemetry';
+import { HOUR_MS } from '../time/dates';
 import type { TransferSetup } from './program';
 import { hearFromRail } from './rail-news';
 import { openService, type Service } from './service';
 
 const AT_ONCE = 8;
-const UNCOLLECTED_AFTER_MS = 3_600_000;
+const UNCOLLECTED_AFTER_MS = HOUR_MS;
 
 /**
  * Reads the files that a rail delivers. An event that Lambda gave up on comes back through a queue until it is read.

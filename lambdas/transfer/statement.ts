@@ -6,8 +6,9 @@ import { customerOf } from '../ledger/chart';
 import { netBy } from '../ledger/journal';
 import { fromJson, type JournalJson } from '../ledger/stored-journal';
 import { formatMoney, type MoneyJson } from '../money/amount';
-import { isoTime } from '../store/clock';
 import type { Page, PageRequest } from '../store/listing';
+import { AGAIN, retry } from '../store/retry';
+import { isoTime } from '../time/dates';
 import type { Service } from './service';
 
 /** What a journal did to one account, with no internal account and no operator's note. */
@@ -77,14 +78,13 @@ async function firstPage(
   { id }: Account,
   request: PageRequest,
 ): Promise<Journals> {
-  for (let attempt = 1; ; attempt++) {
+  return retry(store.clock, `The statement of ${id}`, async (attempt) => {
     const page = await ledger.statement(id, request);
     const { balanceMinor = 0, postedAt = 0 } = (await state.get<Balance>(accountKey(id))) ?? {};
     if (isoTime(postedAt) <= (page.items[0]?.postedAt ?? isoTime(0)))
       return { ...page, balanceMinor: BigInt(balanceMinor) };
-    if (attempt === ATTEMPTS) return page;
-    await store.backOff(attempt);
-  }
+    return attempt === ATTEMPTS ? page : AGAIN;
+  });
 }
 
 async function laterPage(

@@ -1,6 +1,5 @@
 import { SAGA_KEYS } from '../saga/layout';
 import { type SagaStatus, statusOf } from '../saga/record';
-import { isoTime } from '../store/clock';
 import { BY_STATUS } from '../store/layout';
 import {
   allShards,
@@ -15,6 +14,7 @@ import { Refusal } from '../store/request';
 import { attributeIs } from '../store/write';
 import { getAccount } from '../accounts/accounts';
 import { isVisible, type Viewer } from '../accounts/viewer';
+import { isoTime } from '../time/dates';
 import {
   FORMAT_1_TRANSFERS,
   isSameReference,

@@ -3,7 +3,7 @@ import type { AnyBeneficiary } from '../partners/parties';
 import { destinationOf } from '../pricing/beneficiary-types';
 import { type SagaStatus, statusOf } from '../saga/record';
 import { type TimelineEntry, timelineOf } from '../saga/timeline';
-import { isoTime } from '../store/clock';
+import { isoTime } from '../time/dates';
 import type { Books } from './books';
 import { failureKind, messageFor } from './failures';
 import { type StepView, stepViews } from './progress';

@@ -1,6 +1,6 @@
 import { statusOf, stepOf } from '../saga/record';
 import { currentStep, nextStepToUndo } from '../saga/rules';
-import { isoTime } from '../store/clock';
+import { isoTime } from '../time/dates';
 import type { Books } from './books';
 import { unfinishedMessage } from './failures';
 import type { WaitWords } from './steps/step';

@@ -1,6 +1,7 @@
 import { currencyOf } from '../ledger/chart';
 import { TrialBalance } from '../ledger/trial-balance';
 import { parseBalance } from '../money/amount';
+import { DAY_MS } from '../time/dates';
 import { type Counters, countWrite, readCounters, type Sample } from './items';
 import type { Treasury } from './service';
 
@@ -9,7 +10,6 @@ export interface Measured extends Counters {
   readonly at: number;
 }
 
-export const DAY_MS = 86_400_000;
 const SAMPLED_DAYS = 7;
 
 /** Each float's counters beside its balance in the ledger. */

@@ -2,7 +2,8 @@ import { currencyOf } from '../ledger/chart';
 import { formatMoney, type MoneyJson, parseAmount } from '../money/amount';
 import { METRICS } from '../telemetry/names';
 import { logger, recordMetric } from '../telemetry/telemetry';
-import { count, DAY_MS, measure, type Measured } from './count';
+import { DAY_MS } from '../time/dates';
+import { count, measure, type Measured } from './count';
 import type { Treasury } from './service';
 import { sum } from './shares';
 

@@ -11,8 +11,8 @@ import { pipeline } from 'node:stream/promises';
 import { DayDigest } from '../../lambdas/ledger/seals/digest';
 import { hashOf, type Seal } from '../../lambdas/ledger/seals/seal';
 import type { JournalJson } from '../../lambdas/ledger/stored-journal';
-import { isoTime } from '../../lambdas/store/clock';
 import { sha256 } from '../../lambdas/store/ids';
+import { isoTime } from '../../lambdas/time/dates';
 
 const JOURNALS = 200_000;
 const CUSTOMERS = 10_000;

@@ -9,6 +9,7 @@ import { sweep } from '../../lambdas/saga/sweeper';
 import { systemClock } from '../../lambdas/store/clock';
 import { inPartition } from '../../lambdas/store/table';
 import { getAccount } from '../../lambdas/accounts/accounts';
+import { DAY_MS } from '../../lambdas/time/dates';
 import { listTransfers } from '../../lambdas/transfer/transfers';
 import type { DynamoSend, EmulatedDynamo } from '../../lib/testing/faults/dynamo';
 import { createTables, InProcess, TENANT } from './in-process';
@@ -20,7 +21,6 @@ export type Growth = ReadonlyMap<string, readonly [first: number, last: number]>
 export const HISTORY = { days: 10, transfersPerDay: 100, inFlight: 20 };
 
 const FIRST_NOON = Date.UTC(2026, 0, 1, 12);
-const DAY_MS = 86_400_000;
 const AT_ONCE = 8;
 
 /** Lives through ten days of transfers on a clock of its own, and meters the same reads on the first and last. */

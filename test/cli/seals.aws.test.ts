@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { addDays } from '../../lambdas/ledger/journal-day';
 import { DayDigest } from '../../lambdas/ledger/seals/digest';
 import { hashOf } from '../../lambdas/ledger/seals/seal';
 import { journalKey, type StoredJournal } from '../../lambdas/ledger/stored-journal';
 import { TrialBalance } from '../../lambdas/ledger/trial-balance';
+import { addDays } from '../../lambdas/time/dates';
 import { journalsTable, postMany, sealAt, treasuryJournal } from '../ledger/history';
 import { cli, folder, saved } from './run';
 import { openWorld, type World } from './world';

@@ -1,7 +1,7 @@
 import { grouped, totalsOf, trimmed } from '../../lambdas/console/app/model/amounts';
 import { pairsOf } from '../../lambdas/console/app/model/journals';
-import { wholeMonth } from '../../lambdas/console/app/model/days';
 import { scaleOf } from '../../lambdas/console/app/model/plot';
+import { periodOfMonth } from '../../lambdas/time/dates';
 
 test('amounts keep every digit, beyond what a float holds', () => {
   const large = { amount: '9007199254740993.01', currency: 'KES' };
@@ -50,5 +50,8 @@ test.each([
 });
 
 test('a month ends on its last day', () => {
-  expect(['2028-02', '2026-12'].map((month) => wholeMonth(month).to)).toEqual(['2028-02-29', '2026-12-31']);
+  expect(['2028-02', '2026-12'].map((month) => periodOfMonth(month).to)).toEqual([
+    '2028-02-29',
+    '2026-12-31',
+  ]);
 });

@@ -1,7 +1,7 @@
 import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
-import { isoTime } from '../../lambdas/store/clock';
 import { BY_STATUS } from '../../lambdas/store/layout';
 import { allShards, entriesOf, listAll, listPage, positionOf, shardOf } from '../../lambdas/store/listing';
+import { isoTime } from '../../lambdas/time/dates';
 import { openTables } from '../support/tables';
 
 const ids = Array.from({ length: 400 }, (_, index) => `item${index}`);

@@ -1,6 +1,6 @@
 import { listFloatStandings, listReconciliations } from '../../balances/records';
 import { balanceStatement, requestReconciliation } from '../../balances/requests';
-import { addDays } from '../../ledger/journal-day';
+import { addDays } from '../../time/dates';
 import { list, pageOf } from '../list';
 import { route, type Route } from '../route';
 import * as schemas from '../schemas/balances';

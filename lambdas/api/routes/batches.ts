@@ -5,8 +5,8 @@ import { cancelBatch, commitPlan, type Plan, planRetry, planSubmission } from '.
 import { previewOf, progressOf } from '../../batches/summary';
 import { describeMoney, parseBalance } from '../../money/amount';
 import { destinationOf } from '../../pricing/beneficiary-types';
-import { isoTime } from '../../store/clock';
 import type { Claim } from '../../store/request';
+import { isoTime } from '../../time/dates';
 import type { Service } from '../../transfer/service';
 import { list } from '../list';
 import { invalidRequest } from '../problem';

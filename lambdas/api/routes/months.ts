@@ -1,8 +1,8 @@
-import { MONTH } from '../../books/calendar';
 import { closeMonth } from '../../books/close';
 import type { Close } from '../../books/closes';
 import { listMonths, monthOf } from '../../books/months';
 import type { Proposal } from '../../controls/approvals';
+import { MONTH } from '../../time/dates';
 import { list } from '../list';
 import { Problem } from '../problem';
 import { command, route, type Route } from '../route';

@@ -1,14 +1,15 @@
 import { balancesReport } from '../../books/reports/balances';
 import { dailyReport } from '../../books/reports/daily';
 import type { Reporting } from '../../books/reports/nets';
-import { lengthOf, MAX_PERIOD_DAYS, type Period } from '../../ledger/period';
 import { profitReport } from '../../books/reports/profit';
 import { safeguardingReport } from '../../books/reports/safeguarding';
 import { summaryReport } from '../../books/reports/summary';
-import { dayOf } from '../../ledger/totals';
+import { dayOf, lengthOf, type Period } from '../../time/dates';
 import { invalidRequest } from '../problem';
 import { route, type Route } from '../route';
 import * as schemas from '../schemas/reports';
+
+const MAX_PERIOD_DAYS = 366;
 
 export const reportRoutes: Route[] = [
   route({

@@ -1,4 +1,4 @@
-import { isoTime } from '../../store/clock';
+import { DAY_MS, isoTime } from '../../time/dates';
 import { acceptTransfer } from '../../transfer/accept';
 import { cancelTransfer, dryRunCancel } from '../../transfer/cancel';
 import { dryRunReturn, returnTransfer } from '../../transfer/returns';
@@ -114,7 +114,6 @@ export const transferRoutes: Route[] = [
   }),
 ];
 
-const DAY_MS = 86_400_000;
 // A later time is written with a sign, and would sort first.
 const END_OF_TIME = Date.parse('9999-12-31T23:59:59.999Z');
 

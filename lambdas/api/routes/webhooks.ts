@@ -1,6 +1,6 @@
 import { Deliveries, type Delivery } from '../../events/deliveries';
 import { type Endpoint, Endpoints } from '../../events/endpoints';
-import { isoTime } from '../../store/clock';
+import { isoTime } from '../../time/dates';
 import type { Service } from '../../transfer/service';
 import { list } from '../list';
 import { type Call, command, route, type Route, type Shown } from '../route';

@@ -1,6 +1,6 @@
 import { z } from '@hono/zod-openapi';
-import { MONTH } from '../../books/calendar';
 import { IS_ACCEPTABLE } from '../../books/blocker';
+import { MONTH } from '../../time/dates';
 import { Reconciliation } from './balances';
 import { Note, text, Time } from './fields';
 import { TrialBalance } from './ledger';

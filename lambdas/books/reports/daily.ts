@@ -1,8 +1,8 @@
 import { totalsByDay } from '../../ledger/day-totals';
 import type { MoneyJson } from '../../money/amount';
+import { dayBefore, daysOf, type Period } from '../../time/dates';
 import { floatTest } from './funds';
 import { type AccountAmount, balancesAsOf, byAccount, only, type Reporting, sumOf } from './nets';
-import { dayBefore, daysOf, type Period } from '../../ledger/period';
 import { volumeOf } from './profit';
 
 export interface DailyFigures {

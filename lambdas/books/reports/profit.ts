@@ -2,6 +2,7 @@ import { chart, currencyOf } from '../../ledger/chart';
 import { type DayTotals, totalsByDay } from '../../ledger/day-totals';
 import { NO_CORRIDOR } from '../../ledger/layout';
 import type { MoneyJson } from '../../money/amount';
+import type { Period } from '../../time/dates';
 import {
   type AccountAmount,
   byAccount,
@@ -13,7 +14,6 @@ import {
   sumOf,
   withoutZeros,
 } from './nets';
-import type { Period } from '../../ledger/period';
 
 const ACCOUNT_OF_KIND = {
   fees: chart.corridorFee,

@@ -2,8 +2,8 @@ import { currencyOf } from '../../ledger/chart';
 import { totalsByDay } from '../../ledger/day-totals';
 import type { EntryJson } from '../../ledger/stored-journal';
 import { formatAmount } from '../../money/amount';
+import { dayBefore, daysOf, type Period } from '../../time/dates';
 import { asEntries, balancesAsOf, type Reporting, sumOf, withoutZeros } from './nets';
-import { dayBefore, daysOf, type Period } from '../../ledger/period';
 
 /** Debits are positive. */
 export interface AccountMovement {

@@ -1,10 +1,10 @@
 // The first release's journals are in no index by day, and no role may update one. So each gets a pointer.
 import pLimit from 'p-limit';
-import { isoTime } from '../../store/clock';
 import { BY_DAY } from '../../store/layout';
 import type { Store } from '../../store/store';
 import type { Table } from '../../store/table';
 import { IS_NEW, type Key } from '../../store/write';
+import { isoTime } from '../../time/dates';
 import { type Coverage, COVERAGE_KEY, DAY_PARTITIONS, END_OF_TIME, pointerTo } from '../day-index';
 import type { StoredJournal } from '../stored-journal';
 

@@ -1,13 +1,12 @@
 import { requiredVariable } from '../../store/aws';
-import { isoTime } from '../../store/clock';
 import { TABLE_VARIABLES } from '../../store/layout';
 import { Store } from '../../store/store';
 import { METRICS } from '../../telemetry/names';
 import { logger, recordMetric } from '../../telemetry/telemetry';
+import { addDays, dayOf, HOUR_MS, isoTime } from '../../time/dates';
 import { postedTotals } from '../day-totals';
-import { addDays, dayOfJournal } from '../journal-day';
+import { dayOfJournal } from '../journal-day';
 import { JournalList } from '../journal-list';
-import { dayOf } from '../totals';
 import { CLOSING_DELAY_MS } from '../trial-balance';
 import { type Backfill, backfill, type LedgerTables, repeatBackfill } from './backfill';
 import { SEALER_EVERY_MINUTES } from './names';
@@ -22,7 +21,7 @@ export interface Sealing extends LedgerTables {
 // The rest of the schedule's period is for the page that is under way.
 const WORK_MS = (SEALER_EVERY_MINUTES - 1) * 60_000;
 // A busy day is dear to read.
-const RETRY_MS = 3_600_000;
+const RETRY_MS = HOUR_MS;
 
 export function sealerHandler(): () => Promise<void> {
   let store: Store | undefined;

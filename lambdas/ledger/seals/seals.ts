@@ -2,7 +2,7 @@ import { GetObjectCommand, ListObjectVersionsCommand, PutObjectCommand, S3Client
 import pLimit from 'p-limit';
 import { AWS_CLIENT_CONFIG, hasName, requiredVariable } from '../../store/aws';
 import type { Page, PageRequest } from '../../store/listing';
-import { addDays } from '../journal-day';
+import { addDays } from '../../time/dates';
 import { SEAL_BUCKET_VARIABLE } from './names';
 import type { Seal } from './seal';
 

@@ -1,7 +1,7 @@
 import { Webhook } from 'standardwebhooks';
 import * as z from 'zod/mini';
 import { formatMoney } from '../../money/amount';
-import { isoTime } from '../../store/clock';
+import { isoTime } from '../../time/dates';
 import { connectionsOf } from '../connections';
 import { fetchJson } from '../http';
 import type { AdapterContext, PaymentRequest, Screening } from '../ports';

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import * as z from 'zod/mini';
+import { DAY_MS } from '../../time/dates';
 import type { BalanceReading, BalanceRequest, PartnerFee, ReportsBalance } from '../balance-port';
 import { connectionsOf } from '../connections';
 import { CALLBACK_URL } from '../definition';
@@ -19,7 +20,6 @@ import {
 
 // pawaPay says that a statement may be 20 minutes behind.
 const STATEMENT_LAG_MS = 30 * 60_000;
-const DAY_MS = 86_400_000;
 const READS_AT_ONCE = 32;
 
 const Balances = z.object({

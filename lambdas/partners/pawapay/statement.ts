@@ -5,7 +5,8 @@ import { createGunzip } from 'node:zlib';
 import { parse } from 'csv-parse';
 import * as z from 'zod/mini';
 import { parseAmount } from '../../money/amount';
-import { type Clock, isoTime } from '../../store/clock';
+import type { Clock } from '../../store/clock';
+import { DAY_MS, isoTime } from '../../time/dates';
 import type { connector } from './api';
 import { unknownOutcome } from './replies';
 import { withoutTrailingZeros } from './requests';
@@ -36,7 +37,7 @@ export interface StatementSource {
 }
 
 // pawaPay's limit is 31 days.
-export const MAX_STATEMENT_MS = 30 * 86_400_000;
+export const MAX_STATEMENT_MS = 30 * DAY_MS;
 const POLL_MS = 3_000;
 const MAX_POLLS = 60;
 const DOWNLOAD_MS = 180_000;

@@ -1,14 +1,13 @@
 // TARGET, the euro's settlement system, closes at weekends and on six holidays.
+import { DAY_MS, dayOf, HOUR_MS } from '../../time/dates';
 
-const HOUR_MS = 3_600_000;
-const DAY_MS = 24 * HOUR_MS;
 const FIXED_HOLIDAYS = ['01-01', '05-01', '12-25', '12-26'];
 
 /** The day (YYYY-MM-DD) of `milliseconds` in Frankfurt if TARGET is open then, or else the next such day. */
 export function businessDayFrom(milliseconds: number): string {
   let day = frankfurtDay(milliseconds);
   while (!isOpen(day)) day += DAY_MS;
-  return new Date(day).toISOString().slice(0, 10);
+  return dayOf(day);
 }
 
 /** The most calendar days that can pass from any moment until `businessDays` whole business days have. */

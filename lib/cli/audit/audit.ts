@@ -1,5 +1,6 @@
 import { chart, currencyOf, customerOf } from '../../../lambdas/ledger/chart';
 import { formatAmount, parseBalance } from '../../../lambdas/money/amount';
+import { DAY_MS, dayOf } from '../../../lambdas/time/dates';
 import { type Account, ApiError, type Counterpost } from '../../client';
 import { count } from '../text';
 import { canExplain } from './explain';
@@ -32,8 +33,6 @@ export interface AuditOptions {
   readonly trustedSeal?: string;
 }
 
-const DAY_MS = 86_400_000;
-
 /**
  * Nothing gives a snapshot of the ledger, so the stored figures are read between two scans of the journals.
  * They must hold every journal of the first scan, and may hold any that only the second finds. No clock
@@ -44,7 +43,7 @@ export async function audit(
   { progress = () => {}, trustedSeal }: AuditOptions = {},
 ): Promise<AuditReport> {
   const seals = new SealCheck(await sealsOf(client, {}));
-  const fold = new Fold(new Date(Date.now() - DAY_MS).toISOString().slice(0, 10));
+  const fold = new Fold(dayOf(Date.now() - DAY_MS));
   await scan(client, fold, 'sure', progress, seals);
   const stored = await readStored(client, fold, progress);
   // The accounts that only late journals touch were perhaps opened too late to be read.

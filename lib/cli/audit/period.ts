@@ -1,5 +1,5 @@
 import { currencyOf, customerOf } from '../../../lambdas/ledger/chart';
-import { addDays } from '../../../lambdas/ledger/journal-day';
+import { addDays } from '../../../lambdas/time/dates';
 import type { Counterpost } from '../../client';
 import { count } from '../text';
 import {

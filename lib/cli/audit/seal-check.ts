@@ -1,6 +1,7 @@
-import { addDays, dayOfJournal } from '../../../lambdas/ledger/journal-day';
+import { dayOfJournal } from '../../../lambdas/ledger/journal-day';
 import { DayDigest } from '../../../lambdas/ledger/seals/digest';
 import { hashOf } from '../../../lambdas/ledger/seals/seal';
+import { addDays } from '../../../lambdas/time/dates';
 import type { Counterpost, Journal, Seal } from '../../client';
 import { count } from '../text';
 import type { Difference } from './fold';

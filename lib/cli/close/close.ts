@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { periodOfMonth } from '../../../lambdas/books/calendar';
 import { auditFailed, unaccepted } from '../../../lambdas/books/blocker';
+import { periodOfMonth } from '../../../lambdas/time/dates';
 import { ApiError, type Blocker, type Counterpost, type MonthDetail } from '../../client';
 import { agrees } from '../ask';
 import { auditPeriod } from '../audit/period';

@@ -1,8 +1,8 @@
 import { chart } from '../../../lambdas/ledger/chart';
-import { addDays } from '../../../lambdas/ledger/journal-day';
 import { netBy } from '../../../lambdas/ledger/journal';
 import { fromJson } from '../../../lambdas/ledger/stored-journal';
 import { formatAmount, parseBalance } from '../../../lambdas/money/amount';
+import { addDays } from '../../../lambdas/time/dates';
 import type { Counterpost, TrialBalance } from '../../client';
 
 /** A transfer's share of an in-transit account, or that of a manual journal to one. */

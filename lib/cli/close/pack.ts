@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import { periodOfMonth } from '../../../lambdas/books/calendar';
+import { periodOfMonth } from '../../../lambdas/time/dates';
 import type { Case, Counterpost, MonthDetail, ProfitReport } from '../../client';
 import { exportChunks } from '../export/export';
 import type { Mapping } from '../export/mapping';

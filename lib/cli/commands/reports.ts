@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { periodOfMonth } from '../../../lambdas/time/dates';
 import type { DailyReport, ProfitReport, ReportPeriod, SafeguardingReport } from '../../client';
 import type { Context } from '../context';
 import { EXIT, usageError } from '../errors';
@@ -71,10 +72,7 @@ function withPeriod(command: Command): Command {
 function periodOf({ month, from, to }: PeriodOptions): ReportPeriod {
   if (month && (from ?? to)) throw usageError('Give either --month, or --from and --to.');
   if (from && to && from > to) throw usageError(`--from ${from} is after --to ${to}.`);
-  if (!month) return { from, to };
-  const last = new Date(`${month}-01`);
-  last.setUTCMonth(last.getUTCMonth() + 1, 0);
-  return { from: `${month}-01`, to: last.toISOString().slice(0, 10) };
+  return month ? periodOfMonth(month) : { from, to };
 }
 
 async function writeSummary(context: Context, options: SummaryOptions): Promise<void> {

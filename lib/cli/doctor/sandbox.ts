@@ -11,8 +11,8 @@ import {
   passed,
   skipped,
 } from '../../../lambdas/partners/checks';
-import { isoTime } from '../../../lambdas/store/clock';
 import { Store } from '../../../lambdas/store/store';
+import { isoTime } from '../../../lambdas/time/dates';
 import { Counterpost, type Transfer } from '../../client';
 import { needs } from './account';
 import type { Target } from './target';

@@ -1,4 +1,5 @@
-import { addDays, dayOfJournal } from '../../../lambdas/ledger/journal-day';
+import { dayOfJournal } from '../../../lambdas/ledger/journal-day';
+import { addDays } from '../../../lambdas/time/dates';
 import type { Counterpost, Journal } from '../../client';
 import type { Days } from '../audit/seal-check';
 import { totalsAt } from '../audit/audit';

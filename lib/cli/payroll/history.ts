@@ -1,4 +1,5 @@
 import { describeMoney } from '../../../lambdas/money/amount';
+import { DAY_MS } from '../../../lambdas/time/dates';
 import type { Beneficiary, Counterpost, Transfer } from '../../client';
 import { destinationOf } from '../transfer-text';
 import type { RowProblem } from './cells';
@@ -7,7 +8,6 @@ import { identityOf, type Payment } from './rows';
 import { cellOf } from './sheet/grid';
 
 const HISTORY_DAYS = 45;
-const DAY_MS = 86_400_000;
 // 01/03/2026, Mar-26 and 1-Mar: what spreadsheets make of "2026-03-01" and "March 2026".
 const SPREADSHEET_DATE = /^(\d{1,4}[./-]\d{1,2}[./-]\d{1,4}|\p{L}{3,4}[-. ]+\d{2}|\d{1,2}[-. ]+\p{L}{3,4})$/u;
 

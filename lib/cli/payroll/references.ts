@@ -1,3 +1,5 @@
+import { DAY_MS } from '../../../lambdas/time/dates';
+
 /**
  * What a spreadsheet may make of a reference. Each reference has the values that it reads as, and those that it
  * could be turned into by opening and saving the file. Two are alike if one could have been made from the other.
@@ -19,7 +21,6 @@ const TRUTH: Readonly<Record<string, RegExp>> = {
   true: /^(true|wahr|vrai|verdadero|verdadeiro|vero|waar)$/,
   false: /^(false|falsch|faux|falso|onwaar)$/,
 };
-const DAY_MS = 86_400_000;
 // A spreadsheet holds a date as a count of days, and shows that count once the cell loses its format.
 const SERIAL = { zero: Date.UTC(1899, 11, 30), first: 36_526, last: 73_050 };
 const DIGITS = { shownInFull: 10, leastShown: 3, kept: 15, most: 40 };

@@ -4,7 +4,7 @@ import { fromJson, type JournalJson } from '../../../lambdas/ledger/stored-journ
 import type { TrialBalanceLine } from '../../../lambdas/ledger/trial-balance';
 import { formatAmount, parseBalance } from '../../../lambdas/money/amount';
 import { type SagaRecord, stepOf } from '../../../lambdas/saga/record';
-import { isoTime } from '../../../lambdas/store/clock';
+import { isoTime } from '../../../lambdas/time/dates';
 import type { Outline, StateContents } from './contents';
 
 /** The journal that each step commits with its outcome. */

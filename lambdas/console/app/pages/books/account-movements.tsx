@@ -1,9 +1,9 @@
 import type { SummaryReport } from 'counterpost/client';
 import type { VNode } from 'preact';
+import { addDays, type Period } from '../../../../time/dates';
 import { journalsLink } from '../../components/figure';
 import { Loaded } from '../../components/states';
 import { useLoad } from '../../hooks/use-load';
-import { addDays, type Period } from '../../model/days';
 import { useSession } from '../../session';
 import { FigureRow } from './figure-row';
 

@@ -1,11 +1,12 @@
 import type { DailyReport, FloatStanding } from 'counterpost/client';
 import type { VNode } from 'preact';
+import { addDays } from '../../../../time/dates';
 import { balanceLink, Figure, journalsLink } from '../../components/figure';
 import { Plot } from '../../components/plot';
 import { Loaded } from '../../components/states';
 import { useLoad } from '../../hooks/use-load';
 import { moneyOf } from '../../model/amounts';
-import { addDays, today } from '../../model/days';
+import { today } from '../../model/days';
 import { useSession } from '../../session';
 import { periodFields, QueryForm } from './query-form';
 import { Standing } from './standing';

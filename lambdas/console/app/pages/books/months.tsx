@@ -1,9 +1,10 @@
 import type { Blocker, Counterpost, Month, MonthDetail, Seal } from 'counterpost/client';
 import type { VNode } from 'preact';
+import { addDays, periodOfMonth } from '../../../../time/dates';
 import { WithObjectLinks } from '../../components/object-link';
 import { Loaded } from '../../components/states';
 import { useLoad } from '../../hooks/use-load';
-import { addDays, today, wholeMonth } from '../../model/days';
+import { today } from '../../model/days';
 import { dateTime } from '../../model/time';
 import { link } from '../../route';
 import { useSession } from '../../session';
@@ -83,7 +84,7 @@ function ChosenMonth({ month }: { month: string }): VNode {
 
 function MonthCard({ detail, onCheck }: { detail: MonthDetail; onCheck: () => void }): VNode {
   const { month, status, close, blockers, remarks } = detail;
-  const period = wholeMonth(month);
+  const period = periodOfMonth(month);
   return (
     <section class="card spaced" aria-label={month}>
       <h2>

@@ -1,12 +1,13 @@
 import type { DailyReport, ProfitReport } from 'counterpost/client';
 import type { VNode } from 'preact';
+import type { Period } from '../../../../time/dates';
 import { AccountName } from '../../components/entries';
 import { journalsLink } from '../../components/figure';
 import { Plot } from '../../components/plot';
 import { Empty, Loaded } from '../../components/states';
 import { useLoad } from '../../hooks/use-load';
 import { moneyOf } from '../../model/amounts';
-import { type Period, periodIn } from '../../model/days';
+import { periodIn } from '../../model/days';
 import { labelOf } from '../../model/words';
 import { useSession } from '../../session';
 import { FigureRow } from './figure-row';
