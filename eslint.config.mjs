@@ -4,14 +4,15 @@ import tseslint from 'typescript-eslint';
 
 // Each folder of lambdas/ with the folders that it may import: see docs/architecture.md.
 const base = ['money', 'time', 'store', 'telemetry'];
-const middle = ['saga', 'ledger', 'partners', 'events'];
+const middle = ['cases', 'saga', 'ledger', 'partners', 'events'];
 const belowTransfer = [...base, ...middle, 'controls', 'accounts', 'pricing', 'treasury'];
 const layers = {
   money: [],
   time: [],
   store: ['time'],
   telemetry: [],
-  saga: ['time', 'store', 'telemetry'],
+  cases: ['time', 'store'],
+  saga: ['cases', 'time', 'store', 'telemetry'],
   ledger: base,
   partners: base,
   events: base,

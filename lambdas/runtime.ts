@@ -1,7 +1,8 @@
 // counterpost/runtime: what a saga or an adapter of your own imports.
 
 export { compensatedByHand } from './saga/by-hand';
-export type { Case, CaseAct, CaseOpening } from './saga/cases';
+export type { Case, CaseAct } from './cases/cases';
+export type { CaseOpening } from './saga/record';
 export { type Decision, SagaControl } from './saga/control';
 export type {
   CompensationDefinition,

@@ -1,6 +1,6 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { SAGA_ACTOR } from '../cases/cases';
 import { personOf } from '../controls/person';
-import { SAGA_ACTOR } from '../saga/cases';
 import { newId, sha256 } from '../store/ids';
 import { BY_STATUS } from '../store/layout';
 import { listPage, type Page, type PageRequest, positionOf } from '../store/listing';

@@ -1,8 +1,8 @@
+import type { Case } from '../cases/cases';
 import { chart, currencyOf } from '../ledger/chart';
 import { netBy } from '../ledger/journal';
 import { dayOfJournal } from '../ledger/journal-day';
 import { fromJson, type JournalJson } from '../ledger/stored-journal';
-import type { Case } from '../saga/cases';
 import { SAGA_KEYS } from '../saga/layout';
 import { BY_STATUS } from '../store/layout';
 import { allShards, listAll } from '../store/listing';

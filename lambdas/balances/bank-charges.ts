@@ -1,3 +1,4 @@
+import { SAGA_ACTOR } from '../cases/cases';
 import { buildJournal, netBy } from '../ledger/journal';
 import type { EntryJson } from '../ledger/stored-journal';
 import { formatMoney, parseMoney } from '../money/amount';
@@ -5,7 +6,6 @@ import { isInMinorUnits, signedUnitsOf } from '../reconciliation/bank-amount';
 import { matchWrite } from '../reconciliation/matches';
 import type { LineResult } from '../reconciliation/results';
 import { countedForImporter, isOverThreshold } from '../reconciliation/threshold';
-import { SAGA_ACTOR } from '../saga/cases';
 import type { Service } from '../transfer/service';
 import { commitDated } from './dated';
 import { sizeOf } from './explain';

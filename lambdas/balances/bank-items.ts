@@ -1,11 +1,11 @@
 import pLimit from 'p-limit';
+import type { Case } from '../cases/cases';
 import { currencyOf } from '../ledger/chart';
 import type { EntryJson } from '../ledger/stored-journal';
 import { type MoneyJson, parseMoney } from '../money/amount';
 import { decimalsOf } from '../money/currency';
 import { signedUnitsOf } from '../reconciliation/bank-amount';
 import { lineMatchOf, type Match, matchesOf } from '../reconciliation/matches';
-import type { Case } from '../saga/cases';
 import type { Books } from '../transfer/books';
 import { type Activity, isBefore, type Move, movesOf, notYetBooked, notYetShown } from './activity';
 import { type Findings, type Item, sumOf } from './explain';

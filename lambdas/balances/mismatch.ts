@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { type Case, SAGA_ACTOR } from '../cases/cases';
 import { describeMoney } from '../money/amount';
 import { isClosedByPerson } from '../reconciliation/breaks';
-import { type Case, SAGA_ACTOR } from '../saga/cases';
 import { derivedId } from '../store/ids';
 import { isSameWhenStored } from '../store/store';
 import { attributeIs, type Key, type Write } from '../store/write';

@@ -1,8 +1,8 @@
+import { SAGA_ACTOR } from '../cases/cases';
 import { chart } from '../ledger/chart';
 import { buildJournal, credit, debit, type Journal, mirrorEntries } from '../ledger/journal';
 import { journalKey } from '../ledger/stored-journal';
 import type { PartnerFee } from '../partners/balance-port';
-import { SAGA_ACTOR } from '../saga/cases';
 import { derivedId } from '../store/ids';
 import { AGAIN, retry } from '../store/retry';
 import { dayOf } from '../time/dates';

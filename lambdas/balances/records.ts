@@ -1,5 +1,5 @@
+import { type Case, Cases } from '../cases/cases';
 import type { OutsideBalances } from '../partners/definition';
-import { type Case, Cases } from '../saga/cases';
 import type { Store } from '../store/store';
 import type { Table } from '../store/table';
 import { attributeIs, IS_NEW, type Key, type Write } from '../store/write';

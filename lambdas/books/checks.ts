@@ -1,12 +1,12 @@
 import { BALANCE_MISMATCH } from '../balances/names';
 import type { FloatProof } from '../balances/proof';
+import type { Case } from '../cases/cases';
 import { Approvals } from '../controls/approvals';
 import { firstDaysWithJournals } from '../ledger/first-day';
 import type { MonthLock } from '../ledger/month-lock';
 import { openSeals } from '../ledger/seals/seals';
 import { CLOSING_DELAY_MS } from '../ledger/trial-balance';
 import { describeMoney } from '../money/amount';
-import type { Case } from '../saga/cases';
 import { listAll } from '../store/listing';
 import { addMonths, isoTime, monthOfDay, periodOfMonth } from '../time/dates';
 import type { Service } from '../transfer/service';

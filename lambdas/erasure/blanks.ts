@@ -1,9 +1,9 @@
 // What erasure does to each kind of item that can hold personal data.
 import type { BankMovement } from '../accounts/bank-movements';
+import type { Case } from '../cases/cases';
 import type { Approval } from '../controls/approvals';
 import type { AuditEntry } from '../controls/audit-log';
 import type { TransferEvent } from '../events/outbox';
-import type { Case } from '../saga/cases';
 import type { Failure } from '../saga/record';
 import type { Expression, Key } from '../store/write';
 import type { TransferTerms } from '../transfer/terms';

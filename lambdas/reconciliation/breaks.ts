@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Case, type CaseAct, SAGA_ACTOR } from '../saga/cases';
+import { type Case, type CaseAct, SAGA_ACTOR } from '../cases/cases';
 import { derivedId } from '../store/ids';
 import { attributeIs, type Write } from '../store/write';
 import type { Service } from '../transfer/service';

@@ -1,5 +1,5 @@
+import type { Case } from '../cases/cases';
 import type { MoneyJson } from '../money/amount';
-import type { Case } from '../saga/cases';
 import { derivedId } from '../store/ids';
 import { Refusal } from '../store/request';
 import { inPartition } from '../store/table';

@@ -1,8 +1,8 @@
 import { type BankMovement, MOVEMENT_REFUSALS, prepareMovement } from '../accounts/bank-movements';
 import { importedWrite, type LatestDeposits, latestWrite } from '../accounts/equal-deposits';
 import { fundingReferenceOf } from '../accounts/funding-reference';
+import { type Case, type CaseAct, caseClosed } from '../cases/cases';
 import { type MoneyJson, parseMoney } from '../money/amount';
-import { type Case, type CaseAct, caseClosed } from '../saga/cases';
 import { type Claim, commitRequest } from '../store/request';
 import { refusedAs } from '../store/write';
 import type { Service } from '../transfer/service';

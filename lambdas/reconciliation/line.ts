@@ -1,4 +1,4 @@
-import type { Case } from '../saga/cases';
+import type { Case } from '../cases/cases';
 import type { Break } from './breaks';
 import type { NumberedLine } from './statement';
 import type { StoredStatement } from './statements';

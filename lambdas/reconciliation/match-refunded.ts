@@ -1,7 +1,7 @@
+import { SAGA_ACTOR } from '../cases/cases';
 import { chart } from '../ledger/chart';
 import type { Journal } from '../ledger/journal';
 import { type MoneyJson, parseMoney } from '../money/amount';
-import { SAGA_ACTOR } from '../saga/cases';
 import { type SagaRecord, stepOf } from '../saga/record';
 import { posting } from '../transfer/books';
 import { journalId, movementJournal } from '../transfer/journals';

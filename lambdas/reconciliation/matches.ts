@@ -1,5 +1,5 @@
+import { SAGA_ACTOR } from '../cases/cases';
 import type { MoneyJson } from '../money/amount';
-import { SAGA_ACTOR } from '../saga/cases';
 import { AGAIN, retry } from '../store/retry';
 import { attributeIs, type Key, type Write } from '../store/write';
 import type { Service } from '../transfer/service';

@@ -1,4 +1,4 @@
-import type { Case } from '../saga/cases';
+import type { Case } from '../cases/cases';
 import type { Service } from '../transfer/service';
 import type { Transfer } from '../transfer/terms';
 import { type Break, caseIdOf, closeBreak, openBreak, reviseBreak } from './breaks';

@@ -1,4 +1,4 @@
-import type { Case } from '../saga/cases';
+import type { Case } from '../cases/cases';
 import { derivedId, sha256 } from '../store/ids';
 import { AGAIN, retry } from '../store/retry';
 import { inPartition } from '../store/table';

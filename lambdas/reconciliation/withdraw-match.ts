@@ -1,5 +1,5 @@
+import { SAGA_ACTOR } from '../cases/cases';
 import type { MoneyJson } from '../money/amount';
-import { SAGA_ACTOR } from '../saga/cases';
 import type { Write } from '../store/write';
 import type { Service } from '../transfer/service';
 import { breakWrite, detailsOf, REOPENED } from './breaks';

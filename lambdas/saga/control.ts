@@ -1,7 +1,7 @@
+import { type CaseAct, caseClosed } from '../cases/cases';
 import { type Claim, commitRequest, Refusal } from '../store/request';
 import { isSameWhenStored } from '../store/store';
 import { logger } from '../telemetry/telemetry';
-import { type CaseAct, caseClosed } from './cases';
 import { taskKey, wakeableTasks } from './definition';
 import type { Executions, WakeUp } from './executions';
 import type { Writes } from './handlers';

@@ -1,6 +1,5 @@
 import type { Write } from '../store/write';
-import type { CaseOpening } from './cases';
-import type { Saga, SagaRecord, StepRecord } from './record';
+import type { CaseOpening, Saga, SagaRecord, StepRecord } from './record';
 
 export interface StepContext<Terms> extends Saga<Terms> {
   readonly id: string;

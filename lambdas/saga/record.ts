@@ -64,6 +64,11 @@ export interface OpenCase {
   readonly step: string;
 }
 
+export interface CaseOpening extends Omit<OpenCase, 'id'> {
+  /** An error's name or a partner's code. */
+  readonly cause?: string;
+}
+
 /** The one mutable item of a saga. Every change replaces it, on condition that `version` has not moved. */
 export interface SagaRecord {
   readonly id: string;

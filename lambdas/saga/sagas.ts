@@ -1,3 +1,4 @@
+import { type CaseAct, Cases, SAGA_ACTOR } from '../cases/cases';
 import { derivedId } from '../store/ids';
 import { positionOf, shardOf } from '../store/listing';
 import { type Claim, keyTaken } from '../store/request';
@@ -5,7 +6,6 @@ import { AGAIN, retry } from '../store/retry';
 import type { Store } from '../store/store';
 import { inPartition, type Table } from '../store/table';
 import { attributeIs, IS_NEW, type Item, type Key, type Write } from '../store/write';
-import { type CaseAct, type CaseOpening, Cases, SAGA_ACTOR } from './cases';
 import { leaseSecondsOf, type SagaDefinition, unwindingOrder, versionOf } from './definition';
 import { dueTimeOf, dueWrites } from './due';
 import type { Writes } from './handlers';
@@ -13,6 +13,7 @@ import { SAGA_KEYS } from './layout';
 import { type Notice, noticesOf, report } from './notices';
 import { withPinnedSteps } from './pinned-steps';
 import {
+  type CaseOpening,
   ENDINGS,
   type OpenCase,
   type Saga,

@@ -1,8 +1,8 @@
+import { SAGA_ACTOR } from '../cases/cases';
 import { LEAD_STEP } from '../ledger/day-index';
 import type { Journal } from '../ledger/journal';
 import type { Ledger, PostingOptions } from '../ledger/ledger';
 import type { Adapters } from '../partners/adapters';
-import { SAGA_ACTOR } from '../saga/cases';
 import type { Undone, Writes } from '../saga/handlers';
 import { stepOf } from '../saga/record';
 import type { Sagas } from '../saga/sagas';

@@ -1,5 +1,5 @@
+import type { Case } from '../cases/cases';
 import type { MoneyJson } from '../money/amount';
-import type { Case } from '../saga/cases';
 import { logger } from '../telemetry/telemetry';
 import { isoTime } from '../time/dates';
 import type { Books } from './books';

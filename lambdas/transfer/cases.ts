@@ -1,4 +1,4 @@
-import { type Case, caseClosed, type CaseStatus } from '../saga/cases';
+import { type Case, caseClosed, type CaseStatus } from '../cases/cases';
 import type { OpenCase } from '../saga/record';
 import type { Page, PageRequest } from '../store/listing';
 import { type Claim, commitRequest, Refusal, type RequestCommit } from '../store/request';

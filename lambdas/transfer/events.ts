@@ -1,7 +1,6 @@
 import { type EventData, eventWrite } from '../events/outbox';
-import type { CaseOpening } from '../saga/cases';
 import type { Notice } from '../saga/notices';
-import { statusOf } from '../saga/record';
+import { type CaseOpening, statusOf } from '../saga/record';
 import type { Table } from '../store/table';
 import type { Write } from '../store/write';
 import { messageFor } from './failures';

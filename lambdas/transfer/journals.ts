@@ -1,7 +1,7 @@
+import { SAGA_ACTOR } from '../cases/cases';
 import { chart } from '../ledger/chart';
 import { buildJournal, credit, debit, type Entry, type Journal } from '../ledger/journal';
 import { type Money, parseMoney } from '../money/amount';
-import { SAGA_ACTOR } from '../saga/cases';
 import { SETTLEMENT_CURRENCY } from '../pricing/definition';
 import type { Price } from '../pricing/price';
 import type { Transfer, TransferTerms } from './terms';

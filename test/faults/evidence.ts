@@ -1,8 +1,8 @@
 import type { PartnerCall, RestingRun } from 'counterpost/testing';
+import type { Case } from '../../lambdas/cases/cases';
 import type { StoredJournal } from '../../lambdas/ledger/stored-journal';
 import type { RailBook } from '../../lambdas/partners/sandbox/rail';
 import type { ChainBook } from '../../lambdas/partners/sandbox/settlement';
-import type { Case } from '../../lambdas/saga/cases';
 import type { Item } from '../../lambdas/store/write';
 import type { TransferTerms } from '../../lambdas/transfer/terms';
 import type { Facts, TransferWorld } from './world';

@@ -1,6 +1,6 @@
 // A slice of `npm run test:faults -- --scenario live`.
 import { FaultEnumerator } from 'counterpost/testing';
-import type { Case } from '../../../lambdas/saga/cases';
+import type { Case } from '../../../lambdas/cases/cases';
 import { liveTransfers } from './scenarios';
 import { liveSingleFaults } from './selection';
 import { dynamoEndpoint } from '../../support/dynamo';

@@ -13,8 +13,7 @@ import { Refusal } from '../store/request';
 import type { Table } from '../store/table';
 import { attributeIs, IS_NEW, type Key, type Write } from '../store/write';
 import { isoTime } from '../time/dates';
-import { SAGA_KEYS } from './layout';
-import type { OpenCase } from './record';
+import { CASE_KEY } from './layout';
 
 export type CaseStatus = 'open' | 'closed';
 
@@ -23,11 +22,6 @@ export interface CaseAct {
   readonly action: string;
   readonly actor: string;
   readonly note: string;
-}
-
-export interface CaseOpening extends Omit<OpenCase, 'id'> {
-  /** An error's name or a partner's code. */
-  readonly cause?: string;
 }
 
 export interface NewCase {
@@ -115,7 +109,7 @@ export class Cases {
 }
 
 function keyOf(id: string): Key {
-  return { pk: SAGA_KEYS.case + id, sk: 'case' };
+  return { pk: CASE_KEY + id, sk: 'case' };
 }
 
 function inStatus(id: string, status: CaseStatus): Key & { status: CaseStatus; statusKey: string } {

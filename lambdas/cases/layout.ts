@@ -1,0 +1,2 @@
+/** The partition-key prefix of cases. IAM policies name it. */
+export const CASE_KEY = 'case#';
