@@ -1,13 +1,8 @@
-import type { Controls } from '../controls/definition';
 import { type ApiKey, authenticate, type KeyTable, type Scope } from './keys';
 import { Problem } from './problem';
 
 /** Who may call a route. `both:read` is any client, or an operator with the scope `read`. `|` gives a choice. */
 export type Access = 'client' | `${'operator' | 'both'}:${Scope | `${Scope}|${Scope}`}` | 'any_key';
-
-interface Config {
-  readonly controls?: Controls;
-}
 
 /** The key behind an Authorization header. */
 export async function identify(table: KeyTable, header: string | undefined): Promise<ApiKey> {
@@ -20,8 +15,8 @@ export async function identify(table: KeyTable, header: string | undefined): Pro
   });
 }
 
-export function authorize(caller: ApiKey, access: Access, config: Config): void {
-  if (!mayCall(caller, access, config))
+export function authorize(caller: ApiKey, access: Access): void {
+  if (!mayCall(caller, access))
     throw new Problem(403, 'forbidden', `This key may not do that. Use ${describeAccess(access)}.`);
 }
 
@@ -31,14 +26,9 @@ export function describeAccess(access: Access): string {
   return `${who === 'both' ? 'a client key, or ' : ''}an operator key with the scope ${scope.replace('|', ' or ')}`;
 }
 
-function mayCall(caller: ApiKey, access: Access, config: Config): boolean {
+function mayCall(caller: ApiKey, access: Access): boolean {
   if (access === 'any_key') return true;
   const [who, needed = ''] = access.split(':');
   if (caller.role === 'client') return who !== 'operator';
-  return scopesInEffect(caller, config).some((scope) => needed.split('|').includes(scope));
-}
-
-/** `cases` includes `statements` only without controls, since a statement's line can return a transfer. */
-function scopesInEffect({ scopes }: ApiKey, { controls }: Config): readonly Scope[] {
-  return scopes.includes('cases') && !controls ? [...scopes, 'statements'] : scopes;
+  return caller.scopes.some((scope) => needed.split('|').includes(scope));
 }

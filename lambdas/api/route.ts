@@ -208,7 +208,7 @@ async function admit(
 ): Promise<Admitted> {
   const caller = await identify(service, context.req.header('authorization'));
   context.set('keyId', caller.id);
-  authorize(caller, spec.access, service.config);
+  authorize(caller, spec.access);
   // Reads too: a client who saw an earlier state might send a transfer again.
   if (options.isHeld && caller.role === 'client')
     throw new Refusal(

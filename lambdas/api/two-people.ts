@@ -23,9 +23,9 @@ export class ApprovalNeeded extends Error {
   }
 }
 
-/** With controls on, it returns only in a request that a second person has approved. */
+/** Where the policy needs a second person, it returns only in a request that one has approved. */
 export function requireApproval({ service, approvedBy }: Asking, propose: Propose): void {
-  if (service.config.controls && !approvedBy) throw new ApprovalNeeded(propose);
+  if (service.config.policy.needsSecondPerson && !approvedBy) throw new ApprovalNeeded(propose);
 }
 
 /** Counts the amount towards the caller's day in the first transaction of `effect`, or asks for approval. */
@@ -34,13 +34,13 @@ export function withinThreshold<Result>(
   { propose, ...moved }: Pick<CountedAmount, 'kind' | 'amount'> & { readonly propose: Propose },
   effect: () => Promise<Result>,
 ): Promise<Result> {
-  const { controls } = service.config;
+  const { approvalThresholds } = service.config.policy;
   const counted = { ...moved, actor, tenant };
   const [write] = dailyTotalWrites(service, counted);
-  if (!controls || !write || approvedBy) return effect();
+  if (approvalThresholds === 'unlimited' || !write || approvedBy) return effect();
   const withReason: Propose = async () => {
     const proposal = await propose();
-    return { ...proposal, summary: `${proposal.summary} ${describeThreshold(controls, counted)}` };
+    return { ...proposal, summary: `${proposal.summary} ${describeThreshold(approvalThresholds, counted)}` };
   };
   return withFirstCommit({ write: () => write, refusal: () => new ApprovalNeeded(withReason) }, effect);
 }

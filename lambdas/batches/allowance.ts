@@ -17,9 +17,9 @@ export function minorOf({ amount, currency }: MoneyJson): bigint {
 }
 
 export async function allowanceOf(service: Service, account: Account): Promise<Allowance> {
-  const { controls } = service.config;
-  if (!controls) return {};
-  const { perTransfer, perDay, perMonth } = await getLimits(service, controls.limits ?? {}, account);
+  const { limits } = service.config.policy;
+  if (limits === 'uncounted') return {};
+  const { perTransfer, perDay, perMonth } = await getLimits(service, limits, account);
   const [remaining] = [perDay.remaining, perMonth.remaining]
     .flatMap((left) => left ?? [])
     .sort((a, b) => Number(minorOf(a) - minorOf(b)));

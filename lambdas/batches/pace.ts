@@ -46,9 +46,10 @@ export class Turn {
     const { clock } = store;
     if (this.running.length >= MAX_RUNNING) await this.awaitOldest();
     await clock.sleep(Math.max(0, this.lastRowAt + ROW_INTERVAL_MS - clock.now()));
-    const perMinute = config.controls?.limits?.transfersPerMinute;
+    const perMinute = config.policy.transfersPerMinute;
     const { tenant } = this.account;
-    const seconds = perMinute === undefined ? 0 : await secondsUntilAdmitted(this.service, tenant, perMinute);
+    const seconds =
+      perMinute === 'unlimited' ? 0 : await secondsUntilAdmitted(this.service, tenant, perMinute);
     if (seconds > 0) await clock.sleep(seconds * 1000);
     return seconds === 0;
   }

@@ -49,5 +49,3 @@ export interface Controls {
   /** How many payouts in a row may fail at a rail before its corridors are paused. @default no breaker */
   readonly breaker?: { readonly failures: number };
 }
-
-export const DEFAULT_MAX_RATE_MOVE_BASIS_POINTS = 500;

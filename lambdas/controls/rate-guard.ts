@@ -1,7 +1,7 @@
 import { formatRate, parseRate, type Rate } from '../money/rate';
 import { Refusal } from '../store/request';
 import { DAY_MS, dayOf } from '../time/dates';
-import { type Controls, DEFAULT_MAX_RATE_MOVE_BASIS_POINTS } from './definition';
+import type { Policy } from './policy';
 
 /** By UTC day, the rate that stood before the day's first move. */
 export type OpeningRates = Readonly<Record<string, string>>;
@@ -22,11 +22,11 @@ export function openingsAt(now: number, current: string, stored: OpeningRates = 
 
 /** Holds a move to the bound from the current rate, and from the opening rates so that small moves cannot add up. */
 export function assertWithinBound(
-  controls: Controls,
+  { maxRateMoveBasisPoints: bound }: Policy,
   { pair, rate, current, openings }: RateMove,
   field: string,
 ): void {
-  const bound = controls.maxRateMoveBasisPoints ?? DEFAULT_MAX_RATE_MOVE_BASIS_POINTS;
+  if (bound === 'unlimited') return;
   const refuse = (cause: string): never => {
     const remedy = 'If it is right, send it with force, for a second person to approve.';
     throw new Refusal('impossible', 'rate_jump', `${cause} ${remedy}`, field);

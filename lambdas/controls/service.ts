@@ -1,9 +1,9 @@
 import type { Store } from '../store/store';
 import type { Table } from '../store/table';
-import type { Controls } from './definition';
+import type { Policy } from './policy';
 
 export interface ControlService {
   readonly store: Store;
   readonly state: Table;
-  readonly config: { readonly controls?: Controls };
+  readonly config: { readonly policy: Policy };
 }

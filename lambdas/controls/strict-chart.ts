@@ -1,20 +1,21 @@
 import { chart, currencyOf, customerOf } from '../ledger/chart';
 import type { Entry } from '../ledger/journal';
 import { Refusal } from '../store/request';
-import type { Controls } from './definition';
+import type { Policy } from './policy';
 
 /** The part of the stack's props that names ledger accounts. */
 interface ChartConfig {
-  readonly controls?: Controls;
+  readonly policy: Policy;
   readonly corridors: readonly { readonly floatAccount?: string }[];
   readonly bankAccounts?: Readonly<Record<string, readonly string[]>>;
 }
 
-/** With controls on, a misspelt account is refused, where it would otherwise open a new one. */
+/** A misspelt account is refused, where it would otherwise open a new one. */
 export function assertInChart(config: ChartConfig, entries: readonly Entry[]): void {
-  if (!config.controls) return;
+  const { extraAccounts } = config.policy;
+  if (extraAccounts === 'any') return;
   for (const [index, { account }] of entries.entries()) {
-    const known = accountsIn(config, currencyOf(account));
+    const known = accountsIn(config, extraAccounts, currencyOf(account));
     // A customer's account is checked by its balance's own condition.
     if (customerOf(account) || known.includes(account)) continue;
     throw new Refusal(
@@ -26,13 +27,17 @@ export function assertInChart(config: ChartConfig, entries: readonly Entry[]): v
   }
 }
 
-function accountsIn({ controls, corridors, bankAccounts = {} }: ChartConfig, currency: string): string[] {
+function accountsIn(
+  { policy, corridors, bankAccounts = {} }: ChartConfig,
+  extraAccounts: readonly string[],
+  currency: string,
+): string[] {
   const { customer, customerControl, ...builtIn } = chart;
   const declared = [
     ...corridors.flatMap(({ floatAccount }) => floatAccount ?? []),
     ...Object.values(bankAccounts).flat(),
-    ...Object.keys(controls?.floats ?? {}),
-    ...(controls?.extraAccounts ?? []),
+    ...Object.keys(policy.floats),
+    ...extraAccounts,
   ];
   const names = [
     ...Object.values(builtIn).map((nameIn) => nameIn(currency)),

@@ -1,7 +1,7 @@
 import { describeMoney, formatMoney, type Money, parseAmount } from '../money/amount';
 import { refusedAs, type Write } from '../store/write';
 import { isoTime } from '../time/dates';
-import type { ApprovalThresholds, Controls } from './definition';
+import type { ApprovalThresholds } from './definition';
 import { CONTROL_KEYS } from './layout';
 import { personOf } from './person';
 import type { ControlService } from './service';
@@ -19,17 +19,18 @@ export const OVER_THRESHOLD = 'over_threshold';
 
 /**
  * Adds to a person's total for the UTC day, and refuses with `OVER_THRESHOLD` if that would pass their threshold.
- * Commit it with the money's own writes. Without controls there is none.
+ * Commit it with the money's own writes. There is none if the threshold is unlimited.
  */
 export function dailyTotalWrites({ store, state, config }: ControlService, counted: CountedAmount): Write[] {
-  if (!config.controls) return [];
+  const { approvalThresholds } = config.policy;
+  if (approvalThresholds === 'unlimited') return [];
   const { kind, amount, actor, tenant = '' } = counted;
   const day = isoTime(store.clock.now()).slice(0, 10);
   const key = {
     pk: `${CONTROL_KEYS.dailyTotal}${day}#${tenant}#${personOf(actor)}`,
     sk: `${kind}#${amount.currency}`,
   };
-  const roomMinor = thresholdOf(config.controls, counted).amountMinor - amount.amountMinor;
+  const roomMinor = thresholdOf(approvalThresholds, counted).amountMinor - amount.amountMinor;
   const fits = {
     expression: `totalMinor <= :room${roomMinor < 0n ? '' : ' OR attribute_not_exists(totalMinor)'}`,
     values: { ':room': roomMinor },
@@ -37,11 +38,11 @@ export function dailyTotalWrites({ store, state, config }: ControlService, count
   return [refusedAs(OVER_THRESHOLD, state.add(key, new Map([['totalMinor', amount.amountMinor]]), fits))];
 }
 
-export function describeThreshold(controls: Controls, counted: CountedAmount): string {
-  const threshold = describeMoney(formatMoney(thresholdOf(controls, counted)));
+export function describeThreshold(thresholds: ApprovalThresholds, counted: CountedAmount): string {
+  const threshold = describeMoney(formatMoney(thresholdOf(thresholds, counted)));
   return `It would take ${counted.actor}'s ${counted.kind} of today over ${threshold}.`;
 }
 
-function thresholdOf({ approvalThresholds }: Controls, { kind, amount: { currency } }: CountedAmount): Money {
-  return { amountMinor: parseAmount(approvalThresholds?.[kind]?.[currency] ?? '0', currency), currency };
+function thresholdOf(thresholds: ApprovalThresholds, { kind, amount: { currency } }: CountedAmount): Money {
+  return { amountMinor: parseAmount(thresholds[kind]?.[currency] ?? '0', currency), currency };
 }

@@ -56,15 +56,18 @@ function factsOf(
   { config }: TransferSetup,
   { workflow, isHeld, secrets }: DoctorSettings,
 ): Omit<StackFacts, 'tables'> {
-  const { mode, corridors, controls } = config;
+  const { mode, corridors, policy } = config;
   const partners = Object.keys(secrets);
-  const { deposits, withdrawals } = controls?.approvalThresholds ?? {};
+  const { approvalThresholds: thresholds } = policy;
   const trialCorridors = corridors
     .filter(
       ({ screening, settlement = '', rail }) =>
         ![screening, settlement, rail].some((name) => partners.includes(name)),
     )
-    .filter(({ from }) => !controls || (deposits?.[from] && withdrawals?.[from]));
+    .filter(
+      ({ from }) =>
+        thresholds === 'unlimited' || (thresholds.deposits?.[from] && thresholds.withdrawals?.[from]),
+    );
   return {
     ...(JSON.parse(requiredVariable(ADDRESSES_VARIABLE)) as Addresses),
     mode,

@@ -39,8 +39,8 @@ export async function countRailFailure(
   failure: { readonly transferId: string; readonly at: number },
 ): Promise<void> {
   const { store, state, config } = service;
-  const breaker = config.controls?.breaker;
-  if (!breaker) return;
+  const { breakerFailures } = config.policy;
+  if (breakerFailures === 'unlimited') return;
   const read = async (): Promise<Partial<StoredBreaker>> => (await state.get(keyOf(rail))) ?? {};
   let { failed, since = 0 } = await read();
   // A recall may ask for days. Its failure belongs to the run in which it happened.
@@ -49,10 +49,10 @@ export async function countRailFailure(
     await update(service, rail, 'SET v = :v ADD failed :id', { ':id': new Set([failure.transferId]) });
     ({ failed, since = 0 } = await read());
   }
-  if (!failed || failed.size < breaker.failures) return;
+  if (!failed || failed.size < breakerFailures) return;
   const values = {
     ':now': store.clock.now(),
-    ':run': [...failed].slice(0, breaker.failures),
+    ':run': [...failed].slice(0, breakerFailures),
     ':corridors': new Set(config.corridors.filter((each) => each.rail === rail).map(corridorId)),
   };
   const trip =
@@ -66,7 +66,7 @@ export async function countRailFailure(
 
 /** A payment ends the run. It reopens nothing: that is for a person. */
 export async function countRailSuccess(service: PricingService, rail: string): Promise<void> {
-  if (!service.config.controls?.breaker) return;
+  if (service.config.policy.breakerFailures === 'unlimited') return;
   if (!(await service.state.get<StoredBreaker>(keyOf(rail)))?.failed) return;
   await update(service, rail, 'SET v = :v, since = :now REMOVE failed', {
     ':now': service.store.clock.now(),
@@ -87,9 +87,9 @@ export async function reopenWrites(service: PricingService, id: string): Promise
 }
 
 export async function listBreakers(service: PricingService): Promise<BreakerView[]> {
-  const { corridors, controls } = service.config;
-  const maxFailures = controls?.breaker?.failures;
-  if (maxFailures === undefined) return [];
+  const { corridors, policy } = service.config;
+  const maxFailures = policy.breakerFailures;
+  if (maxFailures === 'unlimited') return [];
   const stored = await readBreakers(service);
   return [...new Set(corridors.map(({ rail }) => rail))].sort().map((rail) => {
     const { failed = [], paused, trippedAt = 0, trippedBy = [] } = stored.find(({ sk }) => sk === rail) ?? {};
@@ -119,7 +119,9 @@ async function readBreakers({
   state,
   config,
 }: Pick<PricingService, 'state' | 'config'>): Promise<StoredBreaker[]> {
-  return config.controls?.breaker ? state.query<StoredBreaker>({ key: inPartition(BREAKER_KEY) }) : [];
+  return config.policy.breakerFailures === 'unlimited'
+    ? []
+    : state.query<StoredBreaker>({ key: inPartition(BREAKER_KEY) });
 }
 
 async function update(

@@ -1,4 +1,4 @@
-import type { Controls } from '../controls/definition';
+import type { Policy } from '../controls/policy';
 
 export type RequiredField =
   | 'holder.firstName'
@@ -96,7 +96,7 @@ export interface PricingConfig {
   readonly beneficiaryTypes?: BeneficiaryTypes;
   readonly timing: { readonly quoteSeconds: number; readonly maxRateAgeSeconds?: number };
   readonly defaultRates: Readonly<Record<string, string>>;
-  readonly controls?: Controls;
+  readonly policy: Policy;
 }
 
 export const SETTLEMENT_CURRENCY = 'USDC';

@@ -1,4 +1,3 @@
-import type { Controls } from '../controls/definition';
 import { assertWithinBound, openingsAt } from '../controls/rate-guard';
 import { formatRate, type Rate } from '../money/rate';
 import { Refusal } from '../store/request';
@@ -7,8 +6,6 @@ import { attributeIs, IS_NEW, type Write } from '../store/write';
 import { isoTime } from '../time/dates';
 import { pairsOf, rateKey, type StoredRate } from './market';
 import type { PricingService } from './service';
-
-type RateService = PricingService & { readonly config: { readonly controls?: Controls } };
 
 export interface NewRate {
   readonly from: string;
@@ -35,7 +32,7 @@ const CLOCK_SKEW_MS = 60_000;
 
 /** Sets all the rates or none. It leaves other pairs as they are, and any whose stored rate was seen later. */
 export async function setRates(
-  service: RateService,
+  service: PricingService,
   rates: readonly NewRate[],
   actor: string,
   { force = false, beforeForcing }: RateOptions = {},
@@ -56,7 +53,7 @@ export async function setRates(
 }
 
 function plan(
-  { store, state, config }: RateService,
+  { store, state, config }: PricingService,
   { actor, force }: { actor: string; force: boolean },
   { from, to, rate, at = store.clock.now() }: NewRate,
   stored: StoredRate | undefined,
@@ -74,8 +71,7 @@ function plan(
   }
   const openings =
     isForced || !current ? openingsAt(now, mid.rate) : openingsAt(now, current, stored?.openings);
-  if (config.controls && !isForced)
-    assertWithinBound(config.controls, { pair, rate, current, openings }, `${field}.rate`);
+  if (!isForced) assertWithinBound(config.policy, { pair, rate, current, openings }, `${field}.rate`);
   const item: StoredRate = {
     ...rateKey(pair),
     mid,
@@ -88,7 +84,7 @@ function plan(
   };
 }
 
-function checkRates({ store, config }: RateService, rates: readonly NewRate[]): void {
+function checkRates({ store, config }: PricingService, rates: readonly NewRate[]): void {
   const [pairs, seen] = [pairsOf(config), new Set<string>()];
   for (const [index, { from, to, at = 0 }] of rates.entries()) {
     const [pair, field] = [`${from}/${to}`, `rates.${index}`];

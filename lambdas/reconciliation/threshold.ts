@@ -14,11 +14,11 @@ export function countedForImporter<Result>(
   counted: CountedAmount,
   effect: () => Promise<Result>,
 ): Promise<Result> {
-  const { controls } = service.config;
+  const { approvalThresholds } = service.config.policy;
   const [write] = counted.amount.amountMinor > 0n ? dailyTotalWrites(service, counted) : [];
-  if (!controls || !write) return effect();
+  if (approvalThresholds === 'unlimited' || !write) return effect();
   const refusal = (): Refusal =>
-    new Refusal('conflict', OVER_THRESHOLD, describeThreshold(controls, counted));
+    new Refusal('conflict', OVER_THRESHOLD, describeThreshold(approvalThresholds, counted));
   return withFirstCommit({ write: () => write, refusal }, effect);
 }
 

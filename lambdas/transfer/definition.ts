@@ -1,4 +1,4 @@
-import type { Controls } from '../controls/definition';
+import type { Policy } from '../controls/policy';
 import type { OutsideBalances, PartnerTiming } from '../partners/definition';
 import type { AnyCorridor, BeneficiaryTypes } from '../pricing/definition';
 import type { RetryPolicy, SagaDefinition, Wait } from '../saga/definition';
@@ -28,7 +28,7 @@ export interface TransferConfig {
   readonly beneficiaryTypes?: BeneficiaryTypes;
   readonly partners: Readonly<Record<string, { readonly port: string; readonly timing: PartnerTiming }>>;
   readonly timing: TransferTiming;
-  readonly controls?: Controls;
+  readonly policy: Policy;
   /** How long a closed account's personal data is kept before it may be erased. */
   readonly retentionDays: number;
   /** Mid rates by pair, such as `EUR/KES`, that hold until an operator sets others. */

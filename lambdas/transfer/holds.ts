@@ -23,18 +23,16 @@ interface Spending {
 }
 
 export function treasuryOf({ config, sagas }: Pick<Books, 'config' | 'sagas'>): Treasury {
-  return { store: sagas.store, state: sagas.table, floats: config.controls?.floats ?? {} };
+  return { store: sagas.store, state: sagas.table, floats: config.policy.floats };
 }
 
 /** What acceptance adds to a transfer's terms. */
 export function pinnedControls(
-  { config: { controls } }: Books,
+  { config: { policy } }: Books,
   { to, floatAccount = chart.bankFloat(to) }: Pick<Corridor, 'to' | 'floatAccount'>,
 ): Pick<TransferTerms, 'controls'> {
-  const floats = [chart.chainFloat(SETTLEMENT_CURRENCY), floatAccount].filter(
-    (name) => controls?.floats?.[name],
-  );
-  return controls ? { controls: { floats } } : {};
+  const floats = [chart.chainFloat(SETTLEMENT_CURRENCY), floatAccount].filter((name) => policy.floats[name]);
+  return policy.limits === 'uncounted' ? {} : { controls: { floats } };
 }
 
 /** All that the transfer must hold before anything leaves. */

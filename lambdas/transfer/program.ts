@@ -58,7 +58,8 @@ export function transferProgram(setup: TransferSetup): SagaProgram<TransferTerms
         new TrialBalance(sagas.store, sagas.table).closeDays(),
         watchFloats(treasuryOf(parts)),
         watchBreakers(pricingOf(parts)),
-        setup.config.controls && new Approvals({ store: sagas.store, state: sagas.table }).reportPending(),
+        setup.config.policy.needsSecondPerson &&
+          new Approvals({ store: sagas.store, state: sagas.table }).reportPending(),
       ]);
       for (const result of results) if (result.status === 'rejected') throw result.reason;
     },

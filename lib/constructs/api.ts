@@ -96,7 +96,8 @@ export class Api extends Construct {
         LEDGER_KEYS.monthLock,
       ],
     );
-    if (config.controls) grantItems(tables.state, lambda, ['UpdateItem'], [CONTROL_KEYS.dailyTotal]);
+    if (config.policy.approvalThresholds !== 'unlimited')
+      grantItems(tables.state, lambda, ['UpdateItem'], [CONTROL_KEYS.dailyTotal]);
     grantItems(tables.journals, lambda, ['GetItem', 'BatchGetItem', 'Query', 'Scan']);
     grantIndexQuery(tables.journals, lambda, JOURNAL_INDEXES);
     partners.grant(lambda, partners.on('rail'), 'ask');

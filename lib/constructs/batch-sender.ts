@@ -51,7 +51,7 @@ export class BatchSender extends Construct {
     );
     grantItems(state, sender, ['BatchGetItem'], [BATCH_KEYS.batch]);
     grantItems(state, sender, ['Query'], [BATCH_KEYS.batch, PRICING_KEYS.market, BREAKER_KEY]);
-    if (config.controls?.limits?.transfersPerMinute !== undefined)
+    if (config.policy.transfersPerMinute !== 'unlimited')
       grantItems(state, sender, ['UpdateItem'], [LIMIT_KEYS.tenantRate]);
 
     grantItems(state, api, ['PutItem'], batchKeys);

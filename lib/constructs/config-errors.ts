@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { Token } from 'aws-cdk-lib';
+import type { Controls } from '../../lambdas/controls/definition';
 import { controlErrorsOf } from '../../lambdas/controls/prop-errors';
 import { beneficiaryTypeErrorsOf, corridorErrorsOf } from '../../lambdas/pricing/corridor-errors';
 import { type Corridor, corridorId } from '../../lambdas/pricing/definition';
@@ -16,7 +17,11 @@ const PORTS: readonly PartnerPort[] = ['screening', 'settlement', 'rail'];
 const PARTNER_NAME = /^[a-z][a-z0-9]*(_[a-z0-9]+)*$/;
 
 /** All that is wrong with the props, each with its remedy. The `Saga` construct checks the waits. */
-export function configErrorsOf(config: TransferConfig, partners: Partners): string[] {
+export function configErrorsOf(
+  config: TransferConfig,
+  partners: Partners,
+  controls: Controls = {},
+): string[] {
   const { mode, corridors, beneficiaryTypes, timing } = config;
   const ids = corridors.map((corridor) => corridorId(corridor).toUpperCase());
   const isPositive = (seconds?: number): boolean => Number.isSafeInteger(seconds) && (seconds as number) > 0;
@@ -44,7 +49,7 @@ export function configErrorsOf(config: TransferConfig, partners: Partners): stri
     ...Object.entries(partners).flatMap(([name, partner]) =>
       partnerErrors(name, partner, config).map((error) => `Partner ${name}: ${error}`),
     ),
-    ...[...controlErrorsOf(config.controls ?? {}), ...treasuryErrorsOf(config.controls ?? {}, corridors)].map(
+    ...[...controlErrorsOf(controls), ...treasuryErrorsOf(controls, corridors)].map(
       (error) => `controls.${error}`,
     ),
     ...(config.retentionDays === 0 || isPositive(config.retentionDays)

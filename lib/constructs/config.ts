@@ -1,4 +1,5 @@
 import type { Controls } from '../../lambdas/controls/definition';
+import { policyOf } from '../../lambdas/controls/policy';
 import type { AnyCorridor, BeneficiaryTypes } from '../../lambdas/pricing/definition';
 import type { Mode, TransferConfig, TransferTiming } from '../../lambdas/transfer/definition';
 import { bankAccountErrors, resolveBankAccounts } from './bank-accounts';
@@ -88,12 +89,12 @@ export function configWithErrors(props: TransferProps): { config: TransferConfig
       Object.entries(partners).map(([name, { port, timing }]) => [name, { port, timing }]),
     ),
     timing: { ...DEFAULT_TIMING[mode], ...props.timing },
-    controls: props.controls,
+    policy: policyOf(props.controls),
     retentionDays: props.retentionDays ?? (mode === 'live' ? FIVE_YEARS_IN_DAYS : 0),
     defaultRates: mode === 'sandbox' ? SANDBOX_RATES : {},
     bankAccounts: knownAccounts,
     outsideBalances: resolveOutsideBalances(bankAccounts, knownAccounts, corridors, partners),
   };
-  const errors = [...configErrorsOf(config, partners), ...bankAccountErrors(bankAccounts)];
+  const errors = [...configErrorsOf(config, partners, props.controls), ...bankAccountErrors(bankAccounts)];
   return { config, errors };
 }

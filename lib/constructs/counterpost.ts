@@ -42,7 +42,7 @@ export class Counterpost extends Construct {
     const { allowLoopbackWebhooks = false, workflow, hold = false } = props;
     const config = checkedConfig(this, props);
     this.config = config as Counterpost['config'];
-    if (config.mode === 'live' && !config.controls) {
+    if (config.mode === 'live' && !props.controls) {
       Annotations.of(this).addWarningV2(
         'counterpost:controls',
         'Without the prop `controls`, one key or one typo can move any amount. See docs/controls.md in Counterpost.',

@@ -103,7 +103,7 @@ export class Reconciler extends Construct {
     grantIndexQuery(journals, lambda, [BY_DAY]);
     if (!booksFees) return;
     grantPosting(tables, lambda);
-    const guarded = config.controls?.floats ? [TREASURY_KEYS.float] : [];
+    const guarded = Object.keys(config.policy.floats).length > 0 ? [TREASURY_KEYS.float] : [];
     grantItems(state, lambda, ['UpdateItem'], [LEDGER_KEYS.monthLock, ...guarded]);
   }
 }

@@ -1,4 +1,5 @@
 import type { S3Event } from 'aws-lambda';
+import { policyOf } from '../../lambdas/controls/policy';
 import { deliver } from '../../lambdas/events/sender';
 import { sweepOutbox } from '../../lambdas/events/sweep';
 import { openWebhooks } from '../../lambdas/events/webhooks';
@@ -48,11 +49,13 @@ export async function haveABadDay() {
 
   const controls = { floats: { 'asset.float.chain.USDC': { low: '1' } }, breaker: { failures: 1 } };
   const controlled = await openApi({
-    config: { controls: { ...controls, floats: {}, approvalThresholds: { deposits: { EUR: '1000' } } } },
+    config: {
+      policy: policyOf({ ...controls, floats: {}, approvalThresholds: { deposits: { EUR: '1000' } } }),
+    },
   });
   await controlled.transfer({ simulate: 'payout_timeout_lost' });
   await controlled.operator.call('POST', '/v1/keys', { role: 'client', name: 'shop', tenant: 'acme' });
-  const config = { ...controlled.setup.config, controls };
+  const config = { ...controlled.setup.config, policy: policyOf(controls) };
   await transferProgram({ config }).housekeeping?.(controlled.service.sagas);
 
   // The sealer never has time for its work.

@@ -2,11 +2,12 @@ import { SCOPES } from '../../lambdas/api/keys';
 import { NEW_ACCOUNT } from '../api/world';
 import { cli } from '../cli/run';
 import { openWorld, type World } from '../cli/world';
+import { policyOf } from '../../lambdas/controls/policy';
 
 let world: World;
 let asApprover: World['asOperator'];
 beforeAll(async () => {
-  world = await openWorld({ config: { controls: {} } });
+  world = await openWorld({ config: { policy: policyOf({}) } });
   const { token } = await world.withKey({ name: 'ops-bo', role: 'operator', scopes: SCOPES });
   asApprover = (args) => cli(args, world.envFor(token!));
 });

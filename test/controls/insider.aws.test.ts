@@ -2,6 +2,7 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { SCOPES } from '../../lambdas/api/keys';
 import type { Controls } from '../../lambdas/controls/definition';
+import { policyOf } from '../../lambdas/controls/policy';
 import { accountKey, type Balance } from '../../lambdas/ledger/balance';
 import { parseBalance } from '../../lambdas/money/amount';
 import { ENDINGS } from '../../lambdas/saga/record';
@@ -21,7 +22,7 @@ const EUR_FLOAT = 'asset.float.bank.EUR';
 
 /** Three transfers that were paid, one paid with no word from the rail, and one whose USDC has not come back. */
 async function openScene(controls: Controls | undefined) {
-  const api = await openApi({ config: { controls } });
+  const api = await openApi({ config: { policy: policyOf(controls) } });
   const transfers = [];
   for (const simulate of [undefined, undefined, undefined, 'payout_unknown', 'recovery_down']) {
     const { id: accountId } = await api.client.post('/v1/accounts', NEW_ACCOUNT);

@@ -1,10 +1,4 @@
 import { resolveConfig } from '../../lib/constructs/config';
-import { CONTROLLED_SANDBOX } from '../../local/controls';
-
-test('the functions get the controls, and none unless the prop is set', () => {
-  expect(resolveConfig(CONTROLLED_SANDBOX).controls).toEqual(CONTROLLED_SANDBOX.controls);
-  expect(resolveConfig({}).controls).toBeUndefined();
-});
 
 test.each([
   [{ approvalThresholds: { deposits: { EUR: '10,000' } } }, 'controls.approvalThresholds.deposits.EUR'],

@@ -1,4 +1,5 @@
 import { eur, openApi, refusal, transferBody } from '../api/world';
+import { policyOf } from '../../lambdas/controls/policy';
 import { type Controlled, DAY_MS, openControlled } from './world';
 
 let api: Controlled;
@@ -59,7 +60,7 @@ test('a forced rate waits for approval, and then voids the unused quotes of its 
 });
 
 test("a pair's first rate needs a second person", async () => {
-  const fresh = await openApi({ config: { controls: {}, defaultRates: {} } });
+  const fresh = await openApi({ config: { policy: policyOf({}), defaultRates: {} } });
 
   expect(await fresh.operator.call('PUT', '/v1/rates', rates('KES', '140'))).toMatchObject(
     refusal(422, 'rate_jump'),

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { SCOPES } from '../../lambdas/api/keys';
 import type { Controls } from '../../lambdas/controls/definition';
+import { policyOf } from '../../lambdas/controls/policy';
 import { CONTROLLED_SANDBOX } from '../../local/controls';
 import { type Caller, eur, NEW_ACCOUNT, openApi } from '../api/world';
 
@@ -17,7 +18,7 @@ export async function openControlled(
 ) {
   const api = await openApi({
     adapters,
-    config: { ...config, controls: { approvalThresholds, maxRateMoveBasisPoints, ...changes } },
+    config: { ...config, policy: policyOf({ approvalThresholds, maxRateMoveBasisPoints, ...changes }) },
   });
   const operatorNamed = (name: string) => api.withKey({ name, role: 'operator', scopes: SCOPES });
   const approver = await operatorNamed('ops-bo');

@@ -1,4 +1,5 @@
 import { DynamoDBClient, ScanCommand } from '@aws-sdk/client-dynamodb';
+import { policyOf } from '../../lambdas/controls/policy';
 import { ADDRESSES_VARIABLE } from '../../lambdas/doctor/definition';
 import { doctorHandler } from '../../lambdas/doctor/handler';
 import { parseRate } from '../../lambdas/money/rate';
@@ -116,8 +117,13 @@ test('trials are offered only where no real partner and no approver is needed', 
   const corridors = [{ ...kenya, rail: 'real' }, { ...uganda, settlement: 'real' }, kuwait, pounds];
   const controls = { approvalThresholds: { deposits: { EUR: '1' }, withdrawals: { EUR: '1' } } };
   const offered = async (mode: string) =>
-    (await ask({ probe: 'facts' }, { config: { ...sandbox, corridors, controls, mode } }, { real: [] }))
-      .trialCorridors;
+    (
+      await ask(
+        { probe: 'facts' },
+        { config: { ...sandbox, corridors, policy: policyOf(controls), mode } },
+        { real: [] },
+      )
+    ).trialCorridors;
 
   expect(await offered('sandbox')).toEqual([{ id: 'EUR-KWD', settles: true }]);
   expect(await offered('live')).toEqual([]);

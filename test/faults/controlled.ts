@@ -1,5 +1,6 @@
 // The transfer scenarios again, with limits, guarded floats and the breaker on, and a few of their own.
 import type { FaultSubject } from 'counterpost/testing';
+import { policyOf } from '../../lambdas/controls/policy';
 import { buildJournal, credit, debit } from '../../lambdas/ledger/journal';
 import { parseMoney } from '../../lambdas/money/amount';
 import type { Item } from '../../lambdas/store/write';
@@ -21,11 +22,11 @@ const FUNDING = 'jr_funding';
 
 const CONTROLLED: TransferConfig = {
   ...CONFIG,
-  controls: {
+  policy: policyOf({
     limits: { perDay: { EUR: '1000' }, perMonth: { EUR: '5000' } },
     floats: { [USDC]: { low: '0' }, [KES]: { low: '0' }, [EUR]: { low: '0' } },
     breaker: { failures: 1 },
-  },
+  }),
 };
 
 /** Books the amounts, once under each name, and counts the floats as the next sweep would. */

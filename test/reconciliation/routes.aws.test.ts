@@ -1,3 +1,4 @@
+import { policyOf } from '../../lambdas/controls/policy';
 import { readStatements } from '../../lambdas/reconciliation/camt053';
 import { identify } from '../../lambdas/reconciliation/identity';
 import { importStatement } from '../../lambdas/reconciliation/import';
@@ -138,7 +139,7 @@ describe('with controls', () => {
   });
 
   test('a return past the threshold is a case', async () => {
-    const books = await openBooks({ controls: { approvalThresholds: { deposits: { EUR: '150' } } } });
+    const books = await openBooks({ policy: policyOf({ approvalThresholds: { deposits: { EUR: '150' } } }) });
     const transfers = [await books.paid(), await books.paid()];
     await books.importing(
       camt053(transfers.map(({ ref }) => ({ amount: '100.00', endToEndId: ref, returnReason: 'AC04' }))),

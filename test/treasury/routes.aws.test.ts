@@ -1,3 +1,4 @@
+import { policyOf } from '../../lambdas/controls/policy';
 import { treasuryOf } from '../../lambdas/transfer/holds';
 import { resolveConfig } from '../../lib/constructs/config';
 import { CONTROLLED_SANDBOX } from '../../local/controls';
@@ -13,7 +14,7 @@ let accountId: string;
 let path: string;
 
 beforeAll(async () => {
-  world = await openWorld({ config: { controls } });
+  world = await openWorld({ config: { policy: policyOf(controls) } });
   for (let times = 0; times < 2; times++) await fundFloats(treasuryOf(world.service), world.service.ledger);
   accountId = (await world.transfer()).accountId;
   path = `/v1/accounts/${accountId}/limits`;

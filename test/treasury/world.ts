@@ -1,4 +1,5 @@
 import type { Controls } from '../../lambdas/controls/definition';
+import { policyOf } from '../../lambdas/controls/policy';
 import { credit, debit } from '../../lambdas/ledger/journal';
 import { postManualJournal } from '../../lambdas/ledger/manual';
 import { treasuryOf } from '../../lambdas/transfer/holds';
@@ -35,7 +36,7 @@ export async function openControlled(controls: Controls) {
     ...world,
     book,
     /** As a deployment would, with transfers in flight. */
-    redeploy: (next: Controls | undefined) => void Object.assign(config, { controls: next }),
+    redeploy: (next: Controls | undefined) => void Object.assign(config, { policy: policyOf(next) }),
     count: () => watchFloats(treasuryOf(service)),
     float: async (account: string) =>
       (await listFloats(treasuryOf(service))).find((each) => each.account === account)!,

@@ -52,8 +52,8 @@ export const caseRoutes: Route[] = [
       const propose = (): Promise<DryRun> => dryRun(service, (dry) => actOnAnyCase(dry, params.id, request));
       const amount = body.action === 'allocate' ? await amountToAllocate(service, params.id) : undefined;
       if (amount) {
-        // It is a deposit by another name. Without controls, `cases` can already import a credit that books itself.
-        if (service.config.controls) authorize(call.caller, 'operator:deposits', service.config);
+        // It is a deposit by another name.
+        authorize(call.caller, 'operator:deposits');
         await withinThreshold(call, { kind: 'deposits', amount, propose }, act);
       } else {
         if (!FOR_ONE_PERSON.includes(body.action)) requireApproval(call, propose);

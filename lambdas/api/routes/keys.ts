@@ -27,7 +27,7 @@ export const keyRoutes: Route[] = [
     handle: async ({ service, caller }) => ({
       ...caller,
       mode: service.config.mode,
-      controls: service.config.controls !== undefined,
+      controls: service.config.policy.needsSecondPerson,
     }),
   }),
   command({

@@ -23,8 +23,8 @@ export const transferRoutes: Route[] = [
     body: schemas.NewTransfer,
     status: 202,
     response: schemas.Transfer,
-    // Under controls a request also counts against its tenant's rate, which a repeat must not.
-    runsFirst: ({ config }) => !config.controls,
+    // A repeat must not count against its tenant's rate, where there is one.
+    runsFirst: ({ config }) => config.policy.transfersPerMinute === 'unlimited',
     async run({ service, tenant, body }, claim) {
       if (body.simulate && service.config.mode !== 'sandbox')
         throw invalidRequest([{ field: 'simulate', message: 'works only in the sandbox, and this is live' }]);

@@ -62,8 +62,8 @@ export const treasuryRoutes: Route[] = [
   }),
 ];
 
-function defaultLimits({ config: { controls } }: Service): AccountLimits {
-  if (controls) return controls.limits ?? {};
+function defaultLimits({ config: { policy } }: Service): AccountLimits {
+  if (policy.limits !== 'uncounted') return policy.limits;
   const detail =
     'This stack has no limits, and counts nothing against any. Deploy it with the prop controls.';
   throw new Refusal('conflict', 'controls_off', detail);

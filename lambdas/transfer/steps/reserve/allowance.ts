@@ -14,9 +14,10 @@ import type { TransferTerms } from '../../terms';
 
 /** The account's limits as they stand now, so that lowering one stops a transfer that is still in review. */
 export async function limitsFor({ config, sagas }: Books, terms: TransferTerms): Promise<LimitsMinor> {
-  if (!terms.controls || !config.controls) return {};
+  const { limits } = config.policy;
+  if (!terms.controls || limits === 'uncounted') return {};
   const { amounts } = await readOverrides(sagas.table, terms.accountId);
-  return limitsOf(config.controls.limits ?? {}, amounts, terms.send.currency);
+  return limitsOf(limits, amounts, terms.send.currency);
 }
 
 /** `writes`, and with them the count of the transfer against its account's day and month. */

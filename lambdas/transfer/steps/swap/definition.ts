@@ -8,9 +8,9 @@ export const swap = {
   name: 'swap',
   label: 'Swap',
   needsPersonalData: false,
-  task: ({ controls, timing }) => ({
+  task: ({ policy, timing }) => ({
     kind: 'compensatable',
-    ...(controls?.floats && { namedWaits: { [FLOAT_WAIT]: timing.pause } }),
+    ...(Object.keys(policy.floats).length > 0 && { namedWaits: { [FLOAT_WAIT]: timing.pause } }),
     compensation: { audience: 'treasury, whose FX position closes' },
   }),
   access: {
