@@ -1,5 +1,6 @@
 import { formatAmount, formatMoney, type Money, type MoneyJson } from '../money/amount';
 import { commitRequest, Refusal } from '../store/request';
+import type { UnitOfWork } from '../store/unit-of-work';
 import { attributeIs, IS_NEW, refusedAs } from '../store/write';
 import type { Account } from './accounts';
 import { type AccountLimits, LIMIT_NAMES, type LimitName } from '../controls/definition';
@@ -101,11 +102,13 @@ export async function planLimits(
 export function setLimits(
   { store, state }: AccountService,
   { accountId, overrides }: PlannedLimits,
+  work?: UnitOfWork,
 ): Promise<void> {
   const isUnchanged = overrides.version === 1 ? IS_NEW : attributeIs('version', overrides.version - 1);
   const detail = "Somebody has just changed this account's limits. Read them, and send the change again.";
   return commitRequest(store, {
     resultId: accountId,
+    work,
     writes: () => [refusedAs(CHANGED, state.put({ ...overridesKey(accountId), ...overrides }, isUnchanged))],
     refusals: { [CHANGED]: () => new Refusal('conflict', CHANGED, detail) },
   });

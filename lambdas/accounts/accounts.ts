@@ -5,7 +5,8 @@ import type { Holder } from '../partners/parties';
 import { newId } from '../store/ids';
 import { BY_STATUS, BY_TENANT } from '../store/layout';
 import { allShards, listPage, type Page, type PageRequest, positionOf, shardOf } from '../store/listing';
-import { type Claim, commitRequest, Refusal } from '../store/request';
+import { commitRequest, Refusal } from '../store/request';
+import type { UnitOfWork } from '../store/unit-of-work';
 import { IS_NEW } from '../store/write';
 import { isoTime } from '../time/dates';
 import { isVisible, type Viewer } from './viewer';
@@ -35,7 +36,7 @@ type StoredAccount = Omit<Account, 'balance' | 'fundingReference' | 'metadata'> 
 export async function openAccount(
   { store, state }: AccountService,
   request: Pick<StoredAccount, 'tenant' | 'currency' | 'holder' | 'metadata'>,
-  claim?: Claim,
+  work?: UnitOfWork,
 ): Promise<Account> {
   const [id, now] = [newId('acc'), store.clock.now()];
   const account: StoredAccount = {
@@ -51,7 +52,7 @@ export async function openAccount(
     tenantKey: shardOf(`accounts#${request.tenant}`, id),
   };
   const writes = [state.put({ ...accountKey(id), ...account, ...listed }, IS_NEW)];
-  await commitRequest(store, { resultId: id, claim, writes: () => writes });
+  await commitRequest(store, { resultId: id, work, writes: () => writes });
   return accountOf(account);
 }
 

@@ -4,9 +4,10 @@ import { buildJournal, credit, debit } from '../ledger/journal';
 import { BALANCE_REFUSALS } from '../ledger/manual';
 import { describeMoney, formatMoney, type Money, type MoneyJson } from '../money/amount';
 import { newId } from '../store/ids';
-import { type Claim, commitRequest, Refusal } from '../store/request';
+import { commitRequest, Refusal } from '../store/request';
 import { Contended } from '../store/retry';
 import { inPartition } from '../store/table';
+import type { UnitOfWork } from '../store/unit-of-work';
 import { IS_NEW, type Key, refusedAs, type Write } from '../store/write';
 import { isoTime } from '../time/dates';
 import { getAccount } from './accounts';
@@ -63,14 +64,15 @@ export const MOVEMENT_REFUSALS = {
 export async function bookBankMovement(
   service: AccountService,
   request: BankMovementRequest,
-  claim?: Claim,
+  work?: UnitOfWork,
+  alongside: (movement: BankMovement) => readonly Write[] = () => [],
 ): Promise<BankMovement> {
   const { movement, writes } = await prepareMovement(service, request);
   const guards = movement.kind === 'deposit' ? [await unlessImported(service, movement)] : [];
   await commitRequest(service.store, {
     resultId: movement.id,
-    claim,
-    writes: () => [...writes(), ...guards],
+    work,
+    writes: () => [...writes(), ...guards, ...alongside(movement)],
     refusals: MOVEMENT_REFUSALS,
   });
   return movement;

@@ -1,8 +1,9 @@
 import { accountKey } from '../ledger/balance';
 import { describeMoney } from '../money/amount';
 import type { Holder } from '../partners/parties';
-import { type Claim, commitRequest, Refusal } from '../store/request';
+import { commitRequest, Refusal } from '../store/request';
 import { Contended } from '../store/retry';
+import { commitClaim, type UnitOfWork } from '../store/unit-of-work';
 import { type Expression, refusedAs, type Write } from '../store/write';
 import { isoTime } from '../time/dates';
 import { type Account, getAccount } from './accounts';
@@ -17,8 +18,9 @@ export function setAccountStatus(
   id: string,
   status: 'active' | 'frozen',
   actor: string,
+  work?: UnitOfWork,
 ): Promise<Account> {
-  return changeAccount(service, undefined, id, ({ erasure }) => {
+  const set = ({ erasure }: Account): Write[] => {
     if (erasure) throw conflict('account_erased', 'The account is erased. Open a new one.');
     const update = {
       expression: 'SET #status = :status, statusSetBy = :actor REMOVE closedAt',
@@ -26,7 +28,8 @@ export function setAccountStatus(
       values: { ':status': status, ':actor': actor },
     };
     return [service.state.update(accountKey(id), update, { expression: 'attribute_not_exists(erasure)' })];
-  });
+  };
+  return changeAccount(service, undefined, id, set, work);
 }
 
 /** Transfers that were already accepted keep the details with which they were screened. */
@@ -35,14 +38,16 @@ export function correctHolder(
   viewer: Viewer,
   id: string,
   holder: Holder,
+  work?: UnitOfWork,
 ): Promise<Account> {
-  return changeAccount(service, viewer, id, ({ status }) => {
+  const correct = ({ status }: Account): Write[] => {
     if (status === 'closed') throw conflict('account_closed', "A closed account's records do not change.");
     if (status === 'frozen' && viewer !== undefined)
       throw conflict('account_frozen', 'The account is frozen, so only an operator may correct its holder.');
     const update = { expression: 'SET holder = :holder', values: { ':holder': holder } };
     return [service.state.update(accountKey(id), update, hasStatus(status))];
-  });
+  };
+  return changeAccount(service, viewer, id, correct, work);
 }
 
 /** The caller has checked that no transfer is under way. Closing it again changes nothing. */
@@ -50,7 +55,7 @@ export function closeEmptyAccount(
   service: AccountService,
   id: string,
   actor: string,
-  claim?: Claim,
+  work?: UnitOfWork,
 ): Promise<Account> {
   const close = (account: Account): Write[] => {
     if (account.status === 'closed') return [];
@@ -66,7 +71,7 @@ export function closeEmptyAccount(
     };
     return [service.state.update(accountKey(id), update, isEmptyWithStatus('active'))];
   };
-  return changeAccount(service, undefined, id, close, claim);
+  return changeAccount(service, undefined, id, close, work);
 }
 
 export function assertEmpty({ balance }: Account): void {
@@ -88,15 +93,16 @@ export async function changeAccount(
   viewer: Viewer,
   id: string,
   decide: (account: Account) => Write[],
-  claim?: Claim,
+  work?: UnitOfWork,
 ): Promise<Account> {
   const writes = decide(await getAccount(service, viewer, id)).map((write) => refusedAs(CHANGED, write));
   const changed = conflict(CHANGED, 'The account changed.');
   try {
-    if (claim || writes.length > 0)
+    if (writes.length === 0) await commitClaim(service.store, work, id);
+    else
       await commitRequest(service.store, {
         resultId: id,
-        claim,
+        work,
         writes: () => writes,
         refusals: { [CHANGED]: () => changed },
       });

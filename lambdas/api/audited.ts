@@ -1,7 +1,7 @@
 import { isApprovalId } from '../controls/approvals';
 import { auditWrite } from '../controls/audit-log';
-import { withFirstCommit } from '../store/first-commit';
 import { newId } from '../store/ids';
+import type { UnitOfWork } from '../store/unit-of-work';
 import type { Write } from '../store/write';
 import { isoTime } from '../time/dates';
 import type { Admitted, RouteSpec } from './route';
@@ -22,19 +22,18 @@ const KEPT_FIELDS = [
   'tenant',
 ];
 
-/** Every route runs through this, so whatever an operator's request commits has its entry in the same transaction. */
-export function audited<Result>(
+/** The unit of work that a request starts with: its audit entry, if it has one. */
+export function audited(
   spec: Pick<RouteSpec, 'operationId' | 'auditsClients' | 'auditedFields'>,
   { call: { service, caller, params }, request }: Admitted,
-  work: () => Promise<Result>,
-): Promise<Result> {
-  if (caller.role === 'client' && !spec.auditsClients) return work();
+): UnitOfWork {
+  if (caller.role === 'client' && !spec.auditsClients) return {};
   const body = (typeof request.body === 'object' ? request.body : {}) as Record<string, unknown>;
   const note = body.note ?? body.reason;
   const kept = [...KEPT_FIELDS, ...(spec.auditedFields ?? [])];
   const id = newId('aud');
-  const write = (resultId?: string): Write => {
-    const isHeld = resultId !== undefined && isApprovalId(resultId) && resultId !== request.params.id;
+  const write = (resultId: string): Write => {
+    const isHeld = isApprovalId(resultId) && resultId !== request.params.id;
     return auditWrite(service.state, {
       id,
       at: isoTime(service.store.clock.now()),
@@ -42,11 +41,11 @@ export function audited<Result>(
       actor: caller.name,
       action: spec.operationId,
       outcome: isHeld ? 'approval_required' : 'done',
-      object: Object.values<string>(params)[0] ?? resultId ?? request.path.replace('/v1/', ''),
-      resultId: resultId ?? null,
+      object: Object.values<string>(params)[0] ?? resultId,
+      resultId,
       note: typeof note === 'string' ? note.trim() : null,
       details: Object.fromEntries(Object.entries(body).filter(([field]) => kept.includes(field))),
     });
   };
-  return withFirstCommit({ write }, work);
+  return { audit: { writes: (resultId) => [write(resultId)] } };
 }

@@ -1,7 +1,7 @@
 import { type Approval, APPROVAL_ID_PREFIX, Approvals, isApprovalId } from '../controls/approvals';
 import { personOf } from '../controls/person';
 import { derivedId, newId } from '../store/ids';
-import { type Claim, commitRequest } from '../store/request';
+import { commitWork, type UnitOfWork } from '../store/unit-of-work';
 import { METRICS } from '../telemetry/names';
 import { recordMetric } from '../telemetry/telemetry';
 import type { Service } from '../transfer/service';
@@ -20,11 +20,11 @@ export async function holdForApproval(
   error: unknown,
   spec: Spec,
   admitted: Admitted,
-  claim?: Claim,
+  work: UnitOfWork,
 ): Promise<string> {
   if (!(error instanceof ApprovalNeeded)) throw error;
   const { service, caller } = admitted.call;
-  const { id, exists } = claim
+  const { id, exists } = work.claim
     ? { id: newId(APPROVAL_ID_PREFIX), exists: false }
     : await byContent(spec, admitted);
   if (exists) return id;
@@ -36,9 +36,8 @@ export async function holdForApproval(
     askedByKeyId: caller.id,
   };
   const write = new Approvals(service).askWrite(asked, await error.propose());
-  if (claim) await commitRequest(service.store, { resultId: id, claim, writes: () => [write] });
   // If this fails its condition, a duplicate request has just stored the same approval.
-  else await service.store.commit(() => [write], id);
+  await commitWork(service.store, work, id, () => [write]);
   recordMetric(METRICS.approvalsAsked);
   return id;
 }

@@ -1,7 +1,8 @@
 import { hasName } from '../store/aws';
 import { sha256 } from '../store/ids';
-import type { Claim } from '../store/request';
+import { keyTaken } from '../store/request';
 import type { Table } from '../store/table';
+import type { Part, UnitOfWork } from '../store/unit-of-work';
 import { IS_NEW } from '../store/write';
 import { API_KEYS } from './layout';
 import { invalidRequest, Problem } from './problem';
@@ -15,7 +16,7 @@ export interface KeyedRequest<Result> {
   /** All that makes it this request and not another, as JSON. */
   readonly content: unknown;
   /** Carries it out, committing the claim in the same transaction as the effect. */
-  readonly run: (claim: Claim) => Promise<Result>;
+  readonly run: (work: UnitOfWork) => Promise<Result>;
   /** `run` has no effect but its one commit, so the key is read only if that fails. @default false */
   readonly runsFirst?: boolean;
   /** The result of the first run, as it stands now. */
@@ -60,9 +61,12 @@ export async function once<Result>(
     }
     return record && { result: await replay(record.resultId), isReplay: true };
   };
-  const claim: Claim = (resultId) => state.put({ ...itemKey, fingerprint, resultId }, IS_NEW);
+  const claim: Part = {
+    writes: (resultId) => [state.put({ ...itemKey, fingerprint, resultId }, IS_NEW)],
+    refusal: keyTaken,
+  };
   try {
-    return (runsFirst ? undefined : await earlier()) ?? { result: await run(claim), isReplay: false };
+    return (runsFirst ? undefined : await earlier()) ?? { result: await run({ claim }), isReplay: false };
   } catch (error) {
     // A duplicate that has committed makes any refusal possible: its quote is used, its case closed.
     const duplicate = runsFirst || hasName(error, 'Refusal', 'Contended') ? await earlier() : undefined;

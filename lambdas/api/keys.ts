@@ -4,9 +4,10 @@ import { personOf } from '../controls/person';
 import { newId, sha256 } from '../store/ids';
 import { BY_STATUS } from '../store/layout';
 import { listPage, type Page, type PageRequest, positionOf } from '../store/listing';
-import { type Claim, commitRequest, Refusal } from '../store/request';
+import { commitRequest, Refusal } from '../store/request';
 import type { Store } from '../store/store';
 import type { Table } from '../store/table';
+import { commitWork, type UnitOfWork } from '../store/unit-of-work';
 import { attributeIs, EXISTS, IS_NEW, type Key } from '../store/write';
 import { isoTime } from '../time/dates';
 import { API_KEYS } from './layout';
@@ -55,16 +56,16 @@ const BEARER = /^cp_(key_[0-9a-f]{24})_[0-9a-f]{64}$/;
 const KEY_LIST = 'keys';
 
 /** `key` is the bearer token. Only its hash is stored, so it can never be shown again. */
-export async function createKey(table: KeyTable, request: NewKey, claim?: Claim): Promise<KeyWithSecret> {
+export async function createKey(table: KeyTable, request: NewKey, work?: UnitOfWork): Promise<KeyWithSecret> {
   const id = newId('key');
   const key = newToken(id);
   // The secret is 256 random bits, so a slow hash would add nothing.
-  return { ...(await storeKey(table, id, request, sha256(key), claim)), key };
+  return { ...(await storeKey(table, id, request, sha256(key), work)), key };
 }
 
 /** For an approved request. The approver must not see the secret, so there is none until the asker collects it. */
-export function createKeyWithoutSecret(table: KeyTable, request: NewKey, claim?: Claim): Promise<ApiKey> {
-  return storeKey(table, newId('key'), request, null, claim);
+export function createKeyWithoutSecret(table: KeyTable, request: NewKey, work?: UnitOfWork): Promise<ApiKey> {
+  return storeKey(table, newId('key'), request, null, work);
 }
 
 /** Makes the secret of an approved key, once, for the person who asked. Otherwise it gives `undefined`. */
@@ -72,6 +73,7 @@ export async function collectSecret(
   table: KeyTable,
   id: string,
   actor: string,
+  work?: UnitOfWork,
 ): Promise<KeyWithSecret | undefined> {
   const { store, state } = table;
   const found = await getKey(table, id);
@@ -83,10 +85,9 @@ export async function collectSecret(
     names: { '#hash': 'hash' },
     values: { ':hash': sha256(key) },
   };
-  const outcome = await store.commit(
-    () => [state.update(itemKey(id), update, attributeIs('hash', null))],
-    id,
-  );
+  const outcome = await commitWork(store, work, id, () => [
+    state.update(itemKey(id), update, attributeIs('hash', null)),
+  ]);
   return outcome.kind === 'committed' ? { ...found, key } : undefined;
 }
 
@@ -114,7 +115,12 @@ export async function listKeys({ state }: KeyTable, request: PageRequest): Promi
 }
 
 /** The key stays listed, since journals and cases name it. Revoking it again changes nothing. */
-export async function revokeKey(table: KeyTable, id: string, actor: string): Promise<ApiKey> {
+export async function revokeKey(
+  table: KeyTable,
+  id: string,
+  actor: string,
+  work?: UnitOfWork,
+): Promise<ApiKey> {
   const { store, state } = table;
   const update = {
     expression: 'SET revokedAt = :now, revokedBy = :actor',
@@ -124,7 +130,7 @@ export async function revokeKey(table: KeyTable, id: string, actor: string): Pro
     expression: `${EXISTS.expression} AND revokedAt = :never`,
     values: { ':never': null },
   };
-  await store.commit(() => [state.update(itemKey(id), update, isUnrevoked)]);
+  await commitWork(store, work, id, () => [state.update(itemKey(id), update, isUnrevoked)]);
   return getKey(table, id);
 }
 
@@ -133,7 +139,7 @@ async function storeKey(
   id: string,
   request: NewKey,
   hash: string | null,
-  claim?: Claim,
+  work?: UnitOfWork,
 ): Promise<ApiKey> {
   const now = store.clock.now();
   checkNewKey(request, now);
@@ -151,7 +157,7 @@ async function storeKey(
   };
   const item = { ...created, hash, statusKey: KEY_LIST, position: positionOf(now, id) };
   const writes = [state.put({ ...itemKey(id), ...item }, IS_NEW)];
-  await commitRequest(store, { resultId: id, claim, writes: () => writes });
+  await commitRequest(store, { resultId: id, work, writes: () => writes });
   return created;
 }
 

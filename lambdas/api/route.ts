@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { z } from '@hono/zod-openapi';
 import type { Context } from 'hono';
 import type { HeldRequest } from '../controls/approvals';
-import { withFirstCommit } from '../store/first-commit';
-import { type Claim, keyTaken, Refusal } from '../store/request';
+import { Refusal } from '../store/request';
+import type { UnitOfWork } from '../store/unit-of-work';
 import type { Service } from '../transfer/service';
 import { type Access, authorize, identify } from './access';
 import { audited } from './audited';
@@ -58,7 +58,7 @@ export interface RouteSpec {
 export interface Route extends RouteSpec {
   serve(context: ApiContext, service: Service, options: ApiOptions): Promise<Response>;
   /** Runs a request that was held for approval, and commits the verdict with its effect. */
-  carryOut?(sender: Sender, request: HeldRequest, verdict: Claim): Promise<unknown>;
+  carryOut?(sender: Sender, request: HeldRequest, verdict: UnitOfWork): Promise<unknown>;
 }
 
 type Sender = Pick<Call, 'service' | 'options' | 'caller' | 'approvedBy'>;
@@ -114,27 +114,23 @@ export function route<
 >(
   spec: Omit<RouteSpec, 'idempotencyKey' | 'dryRun' | keyof TypedSpec<0, 0, 0, 0, 0>> &
     TypedSpec<Path, Who, Query, Body, Result> & {
-      handle(call: Call<Path, Who, Query, Body>): Promise<Shown<Result>>;
+      handle(call: Call<Path, Who, Query, Body>, work: UnitOfWork): Promise<Shown<Result>>;
     },
 ): Route {
   return {
     ...spec,
     async serve(context, service, options) {
       const admitted = await admit(spec, context, service, options);
-      const handle = (): Promise<unknown> =>
-        spec
-          .handle(admitted.call as Call<Path, Who, Query, Body>)
-          .catch(async (error: unknown) =>
-            resultBehind(service, spec, await holdForApproval(error, spec, admitted)),
-          );
-      const result = await (spec.method === 'get' ? handle() : audited(spec, admitted, handle));
+      const work = spec.method === 'get' ? {} : audited(spec, admitted);
+      const result = await spec
+        .handle(admitted.call as Call<Path, Who, Query, Body>, work)
+        .catch(async (error: unknown) =>
+          resultBehind(service, spec, await holdForApproval(error, spec, admitted, work)),
+        );
       return Response.json(result, { status: spec.status });
     },
     carryOut: (sender, request, verdict) =>
-      withFirstCommit(
-        { write: () => verdict(request.params.id ?? spec.operationId), refusal: keyTaken },
-        () => spec.handle(callOf(spec, sender, request) as Call<Path, Who, Query, Body>),
-      ),
+      spec.handle(callOf(spec, sender, request) as Call<Path, Who, Query, Body>, verdict),
   };
 }
 
@@ -149,10 +145,10 @@ export function command<
   spec: Omit<RouteSpec, 'method' | 'dryRun' | keyof TypedSpec<0, 0, 0, 0, 0>> &
     TypedSpec<Path, Who, Query, Body, Result> & {
       readonly idempotencyKey: 'required' | 'optional';
-      /** Commits the claim, if there is one, in the same transaction as the effect. */
-      run(call: Call<Path, Who, Query, Body>, claim?: Claim): Promise<Shown<Result>>;
+      /** Commits `work` in the same transaction as the effect. */
+      run(call: Call<Path, Who, Query, Body>, work: UnitOfWork): Promise<Shown<Result>>;
       /** The result of an earlier run, by the id that it claimed. */
-      replay(call: Call<Path, Who, Query, Body>, resultId: string): Promise<Shown<Result>>;
+      replay(call: Call<Path, Who, Query, Body>, resultId: string, work: UnitOfWork): Promise<Shown<Result>>;
       /** Whether `run` has no effect but its one commit. That saves reading a key that is new. @default never */
       runsFirst?(service: Service): boolean;
       /** Says what `run` would do, and writes nothing. */
@@ -172,24 +168,26 @@ export function command<
       // It needs no Idempotency-Key, and leaves one that is sent unused.
       if (spec.dryRun && request.query.dryRun === 'true') return Response.json(await spec.dryRun(call));
       const key = idempotencyKeyOf(context.req.header('idempotency-key'), spec.idempotencyKey === 'required');
+      const audit = audited(spec, admitted);
       const replay = async (id: string): Promise<Shown<Result>> =>
-        spec.replay(call, await resultBehind(service, spec, id));
-      const run = (claim?: Claim): Promise<Shown<Result>> =>
-        spec
-          .run(call, claim)
-          .catch(async (error: unknown) => replay(await holdForApproval(error, spec, admitted, claim)));
-      const { result, isReplay } = await audited(spec, admitted, async () =>
+        spec.replay(call, await resultBehind(service, spec, id), audit);
+      const run = (claimed?: UnitOfWork): Promise<Shown<Result>> => {
+        const work = { ...audit, ...claimed };
+        return spec
+          .run(call, work)
+          .catch(async (error: unknown) => replay(await holdForApproval(error, spec, admitted, work)));
+      };
+      const { result, isReplay } =
         key === undefined
           ? { result: await run(), isReplay: false }
-          : once(service.state, {
+          : await once(service.state, {
               tenant: call.tenant,
               key,
               content: ['POST', spec.path, request.params, request.query, request.body],
               run,
               replay,
               runsFirst: spec.runsFirst?.(service),
-            }),
-      );
+            });
       return Response.json(result, {
         status: spec.status,
         headers: isReplay ? { 'idempotent-replayed': 'true' } : {},

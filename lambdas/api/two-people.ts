@@ -1,7 +1,7 @@
 // How a route asks for a second person. Once one approves, the route runs again with `approvedBy` set.
 import type { Proposal } from '../controls/approvals';
 import { type CountedAmount, dailyTotalWrites, describeThreshold } from '../controls/thresholds';
-import { withFirstCommit } from '../store/first-commit';
+import type { UnitOfWork } from '../store/unit-of-work';
 import type { Service } from '../transfer/service';
 
 interface Asking {
@@ -31,16 +31,17 @@ export function requireApproval({ service, approvedBy }: Asking, propose: Propos
 /** Counts the amount towards the caller's day in the first transaction of `effect`, or asks for approval. */
 export function withinThreshold<Result>(
   { service, actor, tenant, approvedBy }: Asking,
+  work: UnitOfWork,
   { propose, ...moved }: Pick<CountedAmount, 'kind' | 'amount'> & { readonly propose: Propose },
-  effect: () => Promise<Result>,
+  effect: (work: UnitOfWork) => Promise<Result>,
 ): Promise<Result> {
   const { approvalThresholds } = service.config.policy;
   const counted = { ...moved, actor, tenant };
   const [write] = dailyTotalWrites(service, counted);
-  if (approvalThresholds === 'unlimited' || !write || approvedBy) return effect();
+  if (approvalThresholds === 'unlimited' || !write || approvedBy) return effect(work);
   const withReason: Propose = async () => {
     const proposal = await propose();
     return { ...proposal, summary: `${proposal.summary} ${describeThreshold(approvalThresholds, counted)}` };
   };
-  return withFirstCommit({ write: () => write, refusal: () => new ApprovalNeeded(withReason) }, effect);
+  return effect({ ...work, count: { writes: () => [write], refusal: () => new ApprovalNeeded(withReason) } });
 }

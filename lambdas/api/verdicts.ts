@@ -1,8 +1,8 @@
 import { type Approval, Approvals, type Verdict } from '../controls/approvals';
 import { personOf } from '../controls/person';
 import { hasName } from '../store/aws';
-import { withFirstCommit } from '../store/first-commit';
-import { type Claim, commitRequest, keyTaken, Refusal } from '../store/request';
+import { keyTaken, Refusal } from '../store/request';
+import { commitAlone, type Part, type UnitOfWork } from '../store/unit-of-work';
 import { getKey, isLive } from './keys';
 import { Problem } from './problem';
 import type { Call, Route } from './route';
@@ -12,9 +12,9 @@ export type Deciding = Pick<Call<'{id}'>, 'service' | 'options' | 'actor' | 'par
 };
 
 /** Runs the held request again as its asker, against things as they stand. The verdict is that run's claim. */
-export function approve(call: Deciding, routes: readonly Route[], claim?: Claim): Promise<Approval> {
+export function approve(call: Deciding, routes: readonly Route[], work: UnitOfWork): Promise<Approval> {
   const { service, options, actor } = call;
-  return decide(call, 'approved', claim, async (approval, verdict) => {
+  return decide(call, 'approved', work, async (approval, verdict) => {
     const caller = await getKey(service, approval.askedByKeyId);
     const route = routes.find(({ operationId }) => operationId === approval.action);
     if (!isLive(caller, service.store.clock.now()))
@@ -25,15 +25,15 @@ export function approve(call: Deciding, routes: readonly Route[], claim?: Claim)
   });
 }
 
-export function reject(call: Deciding, claim?: Claim): Promise<Approval> {
-  return decide(call, 'rejected', claim, () => Promise.resolve());
+export function reject(call: Deciding, work: UnitOfWork): Promise<Approval> {
+  return decide(call, 'rejected', work, () => Promise.resolve());
 }
 
 async function decide(
   { service, actor, params, body: { note } }: Deciding,
   status: Verdict['status'],
-  claim: Claim | undefined,
-  effect: (approval: Approval, verdict: Claim) => Promise<void>,
+  work: UnitOfWork,
+  effect: (approval: Approval, verdict: UnitOfWork) => Promise<void>,
 ): Promise<Approval> {
   const approvals = new Approvals(service);
   const approval = await approvals.get(params.id);
@@ -41,26 +41,21 @@ async function decide(
     throw new Problem(403, 'forbidden', 'You asked for this, so another person must decide it.');
   assertPending(approval);
 
-  let isClaimed = false;
-  const verdict = (resultId: string | null): ReturnType<Claim> => {
-    isClaimed = true;
-    return approvals.verdictWrite(approval, { status, decidedBy: actor, note, resultId });
+  let isCarried = false;
+  const resultOf = (id: string): string | null => (status === 'approved' ? id : null);
+  const own = (part?: Part): Part | undefined => part && { ...part, writes: () => part.writes(approval.id) };
+  const verdict: Part = {
+    writes(id) {
+      isCarried = true;
+      return [approvals.verdictWrite(approval, { status, decidedBy: actor, note, resultId: resultOf(id) })];
+    },
+    refusal: keyTaken,
   };
-  const commit = async (): Promise<void> => {
-    await effect(approval, verdict);
-    if (isClaimed) return;
-    // There was nothing to commit: it is rejected, or things already stood as it asked.
-    const resultId = status === 'approved' ? (approval.request.params.id ?? approval.action) : null;
-    await commitRequest(service.store, {
-      resultId: approval.id,
-      claim: () => verdict(resultId),
-      writes: () => [],
-    });
-  };
+  const deciding = { ...work, claim: own(work.claim), verdict };
   try {
-    await (claim
-      ? withFirstCommit({ write: () => claim(approval.id), refusal: keyTaken }, commit)
-      : commit());
+    await effect(approval, deciding);
+    // There was nothing to commit: it is rejected, or things already stood as it asked.
+    if (!isCarried) await commitAlone(service.store, deciding, approval.request.params.id ?? approval.id);
   } catch (error) {
     // Another verdict that has just committed makes any refusal possible.
     if (hasName(error, 'Refusal', 'Contended')) assertPending(await approvals.get(approval.id));

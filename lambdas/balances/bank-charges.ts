@@ -67,15 +67,17 @@ async function book(service: Service, caseId: string, actor: string): Promise<bo
   const amount = { amountMinor: sizeOf(netMinor), currency: given[0].currency };
   const act = { action: 'resolved', actor: SAGA_ACTOR, note: `Booked as ${id}.` };
   try {
-    const { kind } = await countedForImporter(
-      service,
-      { kind: netMinor < 0n ? 'withdrawals' : 'deposits', amount, actor },
-      () =>
-        commitDated(store, [journal], bookedOn, (dated) => [
-          sagas.cases.closeWrite(open, act, sagas.now()),
-          matchWrite(service, id, { caseId, bookedOn, ...formatMoney(amount) }),
-          ...ledger.writes(dated),
-        ]),
+    const counted = { kind: netMinor < 0n ? 'withdrawals' : 'deposits', amount, actor } as const;
+    const { kind } = await commitDated(
+      store,
+      [journal],
+      bookedOn,
+      (dated) => [
+        sagas.cases.closeWrite(open, act, sagas.now()),
+        matchWrite(service, id, { caseId, bookedOn, ...formatMoney(amount) }),
+        ...ledger.writes(dated),
+      ],
+      await countedForImporter(service, counted),
     );
     return kind === 'committed';
   } catch (error) {

@@ -2,6 +2,7 @@ import type { Journal } from '../ledger/journal';
 import { MAX_DAYS_BACK } from '../ledger/manual';
 import { MONTH_LOCKED } from '../ledger/month-lock';
 import type { CommitOutcome, Store } from '../store/store';
+import { commitWork, type UnitOfWork } from '../store/unit-of-work';
 import type { Write } from '../store/write';
 import { addDays, dayOf } from '../time/dates';
 
@@ -11,13 +12,15 @@ export async function commitDated(
   journals: readonly Journal[],
   day: string | undefined,
   writes: (journals: readonly Journal[]) => Write[],
+  work?: UnitOfWork,
 ): Promise<CommitOutcome> {
+  const id = journals[0]?.id ?? '';
   const today = dayOf(store.clock.now());
   if (day && day < today && day >= addDays(today, -MAX_DAYS_BACK)) {
-    const outcome = await store.commit(() =>
+    const outcome = await commitWork(store, work, id, () =>
       writes(journals.map((journal) => ({ ...journal, effectiveOn: day }))),
     );
     if (outcome.kind === 'committed' || outcome.refusal !== MONTH_LOCKED) return outcome;
   }
-  return store.commit(() => writes(journals));
+  return commitWork(store, work, id, () => writes(journals));
 }

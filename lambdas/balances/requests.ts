@@ -3,6 +3,7 @@ import { bankAccountKey } from '../reconciliation/definition';
 import { getStatement } from '../reconciliation/statements';
 import { Refusal } from '../store/request';
 import { Contended } from '../store/retry';
+import { commitAlone, commitWork, type UnitOfWork } from '../store/unit-of-work';
 import { dayOf, isoTime } from '../time/dates';
 import type { Service } from '../transfer/service';
 import { OutOfTime } from './activity';
@@ -26,6 +27,7 @@ const HANDED_OVER = Symbol('handed over');
 export async function requestReconciliation(
   service: Service,
   { account, day }: { readonly account?: string; readonly day?: string },
+  work?: UnitOfWork,
 ): Promise<{ accounts: string[]; requestedAt: string }> {
   const now = service.store.clock.now();
   const all = reconciledFloats(service);
@@ -42,6 +44,7 @@ export async function requestReconciliation(
     const detail = 'That UTC day has not ended. Leave it out to reconcile the present.';
     throw new Refusal('impossible', 'day_not_over', detail, 'day');
   }
+  await commitAlone(service.store, work, 'reconciliations');
   const accounts = account ? [account] : all;
   const handedOver: string[] = [];
   for (const float of accounts.flatMap((each) => floatOf(service, each) ?? [])) {
@@ -58,6 +61,7 @@ export async function balanceStatement(
   service: Service,
   statementId: string,
   { fingerprint, ...given }: Pick<BankBalances, 'days' | 'sequence'> & { readonly fingerprint: string },
+  work?: UnitOfWork,
 ): Promise<StatementBalance> {
   const { store, state } = service;
   const { id: name, account, revisions } = await getStatement(service, statementId);
@@ -92,7 +96,7 @@ export async function balanceStatement(
 
   if (revision === revisions.at(-1)) {
     const balances = { ...given, statementId, name, opening, closing, closedOn, registeredAt };
-    await store.commit(() => [bankBalancesWrite(state, bank, currency, balances)]);
+    await commitWork(store, work, statementId, () => [bankBalancesWrite(state, bank, currency, balances)]);
   }
   const lack = await reconcileHere(float, closedOn, store.clock.now() + READING_MS);
   if (lack !== HANDED_OVER) return answer(lack);

@@ -12,9 +12,10 @@ import {
   positionOf,
   shardOf,
 } from '../store/listing';
-import { type Claim, commitRequest, Refusal } from '../store/request';
+import { commitRequest, Refusal } from '../store/request';
 import { AGAIN, retry } from '../store/retry';
 import type { Table } from '../store/table';
+import type { UnitOfWork } from '../store/unit-of-work';
 import { attributeIs, IS_NEW, type Key, refusedAs, type Write } from '../store/write';
 import type { Service } from '../transfer/service';
 import { BATCH_KEYS } from './layout';
@@ -89,7 +90,7 @@ export async function changeBatch(
   viewer: Viewer,
   id: string,
   decide: (batch: Batch) => { change: Partial<Batch>; writes?: readonly Write[] },
-  claim?: Claim,
+  work?: UnitOfWork,
 ): Promise<Batch> {
   return retry(service.store.clock, `The batch ${id}`, async () => {
     const current = await getBatch(service, viewer, id);
@@ -98,7 +99,7 @@ export async function changeBatch(
     try {
       await commitRequest(service.store, {
         resultId: id,
-        claim,
+        work,
         writes: () => [batchWrite(service.state, batch), ...writes],
         refusals: { [BATCH_CHANGED]: batchChanged },
       });

@@ -5,7 +5,8 @@ import type { AnyBeneficiary } from '../partners/parties';
 import { payableBeneficiary } from '../pricing/beneficiary';
 import { chooseCorridor } from '../pricing/corridors';
 import { newId } from '../store/ids';
-import { type Claim, commitRequest, Refusal } from '../store/request';
+import { commitRequest, Refusal } from '../store/request';
+import type { UnitOfWork } from '../store/unit-of-work';
 import type { Service } from '../transfer/service';
 import { type Batch, batchWrite, changeBatch, nameTaken, submittedUnder } from './batch';
 import { MAX_BATCH_ROWS } from './names';
@@ -18,7 +19,7 @@ export async function createBatch(
   service: Service,
   tenant: string,
   request: NewBatch,
-  claim?: Claim,
+  work?: UnitOfWork,
 ): Promise<Batch> {
   const { store, state, config } = service;
   const { amountsIn, receiveCurrency: to, corridorId } = request;
@@ -55,7 +56,7 @@ export async function createBatch(
     sent: 0,
     createdAt: store.clock.now(),
   };
-  await commitRequest(store, { resultId: batch.id, claim, writes: () => [batchWrite(state, batch)] });
+  await commitRequest(store, { resultId: batch.id, work, writes: () => [batchWrite(state, batch)] });
   return batch;
 }
 
@@ -65,7 +66,7 @@ export function addRows(
   tenant: string,
   id: string,
   rows: readonly NewRow[],
-  claim?: Claim,
+  work?: UnitOfWork,
 ): Promise<Batch> {
   const append = (batch: Batch): { change: Partial<Batch>; writes: ReturnType<typeof rowWrite>[] } => {
     assertDraft(batch);
@@ -88,7 +89,7 @@ export function addRows(
     );
     return { change: { rowCount }, writes };
   };
-  return changeBatch(service, tenant, id, append, claim);
+  return changeBatch(service, tenant, id, append, work);
 }
 
 export function assertDraft({ status, erased }: Batch): void {

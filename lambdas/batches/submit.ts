@@ -1,6 +1,7 @@
 import type { Viewer } from '../accounts/viewer';
 import { describeMoney, formatMoney } from '../money/amount';
-import { type Claim, commitRequest, Refusal } from '../store/request';
+import { commitRequest, Refusal } from '../store/request';
+import type { UnitOfWork } from '../store/unit-of-work';
 import { IS_NEW, refusedAs, type Write } from '../store/write';
 import type { Service } from '../transfer/service';
 import { minorOf } from './allowance';
@@ -75,10 +76,14 @@ export async function planRetry(service: Service, batch: Batch, submission: Subm
   return planOf(service, batch, await reviewed(service, batch, submission), submission);
 }
 
-export async function commitPlan({ store }: Service, { batch, writes }: Plan, claim?: Claim): Promise<Batch> {
+export async function commitPlan(
+  { store }: Service,
+  { batch, writes }: Plan,
+  work?: UnitOfWork,
+): Promise<Batch> {
   await commitRequest(store, {
     resultId: batch.id,
-    claim,
+    work,
     writes: () => writes,
     refusals: { [BATCH_CHANGED]: batchChanged, [NAME_TAKEN]: nameTaken },
   });
@@ -92,7 +97,7 @@ export async function cancelBatch(
   viewer: Viewer,
   id: string,
   { actor, version }: { readonly actor: string; readonly version?: number },
-  claim?: Claim,
+  work?: UnitOfWork,
 ): Promise<Batch> {
   const stop = ({ status, rowCount, version: current }: Batch): { change: Partial<Batch> } => {
     if ((version ?? current) !== current) throw batchChanged();
@@ -100,7 +105,7 @@ export async function cancelBatch(
     const next = status === 'draft' ? 'cancelled' : 'cancelling';
     return { change: { status: next, cancelFrom: rowCount, cancelledBy: actor, waitingFor: undefined } };
   };
-  const batch = await changeBatch(service, viewer, id, stop, claim);
+  const batch = await changeBatch(service, viewer, id, stop, work);
   if (batch.status === 'cancelling') await wakeSender(id);
   return batch;
 }

@@ -1,6 +1,7 @@
 import { lockWrite, readMonthLock } from '../ledger/month-lock';
-import { type Claim, keyTaken, Refusal } from '../store/request';
+import { Refusal } from '../store/request';
 import { AGAIN, retry } from '../store/retry';
+import { commitWork, type UnitOfWork } from '../store/unit-of-work';
 import { isoTime } from '../time/dates';
 import type { Service } from '../transfer/service';
 import { type Close, closeWrites } from './closes';
@@ -17,7 +18,7 @@ export interface CloseRequest {
 }
 
 export interface CloseOptions {
-  readonly claim?: Claim;
+  readonly work?: UnitOfWork;
   /** Called once nothing stands in the way. It may throw to stop the close. */
   readonly beforeLock?: (close: Close) => void;
 }
@@ -28,7 +29,7 @@ const MAX_ATTEMPTS = 3;
 export async function closeMonth(
   service: Service,
   { month, actor, approvedBy, note, accept = [] }: CloseRequest,
-  { claim, beforeLock }: CloseOptions = {},
+  { work, beforeLock }: CloseOptions = {},
 ): Promise<MonthDetail> {
   const { store, state } = service;
   return retry(
@@ -52,9 +53,8 @@ export async function closeMonth(
       };
       beforeLock?.(close);
       const writes = [lockWrite(state, lock, month), ...closeWrites(state, close, found.figures)];
-      const outcome = await store.commit(() => [...(claim ? [claim(month)] : []), ...writes], month);
+      const outcome = await commitWork(store, work, month, () => writes);
       if (outcome.kind === 'committed') return { ...found, status: 'closed', close, blockers: [] };
-      if (claim && outcome.index === 0) throw keyTaken();
       // A backdated journal or another close came between the checks and the lock, so check again.
       return AGAIN;
     },

@@ -3,7 +3,8 @@ import { assertEmpty, changeAccount, isEmptyWithStatus } from '../accounts/chang
 import { batchesOf, isActive } from '../batches/batch';
 import { accountKey } from '../ledger/balance';
 import { listAll } from '../store/listing';
-import { type Claim, Refusal } from '../store/request';
+import { Refusal } from '../store/request';
+import type { UnitOfWork } from '../store/unit-of-work';
 import type { Write } from '../store/write';
 import { DAY_MS, isoTime } from '../time/dates';
 import { assertNoTransferUnderWay } from '../transfer/closing';
@@ -23,7 +24,7 @@ export async function erasableAccount(service: Service, id: string): Promise<Acc
 }
 
 /** Blanks the holder at once, and queues the rest for the eraser. While that is under way, asking again wakes it. */
-export function requestErasure(service: Service, id: string, claim?: Claim): Promise<Account> {
+export function requestErasure(service: Service, id: string, work?: UnitOfWork): Promise<Account> {
   const { state, store } = service;
   const erase = (account: Account): Write[] => {
     if (account.erasure === 'done') return [];
@@ -36,7 +37,7 @@ export function requestErasure(service: Service, id: string, claim?: Claim): Pro
     };
     return [state.update(accountKey(id), update, isEmptyWithStatus('closed')), enqueue];
   };
-  return changeAccount(service, undefined, id, erase, claim);
+  return changeAccount(service, undefined, id, erase, work);
 }
 
 function assertErasable({ config, store }: Service, account: Account): void {

@@ -2,9 +2,10 @@ import { expiryAfter } from '../store/expiry';
 import { sha256 } from '../store/ids';
 import { DELETE_AT } from '../store/layout';
 import { type Page, type PageRequest, positionOf, shardOf } from '../store/listing';
-import { type Claim, commitRequest, Refusal } from '../store/request';
+import { commitRequest, Refusal } from '../store/request';
 import type { Store } from '../store/store';
 import { inPartition, type Table } from '../store/table';
+import type { UnitOfWork } from '../store/unit-of-work';
 import { attributeIs, type Expression, IS_NEW, type Key, refusedAs, type Write } from '../store/write';
 import { isoTime } from '../time/dates';
 import type { Endpoint } from './endpoints';
@@ -100,7 +101,7 @@ export class Deliveries {
   }
 
   /** Sends it again now, whatever its status, with a whole new round of retries. */
-  async redeliver(endpoint: Endpoint, id: string, claim?: Claim): Promise<Delivery> {
+  async redeliver(endpoint: Endpoint, id: string, work?: UnitOfWork): Promise<Delivery> {
     const delivery = await this.get(endpoint, id);
     if (endpoint.status === 'disabled') {
       const detail =
@@ -112,7 +113,7 @@ export class Deliveries {
       new Refusal('conflict', 'delivery_changed', 'The delivery was attempted just now. Read it again.');
     await commitRequest(this.store, {
       resultId: id,
-      claim,
+      work,
       writes: () => [refusedAs('changed', this.write(next, attributeIs('turn', delivery.turn)))],
       refusals: { changed },
     });

@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { newId } from '../store/ids';
 import type { Page, PageRequest } from '../store/listing';
-import { type Claim, keyTaken, Refusal } from '../store/request';
+import { Refusal } from '../store/request';
 import type { Store } from '../store/store';
 import { inPartition, type Table } from '../store/table';
+import { commitWork, type UnitOfWork } from '../store/unit-of-work';
 import { attributeIs, IS_NEW, type Key } from '../store/write';
 import { isoTime } from '../time/dates';
 import type { Lane } from './definition';
@@ -29,7 +30,7 @@ export class Endpoints {
     private readonly state: Table,
   ) {}
 
-  async create(tenant: string, url: string, rules: DestinationRules, claim?: Claim): Promise<Endpoint> {
+  async create(tenant: string, url: string, rules: DestinationRules, work?: UnitOfWork): Promise<Endpoint> {
     const id = newId('whe');
     const fields = {
       id,
@@ -44,12 +45,8 @@ export class Endpoints {
       const endpoint: Endpoint = { ...fields, pk: EVENT_KEYS.endpoints + tenant, sk: `slot#${slot}` };
       // The SDK may send a write again after losing its reply, and that must not take a second slot.
       const isFree = { expression: `${IS_NEW.expression} OR id = :id`, values: { ':id': id } };
-      const outcome = await this.store.commit(() => [
-        ...(claim ? [claim(id)] : []),
-        this.state.put(endpoint, isFree),
-      ]);
+      const outcome = await commitWork(this.store, work, id, () => [this.state.put(endpoint, isFree)]);
       if (outcome.kind === 'committed') return endpoint;
-      if (claim && outcome.index === 0) throw keyTaken();
     }
     const detail = `A tenant may have ${MAX_ENDPOINTS} webhook endpoints. Delete one first.`;
     throw new Refusal('conflict', 'too_many_endpoints', detail);

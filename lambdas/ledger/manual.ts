@@ -1,6 +1,7 @@
 import { newId } from '../store/ids';
-import { type Claim, commitRequest, Refusal } from '../store/request';
+import { commitRequest, Refusal } from '../store/request';
 import type { Store } from '../store/store';
+import type { UnitOfWork } from '../store/unit-of-work';
 import { addDays, dayOf } from '../time/dates';
 import { buildJournal, type Entry, InvalidJournal, type Journal, reversalOf } from './journal';
 import { dayOfJournal } from './journal-day';
@@ -39,7 +40,7 @@ export const BALANCE_REFUSALS = {
 export async function postManualJournal(
   { store, ledger }: { store: Store; ledger: Ledger },
   request: ManualJournal,
-  claim?: Claim,
+  work?: UnitOfWork,
 ): Promise<string> {
   const { effectiveOn } = request;
   if (effectiveOn) checkEffectiveDay(effectiveOn, dayOf(store.clock.now()));
@@ -47,7 +48,7 @@ export async function postManualJournal(
   const journal = { ...undated, ...(effectiveOn && { effectiveOn }) };
   await commitRequest(store, {
     resultId: journal.id,
-    claim,
+    work,
     writes: () => ledger.writes([journal], { sequence: journal.reverses ? 1 : 0 }),
     refusals: {
       ...BALANCE_REFUSALS,

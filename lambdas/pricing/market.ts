@@ -2,6 +2,7 @@ import type { OpeningRates } from '../controls/rate-guard';
 import { parseRate, type Rate } from '../money/rate';
 import { Refusal } from '../store/request';
 import { inPartition } from '../store/table';
+import { commitWork, type UnitOfWork } from '../store/unit-of-work';
 import type { Key } from '../store/write';
 import { isoTime } from '../time/dates';
 import { reopenWrites, trippedCorridors } from './breaker';
@@ -67,6 +68,7 @@ export async function setPaused(
   id: string,
   paused: boolean,
   actor: string,
+  work?: UnitOfWork,
 ): Promise<AnyCorridor> {
   const corridor = corridorById(config, id);
   if (!corridor)
@@ -82,7 +84,7 @@ export async function setPaused(
     at: isoTime(store.clock.now()),
   };
   const reopening = paused ? [] : await reopenWrites({ store, state, config }, corridorId(corridor));
-  await store.commit(() => [state.put(item), ...reopening]);
+  await commitWork(store, work, corridorId(corridor), () => [state.put(item), ...reopening]);
   return corridor;
 }
 

@@ -1,8 +1,9 @@
 import type { AnyBeneficiary } from '../partners/parties';
 import { expiryAfter } from '../store/expiry';
 import { newId } from '../store/ids';
-import { type Claim, commitRequest, Refusal } from '../store/request';
+import { commitRequest, Refusal } from '../store/request';
 import type { Table } from '../store/table';
+import type { UnitOfWork } from '../store/unit-of-work';
 import { IS_NEW, type Key, refusedAs, type Write } from '../store/write';
 import { isoTime } from '../time/dates';
 import { payableBeneficiary } from './beneficiary';
@@ -47,7 +48,7 @@ export async function createQuote(
   service: PricingService,
   tenant: string,
   request: QuoteRequest & { readonly beneficiary?: AnyBeneficiary },
-  claim?: Claim,
+  work?: UnitOfWork,
 ): Promise<Quote> {
   const { store, state, config } = service;
   const market = await readMarket(service);
@@ -66,7 +67,7 @@ export async function createQuote(
   };
   await commitRequest(store, {
     resultId: quote.id,
-    claim,
+    work,
     writes: () => [state.put(itemOf(quote), IS_NEW)],
   });
   return quote;

@@ -2,6 +2,7 @@ import { assertWithinBound, openingsAt } from '../controls/rate-guard';
 import { formatRate, type Rate } from '../money/rate';
 import { Refusal } from '../store/request';
 import { AGAIN, retry } from '../store/retry';
+import { commitWork, type UnitOfWork } from '../store/unit-of-work';
 import { attributeIs, IS_NEW, type Write } from '../store/write';
 import { isoTime } from '../time/dates';
 import { pairsOf, rateKey, type StoredRate } from './market';
@@ -16,6 +17,7 @@ export interface NewRate {
 }
 
 export interface RateOptions {
+  readonly work?: UnitOfWork;
   /** Passes the rate guard, and voids the unused quotes of each pair that it moves. */
   readonly force?: boolean;
   /** Called before each attempt to commit, with the moves that it would force. It may throw. */
@@ -35,7 +37,7 @@ export async function setRates(
   service: PricingService,
   rates: readonly NewRate[],
   actor: string,
-  { force = false, beforeForcing }: RateOptions = {},
+  { force = false, beforeForcing, work }: RateOptions = {},
 ): Promise<void> {
   const { store, state } = service;
   checkRates(service, rates);
@@ -47,7 +49,8 @@ export async function setRates(
     const forced = plans.flatMap((each) => each.forced ?? []);
     if (forced.length > 0) beforeForcing?.(forced);
     if (plans.length === 0) return;
-    if ((await store.commit(() => plans.map(({ write }) => write))).kind === 'committed') return;
+    if ((await commitWork(store, work, 'rates', () => plans.map(({ write }) => write))).kind === 'committed')
+      return;
     return AGAIN;
   });
 }

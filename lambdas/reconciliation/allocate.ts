@@ -8,7 +8,8 @@ import { netBy } from '../ledger/journal';
 import { fromJson, type JournalJson } from '../ledger/stored-journal';
 import { describeMoney, formatAmount, type Money, type MoneyJson, parseMoney } from '../money/amount';
 import { MoneyError } from '../money/currency';
-import { type Claim, commitRequest, Refusal } from '../store/request';
+import { commitRequest, Refusal } from '../store/request';
+import type { UnitOfWork } from '../store/unit-of-work';
 import { refusedAs, type Write } from '../store/write';
 import type { Performed } from '../transfer/dry-run';
 import type { Service } from '../transfer/service';
@@ -39,7 +40,7 @@ export async function allocate(
   service: Service,
   open: Case,
   { accountId, ...act }: CaseAct & { readonly accountId: string },
-  claim?: Claim,
+  work?: UnitOfWork,
 ): Promise<Performed> {
   const { amount, bankRef, bookedOn, references = [], ledgerAccount, journalIds = [] } = lineOf(open);
   const { currency } = await getAccount(service, undefined, accountId, 'accountId');
@@ -51,7 +52,7 @@ export async function allocate(
   const own = ownReferenceOf(open.id);
   const booked = await bookedUnder(service, open, [bankRef ?? own, ...references], accountId);
   if (booked.journalId)
-    return resolveWithJournal(service, open, { ...act, journalId: booked.journalId }, claim);
+    return resolveWithJournal(service, open, { ...act, journalId: booked.journalId }, work);
   const equal = await unmatchedByHand(
     service,
     { ...amount, direction: 'credit', bookedOn },
@@ -75,7 +76,7 @@ export async function allocate(
       latest,
       act: { ...act, note: `${act.note} (to ${accountId})` },
     },
-    claim,
+    work,
   );
   for (const journalId of unseen)
     await openBreak(service, caseIdOf(journalId), repeatBreak({ accountId, amount }, id, journalId));
@@ -92,7 +93,7 @@ export async function resolveWithJournal(
   service: Service,
   open: Case,
   { journalId, ...act }: CaseAct & { readonly journalId: string },
-  claim?: Claim,
+  work?: UnitOfWork,
 ): Promise<Performed> {
   const line = lineOf(open);
   const { amount, direction, ledgerAccount = chart.bankFloat(amount.currency) } = line;
@@ -131,7 +132,7 @@ export async function resolveWithJournal(
   } as const;
   await commitRequest(service.store, {
     resultId: open.id,
-    claim,
+    work,
     writes: () => [
       refusedAs(
         'closed',

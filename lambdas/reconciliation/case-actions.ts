@@ -1,4 +1,5 @@
-import { type Claim, Refusal } from '../store/request';
+import { Refusal } from '../store/request';
+import type { UnitOfWork } from '../store/unit-of-work';
 import type { CaseView } from '../transfer/case-view';
 import { actOnCase, type CaseActionRequest } from '../transfer/cases';
 import type { Performed } from '../transfer/dry-run';
@@ -30,17 +31,17 @@ export async function actOnAnyCase(
   service: Service,
   id: string,
   { accountId, journalId, ...act }: AnyCaseAction,
-  claim?: Claim,
+  work?: UnitOfWork,
 ): Promise<Performed> {
   const found = (accountId ?? journalId) ? await service.sagas.cases.get(id) : undefined;
   if (found?.status === 'open' && accountId) {
-    if (canAllocate(found)) return allocate(service, found, { ...act, accountId }, claim);
+    if (canAllocate(found)) return allocate(service, found, { ...act, accountId }, work);
     const detail = "The case is not about a credit that may be a customer's, so allocate does not fit it.";
     throw new Refusal('conflict', 'action_does_not_fit', detail, 'action');
   }
   if (found?.status === 'open' && journalId)
-    return resolveWithJournal(service, found, { ...act, journalId }, claim);
-  return actOnCase(service, id, act, claim);
+    return resolveWithJournal(service, found, { ...act, journalId }, work);
+  return actOnCase(service, id, act, work);
 }
 
 function canAllocate({ status, reason, details }: Pick<CaseView, 'status' | 'reason' | 'details'>): boolean {

@@ -3,7 +3,8 @@ import { importedWrite, type LatestDeposits, latestWrite } from '../accounts/equ
 import { fundingReferenceOf } from '../accounts/funding-reference';
 import { type Case, type CaseAct, caseClosed } from '../cases/cases';
 import { type MoneyJson, parseMoney } from '../money/amount';
-import { type Claim, commitRequest } from '../store/request';
+import { commitRequest } from '../store/request';
+import type { UnitOfWork } from '../store/unit-of-work';
 import { refusedAs } from '../store/write';
 import type { Service } from '../transfer/service';
 import { explainedWrite } from './breaks';
@@ -30,7 +31,7 @@ const SETTLED = 'settled';
 export async function depositCredit(
   service: Service,
   credit: CreditDeposit,
-  claim?: Claim,
+  work?: UnitOfWork,
 ): Promise<BankMovement> {
   const { caseId, openCase, amount, floatAccount, accountId, references, latest, act } = credit;
   const { movement, writes } = await prepareMovement(service, {
@@ -44,7 +45,7 @@ export async function depositCredit(
   });
   await commitRequest(service.store, {
     resultId: caseId,
-    claim,
+    work,
     writes: () => [
       refusedAs(SETTLED, lineMatchWrite(service, caseId, { kind: 'deposit', journalId: movement.id })),
       ...(openCase ? [refusedAs(SETTLED, explainedWrite(service, openCase, act))] : []),

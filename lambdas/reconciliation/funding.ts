@@ -78,7 +78,7 @@ export async function depositByReference(service: Service, line: Line, funding: 
       },
     };
     const counted = { kind: 'deposits', amount: parseMoney(line), actor } as const;
-    const { id } = await countedForImporter(service, counted, () => depositCredit(service, credit));
+    const { id } = await depositCredit(service, credit, await countedForImporter(service, counted));
     return { kind: 'deposit', journalId: id, isNew: true };
   } catch (error) {
     if (!(error instanceof Refusal || error instanceof MoneyError)) throw error;

@@ -2,7 +2,7 @@ import { chart } from '../ledger/chart';
 import { formatMoney, type MoneyJson, parseMoney } from '../money/amount';
 import { stepOf } from '../saga/record';
 import { isInEffect } from '../saga/rules';
-import { Refusal } from '../store/request';
+import { keyTaken, Refusal } from '../store/request';
 import { journalId } from '../transfer/journals';
 import { returnTransfer } from '../transfer/returns';
 import type { Service } from '../transfer/service';
@@ -74,9 +74,13 @@ export async function matchReturn(
   const mirror = mirrorOf(transfer);
   try {
     const request = { amount: parseMoney(line), reason: line.returnReason, actor };
-    await countedForImporter(service, { kind: 'deposits', amount: parseMoney(terms.send), actor }, () =>
-      returnTransfer(service, transfer, request, () => matchWrite(service, mirror, line)),
-    );
+    const work = await countedForImporter(service, {
+      kind: 'deposits',
+      amount: parseMoney(terms.send),
+      actor,
+    });
+    const claim = { writes: () => [matchWrite(service, mirror, line)], refusal: keyTaken };
+    await returnTransfer(service, transfer, request, { ...work, claim });
   } catch (error) {
     if (isOverThreshold(error)) return { kind: 'break', reason: 'return_over_threshold' };
     // A conflict means that somebody returned it first.
@@ -138,8 +142,13 @@ async function matchAfterRefund(
   const shortfall = { ...paid, amountMinor: paid.amountMinor - parseMoney(line).amountMinor };
   let matched: Matched | undefined;
   try {
-    matched = await countedForImporter(service, { kind: 'withdrawals', amount: shortfall, actor }, () =>
-      tryMatch(service, line, { kind: 'return', journalId: mirrorOf(transfer) }),
+    const work = await countedForImporter(service, { kind: 'withdrawals', amount: shortfall, actor });
+    matched = await tryMatch(
+      service,
+      line,
+      { kind: 'return', journalId: mirrorOf(transfer) },
+      undefined,
+      work,
     );
   } catch (error) {
     if (!isOverThreshold(error)) throw error;

@@ -1,6 +1,7 @@
 import { SAGA_ACTOR } from '../cases/cases';
 import type { MoneyJson } from '../money/amount';
 import { AGAIN, retry } from '../store/retry';
+import { commitWork, type UnitOfWork } from '../store/unit-of-work';
 import { attributeIs, type Key, type Write } from '../store/write';
 import type { Service } from '../transfer/service';
 import { mayHold } from './bank-accounts';
@@ -108,13 +109,14 @@ export async function tryMatch(
   line: Line,
   match: LineMatch,
   basis?: Basis,
+  work?: UnitOfWork,
 ): Promise<Matched | undefined> {
   if (line.match?.journalId === match.journalId) return { ...line.match, isNew: false };
   return retry(service.store.clock, `The match of ${match.journalId}`, async () => {
     const held = await matchOf(service, match.journalId);
     const holder = await holderOf(service, line, held);
     if (holder === 'other') return undefined;
-    const outcome = await service.store.commit(() => [
+    const outcome = await commitWork(service.store, work, line.caseId, () => [
       lineMatchWrite(service, line.caseId, match, line.match),
       ...(holder === 'none' ? [matchWrite(service, match.journalId, { ...line, basis }, held)] : []),
     ]);

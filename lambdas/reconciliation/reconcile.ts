@@ -1,3 +1,4 @@
+import { commitAlone, type UnitOfWork } from '../store/unit-of-work';
 import type { Service } from '../transfer/service';
 import type { Transfer } from '../transfer/terms';
 import { ledgerAccountOf } from './bank-accounts';
@@ -19,8 +20,11 @@ import { getStatement } from './statements';
 export async function reconcileLines(
   service: Service,
   { statementId, lines, actor }: { statementId: string; lines: readonly NumberedLine[]; actor: string },
+  work?: UnitOfWork,
 ): Promise<LineResult[]> {
   const statement = await getStatement(service, statementId);
+  // Each line has transactions of its own, so the audit entry goes before them all.
+  await commitAlone(service.store, work, statementId);
   const days = new Map<string, Promise<BankDay>>();
   const reconciling = lines.map(async (line) => {
     const place = { account: statement.account, currency: line.currency, day: line.bookedOn };

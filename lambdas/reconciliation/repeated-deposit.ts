@@ -6,8 +6,7 @@ import {
 } from '../accounts/bank-movements';
 import { type EqualDeposits, latestDeposits } from '../accounts/equal-deposits';
 import { formatMoney } from '../money/amount';
-import { withFirstCommit } from '../store/first-commit';
-import type { Claim } from '../store/request';
+import type { UnitOfWork } from '../store/unit-of-work';
 import { isoTime } from '../time/dates';
 import type { Service } from '../transfer/service';
 import { isGivenByCase } from './booking-reference';
@@ -26,15 +25,13 @@ const REMEDY =
 export async function bookByHand(
   service: Service,
   request: BankMovementRequest,
-  claim?: Claim,
+  work?: UnitOfWork,
 ): Promise<BankMovement> {
-  const book = (): Promise<BankMovement> => bookBankMovement(service, request, claim);
   const deposit = { accountId: request.accountId, amount: formatMoney(request.amount) };
   const imported = request.kind === 'deposit' && (await recentlyImported(service, deposit));
-  if (!imported || (await isGivenByCase(service, request.reference))) return book();
-  return withFirstCommit(
-    { write: (id = '') => breakWrite(service, caseIdOf(id), repeatBreak(deposit, imported, id)) },
-    book,
+  const mayRepeat = imported && !(await isGivenByCase(service, request.reference));
+  return bookBankMovement(service, request, work, ({ id }) =>
+    mayRepeat ? [breakWrite(service, caseIdOf(id), repeatBreak(deposit, imported, id))] : [],
   );
 }
 

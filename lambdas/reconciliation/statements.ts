@@ -1,6 +1,7 @@
 import { derivedId } from '../store/ids';
 import { Refusal } from '../store/request';
 import { AGAIN, retry } from '../store/retry';
+import { commitWork, type UnitOfWork } from '../store/unit-of-work';
 import { attributeIs, IS_NEW, type Key } from '../store/write';
 import { isoTime } from '../time/dates';
 import type { Service } from '../transfer/service';
@@ -45,6 +46,7 @@ export interface RegistrationRequest {
 export async function registerStatement(
   service: Service,
   request: RegistrationRequest,
+  work?: UnitOfWork,
 ): Promise<Registration> {
   const { state, store } = service;
   const { id, account, page, edges = [], ...content } = request.summary;
@@ -65,7 +67,7 @@ export async function registerStatement(
     const revision = { ...content, actor: request.actor, importedAt: isoTime(store.clock.now()), breaks };
     const revisions = [...earlier, revision];
     const item = { ...keyOf(statementId), id, account, page, revisions, version: revisions.length };
-    const { kind } = await store.commit(() => [
+    const { kind } = await commitWork(store, work, statementId, () => [
       state.put(item, last ? attributeIs('version', earlier.length) : IS_NEW),
       ...found.map((each) => breakWrite(service, caseIdOf(each.subject), each)),
       ...edges.map((part) => dayPartWrite(service, request.summary, statementId, part)),

@@ -1,6 +1,7 @@
 import { type CaseAct, caseClosed } from '../cases/cases';
-import { type Claim, commitRequest, Refusal } from '../store/request';
+import { Refusal } from '../store/request';
 import { isSameWhenStored } from '../store/store';
+import { commitClaim, type UnitOfWork } from '../store/unit-of-work';
 import { logger } from '../telemetry/telemetry';
 import { taskKey, wakeableTasks } from './definition';
 import type { Executions, WakeUp } from './executions';
@@ -59,7 +60,8 @@ export class SagaControl<Terms> {
   async replay(
     saga: Saga<Terms>,
     decide: (record: SagaRecord) => Move | undefined,
-    claim?: () => ReturnType<Claim>,
+    work?: UnitOfWork,
+    resultId?: string,
   ): Promise<Moved<Terms>> {
     const withNewEpoch = (record: SagaRecord): Move | undefined => {
       const move = decide(record);
@@ -74,7 +76,7 @@ export class SagaControl<Terms> {
         },
       };
     };
-    const moved = await this.sagas.move(saga, withNewEpoch, claim);
+    const moved = await this.sagas.move(saga, withNewEpoch, work, resultId);
     if (moved.refusal)
       throw new Error(`A change to the saga ${saga.record.id} was refused: ${moved.refusal}.`);
     if (moved.moved && !moved.record.ending) await this.launch(moved.record);
@@ -100,7 +102,7 @@ export class SagaControl<Terms> {
   }
 
   /** Rule 5: it only turns the saga back. Whether the pivot happened is for the recall to find out. */
-  async cancel(saga: Saga<Terms>, claim?: Claim, by?: Failure['by']): Promise<Saga<Terms>> {
+  async cancel(saga: Saga<Terms>, work?: UnitOfWork, by?: Failure['by']): Promise<Saga<Terms>> {
     const { definition } = this.sagas;
     const turnBack = (record: SagaRecord): Move | undefined => {
       if (record.ending) {
@@ -115,15 +117,13 @@ export class SagaControl<Terms> {
       const step = currentStep(definition, record) ?? '';
       return { record: unwinding(record, { code: 'cancelled', step, at: this.sagas.now(), by }) };
     };
-    const result = await this.replay(saga, turnBack, claim && (() => claim(saga.record.id)));
-    // A claim must be stored even if the cancel changes nothing.
-    if (claim && !result.moved)
-      await commitRequest(this.sagas.store, { resultId: saga.record.id, claim, writes: () => [] });
+    const result = await this.replay(saga, turnBack, work);
+    if (!result.moved) await commitClaim(this.sagas.store, work, saga.record.id);
     return result;
   }
 
   /** Rule 9: takes back the pivot of a completed saga, with `writes`, and unwinds the rest. */
-  return(saga: Saga<Terms>, writes: Writes, claim?: Claim): Promise<Saga<Terms>> {
+  return(saga: Saga<Terms>, writes: Writes, work?: UnitOfWork): Promise<Saga<Terms>> {
     const reopen = (record: SagaRecord): Move => {
       if (record.ending !== 'completed') {
         throw new Refusal(
@@ -134,7 +134,7 @@ export class SagaControl<Terms> {
       }
       return { record: returned(this.sagas.definition, record, this.sagas.now()), writes };
     };
-    return this.replay(saga, reopen, claim && (() => claim(saga.record.id)));
+    return this.replay(saga, reopen, work);
   }
 
   /** Rule 8: closes a case with a person's decision, on condition of the record and not of the case. */
@@ -143,7 +143,7 @@ export class SagaControl<Terms> {
     caseId: string,
     act: CaseAct,
     decision: Decision,
-    claim?: Claim,
+    work?: UnitOfWork,
   ): Promise<Saga<Terms>> {
     const close = (record: SagaRecord): Move => {
       const open = record.cases.find(({ id }) => id === caseId);
@@ -153,12 +153,12 @@ export class SagaControl<Terms> {
       const next = open.role === 'stuck' ? withFreshDeadlines(move.record) : move.record;
       return { record: { ...next, cases }, writes: move.writes, act };
     };
-    return this.replay(saga, close, claim && (() => claim(caseId)));
+    return this.replay(saga, close, work, caseId);
   }
 
   /** Closes a case and changes nothing else: a stuck saga is tried again, and any other case is done with. */
-  closeCase(saga: Saga<Terms>, caseId: string, act: CaseAct, claim?: Claim): Promise<Saga<Terms>> {
-    return this.decide(saga, caseId, act, (record) => ({ record }), claim);
+  closeCase(saga: Saga<Terms>, caseId: string, act: CaseAct, work?: UnitOfWork): Promise<Saga<Terms>> {
+    return this.decide(saga, caseId, act, (record) => ({ record }), work);
   }
 }
 

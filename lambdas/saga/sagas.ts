@@ -1,10 +1,10 @@
 import { type CaseAct, Cases, SAGA_ACTOR } from '../cases/cases';
 import { derivedId } from '../store/ids';
 import { positionOf, shardOf } from '../store/listing';
-import { type Claim, keyTaken } from '../store/request';
 import { AGAIN, retry } from '../store/retry';
 import type { Store } from '../store/store';
 import { inPartition, type Table } from '../store/table';
+import { commitWork, type UnitOfWork } from '../store/unit-of-work';
 import { attributeIs, IS_NEW, type Item, type Key, type Write } from '../store/write';
 import { leaseSecondsOf, type SagaDefinition, unwindingOrder, versionOf } from './definition';
 import { dueTimeOf, dueWrites } from './due';
@@ -157,7 +157,8 @@ export class Sagas<Terms> {
   async move(
     known: Saga<Terms>,
     decide: (record: SagaRecord) => Move | undefined,
-    claim?: () => ReturnType<Claim>,
+    work?: UnitOfWork,
+    resultId: string = known.record.id,
   ): Promise<Moved<Terms>> {
     return retry(this.store.clock, `The saga ${known.record.id}`, async (attempt) => {
       const { record: before, terms } = attempt === 1 ? known : await this.get(known.record.id);
@@ -165,8 +166,7 @@ export class Sagas<Terms> {
       if (!move) return { record: before, terms, moved: false };
       const after = { record: withClosedCases(before, this.nextVersion(move)), terms };
       const notices = noticesOf(this.definition, before, after.record);
-      const outcome = await this.store.commit(async () => [
-        ...(claim ? [claim()] : []),
+      const outcome = await commitWork(this.store, work, resultId, async () => [
         this.table.put(this.itemOf(after.record), attributeIs('version', before.version)),
         ...((await move.writes?.(after.record)) ?? []),
         ...(await this.caseWrites(before, after, move)),
@@ -179,7 +179,6 @@ export class Sagas<Terms> {
         for (const notice of notices) report(before.id, notice);
         return { ...after, moved: true };
       }
-      if (claim && outcome.index === 0) throw keyTaken();
       if (outcome.refusal) return { record: before, terms, moved: false, refusal: outcome.refusal };
       return AGAIN;
     });

@@ -1,4 +1,5 @@
-import type { CommitOutcome, Store } from './store';
+import type { Store } from './store';
+import { commitWork, type UnitOfWork } from './unit-of-work';
 import type { Write } from './write';
 
 export type RefusalKind = 'invalid' | 'not_found' | 'conflict' | 'impossible' | 'unavailable';
@@ -17,12 +18,6 @@ export class Refusal extends Error {
   }
 }
 
-/**
- * Ties a request's idempotency key to the id of its result. The write goes first in the transaction that
- * carries the request out, and its condition fails if the key is taken.
- */
-export type Claim = (resultId: string) => Write;
-
 export function keyTaken(): Refusal {
   return new Refusal(
     'conflict',
@@ -33,23 +28,19 @@ export function keyTaken(): Refusal {
 
 export interface RequestCommit {
   readonly resultId: string;
-  readonly claim?: Claim;
+  readonly work?: UnitOfWork;
   readonly writes: () => readonly Write[];
   /** What to throw for each name that the writes may refuse with. */
   readonly refusals?: Readonly<Record<string, () => Refusal>>;
 }
 
-/** Commits a request's writes together with its claim, or throws why not. */
+/** Commits a request's writes together with its unit of work, or throws why not. */
 export async function commitRequest(
   store: Store,
-  { resultId, claim, writes, refusals }: RequestCommit,
+  { resultId, work, writes, refusals }: RequestCommit,
 ): Promise<void> {
-  const outcome: CommitOutcome = await store.commit(
-    () => [...(claim ? [claim(resultId)] : []), ...writes()],
-    resultId,
-  );
+  const outcome = await commitWork(store, work, resultId, writes);
   if (outcome.kind === 'committed') return;
-  if (claim && outcome.index === 0) throw keyTaken();
   throw (
     refusals?.[outcome.refusal ?? '']?.() ??
     new Error(`Write ${outcome.index} of ${resultId} failed its condition.`)

@@ -10,7 +10,6 @@ import { marshall, unmarshall } from '@aws-sdk/util-dynamodb';
 import { isDeepStrictEqual } from 'node:util';
 import { AWS_CLIENT_CONFIG, hasName } from './aws';
 import { type Clock, systemClock } from './clock';
-import { type BuildWrites, commitWithAddedWrites } from './first-commit';
 import { AGAIN, retry } from './retry';
 import { Table } from './table';
 import type { CommitOutcome, Write } from './write';
@@ -37,13 +36,9 @@ export class Store {
   /**
    * Commits all the writes or none. The SDK never retries a cancelled transaction, so this does, calling
    * `build` afresh each time to let it choose another shard. After any other error the writes may have
-   * committed. `resultId` names what they make, for the audit log.
+   * committed.
    */
-  commit(build: BuildWrites, resultId?: string): Promise<CommitOutcome> {
-    return commitWithAddedWrites((all) => this.commitAll(all), build, resultId);
-  }
-
-  private async commitAll(build: BuildWrites): Promise<CommitOutcome> {
+  async commit(build: () => readonly Write[] | Promise<readonly Write[]>): Promise<CommitOutcome> {
     return retry(
       this.clock,
       'A transaction',

@@ -1,7 +1,8 @@
 import { chart } from '../ledger/chart';
 import { type AnyBeneficiary, type Beneficiary, PERSONAL_FIELDS } from '../partners/parties';
 import { newId } from '../store/ids';
-import { type Claim, commitRequest, Refusal, type RequestCommit } from '../store/request';
+import { commitRequest, Refusal, type RequestCommit } from '../store/request';
+import type { UnitOfWork } from '../store/unit-of-work';
 import type { Write } from '../store/write';
 import { type Account, getAccount } from '../accounts/accounts';
 import { payableBeneficiary } from '../pricing/beneficiary';
@@ -37,7 +38,7 @@ export async function acceptTransfer(
   service: Service,
   tenant: string,
   request: TransferRequest,
-  claim?: Claim,
+  work?: UnitOfWork,
 ): Promise<Transfer> {
   const { funding } = request;
   const [account, market, priced] = await Promise.all([
@@ -46,7 +47,7 @@ export async function acceptTransfer(
     'quoteId' in funding ? getUsableQuote(service, tenant, funding.quoteId) : funding,
   ]);
   return startTransfer(service, tenant, termsOf(service, { account, market }, request, priced), {
-    claim,
+    work,
     writes: (id) => ('price' in priced ? [useQuoteWrite(service.state, priced, id)] : []),
     refusals: { [QUOTE_USED]: quoteUsed },
   });
@@ -91,7 +92,7 @@ export async function startTransfer(
   service: Service,
   tenant: string,
   terms: TransferTerms,
-  own: Pick<RequestCommit, 'claim' | 'refusals'> & {
+  own: Pick<RequestCommit, 'work' | 'refusals'> & {
     readonly writes: (transferId: string) => readonly Write[];
   },
 ): Promise<Transfer> {

@@ -1,6 +1,6 @@
 import { customerOf } from '../ledger/chart';
 import type { EntryJson } from '../ledger/stored-journal';
-import type { Claim } from '../store/request';
+import type { UnitOfWork } from '../store/unit-of-work';
 import { type DryRun, dryRun } from './dry-run';
 import type { Service } from './service';
 import type { Transfer } from './terms';
@@ -14,9 +14,9 @@ export function cancelTransfer(
   service: Service,
   transfer: Transfer,
   by: CancelRequest,
-  claim?: Claim,
+  work?: UnitOfWork,
 ): Promise<Transfer> {
-  return service.control.cancel(transfer, claim, by);
+  return service.control.cancel(transfer, work, by);
 }
 
 export async function dryRunCancel(

@@ -1,7 +1,8 @@
 import { type Case, caseClosed, type CaseStatus } from '../cases/cases';
 import type { OpenCase } from '../saga/record';
 import type { Page, PageRequest } from '../store/listing';
-import { type Claim, commitRequest, Refusal, type RequestCommit } from '../store/request';
+import { commitRequest, Refusal, type RequestCommit } from '../store/request';
+import type { UnitOfWork } from '../store/unit-of-work';
 import { refusedAs } from '../store/write';
 import { logger } from '../telemetry/telemetry';
 import { posting } from './books';
@@ -40,11 +41,11 @@ export async function actOnCase(
   service: Service,
   id: string,
   request: CaseActionRequest,
-  claim?: Claim,
+  work?: UnitOfWork,
 ): Promise<Performed> {
   const found = await findCase(service, id);
   if (found.status === 'closed') throw caseClosed();
-  if (!found.sagaId) return resolveLoneCase(service, found, request, claim);
+  if (!found.sagaId) return resolveLoneCase(service, found, request, work);
   const transfer = await service.sagas.get(found.sagaId);
   const fitting = (record: Transfer['record'], open: OpenCase): TransferDecision => {
     const decisions = decisionsFor(service, { ...transfer, record }, open);
@@ -62,7 +63,7 @@ export async function actOnCase(
       const { record, journals } = fitting(latest, open);
       return { record, writes: journals && posting(service, transfer, () => journals(request.actor)) };
     },
-    claim,
+    work,
   );
   return { transferId: found.sagaId, effect: decision.effect, risk: decision.risk };
 }
@@ -99,13 +100,13 @@ async function resolveLoneCase(
   { store, sagas }: Service,
   found: Case,
   request: CaseActionRequest,
-  claim?: Claim,
+  work?: UnitOfWork,
 ): Promise<Performed> {
   if (request.action !== 'resolve') doesNotFit(request.action, ['resolve']);
   const writes: RequestCommit['writes'] = () => [
     refusedAs('closed', sagas.cases.closeWrite(found, request, sagas.now())),
   ];
-  await commitRequest(store, { resultId: found.id, claim, writes, refusals: { closed: caseClosed } });
+  await commitRequest(store, { resultId: found.id, work, writes, refusals: { closed: caseClosed } });
   return { effect: RESOLVE_EFFECT };
 }
 

@@ -4,7 +4,8 @@ import type { Viewer } from '../accounts/viewer';
 import { SAGA_KEYS } from '../saga/layout';
 import { BY_STATUS } from '../store/layout';
 import { allShards, listAll, type Listing } from '../store/listing';
-import { type Claim, Refusal } from '../store/request';
+import { Refusal } from '../store/request';
+import type { UnitOfWork } from '../store/unit-of-work';
 import { attributeIs } from '../store/write';
 import type { Service } from './service';
 import type { Transfer } from './terms';
@@ -16,11 +17,11 @@ export async function closeAccount(
   service: Service,
   viewer: Viewer,
   { id, actor }: { id: string; actor: string },
-  claim?: Claim,
+  work?: UnitOfWork,
 ): Promise<Account> {
   const account = await getAccount(service, viewer, id);
   if (account.status !== 'closed') await assertNoTransferUnderWay(service, account);
-  return closeEmptyAccount(service, id, actor, claim);
+  return closeEmptyAccount(service, id, actor, work);
 }
 
 /** It reads the tenant's unfinished transfers, which are few, and not the account's whole history. */

@@ -1,6 +1,7 @@
 import { chart } from '../ledger/chart';
 import { describeMoney, type Money, parseMoney } from '../money/amount';
-import { type Claim, Refusal } from '../store/request';
+import { Refusal } from '../store/request';
+import type { UnitOfWork } from '../store/unit-of-work';
 import { type Books, posting } from './books';
 import { type DryRun, dryRun } from './dry-run';
 import { journalId, movementJournal } from './journals';
@@ -21,7 +22,7 @@ export async function returnTransfer(
   service: Service,
   transfer: Transfer,
   request: ReturnRequest,
-  claim?: Claim,
+  work?: UnitOfWork,
 ): Promise<Transfer> {
   const paid = parseMoney(transfer.terms.receive);
   if (request.amount.currency !== paid.currency) {
@@ -35,7 +36,7 @@ export async function returnTransfer(
   return service.control.return(
     transfer,
     posting(service, transfer, () => returnJournals(service, transfer, request)),
-    claim,
+    work,
   );
 }
 

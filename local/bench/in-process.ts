@@ -90,7 +90,7 @@ export class InProcess {
       tenant: TENANT,
       key: newId('request'),
       content: accountId,
-      run: (claim) => acceptTransfer(service, TENANT, request, claim),
+      run: (work) => acceptTransfer(service, TENANT, request, work),
       replay: (id) => service.sagas.get(id),
     });
     return result.record.id;

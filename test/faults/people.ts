@@ -37,7 +37,7 @@ export const callback: TransferCue = {
 export const cancelWhilePending: TransferCue = {
   when: isPending,
   afterSeconds: 5,
-  act: ({ world, control }, transfer) => world.request('cancel', (claim) => control.cancel(transfer, claim)),
+  act: ({ world, control }, transfer) => world.request('cancel', (work) => control.cancel(transfer, work)),
 };
 
 export function railDecides(action: 'pay' | 'reject'): TransferCue {
@@ -67,8 +67,8 @@ export function bankReturns(shortMinor: bigint): TransferCue {
       const paid = parseMoney(transfer.terms.receive);
       const amountMinor = (world.facts.returnedMinor ??= paid.amountMinor - shortMinor);
       const request = { amount: { ...paid, amountMinor }, reason: 'AC04', actor: 'operator' };
-      await world.request(`return ${shortMinor}`, (claim) =>
-        returnTransfer(world.service, transfer, request, claim),
+      await world.request(`return ${shortMinor}`, (work) =>
+        returnTransfer(world.service, transfer, request, work),
       );
     },
   };
@@ -97,9 +97,7 @@ export function operator(chosen?: CaseAction, { afterHealing = false } = {}): Tr
       const action = chosen ?? random.pick(choices);
       if (!(await run.offstage(() => findEvidence(run, transfer, view, action)))) return;
       const request = { action, actor: 'operator', note: 'By telephone.' };
-      await world.request(`${view.id} ${action}`, (claim) =>
-        actOnCase(world.service, view.id, request, claim),
-      );
+      await world.request(`${view.id} ${action}`, (work) => actOnCase(world.service, view.id, request, work));
     },
   };
 }

@@ -57,7 +57,7 @@ function scenario(name: string, ends: TransferScenario['ends'], variation: Varia
         funding: { send: euros(100_000n), receiveCurrency },
         simulate,
       } as const;
-      return world.request('transfer', (claim) => acceptTransfer(world.service, TENANT, request, claim));
+      return world.request('transfer', (work) => acceptTransfer(world.service, TENANT, request, work));
     },
   };
 }

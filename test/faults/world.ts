@@ -5,8 +5,8 @@ import { SandboxControls } from '../../lambdas/partners/sandbox/controls';
 import { SANDBOX_PARTNERS } from '../../lambdas/partners/sandbox/names';
 import { createAdapter as sandboxScreening } from '../../lambdas/partners/sandbox/screening';
 import type { Executions } from '../../lambdas/saga/executions';
-import type { Claim } from '../../lambdas/store/request';
 import type { Corridor } from '../../lambdas/pricing/definition';
+import type { UnitOfWork } from '../../lambdas/store/unit-of-work';
 import type { TransferConfig } from '../../lambdas/transfer/definition';
 import { type TableNames, transferProgram, type TransferSetup } from '../../lambdas/transfer/program';
 import { openService } from '../../lambdas/transfer/service';
@@ -103,7 +103,7 @@ export function openWorld(rig: Rig, config = CONFIG) {
     quirks,
     facts,
     /** Sends a request as the API does, under an idempotency key. */
-    request: (key: string, run: (claim: Claim) => Promise<unknown>) =>
+    request: (key: string, run: (work: UnitOfWork) => Promise<unknown>) =>
       once(service.state, { tenant: undefined, key, content: key, run, replay: () => Promise.resolve() }),
   };
 }

@@ -24,7 +24,7 @@ export const accountRoutes: Route[] = [
     body: schemas.NewAccount,
     status: 201,
     response: schemas.Account,
-    run: ({ service, tenant, body }, claim) => openAccount(service, { tenant, ...body }, claim),
+    run: ({ service, tenant, body }, work) => openAccount(service, { tenant, ...body }, work),
     replay: async ({ service, tenant }, id) => shownTo(tenant, await getAccount(service, tenant, id)),
   }),
   list({
@@ -56,7 +56,8 @@ export const accountRoutes: Route[] = [
     access: 'operator:cases',
     body: schemas.AccountChange,
     response: schemas.Account,
-    handle: ({ service, params, body, actor }) => setAccountStatus(service, params.id, body.status, actor),
+    handle: ({ service, params, body, actor }, work) =>
+      setAccountStatus(service, params.id, body.status, actor, work),
   }),
   route({
     method: 'put',
@@ -67,8 +68,8 @@ export const accountRoutes: Route[] = [
     auditsClients: true,
     body: schemas.Holder,
     response: schemas.Account,
-    handle: async ({ service, tenant, params, body }) =>
-      shownTo(tenant, await correctHolder(service, tenant, params.id, body)),
+    handle: async ({ service, tenant, params, body }, work) =>
+      shownTo(tenant, await correctHolder(service, tenant, params.id, body, work)),
   }),
   command({
     path: '/v1/accounts/{id}/close',
@@ -78,8 +79,8 @@ export const accountRoutes: Route[] = [
     auditsClients: true,
     idempotencyKey: 'optional',
     response: schemas.Account,
-    run: async ({ service, tenant, params, actor }, claim) =>
-      shownTo(tenant, await closeAccount(service, tenant, { id: params.id, actor }, claim)),
+    run: async ({ service, tenant, params, actor }, work) =>
+      shownTo(tenant, await closeAccount(service, tenant, { id: params.id, actor }, work)),
     replay: async ({ service, tenant }, id) => shownTo(tenant, await getAccount(service, tenant, id)),
   }),
   list({
@@ -104,7 +105,7 @@ function bankMovementRoute(kind: 'deposit' | 'withdrawal', operationId: string):
     body: schemas.NewBankMovement,
     status: 201,
     response: schemas.BankMovement,
-    run(call, claim) {
+    run(call, work) {
       const { service, params, body, actor } = call;
       const request = { kind, accountId: params.id, ...body, actor };
       const propose = (): Promise<Proposal> =>
@@ -112,8 +113,8 @@ function bankMovementRoute(kind: 'deposit' | 'withdrawal', operationId: string):
           const { amount } = await bookByHand(dry, request);
           return { effect: `Book a ${kind} of ${describeMoney(amount)} on ${params.id}.` };
         });
-      return withinThreshold(call, { kind: `${kind}s`, amount: body.amount, propose }, () =>
-        bookByHand(service, request, claim),
+      return withinThreshold(call, work, { kind: `${kind}s`, amount: body.amount, propose }, (counted) =>
+        bookByHand(service, request, counted),
       );
     },
     async replay({ service, body }, id) {

@@ -40,7 +40,7 @@ export const balanceRoutes: Route[] = [
     body: schemas.NewReconciliationRun,
     status: 202,
     response: schemas.ReconciliationRun,
-    handle: ({ service, body }) => requestReconciliation(service, body),
+    handle: ({ service, body }, work) => requestReconciliation(service, body, work),
   }),
   route({
     method: 'put',
@@ -50,6 +50,6 @@ export const balanceRoutes: Route[] = [
     access: 'operator:statements',
     body: schemas.NewStatementBalances,
     response: schemas.StatementBalance,
-    handle: ({ service, params, body }) => balanceStatement(service, params.id, body),
+    handle: ({ service, params, body }, work) => balanceStatement(service, params.id, body, work),
   }),
 ];

@@ -5,7 +5,7 @@ import { cancelBatch, commitPlan, type Plan, planRetry, planSubmission } from '.
 import { previewOf, progressOf } from '../../batches/summary';
 import { describeMoney, parseBalance } from '../../money/amount';
 import { destinationOf } from '../../pricing/beneficiary-types';
-import type { Claim } from '../../store/request';
+import type { UnitOfWork } from '../../store/unit-of-work';
 import { isoTime } from '../../time/dates';
 import type { Service } from '../../transfer/service';
 import { list } from '../list';
@@ -26,7 +26,7 @@ export const batchRoutes: Route[] = [
     body: schemas.NewBatch,
     status: 201,
     response: schemas.Batch,
-    run: async ({ service, tenant, body }, claim) => shown(await createBatch(service, tenant, body, claim)),
+    run: async ({ service, tenant, body }, work) => shown(await createBatch(service, tenant, body, work)),
     replay: current,
   }),
   list({
@@ -61,13 +61,13 @@ export const batchRoutes: Route[] = [
     idempotencyKey: 'required',
     body: schemas.NewBatchRows,
     response: schemas.Batch,
-    async run({ service, tenant, params, body: { rows } }, claim) {
+    async run({ service, tenant, params, body: { rows } }, work) {
       const simulated = rows.findIndex(({ simulate }) => simulate);
       if (simulated >= 0 && service.config.mode !== 'sandbox')
         throw invalidRequest([
           { field: `rows.${simulated}.simulate`, message: 'works only in the sandbox, and this is live' },
         ]);
-      return shown(await addRows(service, tenant, params.id, rows, claim));
+      return shown(await addRows(service, tenant, params.id, rows, work));
     },
     replay: current,
   }),
@@ -106,10 +106,10 @@ export const batchRoutes: Route[] = [
     body: schemas.BatchSubmission,
     status: 202,
     response: schemas.Batch,
-    async run(call, claim) {
+    async run(call, work) {
       const { service, tenant, params, body, actor } = call;
       const draft = await getBatch(service, tenant, params.id);
-      return carryOut(call, await planSubmission(service, draft, body, actor), claim);
+      return carryOut(call, await planSubmission(service, draft, body, actor), work);
     },
     replay: current,
   }),
@@ -122,13 +122,9 @@ export const batchRoutes: Route[] = [
     body: schemas.BatchSubmission,
     status: 202,
     response: schemas.Batch,
-    async run(call, claim) {
+    async run(call, work) {
       const { service, tenant, params, body } = call;
-      return carryOut(
-        call,
-        await planRetry(service, await getBatch(service, tenant, params.id), body),
-        claim,
-      );
+      return carryOut(call, await planRetry(service, await getBatch(service, tenant, params.id), body), work);
     },
     replay: current,
   }),
@@ -141,8 +137,8 @@ export const batchRoutes: Route[] = [
     body: schemas.BatchCancel,
     status: 202,
     response: schemas.Batch,
-    run: async ({ service, tenant, params, body, actor }, claim) =>
-      shown(await cancelBatch(service, tenant, params.id, { ...body, actor }, claim)),
+    run: async ({ service, tenant, params, body, actor }, work) =>
+      shown(await cancelBatch(service, tenant, params.id, { ...body, actor }, work)),
     replay: current,
   }),
 ];
@@ -150,7 +146,7 @@ export const batchRoutes: Route[] = [
 async function carryOut(
   call: Parameters<typeof withinThreshold>[0],
   plan: Plan,
-  claim?: Claim,
+  work: UnitOfWork,
 ): Promise<ShownBatch> {
   const { batch, totals, repeatCount } = plan;
   const { currency } = totals.send;
@@ -163,7 +159,9 @@ async function carryOut(
         : null,
   };
   const threshold = { kind: 'batches', amount, propose: () => proposal } as const;
-  return shown(await withinThreshold(call, threshold, () => commitPlan(call.service, plan, claim)));
+  return shown(
+    await withinThreshold(call, work, threshold, (counted) => commitPlan(call.service, plan, counted)),
+  );
 }
 
 async function current(

@@ -45,16 +45,16 @@ export const caseRoutes: Route[] = [
     body: NewCaseAction,
     status: 202,
     response: Case,
-    async run(call, claim) {
+    async run(call, work) {
       const { service, params, body, actor } = call;
       const request = { ...body, actor };
-      const act = (): Promise<unknown> => actOnAnyCase(service, params.id, request, claim);
+      const act = (counted = work): Promise<unknown> => actOnAnyCase(service, params.id, request, counted);
       const propose = (): Promise<DryRun> => dryRun(service, (dry) => actOnAnyCase(dry, params.id, request));
       const amount = body.action === 'allocate' ? await amountToAllocate(service, params.id) : undefined;
       if (amount) {
         // It is a deposit by another name.
         authorize(call.caller, 'operator:deposits');
-        await withinThreshold(call, { kind: 'deposits', amount, propose }, act);
+        await withinThreshold(call, work, { kind: 'deposits', amount, propose }, act);
       } else {
         if (!FOR_ONE_PERSON.includes(body.action)) requireApproval(call, propose);
         await act();

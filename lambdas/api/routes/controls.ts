@@ -35,7 +35,7 @@ export function controlRoutes(others: readonly Route[]): Route[] {
       idempotencyKey: 'optional',
       body: schemas.Verdict,
       response: schemas.Approval,
-      run: (call, claim) => approve(call, others, claim),
+      run: (call, work) => approve(call, others, work),
       replay: ({ service }, id) => new Approvals(service).get(id),
     }),
     command({

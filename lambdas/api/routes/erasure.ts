@@ -14,7 +14,7 @@ export const erasureRoutes: Route[] = [
     body: NewErasure,
     status: 202,
     response: Account,
-    async run(call, claim) {
+    async run(call, work) {
       const { id, erasure, closedAt } = await erasableAccount(call.service, call.params.id);
       if (!erasure) {
         requireApproval(call, () => ({
@@ -22,7 +22,7 @@ export const erasureRoutes: Route[] = [
           risk: 'It cannot be undone. Check that no authority has asked for these records to be kept.',
         }));
       }
-      return requestErasure(call.service, id, claim);
+      return requestErasure(call.service, id, work);
     },
     replay: ({ service }, id) => getAccount(service, undefined, id),
   }),

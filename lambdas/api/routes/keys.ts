@@ -40,14 +40,14 @@ export const keyRoutes: Route[] = [
     status: 201,
     response: CreatedKey,
     auditedFields: ['name'],
-    async run(call, claim) {
+    async run(call, work) {
       const { service, body, actor, approvedBy } = call;
       checkNewKey(body, service.store.clock.now());
       requireApproval(call, () => proposalOf(body, actor));
-      return (approvedBy ? createKeyWithoutSecret : createKey)(service, { ...body, createdBy: actor }, claim);
+      return (approvedBy ? createKeyWithoutSecret : createKey)(service, { ...body, createdBy: actor }, work);
     },
-    replay: async ({ service, actor }, id) =>
-      (await collectSecret(service, id, actor)) ?? getKey(service, id),
+    replay: async ({ service, actor }, id, work) =>
+      (await collectSecret(service, id, actor, work)) ?? getKey(service, id),
   }),
   route({
     method: 'put',
@@ -56,8 +56,8 @@ export const keyRoutes: Route[] = [
     summary: 'Collect the secret of a key that you asked for and another approved, once',
     access: 'operator:keys',
     response: CreatedKey,
-    async handle({ service, params, actor }) {
-      const collected = await collectSecret(service, params.id, actor);
+    async handle({ service, params, actor }, work) {
+      const collected = await collectSecret(service, params.id, actor, work);
       if (collected) return collected;
       const detail =
         'A secret is shown once, to whoever asked for the key. If it is lost, revoke the key and ask again.';
@@ -79,7 +79,7 @@ export const keyRoutes: Route[] = [
     summary: 'Revoke a key',
     access: 'operator:keys',
     response: Key,
-    handle: ({ service, params, actor }) => revokeKey(service, params.id, actor),
+    handle: ({ service, params, actor }, work) => revokeKey(service, params.id, actor, work),
   }),
 ];
 

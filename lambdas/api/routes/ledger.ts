@@ -5,7 +5,8 @@ import { JOURNAL_CURSOR } from '../../ledger/journal-list';
 import { type ManualJournal, postManualJournal } from '../../ledger/manual';
 import type { JournalJson } from '../../ledger/stored-journal';
 import { TrialBalance } from '../../ledger/trial-balance';
-import { type Claim, Refusal } from '../../store/request';
+import { Refusal } from '../../store/request';
+import type { UnitOfWork } from '../../store/unit-of-work';
 import { type DryRun, dryRun } from '../../transfer/dry-run';
 import type { Service } from '../../transfer/service';
 import { list } from '../list';
@@ -63,19 +64,19 @@ export const ledgerRoutes: Route[] = [
     status: 201,
     response: schemas.Journal,
     auditedFields: ['effectiveOn'],
-    async run(call, claim) {
+    async run(call, work) {
       const { service, body, actor } = call;
       requireApproval(call, () => dryRunJournal(service, { ...body, actor }));
-      return getJournal(service, await postInChart(service, { ...body, actor }, claim));
+      return getJournal(service, await postInChart(service, { ...body, actor }, work));
     },
     dryRun: ({ service, body, actor }) => dryRunJournal(service, { ...body, actor }),
     replay: ({ service }, id) => getJournal(service, id),
   }),
 ];
 
-function postInChart(service: Service, journal: ManualJournal, claim?: Claim): Promise<string> {
+function postInChart(service: Service, journal: ManualJournal, work?: UnitOfWork): Promise<string> {
   if ('entries' in journal) assertInChart(service.config, journal.entries);
-  return postManualJournal(service, journal, claim);
+  return postManualJournal(service, journal, work);
 }
 
 function dryRunJournal(service: Service, journal: ManualJournal): Promise<DryRun> {

@@ -30,7 +30,7 @@ export const marketRoutes: Route[] = [
     access: 'operator:rates|ledger',
     body: schemas.NewRates,
     response: schemas.Rates,
-    async handle(call) {
+    async handle(call, work) {
       const { service, body, actor } = call;
       const rates = body.rates.map(({ from, to, rate, at }) => ({
         from,
@@ -39,6 +39,7 @@ export const marketRoutes: Route[] = [
         at: at ? Date.parse(at) : undefined,
       }));
       await setRates(service, rates, actor, {
+        work,
         force: body.force,
         beforeForcing: (moves) => requireApproval(call, () => proposalOf(moves)),
       });
@@ -71,8 +72,8 @@ export const marketRoutes: Route[] = [
     access: 'operator:ledger',
     body: schemas.CorridorChange,
     response: schemas.Corridor,
-    handle: async ({ service, params, body: { paused }, actor }) =>
-      shown(service.config, await setPaused(service, params.id, paused, actor), paused),
+    handle: async ({ service, params, body: { paused }, actor }, work) =>
+      shown(service.config, await setPaused(service, params.id, paused, actor, work), paused),
   }),
 ];
 

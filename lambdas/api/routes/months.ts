@@ -37,11 +37,11 @@ export const monthRoutes: Route[] = [
     body: schemas.NewClose,
     response: schemas.MonthDetail,
     auditedFields: ['accept'],
-    async run(call, claim) {
+    async run(call, work) {
       const { service, params, body, actor, approvedBy } = call;
       const request = { ...body, month: checked(params.month), actor, approvedBy };
       const beforeLock = (close: Close): void => requireApproval(call, () => proposalOf(close));
-      return closeMonth(service, request, { claim, beforeLock });
+      return closeMonth(service, request, { work, beforeLock });
     },
     replay: ({ service, params }) => monthOf(service, checked(params.month)),
   }),

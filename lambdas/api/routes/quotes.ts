@@ -12,7 +12,7 @@ export const quoteRoutes: Route[] = [
     body: schemas.NewQuote,
     status: 201,
     response: schemas.Quote,
-    run: async ({ service, tenant, body }, claim) => shown(await createQuote(service, tenant, body, claim)),
+    run: async ({ service, tenant, body }, work) => shown(await createQuote(service, tenant, body, work)),
     replay: async ({ service }, id) => shown(await getReplayedQuote(service, id)),
   }),
   route({

@@ -1,6 +1,6 @@
 import { SandboxControls, type SandboxCounts as Counts } from '../../partners/sandbox/controls';
 import { statusOf } from '../../saga/record';
-import { commitRequest } from '../../store/request';
+import { commitAlone } from '../../store/unit-of-work';
 import type { Service } from '../../transfer/service';
 import { getTransfer } from '../../transfer/transfers';
 import { command, route, type Route } from '../route';
@@ -25,14 +25,14 @@ export const sandboxRoutes: Route[] = [
     body: SandboxAction,
     status: 202,
     response: SandboxCounts,
-    async run({ service, params: { id }, body }, claim) {
+    async run({ service, params: { id }, body }, work) {
       await getTransfer(service, undefined, id);
       await controlsOf(service).act(id, body.action);
       const transfer = await service.sagas.get(id);
       // A stuck transfer waits for a person: healing its partner must leave the case open for a retry.
       if (statusOf(transfer.record) !== 'compensation_failed') await service.control.nudge(transfer);
       // A partner's books take no part in our transactions, so the claim follows. Each action is safe to repeat.
-      if (claim) await commitRequest(service.store, { resultId: id, claim, writes: () => [] });
+      await commitAlone(service.store, work, id);
       return controlsOf(service).counts(id);
     },
     replay: ({ service }, id) => countsOf(service, id),

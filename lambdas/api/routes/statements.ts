@@ -2,6 +2,7 @@ import { withChargesBooked } from '../../balances/bank-charges';
 import { reconcileLines } from '../../reconciliation/reconcile';
 import { registerStatement } from '../../reconciliation/statements';
 import { reportUnseen } from '../../reconciliation/unseen';
+import { commitAlone } from '../../store/unit-of-work';
 import { pageOf } from '../list';
 import { route, type Route } from '../route';
 import * as schemas from '../schemas/statements';
@@ -17,7 +18,7 @@ export const statementRoutes: Route[] = [
     access: 'operator:statements',
     body: schemas.NewStatement,
     response: schemas.StatementRegistration,
-    handle: ({ service, body, actor }) => registerStatement(service, { ...body, actor }),
+    handle: ({ service, body, actor }, work) => registerStatement(service, { ...body, actor }, work),
   }),
   route({
     method: 'put',
@@ -28,10 +29,10 @@ export const statementRoutes: Route[] = [
     access: 'operator:statements',
     body: schemas.StatementLines,
     response: schemas.LineResults,
-    handle: async ({ service, params, body: { lines }, actor }) => ({
+    handle: async ({ service, params, body: { lines }, actor }, work) => ({
       results: await withChargesBooked(
         service,
-        await reconcileLines(service, { statementId: params.id, lines, actor }),
+        await reconcileLines(service, { statementId: params.id, lines, actor }, work),
         actor,
       ),
     }),
@@ -44,7 +45,8 @@ export const statementRoutes: Route[] = [
     access: 'operator:statements',
     body: schemas.UnseenSearch,
     response: pageOf(schemas.UnseenJournal),
-    async handle({ service, body: { cursor, ...search } }) {
+    async handle({ service, body: { cursor, ...search } }, work) {
+      await commitAlone(service.store, work, 'unseen-journals');
       const { items, next } = await reportUnseen(service, { ...search, after: cursor });
       return { data: items, nextCursor: next ?? null };
     },

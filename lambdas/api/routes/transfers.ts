@@ -25,11 +25,11 @@ export const transferRoutes: Route[] = [
     response: schemas.Transfer,
     // A repeat must not count against its tenant's rate, where there is one.
     runsFirst: ({ config }) => config.policy.transfersPerMinute === 'unlimited',
-    async run({ service, tenant, body }, claim) {
+    async run({ service, tenant, body }, work) {
       if (body.simulate && service.config.mode !== 'sandbox')
         throw invalidRequest([{ field: 'simulate', message: 'works only in the sandbox, and this is live' }]);
       await admitTransfer(service, tenant);
-      return viewOf(service, await acceptTransfer(service, tenant, body, claim), tenant);
+      return viewOf(service, await acceptTransfer(service, tenant, body, work), tenant);
     },
     replay: current,
   }),
@@ -85,9 +85,9 @@ export const transferRoutes: Route[] = [
     body: schemas.NewCancel,
     status: 202,
     response: schemas.Transfer,
-    async run({ service, tenant, params, body, actor }, claim) {
+    async run({ service, tenant, params, body, actor }, work) {
       const transfer = await getTransfer(service, tenant, params.id);
-      return viewOf(service, await cancelTransfer(service, transfer, { ...body, actor }, claim), tenant);
+      return viewOf(service, await cancelTransfer(service, transfer, { ...body, actor }, work), tenant);
     },
     dryRun: async ({ service, tenant, params, body, actor }) =>
       dryRunCancel(service, await getTransfer(service, tenant, params.id), { ...body, actor }, tenant),
@@ -102,11 +102,11 @@ export const transferRoutes: Route[] = [
     body: schemas.NewReturn,
     status: 202,
     response: schemas.Transfer,
-    async run(call, claim) {
+    async run(call, work) {
       const { service, tenant, params, body, actor } = call;
       const transfer = await getTransfer(service, tenant, params.id);
       requireApproval(call, () => dryRunReturn(service, transfer, { ...body, actor }));
-      return viewOf(service, await returnTransfer(service, transfer, { ...body, actor }, claim), tenant);
+      return viewOf(service, await returnTransfer(service, transfer, { ...body, actor }, work), tenant);
     },
     dryRun: async ({ service, tenant, params, body, actor }) =>
       dryRunReturn(service, await getTransfer(service, tenant, params.id), { ...body, actor }),

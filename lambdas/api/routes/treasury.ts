@@ -33,12 +33,12 @@ export const treasuryRoutes: Route[] = [
     access: 'operator:cases',
     body: schemas.LimitsChange,
     response: schemas.AccountLimits,
-    async handle(call) {
+    async handle(call, work) {
       const { service, params, body } = call;
       const [defaults, account] = [defaultLimits(service), await getAccount(service, undefined, params.id)];
       const plan = await planLimits(service, defaults, account, body);
       if (plan.raised.length > 0) requireApproval(call, () => ({ summary: describeRaises(plan) }));
-      await setLimits(service, plan);
+      await setLimits(service, plan, work);
       return getLimits(service, defaults, account);
     },
   }),

@@ -21,9 +21,9 @@ export const webhookRoutes: Route[] = [
     body: schemas.NewWebhookEndpoint,
     status: 201,
     response: schemas.CreatedWebhookEndpoint,
-    async run({ service, tenant, body, options }, claim) {
+    async run({ service, tenant, body, options }, work) {
       const rules = { allowLoopback: options.allowLoopbackWebhooks };
-      const endpoint = await endpoints(service).create(tenant, body.url, rules, claim);
+      const endpoint = await endpoints(service).create(tenant, body.url, rules, work);
       return { ...shownEndpoint(endpoint), secret: endpoint.secret };
     },
     replay: async ({ service, tenant }, id) => shownEndpoint(await endpoints(service).get(tenant, id)),
@@ -72,9 +72,9 @@ export const webhookRoutes: Route[] = [
     idempotencyKey: 'optional',
     status: 202,
     response: schemas.WebhookDelivery,
-    async run(call, claim) {
+    async run(call, work) {
       const endpoint = await endpointOf(call);
-      return shownDelivery(await deliveries(call.service).redeliver(endpoint, call.params.deliveryId, claim));
+      return shownDelivery(await deliveries(call.service).redeliver(endpoint, call.params.deliveryId, work));
     },
     replay: async (call, id) => shownDelivery(await deliveries(call.service).get(await endpointOf(call), id)),
   }),

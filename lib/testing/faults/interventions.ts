@@ -1,5 +1,5 @@
 import type { OpenCase, SagaRecord } from '../../../lambdas/saga/record';
-import type { Claim } from '../../../lambdas/store/request';
+import type { UnitOfWork } from '../../../lambdas/store/unit-of-work';
 import { IS_NEW } from '../../../lambdas/store/write';
 import type { Cue, FaultSubject, World } from './subject';
 
@@ -42,8 +42,8 @@ export function interventionsOf<Terms, W extends World<Terms>>(
       async act({ control, random }, { record }) {
         for (let sent = 0; sent < FLOOD; sent++) {
           const key = { pk: `cancel#${random.below(1e9)}`, sk: 'request' };
-          const claim: Claim = () => control.sagas.table.put(key, IS_NEW);
-          await control.cancel(await control.sagas.get(record.id), claim);
+          const work: UnitOfWork = { claim: { writes: () => [control.sagas.table.put(key, IS_NEW)] } };
+          await control.cancel(await control.sagas.get(record.id), work);
         }
       },
     },

@@ -76,7 +76,7 @@ function scenario(
         beneficiary: BENEFICIARIES[receiveCurrency],
         funding,
       };
-      return world.request('transfer', (claim) => acceptTransfer(world.service, TENANT, request, claim));
+      return world.request('transfer', (work) => acceptTransfer(world.service, TENANT, request, work));
     },
   };
 }
@@ -114,13 +114,13 @@ const happens = (when: LiveCue['when'], afterSeconds: number, change: Arrange): 
 const cancels = (step: string, afterSeconds: number): LiveCue => ({
   when: isAccepted(step),
   afterSeconds,
-  act: ({ world, control }, transfer) => world.request('cancel', (claim) => control.cancel(transfer, claim)),
+  act: ({ world, control }, transfer) => world.request('cancel', (work) => control.cancel(transfer, work)),
 });
 
 function decide({ world }: LiveRun, { record }: Transfer, reason: string, action: CaseAction) {
   const id = record.cases.find((open) => open.reason === reason)?.id;
   const request = { action, actor: 'operator', note: 'By telephone.' };
-  return id && world.request(`${id} ${action}`, (claim) => actOnCase(world.service, id, request, claim));
+  return id && world.request(`${id} ${action}`, (work) => actOnCase(world.service, id, request, work));
 }
 
 const writesOff = (reason: string): LiveCue => ({

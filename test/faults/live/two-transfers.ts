@@ -22,7 +22,7 @@ export function withSecondTransfer(scenario: Scenario, name: string, amountMinor
         beneficiary: { type: 'mobile_money', name: 'Otieno Odhiambo', phone: '+254722334455' },
         funding: { send: { amountMinor, currency: 'EUR' }, receiveCurrency: 'KES' },
       } as const;
-      await world.request('second', (claim) => acceptTransfer(world.service, 'acme', request, claim));
+      await world.request('second', (work) => acceptTransfer(world.service, 'acme', request, work));
     },
   };
 }

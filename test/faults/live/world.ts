@@ -1,7 +1,7 @@
 import type { Rig } from 'counterpost/testing';
 import { once } from '../../../lambdas/api/idempotency';
 import { stepOf } from '../../../lambdas/saga/record';
-import type { Claim } from '../../../lambdas/store/request';
+import type { UnitOfWork } from '../../../lambdas/store/unit-of-work';
 import { inboxHandler } from '../../../lambdas/transfer/inbox';
 import { type TableNames, transferProgram, type TransferSetup } from '../../../lambdas/transfer/program';
 import { hearFromRail } from '../../../lambdas/transfer/rail-news';
@@ -89,7 +89,7 @@ export function openLiveWorld(rig: Rig) {
     program: transferProgram(setup),
     service,
     facts,
-    request: (key: string, run: (claim: Claim) => Promise<unknown>) =>
+    request: (key: string, run: (work: UnitOfWork) => Promise<unknown>) =>
       once(service.state, { tenant: undefined, key, content: key, run, replay: () => Promise.resolve() }),
     /** Plays the settlement watch's schedule for as long as it has work. */
     startWatch: (transferId: string) =>
