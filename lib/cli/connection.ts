@@ -13,10 +13,6 @@ export function stateFolder(host: Host): string {
   return resolve(host.cwd(), host.env.COUNTERPOST_STATE_DIR || '.local');
 }
 
-export function isStackNamed(host: Host): boolean {
-  return Boolean(host.env.COUNTERPOST_URL?.trim()) || existsSync(stackFile(stateFolder(host)));
-}
-
 /** The stack that the environment names, or else the local one. A local key goes only to the local stack. */
 export function connect(host: Host, role: Role): Counterpost {
   const [url, key] = [host.env.COUNTERPOST_URL?.trim(), host.env.COUNTERPOST_KEY?.trim()];

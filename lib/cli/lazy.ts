@@ -8,11 +8,11 @@ export const load = {
   verify: () => require('./audit/verify') as typeof import('./audit/verify'),
   doctor: () => require('./doctor/doctor') as typeof import('./doctor/doctor'),
   firstKey: () => require('./first-key') as typeof import('./first-key'),
+  batchFile: () => require('./batches/file') as typeof import('./batches/file'),
   batchSend: () => require('./batches/send') as typeof import('./batches/send'),
   export: () => require('./export/export') as typeof import('./export/export'),
   mapping: () => require('./export/mapping') as typeof import('./export/mapping'),
   summaryExport: () => require('./export/summary') as typeof import('./export/summary'),
-  payroll: () => require('./payroll/import') as typeof import('./payroll/import'),
   recovery: () => require('./recovery/recover') as typeof import('./recovery/recover'),
   statementFile: () =>
     require('../../lambdas/reconciliation/statement-file') as typeof import('../../lambdas/reconciliation/statement-file'),

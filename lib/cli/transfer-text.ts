@@ -2,8 +2,6 @@ import { describeMoney } from '../../lambdas/money/amount';
 import type { DryRun, Journal, Quote, Transfer } from '../client';
 import { fields, moment, table } from './text';
 
-export { destinationOf } from '../../lambdas/pricing/beneficiary-types';
-
 /** `null` if there is none. */
 export function metadataText(metadata: Record<string, string>): string | null {
   const pairs = Object.entries(metadata).map(([key, value]) => `${key}=${value}`);

@@ -5,7 +5,7 @@ import { resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { runCli } from '../../lib/cli/program';
 import { resolveConfig } from '../../lib/constructs/config';
-import { workbook } from '../cli/payroll-workbook';
+import { workbook } from '../sheets/workbook';
 import { folder, saved } from '../cli/run';
 import { openBatchWorld, paymentsIn, rowsOf, type World } from './world';
 
@@ -134,7 +134,7 @@ test.each([
   ['name,phone,Net Pay (EUR)\nA,0712345678,1500', 'says EUR'],
   ['name,phone,Gross,Net Pay\nA,0712345678,2000,1500', 'column "Gross" is not read'],
   ['name,Mobile,Phone Number,amount\nA,0712345678,0722000111,1500', "Say which with --column 'phone=Mobile'"],
-  ['name,phone,amount,receive_currency\nA,0712345678,1500,UGX', 'is not KES (--to)'],
+  ['name,phone,amount,receive_currency\nA,0712345678,1500,UGX', 'is not KES (--amounts-in)'],
   ['name,phone,amount,notes\nA,0712345678,1,250.50', 'split a value'],
   [
     `${FILE}\nTotal,,5000.50`,
@@ -162,6 +162,37 @@ test("takes a total that adds up, a currency's local sign, and amounts in the ac
     'in eur',
   );
   expect(await totalsOf(inEuros)).toMatchObject({ send: { amount: '100.00', currency: 'EUR' } });
+});
+
+test("pays each row in its own receive_currency, when the amounts are in the account's", async () => {
+  const account = await world.fundedAccount();
+  const file =
+    'name,phone,iban,amount,receive_currency\nAmina,0712345678,,100,KES\nFatima,,KW81CBKU0000000000001234560101,200,KWD';
+  const send = (content: string) =>
+    world.asClient(
+      `batches send ${saved(content)} --account ${account} --name Mixed --amounts-in EUR --yes --wait`,
+    );
+  expect(await send(FILE)).toMatchObject({ code: 2, stderr: expect.stringContaining('Give --to') });
+  expect((await send(file.replace('KWD', 'TZS'))).stderr).toMatch(/Line 3: .*no corridor from EUR/);
+  expect((await send(file.replace('KWD', ''))).stderr).toContain('Line 3: receive_currency is empty');
+  sendWhileAsked();
+  expect((await send(file)).code).toBe(0);
+  expect(await send(file)).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('nothing is sent again'),
+  });
+  expect((await world.paidFrom(account)).map((paid) => paid.split(' ')[1])).toEqual(['KES', 'KWD']);
+  expect(await world.balanceOf(account)).toBe('700.00');
+});
+
+test('asks for the details that a corridor requires, and sends them', async () => {
+  const corridors = [{ ...resolveConfig({}).corridors[0]!, requires: ['purpose' as const] }];
+  const strict = await openBatchWorld({ config: { corridors } });
+  const account = await strict.fundedAccount();
+  expect((await strict.asClient(command(account, FILE))).stderr).toMatch(/Line 2: .*purpose/);
+  await strict.asClient(command(account, 'name,phone,amount,purpose\nAmina,0712345678,1500,SALARY'));
+  await strict.send();
+  expect(await strict.paidFrom(account)).toEqual(['+254712345678 KES 1500.00']);
 });
 
 test('reports a refunded row, retries it, and writes results that a spreadsheet will not run', async () => {

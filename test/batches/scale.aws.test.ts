@@ -1,4 +1,4 @@
-import { workbook } from '../cli/payroll-workbook';
+import { workbook } from '../sheets/workbook';
 import { saved } from '../cli/run';
 import { openBatchWorld, rowsOf } from './world';
 

@@ -9,8 +9,6 @@ export const folder = mkdtempSync(join(tmpdir(), 'counterpost-cli-'));
 
 afterAll(() => rmSync(folder, { recursive: true }));
 
-export const HEADER = 'name,phone,amount,receive_currency,reference';
-
 let files = 0;
 
 export function saved(content: string | Buffer) {

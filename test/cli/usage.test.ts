@@ -7,7 +7,7 @@ test.each([
   ['transfers list --limit 0', 'whole number from 1'],
   ['transfers list', 'counterpost local up'],
   ['transfers send --account a --amount 1 --to KES --name A', '--phone or --iban'],
-  ['transfers import file.csv', '--account'],
+  ['batches send file.csv --amounts-in KES', '--account'],
   ['export --from 2026-02-30', 'UTC day'],
   ['export --from 2026-03-02 --to 2026-03-01', 'is after'],
   ['keys create --name a', '--tenant'],

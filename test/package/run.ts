@@ -81,7 +81,10 @@ async function check(name: string, scratch: string) {
     'own/rail.ts',
   ]);
   await step('import every export', [process.execPath, 'imports.mjs']);
-  assert.match(await counterpost('transfers', 'import', 'payroll.csv', '--dry-run'), /\+254712345678/);
+  assert.match(
+    await counterpost('batches', 'send', 'payroll.csv', '--amounts-in', 'EUR', '--check'),
+    /\+254712345678/,
+  );
 
   try {
     assert.match(await counterpost('local', 'up'), /: completed[^]*: compensated/);

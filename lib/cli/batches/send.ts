@@ -1,21 +1,28 @@
 import { MAX_ROWS_PER_REQUEST } from '../../../lambdas/batches/names';
 import { destinationOf } from '../../../lambdas/pricing/beneficiary-types';
 import { sha256 } from '../../../lambdas/store/ids';
-import { ApiError, type Batch, type Counterpost, type NewBatch } from '../../client';
+import {
+  ApiError,
+  type Batch,
+  type Corridor,
+  type Counterpost,
+  type NewBatch,
+  type NewBatchRow,
+} from '../../client';
+import type { Payment } from '../../sheets/pay-run/payments';
+import { corridorRoutes, type Routes } from '../../sheets/pay-run/routes';
 import type { Context } from '../context';
 import { CliError, EXIT, usageError } from '../errors';
 import { failureOf } from '../failure';
-import { refuseBadRows } from '../payroll/report';
 import { count, moment } from '../text';
 import type { WaitingOptions } from '../waiting';
 import { type ConfirmOptions, confirmed, previewLines } from './confirm';
-import { type FileOptions, type FileRow, readBatchFile, type Route } from './file';
+import { type FileOptions, readPayments, refuseBadRows } from './file';
 import { showProgress } from './progress';
 
 export interface SendOptions extends FileOptions, ConfirmOptions, WaitingOptions {
   readonly account: string;
   readonly name: string;
-  readonly to?: string;
   readonly corridor?: string;
   readonly dryRun?: boolean;
 }
@@ -26,15 +33,19 @@ const MAX_DIFFERENCES = 20;
 
 export async function sendBatch(context: Context, file: string, options: SendOptions): Promise<void> {
   const client = context.client('client');
-  const route = await routeOf(client, options);
-  const rows = await readBatchFile(context, file, route, options);
+  const routes = await routesOf(client, options);
+  const payments = await readPayments(context, file, routes, options);
   const { account: accountId, name, amountsIn, corridor: corridorId } = options;
-  const request = { accountId, name, amountsIn, receiveCurrency: route.to, corridorId };
+  const receiveCurrency = routes.to ?? payments[0]?.receiveCurrency ?? amountsIn;
+  const request = { accountId, name, amountsIn, receiveCurrency, corridorId };
+  const rows = payments.map(({ receiveCurrency: own, ...row }) =>
+    own === receiveCurrency ? row : { ...row, receiveCurrency: own },
+  );
 
   const foundSubmitted = async (): Promise<Batch | undefined> => {
     const [batch] = (await client.batches.list({ accountId, name, limit: 1 })).data;
     if (!batch?.submittedAt) return undefined;
-    await assertSameRows(client, batch, request, rows, route);
+    await assertSameRows(client, batch, amountsIn, payments, routes);
     context.note(
       `"${batch.name}" was submitted on ${moment(batch.submittedAt)} with these rows, so nothing is sent again.`,
     );
@@ -51,42 +62,37 @@ export async function sendBatch(context: Context, file: string, options: SendOpt
   if (batch) await showProgress(context, client, batch.id, { ...options, expectsPayment: true });
 }
 
-async function routeOf(
+async function routesOf(
   client: Counterpost,
   { account, amountsIn, to: given, corridor }: SendOptions,
-): Promise<Route> {
+): Promise<Routes> {
   const [{ currency: from }, all] = await Promise.all([
     client.accounts.get(account),
     client.corridors.list().all(),
   ]);
   const own = all.filter((each) => each.from === from);
-  if (given === undefined && amountsIn === from)
-    throw usageError('Give --to, the currency that the beneficiaries receive.');
-  const to = given ?? amountsIn;
+  const named = own.find(({ id }) => id.toUpperCase() === corridor?.toUpperCase());
+  const to = given ?? (amountsIn === from ? named?.to : amountsIn);
   if (amountsIn !== to && amountsIn !== from)
     throw usageError(
       `--amounts-in must be ${to}, for what each beneficiary gets, or ${from}, for what leaves the account.`,
     );
-  const corridors = own.filter(
-    (each) => each.to === to && (corridor ?? each.id).toUpperCase() === each.id.toUpperCase(),
-  );
-  if (corridors.length === 0) {
+  const isDefault = (each: Corridor): boolean => each.to === (to ?? each.to) && (!corridor || each === named);
+  if (!own.some(isDefault)) {
     const known = own.map(({ id }) => id).join(', ') || 'none';
     throw usageError(
-      `No corridor ${corridor ? `${corridor} ` : ''}sends ${from} to ${to}. The account can use: ${known}.`,
+      `No corridor ${corridor ? `${corridor} ` : ''}sends ${from}${to ? ` to ${to}` : ''}. The account can use: ${known}.`,
     );
   }
-  const beneficiaryTypes = Object.fromEntries(
-    corridors.map((each) => [each.beneficiary.type, each.beneficiaryType]),
-  );
-  return { from, to, corridors, beneficiaryTypes };
+  const corridors = own.filter((each) => each.to !== to || isDefault(each));
+  return corridorRoutes(from, corridors, { amountsIn, to });
 }
 
 async function submit(
   context: Context,
   client: Counterpost,
   request: NewBatch,
-  rows: readonly FileRow[],
+  rows: readonly NewBatchRow[],
   options: SendOptions,
 ): Promise<Batch | undefined> {
   const draft = await uploaded(context, client, request, rows);
@@ -114,7 +120,7 @@ async function uploaded(
   context: Context,
   client: Counterpost,
   request: NewBatch,
-  rows: readonly FileRow[],
+  rows: readonly NewBatchRow[],
 ): Promise<Batch> {
   const key = `batch-${sha256(JSON.stringify([request, rows]))}`;
   let draft = await client.batches.create(request, { idempotencyKey: key });
@@ -131,7 +137,7 @@ async function uploaded(
   return draft;
 }
 
-function partFrom(rows: readonly FileRow[], start: number): FileRow[] {
+function partFrom(rows: readonly NewBatchRow[], start: number): NewBatchRow[] {
   let bytes = 0;
   return rows
     .slice(start, start + MAX_ROWS_PER_REQUEST)
@@ -142,17 +148,17 @@ function partFrom(rows: readonly FileRow[], start: number): FileRow[] {
 async function assertSameRows(
   client: Counterpost,
   batch: Batch,
-  request: NewBatch,
-  rows: readonly FileRow[],
-  route: Route,
+  amountsIn: string,
+  payments: readonly Payment[],
+  { types }: Routes,
 ): Promise<void> {
   const unmatched = new Map<string, number[]>();
   for await (const { row, line, destination, amount } of client.batches.rows(batch.id)) {
     const payment = `${amount.currency} ${amount.amount} to ${destination} in ${batch.receiveCurrency}`;
     if (!unmatched.get(payment)?.push(line ?? row)) unmatched.set(payment, [line ?? row]);
   }
-  const added = rows.flatMap(({ line, amount, beneficiary }) => {
-    const payment = `${request.amountsIn} ${amount} to ${destinationOf(beneficiary, route.beneficiaryTypes)} in ${route.to}`;
+  const added = payments.flatMap(({ line, amount, beneficiary, receiveCurrency }) => {
+    const payment = `${amountsIn} ${amount} to ${destinationOf(beneficiary, types)} in ${receiveCurrency}`;
     return unmatched.get(payment)?.pop() ? [] : [`Line ${line}: ${payment} is not in the batch.`];
   });
   const missing = [...unmatched].flatMap(([payment, lines]) =>

@@ -2,14 +2,20 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { ROW_STATUSES, type RowStatus } from '../../../lambdas/batches/names';
 import { parseCurrency } from '../../../lambdas/money/currency';
 import { type ConfirmOptions, confirmed } from '../batches/confirm';
+import { withFileOptions } from '../batches/file-options';
 import { batchTable, rowTable, showProgress } from '../batches/progress';
 import type { SendOptions } from '../batches/send';
 import type { Context } from '../context';
-import { CliError } from '../errors';
+import { CliError, usageError } from '../errors';
 import { load } from '../lazy';
 import { examples, listCommand, type ListOptions, showList } from '../options';
-import { withSheetOptions } from '../payroll/options';
 import { timeoutOption, type WaitingOptions } from '../waiting';
+
+interface SendFlags extends Omit<SendOptions, 'account' | 'name'> {
+  readonly account?: string;
+  readonly name?: string;
+  readonly check?: boolean;
+}
 
 export function addBatches(root: Command, context: Context): void {
   const batches = root
@@ -23,8 +29,8 @@ export function addBatches(root: Command, context: Context): void {
       "Check every row of a CSV or .xlsx file, show the totals and submit it. The columns are name, amount and the beneficiary's " +
         'account, such as phone or iban. A name is paid once, so running the command again pays nobody twice.',
     )
-    .requiredOption('--account <id>', 'the account that pays')
-    .requiredOption('--name <name>', 'of this pay run, such as "December 2026"')
+    .option('--account <id>', 'the account that pays (required, except with --check)')
+    .option('--name <name>', 'of this pay run, such as "December 2026" (required, except with --check)')
     .requiredOption(
       '--amounts-in <currency>',
       "the currency of the file's amounts: that received, to pay exactly those, or the account's, fees included",
@@ -32,19 +38,26 @@ export function addBatches(root: Command, context: Context): void {
     )
     .option(
       '--to <currency>',
-      'the currency that the beneficiaries receive (default: --amounts-in)',
+      'the currency received, for rows with no receive_currency (default: --amounts-in)',
       currency,
     )
     .option('--corridor <id>', 'where several corridors could pay a row')
-    .option('--dry-run', 'check the rows and show the totals, and send nothing');
-  waiting(confirming(withSheetOptions(send)))
+    .option('--check', 'read the file and print its rows; needs no stack, key or account')
+    .option('--dry-run', 'have the stack check the rows and show the totals, and send nothing');
+  waiting(confirming(withFileOptions(send)))
     .addHelpText(
       'after',
       examples(
+        'batches send december.xlsx --amounts-in KES --check',
         "batches send december.xlsx --account acc_… --name December --amounts-in KES --to KES --column 'amount=Net Pay' --yes --wait",
       ),
     )
-    .action((file: string, options: SendOptions) => load.batchSend().sendBatch(context, file, options));
+    .action((file: string, { account, name, check, ...options }: SendFlags) => {
+      if (check) return load.batchFile().checkFile(context, file, options);
+      if (account === undefined || name === undefined)
+        throw usageError('Give --account and --name or, to check the file alone, --check.');
+      return load.batchSend().sendBatch(context, file, { ...options, account, name });
+    });
 
   listCommand(batches, 'list', 'list batches')
     .option('--account <id>', 'only those of this account')

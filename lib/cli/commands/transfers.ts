@@ -11,7 +11,6 @@ import {
 import type { Context } from '../context';
 import { EXIT } from '../errors';
 import { sayingHowToRepeat } from '../failure';
-import { load } from '../lazy';
 import {
   examples,
   idempotencyKeyOption,
@@ -19,12 +18,9 @@ import {
   type ListOptions,
   metadataOption,
   showList,
-  wholeNumber,
 } from '../options';
-import type { ImportOptions } from '../payroll/import';
 import { fields, moment } from '../text';
 import { dryRunLines, journalTable, priceFields, transferLines, transferTable } from '../transfer-text';
-import { withSheetOptions } from '../payroll/options';
 import { atRest, deadlineOf, exitCodeOf, timeoutOption, type WaitingOptions, waitOption } from '../waiting';
 import {
   type AmountOptions,
@@ -69,7 +65,7 @@ interface FilterOptions extends ListOptions {
 export function addTransfers(root: Command, context: Context): void {
   const transfers = root
     .command('transfers')
-    .description('send, follow and cancel transfers, or import a payroll');
+    .description('send, follow and cancel transfers; to pay a file, use batches send');
 
   withAmountOptions(transfers.command('quote'))
     .description('show what a transfer would cost and pay now')
@@ -152,26 +148,6 @@ export function addTransfers(root: Command, context: Context): void {
       examples('transfers return tr_… --amount 13786.10 --reason "Wallet closed" --dry-run'),
     )
     .action((id: string, options: ReturnOptions) => recordReturn(context, id, options));
-
-  withSheetOptions(transfers.command('import <file>'))
-    .summary('check a payroll file and send each row once')
-    .description(
-      'Check every row of a payroll file, then send them. The columns are name, phone or iban, amount, ' +
-        'receive_currency and reference. An account pays each phone or IBAN once for each reference, so ' +
-        'running it again pays nobody twice, and each pay run needs a new reference.',
-    )
-    .option('--account <id>', 'the account that pays, in whose currency the amounts are')
-    .option('--dry-run', 'check and print the rows, and send nothing; without --account it needs no stack')
-    .option('--currency <code>', 'the currency of the amounts, for a dry run with no stack (default: EUR)')
-    .option('--retry-refunded', 'send again the rows whose transfers were rejected or refunded')
-    .option('--concurrency <count>', 'requests at a time', wholeNumber(1, 64), 4)
-    .addOption(waitOption())
-    .addOption(timeoutOption())
-    .addHelpText(
-      'after',
-      examples('transfers import march.csv --dry-run', 'transfers import march.csv --account acc_… --wait'),
-    )
-    .action((file: string, options: ImportOptions) => load.payroll().importPayroll(context, file, options));
 }
 
 async function showQuote(context: Context, options: AmountOptions & { from: string }): Promise<void> {

@@ -1,10 +1,12 @@
+import { readFileSync } from 'node:fs';
 import { chart, currencyOf } from '../../../lambdas/ledger/chart';
 import { MoneyError, parseCurrency } from '../../../lambdas/money/currency';
+import type { Layout } from '../../sheets/columns';
+import { type Cell, EMPTY, type GridRow, MAX_MEGABYTES, quoted, textsOf } from '../../sheets/grid';
+import { readTable, type SheetOptions } from '../../sheets/table';
 import type { Context } from '../context';
 import { CliError } from '../errors';
-import type { Layout } from '../payroll/sheet/columns';
-import { type Cell, EMPTY, type GridRow, quoted, textsOf } from '../payroll/sheet/grid';
-import { readTable, type SheetOptions } from '../payroll/sheet/sheet';
+import { inputFile } from '../options';
 import { count } from '../text';
 
 /** One of the company's own accounts, and the ledger's accounts that it takes. */
@@ -41,7 +43,8 @@ export async function readMapping(
   file: string,
   options: SheetOptions = {},
 ): Promise<Mapping> {
-  const { header, rows } = await readTable(context, file, LAYOUT, options);
+  const bytes = readFileSync(inputFile(context, file, MAX_MEGABYTES));
+  const { header, rows } = await readTable(bytes, LAYOUT, options);
   const rules = new Map<string, Rule>();
   const problems: string[] = [];
   const read = (row: GridRow): string | undefined => {

@@ -1,10 +1,9 @@
-import { parsePhoneNumberFromString } from 'libphonenumber-js/max';
 import { formatAmount, parseAmount } from '../../../lambdas/money/amount';
 import { decimalsOf, MoneyError } from '../../../lambdas/money/currency';
 import { hasName } from '../../../lambdas/store/aws';
 import { isSignOf } from './currency-signs';
-import { type Cell, quoted } from './sheet/grid';
-import type { SheetRow } from './sheet/sheet';
+import { type Cell, quoted } from '../grid';
+import type { SheetRow } from './sheet';
 
 export type DecimalMark = 'point' | 'comma';
 
@@ -114,14 +113,6 @@ export function readAccountNumber(cell: Cell, maxLength: number): string {
   if (!cell.isText && /^[1-9](\d{2,}0{6}|\d{14}0+)$/.test(text))
     throw new BadCell(`looks rounded by a spreadsheet. ${AS_TEXT} If it is right, put a ' before it.`);
   return text;
-}
-
-/** Where a number is from when no corridor says: an ISO 4217 code starts with its country, unless it is shared. */
-export function countryOf(phone: string, receiveCurrency: string): string {
-  if (!/^(X|EUR|USD|ETH)/.test(receiveCurrency)) return receiveCurrency.slice(0, 2);
-  const country = parsePhoneNumberFromString(phone.replace(/^00/, '+'))?.country;
-  if (country) return country;
-  throw new BadCell(`needs a + and its country code, since several countries use ${receiveCurrency}.`);
 }
 
 function withoutCurrency(text: string, currency: string): string {

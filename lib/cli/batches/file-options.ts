@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 
-/** The options of every command that reads a payroll file. */
-export function withSheetOptions(command: Command): Command {
+/** The options that say how to read a pay run's file. */
+export function withFileOptions(command: Command): Command {
   return command
     .option(
       '--column <column=heading>',

@@ -1,8 +1,15 @@
 import type { Workbook } from '@borgar/xlsx-convert';
 import { format, isDateFormat } from 'numfmt';
 import { fromBufferPromise } from 'yauzl';
-import { CliError } from '../../errors';
-import { type Cell, cellOf, type GridRow, MAX_COLUMNS, tooManyColumns, unreadable } from './grid';
+import {
+  type Cell,
+  cellOf,
+  type GridRow,
+  MAX_COLUMNS,
+  tooManyColumns,
+  unreadable,
+  UnreadableFile,
+} from './grid';
 
 type Worksheet = Workbook['sheets'][number];
 type StoredCell = Worksheet['cells'][string];
@@ -26,7 +33,7 @@ export async function readWorkbook(bytes: Buffer): Promise<Map<string, GridRow[]
     const visible = workbook.sheets.filter(({ hidden }) => !hidden);
     return new Map(visible.map((sheet) => [sheet.name, rowsOf(workbook, sheet)]));
   } catch (error) {
-    if (error instanceof CliError) throw error;
+    if (error instanceof UnreadableFile) throw error;
     throw unreadable(
       `The file is not a sound .xlsx workbook (${(error as Error).message}). Save it again as .xlsx.`,
     );

@@ -1,12 +1,10 @@
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
-import { workbook } from './payroll-workbook';
-import { cli, HEADER, saved } from './run';
+import { check, HEADER } from './check';
+import { workbook } from './workbook';
 
 const HEADINGS = HEADER.split(',');
 const SHEET = 'xl/worksheets/sheet1.xml';
 
-const dryRun = (content: Buffer, options = '') =>
-  cli(`transfers import ${saved(content)} --dry-run --json ${options}`.trim());
 const withRow = (amount: unknown, phone: unknown = '0712345678', reference: unknown = 'March') =>
   workbook({ Pay: [['March payroll'], [], HEADINGS, ['Zawadi', phone, amount, 'KES', reference]] });
 
@@ -26,7 +24,7 @@ test.each([
   [{ value: 1250.5, format: '_("€"* #,##0.00_)' }, '1250.50'],
   ['1.250,50', '1250.50'],
 ])('takes the amount %j as the sheet shows it', async (amount, expected) => {
-  expect((await dryRun(await withRow(amount), '--decimal comma')).json).toMatchObject({
+  expect((await check(await withRow(amount), '--decimal comma')).json).toMatchObject({
     rows: [{ amount: expected }],
   });
 });
@@ -34,7 +32,7 @@ test.each([
 test('takes a number as a phone, and a date as it is shown', async () => {
   const date = { value: new Date('2027-02-11'), format: 'dd/mm/yyyy' };
   for (const phone of [254712345678, 712345678, { value: 712345678, format: '0000 000 000' }]) {
-    const { json } = await dryRun(await withRow(5, phone, date));
+    const { json } = await check(await withRow(5, phone, date));
     expect(json).toMatchObject({ rows: [{ phone: '+254712345678', reference: '11/02/2027' }] });
   }
 });
@@ -47,7 +45,7 @@ test.each([
   [{ value: new Date('2027-05-01'), format: 'd.m' }, 'is a date'],
   [{ value: 'A1*2', type: 'Formula' }, 'no saved result'],
 ])('refuses the amount %j', async (amount, cause) => {
-  const { json } = await dryRun(await withRow(amount));
+  const { json } = await check(await withRow(amount));
   expect(json.error?.problems).toEqual([{ line: 4, message: expect.stringContaining(cause) }]);
 });
 
@@ -56,7 +54,7 @@ test.each([
   ['<sheetData>', '<cols><col min="3" max="3" hidden="1"/></cols><sheetData>', 'hidden column'],
   ['</sheetData>', '</sheetData><mergeCells><mergeCell ref="E4:E5"/></mergeCells>', 'merged across rows'],
 ])('refuses a row that the sheet does not show plainly: %#', async (from, to, cause) => {
-  const { json } = await dryRun(edited(await withRow(5), (xml) => xml.replace(from, to)));
+  const { json } = await check(edited(await withRow(5), (xml) => xml.replace(from, to)));
   expect(json.error?.problems).toEqual([{ line: 4, message: expect.stringContaining(cause) }]);
 });
 
@@ -64,10 +62,10 @@ test('finds the one sheet with payments, and asks which if there are several', a
   const month = (name: string) => [HEADINGS, ['Zawadi', '0712345678', 5, 'KES', name]];
   const one = await workbook({ Notes: [['Read me']], March: month('March') });
   const two = await workbook({ March: month('March'), April: month('April') });
-  expect((await dryRun(one)).json.rows).toMatchObject([{ reference: 'March' }]);
-  expect((await dryRun(two)).json.error.message).toContain('"March", "April" each list payments');
-  expect((await dryRun(two, '--sheet april')).json.rows).toMatchObject([{ reference: 'April' }]);
-  expect((await dryRun(two, '--sheet May')).json.error.message).toContain('No sheet is called "May"');
+  expect((await check(one)).json.rows).toMatchObject([{ reference: 'March' }]);
+  expect((await check(two)).json.error.message).toContain('"March", "April" each list payments');
+  expect((await check(two, '--sheet april')).json.rows).toMatchObject([{ reference: 'April' }]);
+  expect((await check(two, '--sheet May')).json.error.message).toContain('No sheet is called "May"');
 });
 
 test('refuses a workbook that is broken, of the old kind, or too large once unpacked', async () => {
@@ -84,7 +82,7 @@ test('refuses a workbook that is broken, of the old kind, or too large once unpa
     [understated, 'too many bytes'],
     [padded('<row/>'.repeat(800_000)), 'too many cells'],
   ] as const) {
-    expect((await dryRun(content)).json.error).toEqual({
+    expect((await check(content)).json.error).toEqual({
       code: 'unreadable_file',
       message: expect.stringContaining(cause),
     });

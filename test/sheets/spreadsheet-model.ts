@@ -1,11 +1,11 @@
 import { stringify } from 'csv-stringify/sync';
 import fc from 'fast-check';
 import { format, parseValue } from 'numfmt';
-import { workbook } from './payroll-workbook';
+import { workbook } from './workbook';
 
 /**
- * A model of what happens to a payroll file between two runs. Values are taken and shown by numfmt's port of
- * Excel's rules, which the product's checks on references and commas do not use.
+ * A model of what happens to a pay run's file in a spreadsheet. Values are taken and shown by numfmt's port of
+ * Excel's rules, which the product's checks on commas do not use.
  */
 export interface Person {
   readonly phone: string;

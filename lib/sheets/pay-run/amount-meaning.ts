@@ -1,12 +1,10 @@
 import type { RowProblem } from './cells';
 import { currenciesIn, isSignOf } from './currency-signs';
-import { quoted, textsOf } from './sheet/grid';
-import type { Sheet, UnreadColumn } from './sheet/sheet';
+import { quoted, textsOf } from '../grid';
+import type { Sheet, UnreadColumn } from './sheet';
 
 export interface AmountsIn {
   readonly currency: string;
-  /** Where that currency comes from, such as "the account's currency". */
-  readonly source: string;
   /** The user named the amount's column, and so chose it over the others. */
   readonly isColumnChosen: boolean;
 }
@@ -80,6 +78,6 @@ function columnProblems(
   return [{ line: headerLine, message: `The ${name} is not read, yet it may change what is due. ${remedy}` }];
 }
 
-function readAs({ currency, source }: AmountsIn): string {
-  return `amounts are paid as they stand, in ${currency} (${source})`;
+function readAs({ currency }: AmountsIn): string {
+  return `amounts are paid as they stand, in ${currency} (--amounts-in)`;
 }

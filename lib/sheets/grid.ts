@@ -1,5 +1,3 @@
-import { CliError } from '../../errors';
-
 export interface Cell {
   /** What the sheet shows, without padding and invisible marks. */
   readonly text: string;
@@ -32,15 +30,20 @@ export const EMPTY: Cell = { text: '' };
 // Longer than any value that a payment takes. Normalizing a long run of accents takes quadratic time.
 const MAX_NORMALIZED = 200;
 
-export function unreadable(message: string): CliError {
-  return new CliError('unreadable_file', message);
+/** The whole file is refused. The message names the cause and the remedy. */
+export class UnreadableFile extends Error {
+  override readonly name = 'UnreadableFile';
 }
 
-export function tooManyRows(): CliError {
+export function unreadable(message: string): UnreadableFile {
+  return new UnreadableFile(message);
+}
+
+export function tooManyRows(): UnreadableFile {
   return unreadable(`The file has more than ${MAX_ROWS} payments. Split it.`);
 }
 
-export function tooManyColumns(line: number): CliError {
+export function tooManyColumns(line: number): UnreadableFile {
   return unreadable(`Line ${line} has more than ${MAX_COLUMNS} columns. Delete those that are not needed.`);
 }
 

@@ -1,5 +1,5 @@
-import type { Header } from './columns';
-import { type GridRow, quoted } from './grid';
+import type { Header } from '../columns';
+import { type GridRow, quoted } from '../grid';
 
 // Any text passes in these columns, so a cell that slid into one of them would not be noticed.
 const FREE_TEXT = new Set([undefined, 'name', 'reference', 'purpose', 'source_of_funds', 'provider']);

@@ -1,7 +1,6 @@
-import { cli, folder, HEADER, saved } from './run';
+import { cli, folder, saved } from '../cli/run';
+import { check, HEADER } from './check';
 
-const dryRun = (content: string | Buffer, options = '') =>
-  cli(`transfers import ${saved(content)} --dry-run --json ${options}`.trim());
 const withRow = (amount: string, phone = '0712345678') => `${HEADER}\nAmina,${phone},"${amount}",KES,March\n`;
 
 const ROWS = [
@@ -10,7 +9,6 @@ const ROWS = [
     phone: '+254712345678',
     amount: '1250.50',
     currency: 'EUR',
-    receiveCurrency: 'KES',
     reference: 'March',
   },
   {
@@ -18,7 +16,6 @@ const ROWS = [
     iban: 'KW81CBKU0000000000001234560101',
     amount: '80.00',
     currency: 'EUR',
-    receiveCurrency: 'KWD',
     reference: '',
   },
 ];
@@ -43,19 +40,19 @@ test.each([
       '\t80.0\tKW81CBKU0000000000001234560101\t\tAl-Sabah, Fatima\tKWD',
   ],
 ])('reads %s, with no stack', async (_, content) => {
-  const { code, json } = await dryRun(content);
+  const { code, json } = await check(content);
   expect({ code, json }).toEqual({ code: 0, json: { rows: ROWS } });
 });
 
 test.each([
   ['1,234', '--decimal point', '1234.00'],
   ['1.234', '--decimal comma', '1234.00'],
-  ['1,234', '--decimal comma --currency kwd', '1.234'],
+  ['1,234', '--decimal comma --amounts-in kwd', '1.234'],
   ['1 234,5', '', '1234.50'],
   ['1,234,567', '', '1234567.00'],
-  ['£100', '--currency GBP', '100.00'],
+  ['£100', '--amounts-in GBP', '100.00'],
 ])('reads the amount %s with "%s" as %s', async (amount, options, expected) => {
-  expect((await dryRun(withRow(amount), options)).json.rows[0].amount).toBe(expected);
+  expect((await check(withRow(amount), options)).json.rows[0].amount).toBe(expected);
 });
 
 test.each([
@@ -70,13 +67,13 @@ test.each([
   [withRow('5', '2.54712E+11'), 'has lost digits'],
   [withRow('5', '254712000000'), 'looks rounded'],
   [withRow('5', '+256772123456'), 'only mobile numbers in KE'],
-  [withRow('5', ''), 'no phone and no iban'],
+  [withRow('5', ''), 'It has no phone.'],
   [
     'name,phone,receive_currency,reference,amount\nAmina,0712345678,KES,March,12,50',
     'more cells than the header',
   ],
 ])('refuses row %#: %j', async (content, cause) => {
-  const { code, json } = await dryRun(content);
+  const { code, json } = await check(content);
   expect(code).toBe(1);
   expect(json.error.problems).toEqual([{ line: 2, message: expect.stringContaining(cause) }]);
 });
@@ -88,18 +85,18 @@ test("names every bad row by its line in the file, past titles, blanks and a cel
     '"Amina\nWanjiru",0712345678,10,KES,March',
     '',
     'Peter,0722000111,ten,KES,March',
-    'Amina again,+254 712 345 678,20,KES,MARCH',
+    'Amina again,+254 712 345 678,10,KES,MARCH',
   ];
-  const { stderr } = await dryRun(lines.join('\r\n'));
+  const { stderr } = await check(lines.join('\r\n'));
   expect(stderr).toContain('2 rows cannot be sent');
   expect(stderr).toMatch(/^Line 6: amount "ten"/m);
-  expect(stderr).toMatch(/^Line 7: .* same reference as line 3/m);
+  expect(stderr).toMatch(/^Line 7: .* same amount as line 3/m);
 });
 
 test.each([
   ['', 'No header row'],
   [HEADER, 'no payments'],
-  ['name,phone,amount,reference\n', 'no column receive_currency'],
+  ['name,phone,reference\n', 'no column amount'],
   [`${HEADER},Amount\n`, 'two columns called amount'],
   [`Amina,0712345678,10,KES,March\n${HEADER}\nZoe,0722000111,10,KES,March`, 'Line 1 looks like a payment'],
   [
@@ -110,18 +107,18 @@ test.each([
   [`${HEADER}\n${'a,1,1,KES,x\n'.repeat(10_001)}`, 'more than 10000 payments'],
   [Buffer.alloc(10_000_001), 'larger than the 10 MB'],
 ])('refuses unreadable file %#', async (content, cause) => {
-  const { code, json } = await dryRun(content);
+  const { code, json } = await check(content);
   expect(json.error).toEqual({ code: 'unreadable_file', message: expect.stringContaining(cause) });
   expect(code).toBe(1);
 });
 
 test('says when the file is missing or a folder', async () => {
-  expect((await cli('transfers import nowhere.csv --dry-run')).stderr).toContain('does not exist');
-  expect((await cli(`transfers import ${folder} --dry-run`)).stderr).toContain('is a folder');
+  expect((await cli('batches send nowhere.csv --check --amounts-in EUR')).stderr).toContain('does not exist');
+  expect((await cli(`batches send ${folder} --check --amounts-in EUR`)).stderr).toContain('is a folder');
 });
 
 test("prints none of a file's control codes", async () => {
-  const { stderr } = await dryRun(`${HEADER}\n\x1b[2JAmina,0712345678,10,KES,March`);
+  const { stderr } = await check(`${HEADER}\n\x1b[2JAmina,0712345678,10,KES,March`);
   expect(stderr).toContain(String.raw`\u001b[2JAmina`);
   expect(stderr).not.toContain('\x1b');
 });
@@ -147,11 +144,11 @@ test.each([
   ['status', 'on hold'],
 ])('refuses a column "%s" that says %s, until it is told to ignore it', async (heading, value) => {
   const content = `${HEADER},${heading}\n${ROW},${value}`;
-  expect(await dryRun(content)).toMatchObject({
+  expect(await check(content)).toMatchObject({
     code: 1,
     json: { error: { problems: [{ message: expect.stringContaining(`column "${heading}"`) }] } },
   });
-  expect((await dryRun(content, `--ignore-column ${heading}`)).code).toBe(0);
+  expect((await check(content, `--ignore-column ${heading}`)).code).toBe(0);
 });
 
 test.each([
@@ -163,20 +160,20 @@ test.each([
   [`,${HEADER}\nKES,${ROW}`, 2, 'column with no heading'],
   [`${HEADER},currency\n${ROW},EUR\n${ROW.replace('0712', '0722')},KES`, 3, 'says "KES"'],
 ])('refuses file %#, which gives its amounts another meaning', async (content, line, cause) => {
-  const { json } = await dryRun(content);
+  const { json } = await check(content);
   expect(json.error?.problems).toEqual([{ line, message: expect.stringContaining(cause) }]);
 });
 
 test('takes columns and titles that agree with the amounts, or have no bearing on them', async () => {
   const header = `${HEADER},currency,department,Tax ID,pay date,nickname,employee`;
-  const { code, json } = await dryRun(
+  const { code, json } = await check(
     `ALL staff, EUR to KES\n${header}\n${ROW},eur,Sales,4471,2026-03-31,Bob,17`,
   );
   expect({ code, json }).toMatchObject({ code: 0, json: { rows: [{ amount: '1500.00' }] } });
 });
 
 test('shows each amount with its currency', async () => {
-  const { stdout } = await cli(`transfers import ${saved(`${HEADER}\n${ROW}`)} --dry-run`);
+  const { stdout } = await cli(`batches send ${saved(`${HEADER}\n${ROW}`)} --check --amounts-in EUR`);
   expect(stdout).toMatch(/Zawadi.* EUR 1,500\.00 +KES/);
 });
 
@@ -192,7 +189,7 @@ test.each([
   ['reference,amount,notes', 'March, 2026,100.50'],
 ])('refuses a bare comma under %s: %s', async (headings, cells) => {
   const content = `name,phone,receive_currency,${headings}\nZawadi,0712345678,KES,${cells}`;
-  const { json } = await dryRun(content, '--decimal point');
+  const { json } = await check(content, '--decimal point');
   expect(json.error?.problems).toEqual([{ line: 2, message: expect.stringContaining('split a value') }]);
 });
 
@@ -203,60 +200,23 @@ test.each([
   ['name,phone,receive_currency,amount,reference\nA,0712345678,KES,100,42\nB,0722000111,KES,9.50,43'],
   ['name;phone;receive_currency;amount;reference\nA;0712345678;KES;100;42'],
 ])('takes a number beside the amount where no comma can have split it: %#', async (content) => {
-  expect((await dryRun(content)).json.rows[0].amount).toBe('100.00');
+  expect((await check(content)).json.rows[0].amount).toBe('100.00');
 });
 
-const twice = (first: string, second: string) =>
-  dryRun([HEADER, ...[first, second].map((reference) => `A,0712345678,5,KES,"${reference}"`)].join('\n'));
-
-test.each([
-  ['11/02/2027', '11/2/2027'],
-  ['11/02/2027', '2/11/27'],
-  ['2027-02-11', '11.02.2027'],
-  ['2027-02-11', '46429'],
-  ['2027-02-11', '2/11/2027 0:00'],
-  ['2027-02-11 14:30:15', '2/11/2027 2:30 PM'],
-  ['2027-02-11', 'Thursday, February 11, 2027'],
-  ['2027-02-11', '11 de febrero de 2027'],
-  ['March 2027', 'Mrz 27'],
-  ['2027-03', '01/03/2027'],
-  ['3-4', '04-Mar'],
-  ['SEPT2', '2-Sep'],
-  ['4027110200009316', '4027110200009310'],
-  ['4027110200009316', '4027110200009320'],
-  ['402711820009', '402712000000'],
-  ['12E3', '12000'],
-  ['1234567', '1,234,567'],
-  ['+4471', '4471'],
-  ['(17)', '-17'],
-  ['10%', '0.1'],
-  ['9:30', '09:30:00'],
-  ['true', 'WAHR'],
-  ["Zawadi's pay - March", 'Zawadi’s pay – March'],
-  ['Lohn März', 'Lohn MÃ¤rz'],
-  ['Lohn März', 'Lohn M?rz'],
-])('takes the references %s and %s for one', async (original, rewritten) => {
-  for (const { json } of [await twice(original, rewritten), await twice(rewritten, original)])
-    expect(json.error?.problems).toEqual([{ line: 3, message: expect.stringContaining('same reference') }]);
+test('takes two payments to one beneficiary if their amounts or references differ', async () => {
+  const rows = ['5,KES,March', '6,KES,March', '5,KES,April'].map((rest) => `A,0712345678,${rest}`);
+  expect((await check([HEADER, ...rows].join('\n'))).json.rows).toHaveLength(3);
 });
 
-test.each([
-  ['11/02/2027', '11/03/2027'],
-  ['2027-02-11', '2027-02-18'],
-  ['2027-02-11', '2028-02-11'],
-  ['2027-02', '2027-03'],
-  ['March 2027', 'March 2028'],
-  ['Mar-27', 'Apr-27'],
-  ['2026.10', '2026.11'],
-  ['4027110200009316', '4027110200009317'],
-  ['402711820009', '402711820010'],
-  ['Март', 'Апрель'],
-  ['Pay 11/02/2027', '11/02/2027'],
-])('tells the references %s and %s apart', async (first, second) => {
-  expect((await twice(first, second)).json.rows).toHaveLength(2);
+test('takes the country of a phone from the currency received', async () => {
+  const file = 'name,phone,amount,receive_currency\nA,0712345678,5,\nB,0772123456,5,UGX';
+  const { json } = await check(file, '--to KES');
+  expect(json.rows.map(({ phone }) => phone)).toEqual(['+254712345678', '+256772123456']);
+  expect((await check(file)).stderr).toMatch(/Line 2: .*give --to/);
+  expect((await check(file, '--amounts-in KES --to KES')).stderr).toMatch(/Line 3: .*is not KES/);
 });
 
-// The release took minutes over each of the first three, so these fail by the test's own timeout.
+// A reader that takes quadratic time over these fails by the test's own timeout.
 test.each([
   ['carriage returns', '\r'.repeat(200_000), 'No header row'],
   ['one long amount', withRow(`1${'0'.repeat(200_000)}1`), 'Line 2 is longer than'],
@@ -264,10 +224,10 @@ test.each([
   ['one long row', `${HEADER}\n${'a,'.repeat(4_000)}`, 'more than 256 columns'],
   ['short rows', `${HEADER}\n${'a\n'.repeat(4_000_000)}`, 'more than 10000 payments'],
 ])('refuses a file of %s', async (_, content, cause) => {
-  expect((await dryRun(content)).json.error.message).toContain(cause);
+  expect((await check(content)).json.error.message).toContain(cause);
 });
 
 test('reads past the million empty rows that a spreadsheet may save', async () => {
-  const { json } = await dryRun(`${HEADER}\r\n${',,,,\r\n'.repeat(1_000_000)}A,0712345678,ten,KES,x`);
+  const { json } = await check(`${HEADER}\r\n${',,,,\r\n'.repeat(1_000_000)}A,0712345678,ten,KES,x`);
   expect(json.error.problems).toMatchObject([{ line: 1_000_002 }]);
 });
