@@ -1,3 +1,5 @@
+import type { JobKind } from '../jobs/definition';
+
 /** Endpoints that answer slowly have a queue of their own, so that they keep only each other waiting. */
 export type Lane = 'prompt' | 'slow';
 
@@ -33,3 +35,5 @@ export const WEBHOOK_VARIABLES = {
   promptQueue: 'COUNTERPOST_WEBHOOK_QUEUE',
   slowQueue: 'COUNTERPOST_SLOW_WEBHOOK_QUEUE',
 } as const;
+
+export const OUTBOX_SWEEP_JOB: JobKind = { name: 'outbox-sweep', timeoutSeconds: 55, everyMinutes: 1 };

@@ -1,4 +1,6 @@
 import type { DynamoDBBatchResponse, DynamoDBStreamEvent, SQSBatchResponse, SQSEvent } from 'aws-lambda';
+import { inOneTurn, type JobHandler, jobHandler } from '../jobs/run';
+import { OUTBOX_SWEEP_JOB } from './definition';
 import type { DestinationRules } from './destination';
 import { guardedPost } from './post';
 import { relayStream } from './relay';
@@ -24,6 +26,10 @@ export function senderHandler(
   return (event) => sendBatch(sender, event);
 }
 
-export function sweepHandler(webhooks = openWebhooks()): () => Promise<void> {
-  return () => sweepOutbox(webhooks);
+export function sweepHandler(webhooks = openWebhooks()): JobHandler {
+  return jobHandler(
+    webhooks,
+    OUTBOX_SWEEP_JOB,
+    inOneTurn(() => sweepOutbox(webhooks)),
+  );
 }

@@ -1,3 +1,5 @@
+import type { JobKind } from '../jobs/definition';
+
 export const CASE_ACTIONS = [
   'retry',
   'confirm_paid',
@@ -14,3 +16,9 @@ export type CaseAction = (typeof CASE_ACTIONS)[number];
 
 /** The saga's name, under which transfers are listed in the table. */
 export const TRANSFER_SAGA = 'transfer';
+
+export const SETTLEMENT_WATCH_JOB: JobKind = {
+  name: 'settlement-watch',
+  timeoutSeconds: 240,
+  everyMinutes: 5,
+};

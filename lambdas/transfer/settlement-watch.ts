@@ -1,8 +1,10 @@
+import { inOneTurn, type JobHandler, jobHandler } from '../jobs/run';
 import { openSagas } from '../saga/program';
 import { BY_STATUS } from '../store/layout';
 import { allShards, listAll } from '../store/listing';
 import { type SagaRecord, stepOf } from '../saga/record';
 import type { Books } from './books';
+import { SETTLEMENT_WATCH_JOB } from './names';
 import { openBooks, transferProgram, type TransferSetup } from './program';
 import { askAfterWriteOff } from './steps/settle/late';
 import { awaitsLateOutcome } from './write-offs';
@@ -19,7 +21,12 @@ export async function watchSettlements(books: Books): Promise<void> {
   if (failures > 0) throw new Error(`${failures} written-off settlements could not be followed up.`);
 }
 
-export function settlementWatchHandler(setup: TransferSetup): () => Promise<void> {
+export function settlementWatchHandler(setup: TransferSetup): JobHandler {
   const books = openBooks(setup, openSagas(transferProgram(setup)));
-  return () => watchSettlements(books);
+  const { store, table: state } = books.sagas;
+  return jobHandler(
+    { store, state },
+    SETTLEMENT_WATCH_JOB,
+    inOneTurn(() => watchSettlements(books)),
+  );
 }

@@ -10,6 +10,7 @@ import { OperationsDashboard } from './dashboard';
 import { DeployedPartners } from './deployed-partners';
 import { Doctor } from './doctor';
 import { Eraser } from './eraser';
+import { JobDispatcher } from './jobs';
 import { JournalWatch } from './journal-watch';
 import { Monitoring } from './monitoring';
 import { setHold } from './production/hold';
@@ -64,10 +65,7 @@ export class Counterpost extends Construct {
       if (inbox) new RailInbox(this, `Inbox-${rail.name}`, { ...parts, rail, inbox });
     }
     const settlements = partners.on('settlement').filter(({ sandbox }) => !sandbox);
-    const settlementWatch =
-      settlements.length > 0
-        ? new SettlementWatch(this, 'SettlementWatch', { ...parts, settlements })
-        : undefined;
+    if (settlements.length > 0) new SettlementWatch(this, 'SettlementWatch', { ...parts, settlements });
 
     const webhooks = (this.webhooks = new Webhooks(this, 'Webhooks', {
       mode: config.mode,
@@ -85,7 +83,6 @@ export class Counterpost extends Construct {
       batchSender,
       eraser,
       tables,
-      settlementWatch: settlementWatch?.function,
       reconciler: reconciler?.function,
       throttle: props.throttle ?? DEFAULT_THROTTLE,
       ...props.alarms,
@@ -98,7 +95,8 @@ export class Counterpost extends Construct {
       isHeld: hold,
     });
 
-    // Add each new part above: the production props and the hold act on what is there by now.
+    // Add each new part above: the dispatcher, the production props and the hold act on what is there by now.
+    new JobDispatcher(this, 'Jobs', tables.state);
     const allTables = [tables.state, tables.journals, tables.partners];
     const { backupVault } = new Production(
       this,

@@ -10,6 +10,7 @@ interface RuntimeModules {
   'doctor/handler': typeof import('../../lambdas/doctor/handler');
   'erasure/eraser': typeof import('../../lambdas/erasure/eraser');
   'events/handlers': typeof import('../../lambdas/events/handlers');
+  'jobs/dispatcher': typeof import('../../lambdas/jobs/dispatcher');
   'ledger/seals/sealer': typeof import('../../lambdas/ledger/seals/sealer');
   'ledger/tamper-watch': typeof import('../../lambdas/ledger/tamper-watch');
   'saga/dead-letters': typeof import('../../lambdas/saga/dead-letters');

@@ -13,6 +13,7 @@ import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { type ITopic, Topic } from 'aws-cdk-lib/aws-sns';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
+import { JOB_LATE_SECONDS } from '../../lambdas/jobs/definition';
 import { TABLE_VARIABLES } from '../../lambdas/store/layout';
 import { METRICS } from '../../lambdas/telemetry/names';
 import type { Api } from './api';
@@ -46,7 +47,6 @@ export interface WatchedParts {
 }
 
 export interface MonitoringProps extends WatchedParts, ThrottledParts, AlarmSettings {
-  readonly settlementWatch?: IFunction;
   readonly reconciler?: IFunction;
   readonly batchSender: IFunction;
   readonly eraser: Eraser;
@@ -81,6 +81,12 @@ export class Monitoring extends Construct {
       metric: props.eraser.function.metricErrors({ ...TOTAL, period: Duration.minutes(15) }),
       threshold: 2,
     });
+    this.addAlarm('JobsLate', 'A background job keeps failing, or jobs are not being started.', {
+      metric: emittedMetric(this, METRICS.jobLateSeconds, PEAK),
+      threshold: JOB_LATE_SECONDS,
+      evaluationPeriods: 3,
+      treatMissingData: TreatMissingData.BREACHING,
+    });
     this.addAlarm('ApiErrors', 'The API is answering with 5xx.', {
       metric: props.api.restApi.deploymentStage.metricServerError({ ...TOTAL, period: Duration.minutes(5) }),
       threshold: apiErrors,
@@ -90,12 +96,6 @@ export class Monitoring extends Construct {
       this.addAlarm('ReconcilerErrors', 'A float could not be held against its outside balance.', {
         metric: props.reconciler.metricErrors({ ...TOTAL, period: Duration.hours(1) }),
         threshold: 2,
-      });
-    }
-    if (props.settlementWatch) {
-      this.addAlarm('SettlementWatchErrors', 'Written-off settlements are not being followed up.', {
-        metric: props.settlementWatch.metricErrors({ ...TOTAL, period: Duration.minutes(5) }),
-        evaluationPeriods: 3,
       });
     }
   }
@@ -180,10 +180,6 @@ export class Monitoring extends Construct {
       threshold: outboxLagSeconds,
       evaluationPeriods: 5,
       treatMissingData: TreatMissingData.BREACHING,
-    });
-    this.addAlarm('OutboxSweepErrors', 'The outbox sweep keeps failing.', {
-      metric: webhooks.sweep.metricErrors(TOTAL),
-      evaluationPeriods: 5,
     });
     this.addAlarm('RelayBehind', "The relay is behind the table's stream.", {
       metric: webhooks.relay.metric('IteratorAge', PEAK),

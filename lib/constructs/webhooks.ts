@@ -1,7 +1,5 @@
 import { Duration } from 'aws-cdk-lib';
 import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
-import { Rule, Schedule } from 'aws-cdk-lib/aws-events';
-import { LambdaFunction as LambdaTarget } from 'aws-cdk-lib/aws-events-targets';
 import type { IGrantable } from 'aws-cdk-lib/aws-iam';
 import {
   FilterCriteria,
@@ -14,6 +12,7 @@ import { Queue, QueueEncryption } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
 import {
   type Lane,
+  OUTBOX_SWEEP_JOB,
   PATIENCE_SECONDS,
   RETRY_SECONDS,
   WEBHOOK_VARIABLES,
@@ -24,6 +23,7 @@ import type { Mode } from '../../lambdas/transfer/definition';
 import { BundledFunction, type BundledFunctionProps } from './bundled-function';
 import { call, entry, type Handler } from './entry';
 import { grantIndexQuery, grantItems } from './grants';
+import { JobFunction } from './jobs';
 
 export interface WebhooksProps {
   readonly mode: Mode;
@@ -132,17 +132,16 @@ export class Webhooks extends Construct {
 
   private addSweep(): LambdaFunction {
     const { table } = this.props;
-    const sweep = this.addFunction('Sweep', call('events/handlers', 'sweepHandler'), {
+    const { function: sweep } = new JobFunction(this, 'Sweep', {
+      kind: OUTBOX_SWEEP_JOB,
+      state: table,
       description: 'Webhooks: relays what the stream missed, and queues retries that are due',
-      timeoutSeconds: 55,
+      source: entry(call('events/handlers', 'sweepHandler')),
     });
+    this.connect(sweep);
     this.grantRelaying(sweep);
     grantItems(table, sweep, ['GetItem'], [EVENT_KEYS.event, EVENT_KEYS.deliveries]);
     grantIndexQuery(table, sweep, [BY_OWNER, BY_STATUS]);
-    new Rule(this, 'SweepSchedule', {
-      schedule: Schedule.rate(Duration.minutes(1)),
-      targets: [new LambdaTarget(sweep)],
-    });
     return sweep;
   }
 
@@ -158,15 +157,13 @@ export class Webhooks extends Construct {
     handler: Handler,
     props: Pick<BundledFunctionProps, 'description' | 'timeoutSeconds'>,
   ): LambdaFunction {
-    const { function: lambda } = new BundledFunction(this, id, {
-      ...props,
-      source: entry(handler),
-      environment: {
-        [TABLE_VARIABLES.state]: this.props.table.tableName,
-        [WEBHOOK_VARIABLES.promptQueue]: this.queues.prompt.queueUrl,
-        [WEBHOOK_VARIABLES.slowQueue]: this.queues.slow.queueUrl,
-      },
-    });
+    return this.connect(new BundledFunction(this, id, { ...props, source: entry(handler) }).function);
+  }
+
+  private connect(lambda: LambdaFunction): LambdaFunction {
+    lambda.addEnvironment(TABLE_VARIABLES.state, this.props.table.tableName);
+    lambda.addEnvironment(WEBHOOK_VARIABLES.promptQueue, this.queues.prompt.queueUrl);
+    lambda.addEnvironment(WEBHOOK_VARIABLES.slowQueue, this.queues.slow.queueUrl);
     for (const queue of Object.values(this.queues)) queue.grant(lambda, 'sqs:SendMessage');
     return lambda;
   }

@@ -1,8 +1,10 @@
 import type { S3Event } from 'aws-lambda';
 import { policyOf } from '../../lambdas/controls/policy';
+import { OUTBOX_SWEEP_JOB } from '../../lambdas/events/definition';
 import { deliver } from '../../lambdas/events/sender';
 import { sweepOutbox } from '../../lambdas/events/sweep';
 import { openWebhooks } from '../../lambdas/events/webhooks';
+import { dispatch } from '../../lambdas/jobs/dispatcher';
 import { watchJournals } from '../../lambdas/ledger/tamper-watch';
 import { sweep } from '../../lambdas/saga/sweeper';
 import { inboxHandler } from '../../lambdas/transfer/inbox';
@@ -62,6 +64,12 @@ export async function haveABadDay() {
   await controlled.seal(0);
   controlled.clock.advance(24 * HOUR_MS);
   await controlled.seal(0);
+
+  // A job's function never starts.
+  for (const hours of [0, 1]) {
+    clock.advance(hours * HOUR_MS);
+    await dispatch(service, [OUTBOX_SWEEP_JOB], async () => undefined);
+  }
 
   await watchJournals({ Records: [{ eventName: 'REMOVE' }] });
   const file = { Records: [{ s3: { object: { key: 'inbound/report.xml' } } }] } as S3Event;

@@ -1,5 +1,7 @@
 import { Stack } from 'aws-cdk-lib';
 import { Topic } from 'aws-cdk-lib/aws-sns';
+import { JobDispatcher } from '../../lib/constructs/jobs';
+import { allOf } from '../../lib/constructs/production/resources';
 import { SANDBOX_CORRIDORS, SANDBOX_PARTNER_PROPS } from '../../lib/constructs/partners/sandbox';
 import type { CounterpostStackProps } from '../../lib/constructs/props/props';
 import { CounterpostStack } from '../../lib/constructs/stack';
@@ -100,7 +102,7 @@ describe('roles', () => {
       ({ Condition }) => Condition['ForAllValues:StringLike']['dynamodb:LeadingKeys'],
     );
 
-    expect(new Set(keys)).toEqual(new Set(['endpoints#*', 'due#*', 'erasures*']));
+    expect(new Set(keys)).toEqual(new Set(['endpoints#*', 'due#*', 'erasures*', 'job#outbox-sweep#*']));
   });
 });
 
@@ -156,7 +158,7 @@ describe('recovery', () => {
 
   test.each([
     ['the sweeper', saga.sweeper],
-    ['the outbox sweep', webhooks.sweep],
+    ['the job dispatcher', allOf(stack, JobDispatcher)[0]!.function],
   ])('%s runs each minute', (_name, lambda) => {
     const arn = stack.resolve(lambda.functionArn);
 

@@ -1,13 +1,13 @@
-import { InvokeCommand } from '@aws-sdk/client-lambda';
 import { randomUUID } from 'node:crypto';
 import { Webhook } from 'standardwebhooks';
+import { OUTBOX_SWEEP_JOB } from '../../lambdas/events/definition';
 import { Endpoints } from '../../lambdas/events/endpoints';
 import { eventWrite } from '../../lambdas/events/outbox';
 import { Store } from '../../lambdas/store/store';
 import { inPartition } from '../../lambdas/store/table';
 import { type Reply, serve } from '../partners/support/server';
+import { runDeployedJob } from '../support/jobs';
 import { fundedAccount, get, ok, post, send, stack, waitFor, waitForEnd } from '../support/stack';
-import { functionDescribed, lambda } from './functions';
 
 jest.setTimeout(180_000);
 
@@ -146,9 +146,7 @@ test('the sweep delivers an event that the stream did not bring', async () => {
 
   // Writing over the event marks it unsent again, by a change that the relay's filter passes over.
   await store.commit(() => [eventWrite(state, { tenant: tenant.name, type, data, at: Date.now() - 60_000 })]);
-  const { FunctionName } = await functionDescribed('Webhooks: relays what the stream missed');
-  const { FunctionError } = await lambda.send(new InvokeCommand({ FunctionName }));
+  await runDeployedJob(state.name, OUTBOX_SWEEP_JOB);
 
-  expect(FunctionError).toBeUndefined();
   expect(await receiver.delivered(1)).toMatchObject([{ event: { type, data } }]);
 });

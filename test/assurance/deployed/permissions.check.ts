@@ -17,6 +17,8 @@ const NEEDED_UNSEEN = [
   // construct cannot know which do.
   / dynamodb:PutItem TablesState (case|ref|due)#\*$/,
   / dynamodb:DeleteItem TablesState due#\*$/,
+  // A job that recurs is never deleted.
+  / dynamodb:DeleteItem TablesState job#[\w-]+#\*$/,
   // Lambda itself uses it, for an event that has failed three times.
   /^InboxsepaReader sqs:SendMessage InboxsepaUnread$/,
   // Whatever may control a saga may wake or replay it, and a wake-up may call any task that waits.

@@ -2,7 +2,7 @@ import { get } from '../../support/stack';
 import { waitFor } from '../../support/wait';
 
 // The tour's parts run side by side, and every function starts cold.
-const PATIENCE_MS = 300_000;
+export const PATIENCE_MS = 300_000;
 
 export function eventually<T>(read: () => T | Promise<T>, done?: (value: T) => unknown) {
   return waitFor(read, done, PATIENCE_MS);

@@ -1,23 +1,24 @@
 // Has each webhook function write each thing that it may, in both lanes.
 import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PATIENCE_SECONDS } from '../../../lambdas/events/definition';
+import { OUTBOX_SWEEP_JOB, PATIENCE_SECONDS } from '../../../lambdas/events/definition';
 import { EVENT_KEYS, EVENT_LISTS } from '../../../lambdas/events/layout';
 import { positionOf, shardOf } from '../../../lambdas/store/listing';
 import { Store } from '../../../lambdas/store/store';
 import { inPartition } from '../../../lambdas/store/table';
 import type { Key } from '../../../lambdas/store/write';
 import { serve } from '../../partners/support/server';
+import { runDeployedJob } from '../../support/jobs';
 import { get, ok, post, stack } from '../../support/stack';
-import { invoke, start } from './transfers';
-import { eventually } from './waiting';
+import { start } from './transfers';
+import { eventually, PATIENCE_MS } from './waiting';
 import type { World } from './world';
 
 const TOO_LATE = { status: 200, afterMs: PATIENCE_SECONDS.prompt * 1000 + 500 };
 const FAILING = { status: 500, afterMs: 0 };
 const FINE = { status: 200, afterMs: 0 };
 
-export async function webhooks({ physicalId }: World) {
+export async function webhooks({ stack: { outputs } }: World) {
   // A tenant of its own keeps the other transfers' events away.
   const key = stack.otherClientKey;
   // Each endpoint's replies in turn. The last is repeated.
@@ -55,7 +56,7 @@ export async function webhooks({ physicalId }: World) {
 
     await overlook(EVENT_KEYS.event + transferId, 'ownerKey', EVENT_LISTS.unsent);
     await overlook(EVENT_KEYS.deliveries + delivery.endpointId, 'statusKey', EVENT_LISTS.pending);
-    await invoke(physicalId(/WebhooksSweepFunction/));
+    await runDeployedJob(outputs.StateTable!, OUTBOX_SWEEP_JOB, PATIENCE_MS);
 
     await post(
       `/v1/webhook-endpoints/${delivery.endpointId}/deliveries/${delivery.id}/redeliver`,
