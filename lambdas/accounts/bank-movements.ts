@@ -2,6 +2,7 @@ import { eventWrite } from '../events/outbox';
 import { chart } from '../ledger/chart';
 import { buildJournal, credit, debit } from '../ledger/journal';
 import { BALANCE_REFUSALS } from '../ledger/manual';
+import { withUnmovedMarkers } from '../migrations/001-references.read';
 import { describeMoney, formatMoney, type Money, type MoneyJson } from '../money/amount';
 import { newId } from '../store/ids';
 import { commitRequest, Refusal } from '../store/request';
@@ -15,7 +16,7 @@ import { importedUnder, latestDeposits, latestWrite, OVERTAKEN } from './equal-d
 import { accountsQuotedIn, fundingReferenceOf } from './funding-reference';
 import { ACCOUNT_KEYS } from './layout';
 import { movementListKeys } from './movement-references';
-import { referenceDigest, referenceDigests } from './references';
+import { referenceDigest } from './references';
 import type { AccountService } from './service';
 
 /** Money that the bank moved into or out of a customer's account. */
@@ -124,12 +125,9 @@ export async function prepareMovement(
     actor,
     createdAt: isoTime(now),
   };
-  const pk = ACCOUNT_KEYS.reference + referenceDigest(reference);
-  const filed = earlier.filter((each) => each.pk === pk).length;
   const marker: Marker = {
-    pk,
-    // A reversal frees the reference. Of two bookings that follow the same one, the second finds its key taken.
-    sk: filed === 0 ? accountId : `${accountId}#${filed}`,
+    pk: partitionOf(reference),
+    sk: firstFreeKey(accountId, earlier),
     movement,
     isFromStatement: request.isFromStatement,
     ...movementListKeys(accountId, now, id),
@@ -158,13 +156,21 @@ export async function bankMovementsByReference(
   return (await markersOf(service, reference)).map(({ movement }) => movement);
 }
 
-async function markersOf({ state }: AccountService, reference: string): Promise<Marker[]> {
-  const markers = await Promise.all(
-    referenceDigests(reference).map((digest) =>
-      state.query<Marker>({ key: inPartition(ACCOUNT_KEYS.reference + digest) }),
-    ),
-  );
-  return markers.flat();
+function markersOf({ state }: AccountService, reference: string): Promise<Marker[]> {
+  const key = inPartition(partitionOf(reference));
+  return withUnmovedMarkers(state, reference, () => state.query<Marker>({ key }));
+}
+
+function partitionOf(reference: string): string {
+  return ACCOUNT_KEYS.reference + referenceDigest(reference);
+}
+
+/** A reversal frees the reference. Of two bookings that follow the same one, the second finds its key taken. */
+function firstFreeKey(accountId: string, earlier: readonly Marker[]): string {
+  for (let count = 0; ; count++) {
+    const key = count === 0 ? accountId : `${accountId}#${count}`;
+    if (!earlier.some(({ sk }) => sk === key)) return key;
+  }
 }
 
 export async function isReversed({ ledger }: AccountService, journalId: string): Promise<boolean> {

@@ -1,5 +1,4 @@
 import type { MoneyJson } from '../money/amount';
-import { FORMAT_VERSION } from '../store/layout';
 import { startingWith } from '../store/table';
 import { attributeIs, type Key, refusedAs, type Write } from '../store/write';
 import { isoTime } from '../time/dates';
@@ -41,8 +40,8 @@ export function latestWrite(
     ? attributeIs(other, seen[other])
     : { expression: `attribute_not_exists(${other})` };
   const update = {
-    expression: `SET ${source} = :id, v = :v`,
-    values: { ':id': deposit.id, ':v': FORMAT_VERSION },
+    expression: `SET ${source} = :id`,
+    values: { ':id': deposit.id },
   };
   return refusedAs(OVERTAKEN, state.update(keyOf(deposit, 'latest'), update, unchanged));
 }

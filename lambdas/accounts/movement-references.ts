@@ -13,7 +13,7 @@ export function movementListKeys(accountId: string, createdAt: number, journalId
   return { ownerKey: partitionOf(accountId), position: positionOf(createdAt, journalId) };
 }
 
-/** The bank's references of the movements among these journals, by journal id. Format 1 listed none. */
+/** The bank's references of the movements among these journals, by journal id. */
 export async function movementReferences(
   { state }: AccountService,
   accountId: string,

@@ -4,20 +4,10 @@ const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 
 /** Two references are the same if a person would read them so: case, spacing and invisible marks aside. */
 export function foldReference(reference: string): string {
-  return withoutMarks(reference).normalize('NFKC').replace(/\s+/g, ' ').trim().toUpperCase();
+  return reference.replace(INVISIBLE, '').normalize('NFKC').replace(/\s+/g, ' ').trim().toUpperCase();
 }
 
 /** A reference may name a person, so keys and guards hold only this. */
 export function referenceDigest(reference: string): string {
   return sha256(foldReference(reference));
-}
-
-/** Format 1 filed a reference as it was typed, so the likely spellings are each a place to look. */
-export function referenceDigests(reference: string): string[] {
-  const plain = withoutMarks(reference);
-  return [...new Set([foldReference(reference), reference, plain, plain.toLowerCase()])].map(sha256);
-}
-
-function withoutMarks(text: string): string {
-  return text.replace(INVISIBLE, '');
 }

@@ -1,4 +1,3 @@
-import { FORMAT_VERSION } from '../store/layout';
 import type { Write } from '../store/write';
 import { MINUTE_MS } from '../time/dates';
 import { LIMIT_KEYS } from './layout';
@@ -24,8 +23,8 @@ export async function secondsUntilAdmitted(
   const begin = state.update(
     key,
     {
-      expression: 'SET v = :v, startedAt = :startedAt, requests = :one',
-      values: { ':v': FORMAT_VERSION, ':one': 1 },
+      expression: 'SET startedAt = :startedAt, requests = :one',
+      values: { ':one': 1 },
     },
     { expression: 'attribute_not_exists(pk) OR startedAt < :startedAt', values: { ':startedAt': startedAt } },
   );

@@ -1,6 +1,7 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { SAGA_ACTOR } from '../cases/cases';
 import { personOf } from '../controls/person';
+import { readStatus } from '../migrations/status';
 import { newId, sha256 } from '../store/ids';
 import { BY_STATUS } from '../store/layout';
 import { listPage, type Page, type PageRequest, positionOf } from '../store/listing';
@@ -41,8 +42,7 @@ export interface ApiKey {
   readonly revokedBy: string | null;
 }
 
-interface StoredKey extends Omit<ApiKey, 'expiresAt'> {
-  readonly expiresAt?: string | null;
+interface StoredKey extends ApiKey {
   /** `null` until the secret of an approved key is collected. */
   readonly hash: string | null;
 }
@@ -156,6 +156,8 @@ async function storeKey(
     revokedBy: null,
   };
   const item = { ...created, hash, statusKey: KEY_LIST, position: positionOf(now, id) };
+  // A command that makes the first key has read nothing yet, and so would not know the tables' format.
+  await readStatus(state);
   const writes = [state.put({ ...itemKey(id), ...item }, IS_NEW)];
   await commitRequest(store, { resultId: id, work, writes: () => writes });
   return created;
@@ -186,18 +188,7 @@ function isScope(scope: Scope): boolean {
 }
 
 function shown(stored: StoredKey): ApiKey {
-  const {
-    id,
-    name,
-    role,
-    tenant,
-    scopes,
-    createdAt,
-    createdBy,
-    expiresAt = null,
-    revokedAt,
-    revokedBy,
-  } = stored;
+  const { id, name, role, tenant, scopes, createdAt, createdBy, expiresAt, revokedAt, revokedBy } = stored;
   return { id, name, role, tenant, scopes, createdAt, createdBy, expiresAt, revokedAt, revokedBy };
 }
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { type Check, checked, failed, passed, skipped } from '../partners/checks';
 import { hasName } from '../store/aws';
 import { expiryAfter } from '../store/expiry';
-import { DELETE_AT, FORMAT_VERSION } from '../store/layout';
+import { DELETE_AT } from '../store/layout';
 import type { Store } from '../store/store';
 import type { Table } from '../store/table';
 import { DOCTOR_KEY } from './definition';
@@ -16,8 +16,8 @@ export function conflictCheck(store: Store, state: Table): Promise<Check> {
   return checked('transaction_conflict', remedy, async () => {
     const keys = ['first', 'second'].map((sk) => ({ pk: DOCTOR_KEY + randomUUID(), sk }));
     const addOne = {
-      expression: `SET v = :v, ${DELETE_AT} = :expiry ADD commits :one`,
-      values: { ':v': FORMAT_VERSION, ':expiry': expiryAfter(store.clock.now())[DELETE_AT], ':one': 1 },
+      expression: `SET ${DELETE_AT} = :expiry ADD commits :one`,
+      values: { ':expiry': expiryAfter(store.clock.now())[DELETE_AT], ':one': 1 },
     };
     let [attempts, commits] = [0, 0];
     const write = async (): Promise<void> => {

@@ -1,5 +1,4 @@
 import type { Currency } from '../money/currency';
-import { FORMAT_VERSION } from '../store/layout';
 import type { Table } from '../store/table';
 import { type Item, type Key, refusedAs, type Write } from '../store/write';
 import { LEDGER_KEYS } from './layout';
@@ -10,7 +9,7 @@ export interface Balance {
   readonly status: 'active' | 'frozen' | 'closed';
   /** The document client gives a `number` whenever that is exact. */
   readonly balanceMinor: number | bigint;
-  /** When the balance last changed, by which a statement tells that its index has caught up. Absent in format 1. */
+  /** When the balance last changed, by which a statement tells that its index has caught up. */
   readonly postedAt?: number;
 }
 
@@ -45,8 +44,8 @@ export function balanceWrite(
     return mustBeOpen && account.status === 'closed' ? 'account_closed' : 'insufficient_funds';
   };
   const update = {
-    expression: 'SET v = :v, postedAt = :postedAt ADD balanceMinor :change',
-    values: { ':v': FORMAT_VERSION, ':postedAt': postedAt, ':change': changeMinor },
+    expression: 'SET postedAt = :postedAt ADD balanceMinor :change',
+    values: { ':postedAt': postedAt, ':change': changeMinor },
   };
   return refusedAs(reason, state.update(accountKey(accountId), update, condition));
 }

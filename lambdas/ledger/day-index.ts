@@ -3,7 +3,7 @@
 import { sha256 } from '../store/ids';
 import type { Key } from '../store/write';
 import { dayOf } from '../time/dates';
-import { DAY_INDEX_SHARDS, LEDGER_KEYS, POINTER_KEY } from './layout';
+import { DAY_INDEX_SHARDS, POINTER_KEY } from './layout';
 import type { StoredJournal } from './stored-journal';
 
 /** Stands in the index for a journal that is not there itself, or that takes effect on another day. */
@@ -14,16 +14,6 @@ export interface Pointer extends Key {
 
 /** The step whose journal leads those of its source. */
 export const LEAD_STEP = 'reserve';
-
-/** The state table's item that says how far the index can be trusted. Without it, not at all. */
-export const COVERAGE_KEY: Key = { pk: LEDGER_KEYS.sealer, sk: 'coverage' };
-
-export interface Coverage extends Key {
-  /** Every journal that was posted before this time is in the index. */
-  readonly completeBefore?: string;
-}
-
-export const END_OF_TIME = '9999-12-31T25';
 
 export const DAY_PARTITIONS = Array.from({ length: DAY_INDEX_SHARDS }, (_, shard) => `day#${shard}`);
 

@@ -1,10 +1,11 @@
 import pLimit from 'p-limit';
+import { hasJournalsByDay } from '../migrations/003-journals-by-day.read';
 import { BY_DAY } from '../store/layout';
 import type { IndexEntry, Page, PageRequest } from '../store/listing';
 import { MergedEntries } from '../store/merged-entries';
 import { inPartition, type Table } from '../store/table';
 import { totalledAs } from './chart';
-import { type Coverage, COVERAGE_KEY, DAY_PARTITIONS, isPointer, LEAD_STEP, targetOf } from './day-index';
+import { DAY_PARTITIONS, isPointer, LEAD_STEP, targetOf } from './day-index';
 import { type Dating, dayOfJournal } from './journal-day';
 import { type JournalJson, journalKey, type StoredJournal, toJson } from './stored-journal';
 
@@ -46,8 +47,7 @@ export class JournalList {
   private async canUseIndex(): Promise<boolean> {
     const { from, to, account, kind } = this.filter;
     if (!from && !to && !account && !kind) return false;
-    const { completeBefore = '' } = (await this.state.get<Coverage>(COVERAGE_KEY)) ?? {};
-    return endOf(to) < completeBefore;
+    return hasJournalsByDay(this.state);
   }
 
   async fromScan({ after, limit }: PageRequest): Promise<Page<JournalJson>> {

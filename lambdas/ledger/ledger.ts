@@ -135,7 +135,7 @@ export class Ledger {
 
   /**
    * A filter reads only its days, oldest day first, from an index that may lag by a moment. Without one, or while
-   * the index lacks the first release's journals, it scans in no set order. A page may be short.
+   * a migration fills the index, it scans in no set order. A page may be short.
    */
   list(filter: JournalFilter, request: PageRequest): Promise<Page<JournalJson>> {
     return new JournalList(this.state, this.journals, filter).page(request);

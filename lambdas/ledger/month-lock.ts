@@ -1,4 +1,3 @@
-import { FORMAT_VERSION } from '../store/layout';
 import type { Table } from '../store/table';
 import { type Key, refusedAs, type Write } from '../store/write';
 import { LEDGER_KEYS } from './layout';
@@ -21,7 +20,7 @@ export async function readMonthLock(state: Table): Promise<MonthLock> {
 
 /** Refuses with `month_locked`. */
 export function whileOpenWrite(state: Table, month: string): Write {
-  const update = { expression: 'SET v = :v ADD revision :one', values: { ':v': FORMAT_VERSION, ':one': 1 } };
+  const update = { expression: 'ADD revision :one', values: { ':one': 1 } };
   const isOpen = {
     expression: 'attribute_not_exists(lockedThrough) OR lockedThrough < :month',
     values: { ':month': month },
@@ -32,8 +31,8 @@ export function whileOpenWrite(state: Table, month: string): Write {
 /** Fails its condition if the lock has changed since it was read. */
 export function lockWrite(state: Table, { revision }: MonthLock, month: string): Write {
   const update = {
-    expression: 'SET v = :v, lockedThrough = :month ADD revision :one',
-    values: { ':v': FORMAT_VERSION, ':month': month, ':one': 1 },
+    expression: 'SET lockedThrough = :month ADD revision :one',
+    values: { ':month': month, ':one': 1 },
   };
   const isUnchanged = {
     expression: 'attribute_not_exists(revision) OR revision = :revision',

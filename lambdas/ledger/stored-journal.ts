@@ -21,7 +21,7 @@ export interface StoredJournal extends Key, Omit<JournalJson, 'id'> {
   readonly sequence: number;
   readonly ownerKey?: string;
   readonly position?: string;
-  /** The first release wrote neither of these. See day-index.ts. */
+  /** One of these, or a pointer, puts it in the index by day. See day-index.ts. */
   readonly dayKey?: string;
   readonly followsLead?: true;
 }

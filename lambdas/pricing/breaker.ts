@@ -1,4 +1,3 @@
-import { FORMAT_VERSION } from '../store/layout';
 import { inPartition } from '../store/table';
 import { attributeIs, type Expression, type Key, type Write } from '../store/write';
 import { METRICS } from '../telemetry/names';
@@ -46,7 +45,7 @@ export async function countRailFailure(
   // A recall may ask for days. Its failure belongs to the run in which it happened.
   if (failure.at <= since) return;
   if (!failed?.has(failure.transferId)) {
-    await update(service, rail, 'SET v = :v ADD failed :id', { ':id': new Set([failure.transferId]) });
+    await update(service, rail, 'ADD failed :id', { ':id': new Set([failure.transferId]) });
     ({ failed, since = 0 } = await read());
   }
   if (!failed || failed.size < breakerFailures) return;
@@ -55,8 +54,7 @@ export async function countRailFailure(
     ':run': [...failed].slice(0, breakerFailures),
     ':corridors': new Set(config.corridors.filter((each) => each.rail === rail).map(corridorId)),
   };
-  const trip =
-    'SET v = :v, since = :now, trippedAt = :now, trippedBy = :run, paused = :corridors REMOVE failed';
+  const trip = 'SET since = :now, trippedAt = :now, trippedBy = :run, paused = :corridors REMOVE failed';
   if (values[':corridors'].size === 0) return;
   const isSameRun = since ? attributeIs('since', since) : { expression: 'attribute_not_exists(since)' };
   if (!(await update(service, rail, trip, values, isSameRun))) return;
@@ -68,7 +66,7 @@ export async function countRailFailure(
 export async function countRailSuccess(service: PricingService, rail: string): Promise<void> {
   if (service.config.policy.breakerFailures === 'unlimited') return;
   if (!(await service.state.get<StoredBreaker>(keyOf(rail)))?.failed) return;
-  await update(service, rail, 'SET v = :v, since = :now REMOVE failed', {
+  await update(service, rail, 'SET since = :now REMOVE failed', {
     ':now': service.store.clock.now(),
   });
 }
@@ -80,8 +78,8 @@ export async function trippedCorridors(service: Pick<PricingService, 'state' | '
 
 /** Lifts any breaker's pause from one corridor, and starts a new run. */
 export async function reopenWrites(service: PricingService, id: string): Promise<Write[]> {
-  const values = { ':v': FORMAT_VERSION, ':now': service.store.clock.now(), ':id': new Set([id]) };
-  const expression = 'SET v = :v, since = :now REMOVE failed DELETE paused :id';
+  const values = { ':now': service.store.clock.now(), ':id': new Set([id]) };
+  const expression = 'SET since = :now REMOVE failed DELETE paused :id';
   const tripped = (await readBreakers(service)).filter(({ paused }) => paused?.has(id));
   return tripped.map((key) => service.state.update(key, { expression, values }));
 }
@@ -131,10 +129,6 @@ async function update(
   values: Expression['values'],
   condition?: Expression,
 ): Promise<boolean> {
-  const write = state.update(
-    keyOf(rail),
-    { expression, values: { ':v': FORMAT_VERSION, ...values } },
-    condition,
-  );
+  const write = state.update(keyOf(rail), { expression, values: values }, condition);
   return (await store.commit(() => [write])).kind === 'committed';
 }

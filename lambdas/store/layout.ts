@@ -1,5 +1,5 @@
-/** Every item carries this as `v`, so that older code refuses an item that it could misread. */
-export const FORMAT_VERSION = 2;
+/** An item's `v` keeps older releases from misreading it: they refuse an item of a newer format. */
+export const FORMAT_VERSION = 3;
 
 /** Every table is keyed by the strings `pk` and `sk`. Every index sorts by this attribute. */
 export const POSITION = 'position';

@@ -11,7 +11,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { AWS_CLIENT_CONFIG, hasName } from './aws';
 import { type Clock, systemClock } from './clock';
 import { AGAIN, retry } from './retry';
-import { Table } from './table';
+import { type FormatInUse, Table } from './table';
 import type { CommitOutcome, Write } from './write';
 
 export type { CommitOutcome };
@@ -21,6 +21,7 @@ const PASSING_CODES = ['TransactionConflict', 'ThrottlingError', 'ProvisionedThr
 
 export class Store {
   private readonly client: DynamoDBDocumentClient;
+  private readonly format: FormatInUse = { version: 1 };
 
   constructor(
     client: DynamoDBClient = new DynamoDBClient(AWS_CLIENT_CONFIG),
@@ -30,7 +31,7 @@ export class Store {
   }
 
   table(name: string): Table {
-    return new Table(this.client, this.clock, name);
+    return new Table(this.client, this.clock, this.format, name);
   }
 
   /**

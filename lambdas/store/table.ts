@@ -5,8 +5,9 @@ import {
   QueryCommand,
   ScanCommand,
 } from '@aws-sdk/lib-dynamodb';
+import { upgrade } from '../migrations/upgrade';
 import type { Clock } from './clock';
-import { FORMAT_VERSION, type IndexLayout } from './layout';
+import type { IndexLayout } from './layout';
 import { AGAIN, retry } from './retry';
 import type { Expression, Item, Key, Write } from './write';
 
@@ -20,6 +21,14 @@ export interface Query {
   readonly limit?: number;
 }
 
+/**
+ * The newest format of any item that a store has read, which is what it stamps on those that it puts. Only the
+ * migration job brings in a new format, so a deployment that rolls back leaves nothing that the release refuses.
+ */
+export interface FormatInUse {
+  version: number;
+}
+
 const MAX_BATCH_KEYS = 100;
 const MAX_BATCH_ATTEMPTS = 6;
 
@@ -28,6 +37,7 @@ export class Table {
   constructor(
     private readonly client: DynamoDBDocumentClient,
     private readonly clock: Clock,
+    private readonly format: FormatInUse,
     readonly name: string,
   ) {}
 
@@ -35,7 +45,7 @@ export class Table {
     const { Item: item } = await this.client.send(
       new GetCommand({ TableName: this.name, Key: { pk, sk }, ConsistentRead: true }),
     );
-    return item && readable<T>(item);
+    return item && this.read<T>(item);
   }
 
   /** The items in the order of their keys, with `undefined` for each that does not exist. */
@@ -69,7 +79,8 @@ export class Table {
           ExclusiveStartKey: start,
         }),
       );
-      items.push(...(page.Items ?? []).map((item) => readable<T>(item)));
+      // An index holds only keys, so its entries have no shape to upgrade.
+      items.push(...(page.Items ?? []).map((item) => (index ? (item as T) : this.read<T>(item))));
       scanned += page.ScannedCount ?? 0;
       start = page.LastEvaluatedKey;
     } while (start && items.length < limit);
@@ -107,11 +118,11 @@ export class Table {
         ExclusiveStartKey: page.after,
       }),
     );
-    return { items: items.map((item) => readable<T>(item)), next: next as Key | undefined };
+    return { items: items.map((item) => this.read<T>(item)), next: next as Key | undefined };
   }
 
   put<T extends Key>(item: T, condition?: Expression): Write {
-    return { action: { Put: { ...this.target(condition), Item: { ...item, v: FORMAT_VERSION } } } };
+    return { action: { Put: { ...this.target(condition), Item: { ...item, v: this.format.version } } } };
   }
 
   update({ pk, sk }: Key, update: Expression, condition?: Expression): Write {
@@ -126,18 +137,21 @@ export class Table {
   add(key: Key, changes: ReadonlyMap<string, bigint>, condition?: Expression): Write {
     const entries = [...changes];
     const update = {
-      expression: `SET v = :v ADD ${entries.map((_, index) => `#add${index} :add${index}`).join(', ')}`,
+      expression: `ADD ${entries.map((_, index) => `#add${index} :add${index}`).join(', ')}`,
       names: Object.fromEntries(entries.map(([name], index) => [`#add${index}`, name])),
-      values: {
-        ':v': FORMAT_VERSION,
-        ...Object.fromEntries(entries.map(([, by], index) => [`:add${index}`, by])),
-      },
+      values: Object.fromEntries(entries.map(([, by], index) => [`:add${index}`, by])),
     };
     return this.update(key, update, condition);
   }
 
   delete({ pk, sk }: Key, condition?: Expression): Write {
     return { action: { Delete: { ...this.target(condition), Key: { pk, sk } } } };
+  }
+
+  private read<T>(stored: Item): T {
+    const item = upgrade(stored);
+    if (typeof item.v === 'number') this.format.version = Math.max(this.format.version, item.v);
+    return item as T;
   }
 
   private target(condition?: Expression, update?: Expression): Target {
@@ -158,7 +172,7 @@ export class Table {
         const reply = await this.client.send(
           new BatchGetCommand({ RequestItems: { [this.name]: { Keys: unread, ConsistentRead: true } } }),
         );
-        items.push(...(reply.Responses?.[this.name] ?? []).map((item) => readable<Key>(item)));
+        items.push(...(reply.Responses?.[this.name] ?? []).map((item) => this.read<Key>(item)));
         unread = reply.UnprocessedKeys?.[this.name]?.Keys ?? [];
         return unread.length === 0 ? items : AGAIN;
       },
@@ -193,13 +207,4 @@ function placeholders(first?: Expression, second?: Expression): Placeholders {
     ExpressionAttributeNames: Object.keys(names).length > 0 ? names : undefined,
     ExpressionAttributeValues: Object.keys(values).length > 0 ? values : undefined,
   };
-}
-
-function readable<T>(item: Item): T {
-  if (typeof item.v === 'number' && item.v > FORMAT_VERSION) {
-    throw new Error(
-      `An item has format ${item.v}, but this release reads up to ${FORMAT_VERSION}. Deploy the newer one.`,
-    );
-  }
-  return item as T;
 }

@@ -12,10 +12,6 @@ import type { Transfer } from './terms';
 export type TransferList = Omit<Listing<Transfer>, 'load'>;
 
 const ALL = 'transfers#v2';
-/** Format 1 listed every transfer here and none by reference. Its newest entry shows where a search must change ways. */
-const ALL_OF_FORMAT_1 = 'transfers';
-
-export const FORMAT_1_TRANSFERS: TransferList = { index: BY_STATUS, partitions: allShards(ALL_OF_FORMAT_1) };
 
 export function transferListKeys(id: string, tenant: string, accountId: string): Item {
   return {
@@ -28,7 +24,7 @@ export function transferListKeys(id: string, tenant: string, accountId: string):
 export function transfersOf(viewer: Viewer, accountId?: string): TransferList {
   if (accountId) return { index: BY_OWNER, partitions: [accountId] };
   if (viewer !== undefined) return { index: BY_TENANT, partitions: allShards(`transfers#${viewer}`) };
-  return { index: BY_STATUS, partitions: [ALL, ALL_OF_FORMAT_1].flatMap(allShards) };
+  return { index: BY_STATUS, partitions: allShards(ALL) };
 }
 
 export function transfersWithReference(viewer: Viewer, reference: string): TransferList {
@@ -43,14 +39,20 @@ export function referenceLookupKey(transferId: string): Key {
   return { pk: recordKey(transferId).pk, sk: 'lookup' };
 }
 
+export function referenceListKeys(tenant: Viewer, reference: string): Item {
+  return {
+    tenantKey: referencePartition(tenant, reference),
+    ownerKey: referencePartition(undefined, reference),
+  };
+}
+
 export function referenceLookupWrites(state: Table, { record, terms: { reference } }: Transfer): Write[] {
   if (reference === undefined) return [];
   return [
     state.put({
       ...referenceLookupKey(record.id),
       position: positionOf(record.createdAt, record.id),
-      tenantKey: referencePartition(record.tenant, reference),
-      ownerKey: referencePartition(undefined, reference),
+      ...referenceListKeys(record.tenant, reference),
     }),
   ];
 }

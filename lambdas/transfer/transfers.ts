@@ -1,3 +1,4 @@
+import { hasUnlistedTransfers, withUnlistedTransfers } from '../migrations/002-transfer-lists.read';
 import { SAGA_KEYS } from '../saga/layout';
 import { type SagaStatus, statusOf } from '../saga/record';
 import { BY_STATUS } from '../store/layout';
@@ -15,13 +16,7 @@ import { attributeIs } from '../store/write';
 import { getAccount } from '../accounts/accounts';
 import { isVisible, type Viewer } from '../accounts/viewer';
 import { isoTime } from '../time/dates';
-import {
-  FORMAT_1_TRANSFERS,
-  isSameReference,
-  type TransferList,
-  transfersOf,
-  transfersWithReference,
-} from './lists';
+import { isSameReference, type TransferList, transfersOf, transfersWithReference } from './lists';
 import type { Service } from './service';
 import type { Transfer } from './terms';
 
@@ -69,23 +64,14 @@ export async function listTransfers(
   if (accountId) await getAccount(service, viewer, accountId, 'accountId');
   const load = (entries: IndexEntry[]): Promise<(Transfer | undefined)[]> =>
     matching(entries.map(({ pk }) => pk.slice(SAGA_KEYS.saga.length)));
-  const read = (list: TransferList, page = request): Promise<Page<Transfer>> =>
-    listPage(service.state, { from, to, ...list, load }, page);
-  if (!reference) return read(await narrowestList(service, viewer, filter, request));
-
-  // Up to the last transfer that is not listed by reference, only reading each one finds them all.
-  const boundary = await endOfFormat1(service);
-  const newer = await read({
-    ...transfersWithReference(viewer, reference),
-    from: [from, boundary].filter(Boolean).sort().at(-1),
-  });
-  if (!boundary || newer.next) return newer;
-  if (newer.items.length === request.limit) return { ...newer, next: boundary };
-  const older = await read(
-    { ...(await narrowestList(service, viewer, filter, request)), to: to && to < boundary ? to : boundary },
-    { ...request, limit: request.limit - newer.items.length },
-  );
-  return { items: [...newer.items, ...older.items], next: older.next };
+  // Until the migration has listed every transfer by reference, only reading each one finds them all.
+  const isMigrating = (reference || viewer === undefined) && (await hasUnlistedTransfers(service.state));
+  const list =
+    reference && !isMigrating
+      ? transfersWithReference(viewer, reference)
+      : await narrowestList(service, viewer, filter, request);
+  const listing = { from, to, ...list, load };
+  return listPage(service.state, isMigrating ? withUnlistedTransfers(listing) : listing, request);
 }
 
 function matches({ record, terms }: Transfer, viewer: Viewer, filter: TransferFilter): boolean {
@@ -117,12 +103,6 @@ async function narrowestList(
     !(await listPage(state, entriesOf({ ...list, from, to }), { after, limit: SHORT_LIST })).next;
   if (status === 'completed' || (await isShort(own)) || !(await isShort(inStatus))) return own;
   return { ...inStatus, filter: attributeIs('tenant', viewer) };
-}
-
-/** The time just after the last transfer that was accepted in format 1, if any was. */
-async function endOfFormat1({ state }: Service): Promise<string | undefined> {
-  const [last] = (await listPage(state, entriesOf(FORMAT_1_TRANSFERS), { limit: 1 })).items;
-  return last && isoTime(Date.parse(last.position.slice(0, last.position.indexOf('#'))) + 1);
 }
 
 function pageOf(transfers: Transfer[], { after, limit }: PageRequest): Page<Transfer> {

@@ -1,5 +1,4 @@
 import { randomInt } from 'node:crypto';
-import { FORMAT_VERSION } from '../store/layout';
 import type { Table } from '../store/table';
 import { attributeIs, type Key, type Write } from '../store/write';
 import { HOLD_SHARDS, RELEASE_SHARDS, TREASURY_KEYS } from './layout';
@@ -113,8 +112,8 @@ export function outflowWrite(state: Table, account: string, amountMinor: bigint)
 /** Its condition fails if another transfer has claimed the count since `seen` was read. */
 export function claimWrite(state: Table, { account, count: seen }: Taken, now: number): Write {
   const update = {
-    expression: 'SET v = :v, claimedAt = :now',
-    values: { ':v': FORMAT_VERSION, ':now': now },
+    expression: 'SET claimedAt = :now',
+    values: { ':now': now },
   };
   return state.update(keyOf(account, COUNT), update, stillIs('claimedAt', seen.claimedAt));
 }
@@ -126,8 +125,8 @@ export function countWrite(
   { ceilingMinor, countedAt, samples }: Required<Pick<Count, 'ceilingMinor' | 'countedAt' | 'samples'>>,
 ): Write {
   const update = {
-    expression: 'SET v = :v, ceilingMinor = :ceiling, countedAt = :at, samples = :samples',
-    values: { ':v': FORMAT_VERSION, ':ceiling': ceilingMinor, ':at': countedAt, ':samples': samples },
+    expression: 'SET ceilingMinor = :ceiling, countedAt = :at, samples = :samples',
+    values: { ':ceiling': ceilingMinor, ':at': countedAt, ':samples': samples },
   };
   return state.update(keyOf(account, COUNT), update, stillIs('outflows', seen.outflows));
 }

@@ -8,6 +8,7 @@ import { BALANCE_KEYS } from '../../lambdas/balances/layout';
 import { RECONCILER_TIMEOUT_SECONDS, RECONCILER_VARIABLE } from '../../lambdas/balances/names';
 import { LEDGER_KEYS } from '../../lambdas/ledger/layout';
 import { CALLBACK_URL } from '../../lambdas/partners/definition';
+import { MIGRATIONS_KEY } from '../../lambdas/migrations/layout';
 import { RECONCILIATION_KEYS } from '../../lambdas/reconciliation/layout';
 import { SAGA_KEYS } from '../../lambdas/saga/layout';
 import { BY_DAY, BY_STATUS } from '../../lambdas/store/layout';
@@ -89,7 +90,7 @@ export class Reconciler extends Construct {
     const { reconciliation, bankBalance } = BALANCE_KEYS;
     const { saga, case: cases } = SAGA_KEYS;
     const { match } = RECONCILIATION_KEYS;
-    grantItems(state, lambda, ['GetItem'], [reconciliation, cases, match, LEDGER_KEYS.sealer]);
+    grantItems(state, lambda, ['GetItem'], [reconciliation, cases, match, MIGRATIONS_KEY]);
     grantItems(state, lambda, ['BatchGetItem'], [saga, cases, match]);
     grantItems(
       state,

@@ -2,11 +2,12 @@ import { CfnOutput, Duration, RemovalPolicy } from 'aws-cdk-lib';
 import { Rule, Schedule } from 'aws-cdk-lib/aws-events';
 import { LambdaFunction as LambdaTarget } from 'aws-cdk-lib/aws-events-targets';
 import { AnyPrincipal, Effect, Grant, PolicyStatement } from 'aws-cdk-lib/aws-iam';
-import { CfnFunction, type Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
+import { type Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { BlockPublicAccess, Bucket, BucketEncryption, ObjectLockRetention } from 'aws-cdk-lib/aws-s3';
 import { Construct } from 'constructs';
-import { LEDGER_KEYS, POINTER_KEY } from '../../lambdas/ledger/layout';
+import { LEDGER_KEYS } from '../../lambdas/ledger/layout';
 import { SEAL_BUCKET_VARIABLE, SEALER_EVERY_MINUTES } from '../../lambdas/ledger/seals/names';
+import { MIGRATIONS_KEY } from '../../lambdas/migrations/layout';
 import { BY_DAY } from '../../lambdas/store/layout';
 import { BundledFunction } from './bundled-function';
 import { call, entry } from './entry';
@@ -18,7 +19,7 @@ export interface SealerProps extends Pick<TransferParts, 'config' | 'tables'> {
   readonly retentionYears?: number;
 }
 
-/** Seals each finished day into a bucket under Object Lock, and puts the first release's journals in the index. */
+/** Seals each finished day into a bucket under Object Lock. */
 export class Sealer extends Construct {
   readonly function: LambdaFunction;
   private readonly bucket: Bucket;
@@ -51,19 +52,15 @@ export class Sealer extends Construct {
     for (const reader of [lambda, api]) this.grantRead(reader);
     this.grantSoleWrite(lambda);
     grantItems(tables.state, lambda, ['GetItem', 'PutItem'], [LEDGER_KEYS.sealer]);
+    grantItems(tables.state, lambda, ['GetItem'], [MIGRATIONS_KEY]);
     grantItems(tables.state, lambda, ['Query'], [LEDGER_KEYS.totals]);
-    grantItems(tables.journals, lambda, ['BatchGetItem', 'Query', 'Scan']);
-    grantItems(tables.journals, lambda, ['PutItem'], [POINTER_KEY]);
+    grantItems(tables.journals, lambda, ['BatchGetItem', 'Query']);
     grantIndexQuery(tables.journals, lambda, [BY_DAY]);
 
-    const rule = new Rule(this, 'Schedule', {
+    new Rule(this, 'Schedule', {
       schedule: Schedule.rate(Duration.minutes(SEALER_EVERY_MINUTES)),
       targets: [new LambdaTarget(lambda, { retryAttempts: 0 })],
     });
-    // The backfill takes its first run as proof that no function still has the first release's code.
-    rule.node.defaultChild?.node.addDependency(
-      ...scope.node.findAll().filter((construct) => construct instanceof CfnFunction),
-    );
   }
 
   private grantRead(grantee: LambdaFunction): void {

@@ -40,10 +40,7 @@ export async function postMany({ service }: Api, count: number) {
   }
 }
 
-/** Two runs, as far apart as the backfill needs before it trusts the index for every day. */
 export async function sealAt(api: Api, time: string) {
-  api.clock.set(Date.parse(time) - 3_600_000 / 3);
-  await api.seal();
   api.clock.set(time);
   await api.seal();
 }

@@ -54,24 +54,16 @@ test('a transfer that is paid within a day has one entry in the index, and one t
   expect([entriesOf(paid), entriesOf(overnight)]).toEqual([1, 5]);
 });
 
-test("a day is complete before the backfill has run, the release's journals included", async () => {
+test("a day is complete before the migration has run, the release's journals included", async () => {
   expect(await listed('from=2026-03-01&to=2026-03-01')).toEqual(ids(on('2026-03-01')));
   expect(ids(on('2026-03-01'))).toEqual(expect.arrayContaining([released, backdated]));
 });
 
-test('a journal that old code posts after the first scan is listed at once, and still after the second', async () => {
-  await api.seal();
-  const late = await postAsReleased(api);
-  all.push(await api.operator.get(`${PATH}/${late}`));
-  await api.seal();
-  expect(await listed('from=2026-03-02')).toContain(late);
-
-  await sealAt(api, '2026-03-02T12:00:00Z');
-  expect(await listed('from=2026-03-02')).toContain(late);
-});
-
 describe('from the index', () => {
-  beforeAll(() => void jest.spyOn(JournalList.prototype, 'fromScan'));
+  beforeAll(async () => {
+    await sealAt(api, '2026-03-02T12:00:00Z');
+    jest.spyOn(JournalList.prototype, 'fromScan');
+  });
 
   test.each([3, 200])(
     'each journal comes once, under its effective day, in pages of at most %i',

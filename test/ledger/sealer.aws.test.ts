@@ -76,19 +76,7 @@ test('does not seal a day while the index lacks one of its journals, says so, an
   expect(await countsOf(api)).toEqual(['2026-03-01 2']);
 });
 
-test('finds a journal that old code posted long after the backfill, as after a rollback', async () => {
-  const api = await withOneDay();
-  api.clock.set('2026-02-28T12:00:00Z');
-  await postAsReleased(api);
-  api.clock.set('2026-03-02T01:00:00Z');
-
-  await api.seal();
-  await api.seal();
-
-  expect(await countsOf(api)).toEqual(['2026-02-28 1', '2026-03-01 2']);
-});
-
-test('goes on where the last run stopped, in the backfill and in a day', async () => {
+test('goes on where the last run stopped', async () => {
   const api = await openApi();
   api.clock.set('2026-03-01T10:00:00Z');
   for (let count = 0; count < 7; count++) await postAsReleased(api);
@@ -96,11 +84,7 @@ test('goes on where the last run stopped, in the backfill and in a day', async (
   for (const journal of (await api.operator.get('/v1/ledger/journals')).data) expected.add(journal);
   api.clock.set('2026-03-02T02:00:00Z');
   // Small pages, each of which takes all of a run's time.
-  const [{ scanPage }, { page }] = [Table.prototype, JournalList.prototype];
-  jest.spyOn(Table.prototype, 'scanPage').mockImplementation(function (this: Table, request) {
-    api.clock.advance(1_000);
-    return scanPage.call(this, { ...request, limit: 4 });
-  });
+  const { page } = JournalList.prototype;
   jest.spyOn(JournalList.prototype, 'page').mockImplementation(function (this: JournalList, request) {
     if (request.limit > 1) api.clock.advance(1_000);
     return page.call(this, { ...request, limit: Math.min(request.limit, 3) });
@@ -109,6 +93,6 @@ test('goes on where the last run stopped, in the backfill and in a day', async (
   let runs = 0;
   while ((await sealsOf(api)).length === 0 && ++runs < 20) await api.seal(1_000);
 
-  expect(runs).toBeGreaterThanOrEqual(5);
+  expect(runs).toBeGreaterThanOrEqual(3);
   expect(await sealsOf(api)).toMatchObject([{ day: '2026-03-01', ...expected.result }]);
 });

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { sealDays } from '../../lambdas/ledger/seals/sealer';
 import { openSeals } from '../../lambdas/ledger/seals/seals';
 import type { Service } from '../../lambdas/transfer/service';
+import { migrate } from './migrations';
 
 /** An empty bucket on the emulator, for a setup's `sealBucket`. */
 export async function createSealBucket() {
@@ -11,11 +12,12 @@ export async function createSealBucket() {
   return name;
 }
 
-/** One run of the sealer, on the service's clock. A day can be sealed an hour after its end. */
-export function runSealer(
+/** One run of the sealer, after any migration, on the service's clock. A day can be sealed an hour after its end. */
+export async function runSealer(
   { store, state, setup }: Pick<Service, 'store' | 'state' | 'setup'>,
   workMs?: number,
 ) {
   const journals = store.table(setup.tables!.journals);
+  await migrate({ store, state, journals });
   return sealDays({ store, state, journals, seals: openSeals(setup) }, workMs);
 }

@@ -1,4 +1,5 @@
-import { FORMAT_1_TRANSFERS, referenceLookupKey } from '../../lambdas/transfer/lists';
+import { OLD_PARTITIONS } from '../../lambdas/migrations/002-transfer-lists.read';
+import { referenceLookupKey } from '../../lambdas/transfer/lists';
 import { type Api, eur, openApi, refusal, transferBody } from '../api/world';
 
 let api: Api;
@@ -65,7 +66,7 @@ test('transfers of format 1 are found by reference too, once each, at any page s
     const lookup = referenceLookupKey(ids[0]);
     const relisted = {
       expression: 'SET statusKey = :list',
-      values: { ':list': FORMAT_1_TRANSFERS.partitions[0] },
+      values: { ':list': OLD_PARTITIONS[0] },
     };
     await store.commit(() => [state.delete(lookup), state.update({ ...lookup, sk: 'terms' }, relisted)]);
   }

@@ -1,3 +1,5 @@
+import type { Store } from '../../store/store';
+import type { Table } from '../../store/table';
 import type { Key } from '../../store/write';
 import { totalledAs } from '../chart';
 import { postedTotals } from '../day-totals';
@@ -5,8 +7,13 @@ import { netBy } from '../journal';
 import { JournalList } from '../journal-list';
 import { LEDGER_KEYS } from '../layout';
 import { fromJson } from '../stored-journal';
-import type { LedgerTables } from './backfill';
 import { DayDigest, type PartialDigest } from './digest';
+
+export interface LedgerTables {
+  readonly store: Store;
+  readonly state: Table;
+  readonly journals: Table;
+}
 
 /** How far the sealer has read a day. Each is whole in itself, so two runs at once do no harm. */
 interface Progress extends Key {

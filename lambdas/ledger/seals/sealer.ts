@@ -1,3 +1,4 @@
+import { hasJournalsByDay } from '../../migrations/003-journals-by-day.read';
 import { requiredVariable } from '../../store/aws';
 import { TABLE_VARIABLES } from '../../store/layout';
 import { Store } from '../../store/store';
@@ -8,9 +9,8 @@ import { postedTotals } from '../day-totals';
 import { dayOfJournal } from '../journal-day';
 import { JournalList } from '../journal-list';
 import { CLOSING_DELAY_MS } from '../trial-balance';
-import { type Backfill, backfill, type LedgerTables, repeatBackfill } from './backfill';
 import { SEALER_EVERY_MINUTES } from './names';
-import { readAgain, readDay } from './read-day';
+import { type LedgerTables, readAgain, readDay } from './read-day';
 import { hashOf, type Seal } from './seal';
 import { openSeals, type Seals } from './seals';
 
@@ -37,16 +37,15 @@ export function sealerHandler(): () => Promise<void> {
 export async function sealDays(sealing: Sealing, workMs = WORK_MS): Promise<void> {
   const { clock } = sealing.store;
   const deadline = clock.now() + workMs;
-  const coverage = await backfill(sealing, deadline);
-  const { completeBefore, startedAt } = coverage;
-  if (!completeBefore) return recordLag(clock.now() - startedAt);
+  // The migration has an alarm of its own.
+  if (!(await hasJournalsByDay(sealing.state))) return recordLag(0);
 
-  // A day from this one on may still take a journal, or may have one that the index lacks.
-  const [openDay = ''] = [dayOf(clock.now() - CLOSING_DELAY_MS), completeBefore.slice(0, 10)].sort();
+  // A day from this one on may still take a journal.
+  const openDay = dayOf(clock.now() - CLOSING_DELAY_MS);
   let last = await sealing.seals.last();
   let day = last ? addDays(last.day, 1) : await firstDayBefore(sealing, openDay);
   while (day && day < openDay && clock.now() < deadline) {
-    last = await sealDay(sealing, { day, previous: last?.hash ?? null, coverage, deadline });
+    last = await sealDay(sealing, { day, previous: last?.hash ?? null, deadline });
     if (!last) break;
     day = addDays(day, 1);
   }
@@ -55,9 +54,9 @@ export async function sealDays(sealing: Sealing, workMs = WORK_MS): Promise<void
 
 async function sealDay(
   sealing: Sealing,
-  task: Pick<Seal, 'day' | 'previous'> & { coverage: Backfill; deadline: number },
+  task: Pick<Seal, 'day' | 'previous'> & { deadline: number },
 ): Promise<Seal | undefined> {
-  const { day, previous, coverage, deadline } = task;
+  const { day, previous, deadline } = task;
   const { clock } = sealing.store;
   const reading = await readDay(sealing, day, deadline);
   if (reading.kind === 'later') return undefined;
@@ -66,9 +65,7 @@ async function sealDay(
       day,
       accounts: reading.accounts,
     });
-    const isFirstTry = coverage.repeatedFor !== day;
-    await readAgain(sealing, day, isFirstTry ? 0 : clock.now() + RETRY_MS);
-    if (isFirstTry) await repeatBackfill(sealing, coverage, day);
+    await readAgain(sealing, day, clock.now() + RETRY_MS);
     return undefined;
   }
   const { journals, digest } = reading;

@@ -2,6 +2,7 @@ import { senderHandler } from '../../../lambdas/batches/sender';
 import { sweepOutbox } from '../../../lambdas/events/sweep';
 import type { Seal } from '../../../lambdas/ledger/seals/seal';
 import { sealDays, type Sealing } from '../../../lambdas/ledger/seals/sealer';
+import { migrateStep } from '../../../lambdas/migrations/migrate';
 import { sweeperHandler } from '../../../lambdas/saga/sweeper';
 import { tableNameOf, transferProgram } from '../../../lambdas/transfer/program';
 import { watchSettlements } from '../../../lambdas/transfer/settlement-watch';
@@ -37,10 +38,10 @@ export async function measureIdle(world: VirtualWorld, stack: LiveStack): Promis
     bill.add('queueRequests', stack.polledQueues * ASSUMED.emptyReceivesPerMinute);
   }
 
+  // A stack that has settled has no migration left.
+  const deps = { ...sealing, deployment: () => Promise.resolve('created' as const) };
+  for (let step = await migrateStep(deps); step.kind === 'more';) step = await migrateStep(deps, step.scan);
   // The first sweep closes the days on which transfers ran.
-  await runSchedules(0);
-  // The sealer's backfill ends with a second scan, once any older code must have stopped.
-  timeline.pass(MINUTES * MINUTE_MS);
   await runSchedules(0);
   const { usage, lines } = await bill.measure(async () => {
     for (let minute = 1; minute <= MINUTES; minute++) await runSchedules(minute);
