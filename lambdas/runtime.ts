@@ -79,29 +79,8 @@ export type {
   IbanBeneficiary,
   MobileMoneyBeneficiary,
 } from './partners/parties';
-export {
-  type AdapterContext,
-  type AdapterFactory,
-  type Callback,
-  type DetailsProblem,
-  type NetworkFee,
-  type PartnerDone,
-  type PartnerNotFound,
-  type PartnerPending,
-  type PartnerRefused,
-  type PartnerRequest,
-  type PaymentDetails,
-  type PaymentRequest,
-  type Rail,
-  type RecoveryAnswer,
-  type Screening,
-  type SendAnswer,
-  type Settlement,
-  type SettlementRequest,
-  type StatusAnswer,
-  UntrustedInput,
-  type WithFees,
-} from './partners/ports';
+export { type AdapterContext, type AdapterFactory, type Callback, type DetailsProblem, type NetworkFee, type PartnerDone, type PartnerNotFound, type PartnerPending, type PartnerRefused, type PaymentDetails, type PaymentRequest, type Rail, type RecoveryAnswer, type Screening, type SendAnswer, type Settlement, type SettlementRequest, type StatusAnswer, UntrustedInput, type WithFees } from './partners/ports';
+export type { PartnerRequest } from './partners/request';
 export { PartnerRecords } from './partners/records';
 export { secretReader } from './partners/secrets';
 export {

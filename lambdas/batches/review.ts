@@ -78,7 +78,7 @@ export async function reviewRows(service: Service, batch: Batch, rows: readonly 
 }
 
 /** A missing rate or a frozen account is no fault of the row that met it. */
-export function isAboutEveryRow({ kind, field }: Refusal): boolean {
+function isAboutEveryRow({ kind, field }: Refusal): boolean {
   return kind === 'unavailable' || field === 'accountId';
 }
 

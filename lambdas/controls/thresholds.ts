@@ -15,7 +15,7 @@ export interface CountedAmount {
   readonly tenant?: string;
 }
 
-export const OVER_THRESHOLD = 'over_threshold';
+const OVER_THRESHOLD = 'over_threshold';
 
 /**
  * Adds to a person's total for the UTC day, and refuses with `OVER_THRESHOLD` if that would pass their threshold.

@@ -2,7 +2,7 @@ import { Resolver } from 'node:dns/promises';
 import ipaddr from 'ipaddr.js';
 
 /** The addresses of a host name. */
-export type Resolve = (hostname: string, signal: AbortSignal) => Promise<string[]>;
+type Resolve = (hostname: string, signal: AbortSignal) => Promise<string[]>;
 
 export interface DestinationRules {
   /** Allows HTTP or HTTPS to this machine, for a receiver beside the emulator. */

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import { BY_OWNER, BY_STATUS, type IndexLayout, POSITION } from '../store/layout';
-import { allShards, type IndexEntry } from '../store/listing';
+import { allShards } from '../store/listing';
+import type { IndexEntry } from '../store/merged-entries';
 import type { Table } from '../store/table';
 import { METRICS } from '../telemetry/names';
 import { logger, recordMetric } from '../telemetry/telemetry';

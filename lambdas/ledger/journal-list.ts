@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
 import { hasJournalsByDay } from '../migrations/003-journals-by-day.read';
 import { BY_DAY } from '../store/layout';
-import type { IndexEntry, Page, PageRequest } from '../store/listing';
-import { MergedEntries } from '../store/merged-entries';
+import type { Page, PageRequest } from '../store/listing';
+import { type IndexEntry, MergedEntries } from '../store/merged-entries';
 import { inPartition, type Table } from '../store/table';
 import { totalledAs } from './chart';
 import { DAY_PARTITIONS, isPointer, LEAD_STEP, targetOf } from './day-index';

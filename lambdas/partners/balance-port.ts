@@ -1,5 +1,5 @@
 import type { Money } from '../money/amount';
-import type { PartnerRequest } from './ports';
+import type { PartnerRequest } from './request';
 
 export interface BalanceRequest {
   readonly currency: string;

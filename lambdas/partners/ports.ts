@@ -4,19 +4,10 @@ import type { ReportsBalance } from './balance-port';
 import type { Checkable } from './checks';
 import type { Beneficiary, Holder } from './parties';
 import type { PartnerRecords } from './records';
+import type { PartnerRequest } from './request';
 
 // An adapter answers only what the partner really said, and throws when it does not know. It never
 // repeats a send by itself, since the saga counts sends, and keeps personal data out of its errors.
-
-export interface PartnerRequest {
-  /** The idempotency key, `<transferId>:<step>`: the same on every attempt. */
-  readonly key: string;
-  readonly transferId: string;
-  /** When the transfer was accepted, in milliseconds: a time that is the same on every attempt. */
-  readonly acceptedAt: number;
-  /** The scenario that a sandbox partner plays. Never set in live mode. */
-  readonly simulate?: string;
-}
 
 export interface PaymentRequest extends PartnerRequest {
   readonly sender: Holder;

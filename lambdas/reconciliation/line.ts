@@ -37,12 +37,12 @@ export interface Matched extends LineMatch {
 }
 
 /** The line waits for a later round, in which the statement's other lines have been matched. */
-export interface Deferred {
+interface Deferred {
   readonly kind: 'deferred';
   readonly isNew?: boolean;
 }
 
-export interface TransferCase {
+interface TransferCase {
   readonly kind: 'transfer_case';
   readonly reason: 'paid_after_refund';
   /** Absent once the case is closed. */
@@ -52,3 +52,10 @@ export interface TransferCase {
 
 /** What a line turned out to be. */
 export type Finding = Matched | Deferred | TransferCase | ({ readonly kind: 'break' } & Break);
+
+export type LinePlace = Pick<Line, 'entry' | 'direction' | 'bookedOn' | 'ledgerAccount'> & {
+  readonly statement: string;
+  readonly account: string;
+  readonly page: number;
+};
+

@@ -8,8 +8,7 @@ import { mayHold } from './bank-accounts';
 import { caseIdOf } from './breaks';
 import { formerLineId } from './identity';
 import { RECONCILIATION_KEYS } from './layout';
-import type { Line, LineMatch, Matched } from './line';
-import type { LinePlace } from './proof';
+import type { Line, LineMatch, LinePlace, Matched } from './line';
 import { findStatement } from './statements';
 
 /** Why a deposit or a withdrawal is taken for a line's, beyond its reference and amount. */

@@ -3,7 +3,7 @@ import { foldReference } from '../accounts/references';
 import { DAY_MS } from '../time/dates';
 import type { Service } from '../transfer/service';
 import type { Candidate } from './candidates';
-import type { Line } from './line';
+import type { Line, LinePlace } from './line';
 import type { Basis } from './matches';
 
 // A reference and an amount do not say whose a line is: two customers may both write "Top-up", and a bank may give
@@ -65,12 +65,6 @@ export function placeOf({ statement, entry, direction, bookedOn, ledgerAccount }
   const { id, account, page } = statement;
   return { statement: id, account, page, entry, direction, bookedOn, ledgerAccount };
 }
-
-export type LinePlace = Pick<Line, 'entry' | 'direction' | 'bookedOn' | 'ledgerAccount'> & {
-  readonly statement: string;
-  readonly account: string;
-  readonly page: number;
-};
 
 /** Whether two bookings may be one payment that was booked to two customers. */
 export function areRivals(

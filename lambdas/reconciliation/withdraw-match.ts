@@ -3,8 +3,8 @@ import type { MoneyJson } from '../money/amount';
 import type { Write } from '../store/write';
 import type { Service } from '../transfer/service';
 import { breakWrite, detailsOf, REOPENED } from './breaks';
+import type { LinePlace } from './line';
 import { lineUnmatchWrite, type Match, withdrawnWrite } from './matches';
-import type { LinePlace } from './proof';
 
 const REMEDY =
   "The booking that it was matched with is not known to be this entry's. Import its statement again, and the " +

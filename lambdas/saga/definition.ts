@@ -42,23 +42,23 @@ interface NamedStep extends TaskDefinition {
 }
 
 /** Reads only. A refusal unwinds whatever came before. */
-export interface CheckStep extends NamedStep {
+interface CheckStep extends NamedStep {
   readonly kind: 'check';
 }
 
-export interface CompensatableStep extends NamedStep {
+interface CompensatableStep extends NamedStep {
   readonly kind: 'compensatable';
   readonly compensation: CompensationDefinition;
 }
 
 /** The point of no return. When it fails, its recall finds out which way the saga goes. */
-export interface PivotStep extends NamedStep {
+interface PivotStep extends NamedStep {
   readonly kind: 'pivot';
   readonly recall?: TaskDefinition;
 }
 
 /** After the pivot. It cannot be refused and is never compensated. */
-export interface RetriableStep extends NamedStep {
+interface RetriableStep extends NamedStep {
   readonly kind: 'retriable';
   /**
    * When its retries run out a case opens, and the saga either waits for a retry or ends as

@@ -19,7 +19,7 @@ export interface SagaProgram<Terms> extends Omit<SagaOptions<Terms>, 'store' | '
 }
 
 /** A handler of the right kind for each step of a definition that was declared `as const`. */
-export type HandlersFor<Definition extends SagaDefinition, Terms> = {
+type HandlersFor<Definition extends SagaDefinition, Terms> = {
   readonly [Step in Definition['steps'][number] as Step['name']]: HandlerByKind<Terms>[Step['kind']];
 };
 

@@ -55,7 +55,7 @@ export interface Failure {
  * `stuck`: nothing goes on until a person acts. `review`: a step waits for a person.
  * `aside`: it blocks nothing, and stays open after the saga's ending.
  */
-export type CaseRole = 'stuck' | 'review' | 'aside';
+type CaseRole = 'stuck' | 'review' | 'aside';
 
 export interface OpenCase {
   readonly id: string;

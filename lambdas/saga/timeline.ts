@@ -2,7 +2,7 @@ import { isoTime } from '../time/dates';
 import type { SagaDefinition, StepDefinition } from './definition';
 import { type SagaRecord, stepOf, type StepRecord, type Undo } from './record';
 
-export type TimelineEvent =
+type TimelineEvent =
   | 'submitted'
   | 'waiting'
   | 'completed'

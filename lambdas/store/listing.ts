@@ -1,13 +1,7 @@
 import { isoTime } from '../time/dates';
 import { sha256 } from './ids';
-import type { IndexLayout } from './layout';
-import { MergedEntries, rangeOf } from './merged-entries';
+import { type IndexEntry, type IndexRange, MergedEntries, rangeOf } from './merged-entries';
 import type { Table } from './table';
-import type { Expression, Key } from './write';
-
-export interface IndexEntry extends Key {
-  readonly position: string;
-}
 
 export interface PageRequest {
   readonly limit: number;
@@ -20,16 +14,7 @@ export interface Page<T> {
   readonly next?: string;
 }
 
-export interface Listing<T> {
-  readonly index: IndexLayout;
-  readonly partitions: readonly string[];
-  /** ISO times that bound the entries' positions. `from` is included and `to` is not. */
-  readonly from?: string;
-  readonly to?: string;
-  /** @default false */
-  readonly oldestFirst?: boolean;
-  /** On projected attributes. An entry that it hides never shows in `next`. */
-  readonly filter?: Expression;
+export interface Listing<T> extends IndexRange {
   /** The current item for each entry, or `undefined` to leave it out. By default, the item itself. */
   readonly load?: (entries: IndexEntry[]) => Promise<(T | undefined)[]>;
 }

@@ -1,7 +1,22 @@
-import { POSITION } from './layout';
-import type { IndexEntry, Listing } from './listing';
+import { type IndexLayout, POSITION } from './layout';
 import type { Table } from './table';
-import type { Expression } from './write';
+import type { Expression, Key } from './write';
+
+export interface IndexEntry extends Key {
+  readonly position: string;
+}
+
+export interface IndexRange {
+  readonly index: IndexLayout;
+  readonly partitions: readonly string[];
+  /** ISO times that bound the entries' positions. `from` is included and `to` is not. */
+  readonly from?: string;
+  readonly to?: string;
+  /** @default false */
+  readonly oldestFirst?: boolean;
+  /** On projected attributes. An entry that it hides never shows in `next`. */
+  readonly filter?: Expression;
+}
 
 interface Shard {
   readonly partition: string;
@@ -22,7 +37,7 @@ export class MergedEntries {
 
   constructor(
     private readonly table: Table,
-    private readonly listing: Omit<Listing<unknown>, 'load'>,
+    private readonly listing: IndexRange,
     after?: string,
   ) {
     this.shards = listing.partitions.map((partition) => ({
@@ -73,7 +88,7 @@ export class MergedEntries {
 
 /** The key condition for one shard, or `undefined` if its bounds cross, which DynamoDB would refuse. */
 export function rangeOf(
-  { index, from, to, oldestFirst }: Omit<Listing<unknown>, 'load'>,
+  { index, from, to, oldestFirst }: IndexRange,
   partition: string,
   after?: string,
 ): Expression | undefined {

@@ -8,13 +8,11 @@ import { stepOf } from '../saga/record';
 import type { Sagas } from '../saga/sagas';
 import type { TransferConfig } from './definition';
 import { journalId } from './journals';
-import type { TransferStep } from './steps/step';
 import type { Transfer, TransferTerms } from './terms';
 
 /** What a step works with. Only this folder joins the saga to the ledger. */
 export interface Books {
   readonly config: TransferConfig;
-  readonly steps: readonly TransferStep[];
   readonly sagas: Sagas<TransferTerms>;
   readonly ledger: Ledger;
   readonly adapters: Adapters;

@@ -18,7 +18,7 @@ const AT_ANY_STEP = {
 
 type ReasonsOf<Step> = Step extends { cases: { reasons: infer Reasons } } ? keyof Reasons : never;
 
-export type TransferCaseReason = keyof typeof AT_ANY_STEP | ReasonsOf<(typeof TRANSFER_STEPS)[number]>;
+type TransferCaseReason = keyof typeof AT_ANY_STEP | ReasonsOf<(typeof TRANSFER_STEPS)[number]>;
 
 /** Every reason for which a transfer can have a case. */
 export function caseReasonsOf(

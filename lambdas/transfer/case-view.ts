@@ -2,10 +2,10 @@ import type { Case } from '../cases/cases';
 import type { MoneyJson } from '../money/amount';
 import { logger } from '../telemetry/telemetry';
 import { isoTime } from '../time/dates';
-import type { Books } from './books';
+import { decisionsFor, RESOLVE_EFFECT } from './case-actions';
 import { caseReasonsOf } from './case-reasons';
-import { decisionsFor, RESOLVE_EFFECT } from './decisions';
 import type { CaseAction } from './names';
+import type { Service } from './service';
 import type { Transfer } from './terms';
 
 export interface CaseView extends Pick<Case, 'id' | 'reason' | 'status' | 'openedAt' | 'history'> {
@@ -33,20 +33,20 @@ const NO_ACTIONS =
   "Its actions could not be worked out, as when its partner is no longer deployed. The API's log has the cause.";
 
 /** `transfer` is needed only while the case is open. */
-export function caseView(books: Books, found: Case, transfer?: Transfer): CaseView {
+export function caseView(service: Service, found: Case, transfer?: Transfer): CaseView {
   const {
     partner = null,
     amount = null,
     transferId = found.sagaId ?? null,
     ...details
   } = found.details as Partial<CaseView>;
-  const effects = effectsOf(books, found, transfer);
+  const effects = effectsOf(service, found, transfer);
   return {
     id: found.id,
     transferId,
     reason: found.reason,
     status: found.status,
-    advice: effects ? adviceOn(books, found) : NO_ACTIONS,
+    advice: effects ? adviceOn(service, found) : NO_ACTIONS,
     cause: found.cause ?? null,
     partner,
     amount,
@@ -63,18 +63,18 @@ export function caseView(books: Books, found: Case, transfer?: Transfer): CaseVi
   };
 }
 
-function adviceOn({ steps }: Books, { reason, details: { remedy } }: Case): string {
+function adviceOn({ steps }: Service, { reason, details: { remedy } }: Case): string {
   if (typeof remedy === 'string') return remedy;
   return caseReasonsOf(steps).get(reason)?.advice ?? GENERAL_ADVICE;
 }
 
 /** Undefined if they cannot be worked out, which must not hide the other cases of a list. */
-function effectsOf(books: Books, found: Case, transfer?: Transfer): Record<string, string> | undefined {
+function effectsOf(service: Service, found: Case, transfer?: Transfer): Record<string, string> | undefined {
   if (!found.sagaId) return found.status === 'open' ? { resolve: RESOLVE_EFFECT } : {};
   const open = transfer?.record.cases.find(({ id }) => id === found.id);
   if (!transfer || !open) return {};
   try {
-    const decisions = Object.entries(decisionsFor(books, transfer, open));
+    const decisions = Object.entries(decisionsFor(service, transfer, open));
     return Object.fromEntries(decisions.map(([action, { effect }]) => [action, effect]));
   } catch (error) {
     logger.error("A case's actions could not be worked out", { caseId: found.id, error });

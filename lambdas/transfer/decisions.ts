@@ -1,15 +1,14 @@
 import { chart } from '../ledger/chart';
 import type { Journal } from '../ledger/journal';
-import type { Money } from '../money/amount';
 import type { StatusAnswer } from '../partners/ports';
 import { stepNamed } from '../saga/definition';
-import { type OpenCase, type SagaRecord, stepOf } from '../saga/record';
+import { type SagaRecord, stepOf } from '../saga/record';
 import { type Outcome, withOutcome } from '../saga/rules';
 import type { Books } from './books';
 import { movementJournal, writeOffJournal } from './journals';
 import type { CaseAction } from './names';
 import type { Transfer } from './terms';
-import { standsWrittenOff } from './write-offs';
+import { type Debt, standsWrittenOff } from './write-offs';
 
 /** What one action would do to a transfer as it stands. */
 export interface TransferDecision {
@@ -25,21 +24,6 @@ export interface TransferDecision {
 
 export type Decisions = Partial<Record<CaseAction, TransferDecision>>;
 
-const RETRY_EFFECT =
-  'Runs again from where it stopped, with fresh deadlines, and follows what the partner says. ' +
-  'Nobody is paid twice. If it sticks again, a new case opens.';
-
-export const RESOLVE_EFFECT = 'Closes the case and books nothing, so post any correction as a journal first.';
-
-/** Rule 8: the actions that fit, worked out from the record. The case only says which step is meant. */
-export function decisionsFor(books: Books, transfer: Transfer, open: OpenCase): Decisions {
-  // A replay can move the saga on while the case is open, and an action must not reach a step it was not meant for.
-  const own = books.steps.find(({ name }) => name === open.step)?.cases?.decisions?.(books, transfer, open);
-  const { record } = transfer;
-  if (open.role === 'stuck') return { retry: { record, effect: RETRY_EFFECT }, ...own };
-  return own ?? (open.role === 'aside' ? { resolve: { record, effect: RESOLVE_EFFECT } } : {});
-}
-
 export function withDecidedOutcome(
   { sagas }: Books,
   record: SagaRecord,
@@ -47,15 +31,6 @@ export function withDecidedOutcome(
   outcome: Outcome,
 ): SagaRecord {
   return withOutcome(sagas.definition, record, stepNamed(sagas.definition, step), outcome, sagas.now());
-}
-
-/** Money that a step sent, and that somebody now owes back. */
-export interface Debt {
-  readonly step: string;
-  readonly amount: Money;
-  readonly receivable: string;
-  /** Where it arrives if it comes back. */
-  readonly float: string;
 }
 
 /** A debt either is paid or is written off. */

@@ -1,10 +1,7 @@
 import type { Policy } from '../controls/policy';
 import type { OutsideBalances, PartnerTiming } from '../partners/definition';
 import type { AnyCorridor, BeneficiaryTypes } from '../pricing/definition';
-import type { RetryPolicy, SagaDefinition, Wait } from '../saga/definition';
-import { TRANSFER_SAGA } from './names';
-import { TRANSFER_STEPS } from './steps';
-import type { TransferStep } from './steps/step';
+import type { RetryPolicy, Wait } from '../saga/definition';
 
 export type Mode = 'sandbox' | 'live';
 
@@ -38,16 +35,3 @@ export interface TransferConfig {
   readonly outsideBalances?: OutsideBalances;
 }
 
-export function transferSaga(
-  config: TransferConfig,
-  steps: readonly TransferStep[] = TRANSFER_STEPS,
-): SagaDefinition {
-  const { retry, timeoutSeconds, leaseSeconds } = config.timing;
-  return {
-    name: TRANSFER_SAGA,
-    retry,
-    timeoutSeconds,
-    leaseSeconds,
-    steps: steps.map(({ name, task }) => ({ name, ...task(config) })),
-  };
-}

@@ -12,11 +12,11 @@ import { watchFloats } from '../treasury/cover';
 import { outflowWrites } from '../treasury/outflows';
 import type { Books } from './books';
 import { carriedFor } from './carried';
-import { type TransferConfig, transferSaga } from './definition';
+import type { TransferConfig } from './definition';
 import { treasuryOf } from './holds';
 import { pricingOf } from './rail-health';
 import { announce, announceCase } from './events';
-import { TRANSFER_STEPS } from './steps';
+import { TRANSFER_STEPS, transferSaga } from './steps';
 import type { TransferStep } from './steps/step';
 import type { TransferTerms } from './terms';
 
@@ -67,12 +67,11 @@ export function transferProgram(setup: TransferSetup): SagaProgram<TransferTerms
 }
 
 export function openBooks(setup: TransferSetup, sagas: Sagas<TransferTerms>): Books {
-  const { config, steps = TRANSFER_STEPS, adapters = {}, resources } = setup;
+  const { config, adapters = {}, resources } = setup;
   const { store } = sagas;
   const table = (name: keyof TableNames): Table => store.table(tableNameOf(setup, name));
   return {
     config,
-    steps,
     sagas,
     ledger: new Ledger(store, sagas.table, table('journals'), (journals) =>
       outflowWrites(treasuryOf({ config, sagas }), journals),

@@ -2,7 +2,7 @@ import { type StepDefinition, undoOf } from '../saga/definition';
 import { isLeftOut } from '../saga/pinned-steps';
 import { type SagaRecord, statusOf, stepOf } from '../saga/record';
 import { currentTask, isClear } from '../saga/rules';
-import type { Books } from './books';
+import type { Service } from './service';
 import type { TransferStep } from './steps/step';
 
 export const STEP_STATES = [
@@ -42,7 +42,7 @@ export interface StepView {
 }
 
 /** Each of the transfer's steps in both directions, read off its record. */
-export function stepViews({ sagas: { definition }, steps }: Books, record: SagaRecord): StepView[] {
+export function stepViews({ sagas: { definition }, steps }: Service, record: SagaRecord): StepView[] {
   const isForward = record.direction === 'forward';
   const task = currentTask(definition, record);
   const active = record.ending || task.role === 'end' ? undefined : task.step;

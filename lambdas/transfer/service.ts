@@ -5,11 +5,14 @@ import { Store } from '../store/store';
 import type { Table } from '../store/table';
 import type { Books } from './books';
 import { openBooks, transferProgram, type TransferSetup } from './program';
+import { TRANSFER_STEPS } from './steps';
+import type { TransferStep } from './steps/step';
 import type { TransferTerms } from './terms';
 
 /** What requests work with: the books, and the right to start executions. */
 export interface Service extends Books {
   readonly setup: TransferSetup;
+  readonly steps: readonly TransferStep[];
   readonly store: Store;
   readonly state: Table;
   readonly control: SagaControl<TransferTerms>;
@@ -24,6 +27,7 @@ export function openService(
   return {
     ...openBooks(setup, sagas),
     setup,
+    steps: setup.steps ?? TRANSFER_STEPS,
     store,
     state: sagas.table,
     control: new SagaControl(sagas, executions),

@@ -1,6 +1,7 @@
 import { parseMoney } from '../money/amount';
 import type { Beneficiary, Holder } from '../partners/parties';
-import type { PartnerRequest, PaymentDetails, PaymentRequest } from '../partners/ports';
+import type { PaymentDetails, PaymentRequest } from '../partners/ports';
+import type { PartnerRequest } from '../partners/request';
 import type { Saga } from '../saga/record';
 import type { Price } from '../pricing/price';
 

@@ -2,15 +2,8 @@ import { hasUnlistedTransfers, withUnlistedTransfers } from '../migrations/002-t
 import { SAGA_KEYS } from '../saga/layout';
 import { type SagaStatus, statusOf } from '../saga/record';
 import { BY_STATUS } from '../store/layout';
-import {
-  allShards,
-  entriesOf,
-  type IndexEntry,
-  listPage,
-  type Page,
-  type PageRequest,
-  positionOf,
-} from '../store/listing';
+import { allShards, entriesOf, listPage, type Page, type PageRequest, positionOf } from '../store/listing';
+import type { IndexEntry } from '../store/merged-entries';
 import { Refusal } from '../store/request';
 import { attributeIs } from '../store/write';
 import { getAccount } from '../accounts/accounts';

@@ -4,13 +4,13 @@ import { destinationOf } from '../pricing/beneficiary-types';
 import { type SagaStatus, statusOf } from '../saga/record';
 import { type TimelineEntry, timelineOf } from '../saga/timeline';
 import { isoTime } from '../time/dates';
-import type { Books } from './books';
 import { failureKind, messageFor } from './failures';
 import { type StepView, stepViews } from './progress';
+import type { Service } from './service';
 import type { Transfer } from './terms';
 import { type WaitingFor, waitingFor } from './waiting-for';
 
-export type TransferStatus = Exclude<SagaStatus, 'partially_completed'>;
+type TransferStatus = Exclude<SagaStatus, 'partially_completed'>;
 
 /** A transfer as its users see it. */
 export interface TransferView {
@@ -44,7 +44,7 @@ export interface TransferView {
 }
 
 /** `viewer` is a client's tenant, which is not shown who cancelled or why. */
-export function viewOf(books: Books, transfer: Transfer, viewer?: string): TransferView {
+export function viewOf(service: Service, transfer: Transfer, viewer?: string): TransferView {
   const { record } = transfer;
   const { id, version, tenant = '', cases, steps, failure, createdAt, updatedAt } = record;
   const {
@@ -72,7 +72,7 @@ export function viewOf(books: Books, transfer: Transfer, viewer?: string): Trans
     sender: { name: sender.name },
     corridorId: transfer.terms.corridor,
     beneficiary,
-    destination: destinationOf(beneficiary, books.config.beneficiaryTypes),
+    destination: destinationOf(beneficiary, service.config.beneficiaryTypes),
     reference,
     metadata: transfer.terms.metadata ?? {},
     send,
@@ -80,14 +80,14 @@ export function viewOf(books: Books, transfer: Transfer, viewer?: string): Trans
     rate,
     receive,
     failure: failureOf(transfer),
-    waitingFor: waitingFor(books, transfer),
-    steps: stepViews(books, record),
+    waitingFor: waitingFor(service, transfer),
+    steps: stepViews(service, record),
     ...(viewer === undefined && cancellation && { cancellation }),
     caseId: cases.at(-1)?.id ?? null,
     partnerRefs: Object.fromEntries(
       Object.entries(steps).flatMap(([step, { ref }]) => (ref ? [[step, ref]] : [])),
     ),
-    timeline: timelineOf(books.sagas.definition, record),
+    timeline: timelineOf(service.sagas.definition, record),
     ...(simulate && { simulate }),
     createdAt: isoTime(createdAt),
     updatedAt: isoTime(updatedAt),

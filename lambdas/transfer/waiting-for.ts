@@ -1,8 +1,8 @@
 import { statusOf, stepOf } from '../saga/record';
 import { currentStep, nextStepToUndo } from '../saga/rules';
 import { isoTime } from '../time/dates';
-import type { Books } from './books';
 import { unfinishedMessage } from './failures';
+import type { Service } from './service';
 import type { WaitWords } from './steps/step';
 import type { Transfer } from './terms';
 
@@ -17,7 +17,7 @@ const UNNAMED_WAIT: WaitWords = {
 };
 
 /** Null while the transfer is moving, and once it has ended. */
-export function waitingFor({ sagas: { definition }, steps }: Books, transfer: Transfer): WaitingFor | null {
+export function waitingFor({ sagas: { definition }, steps }: Service, transfer: Transfer): WaitingFor | null {
   const { record } = transfer;
   if (record.ending) return null;
   if (statusOf(record) === 'compensation_failed')

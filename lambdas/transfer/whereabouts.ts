@@ -1,6 +1,6 @@
 import { type EntryJson, netEntries } from '../ledger/stored-journal';
 import type { MoneyJson } from '../money/amount';
-import type { Books } from './books';
+import type { Service } from './service';
 import type { Place } from './steps/step';
 import type { Transfer } from './terms';
 
@@ -30,7 +30,7 @@ const RESIDUES = {
 };
 
 /** Where the sender's money is: the last step that holds it says. */
-export async function moneyOf({ steps, ledger }: Books, transfer: Transfer): Promise<TransferMoney> {
+export async function moneyOf({ steps, ledger }: Service, transfer: Transfer): Promise<TransferMoney> {
   const held = steps.map(({ words }) => words?.whereabouts?.(transfer)).findLast(Boolean);
   const net = netEntries(await ledger.journalsOf(transfer.record.id));
   const residues = Object.entries(RESIDUES).flatMap(([prefix, label]) =>

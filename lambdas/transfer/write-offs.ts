@@ -1,11 +1,20 @@
 import { chart } from '../ledger/chart';
+import type { Money } from '../money/amount';
 import type { PartnerRefused } from '../partners/ports';
 import { stepOf, type StepRecord, withStep } from '../saga/record';
 import { refusalIsFinal } from '../saga/rules';
 import { type Books, posting } from './books';
-import type { Debt } from './decisions';
 import { movementJournal } from './journals';
 import type { Transfer } from './terms';
+
+/** Money that a step sent, and that somebody now owes back. */
+export interface Debt {
+  readonly step: string;
+  readonly amount: Money;
+  readonly receivable: string;
+  /** Where it arrives if it comes back. */
+  readonly float: string;
+}
 
 /** Its money is booked as lost. A write-off that was reversed has the code of the partner's refusal. */
 export function standsWrittenOff({ undo, code }: StepRecord): boolean {

@@ -24,7 +24,7 @@ import type { Saga } from './saga/saga';
 import { type ThrottledParts, throttlingAlarms } from './throttling';
 import type { Webhooks } from './webhooks';
 
-export interface AlarmThresholds {
+interface AlarmThresholds {
   /** How long a transfer may go without progress, outside a wait that has a deadline. @default 900 */
   readonly oldestUnfinishedSeconds?: number;
   /** How long an event may wait to be given to its endpoints. @default 300 */

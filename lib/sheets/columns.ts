@@ -35,7 +35,7 @@ export interface Header {
 const HEADINGS_OF_A_HEADER = 3;
 
 /** "Net Pay (KES)", "net_pay" and "netPay" are one heading. What is in brackets is checked with the amounts. */
-export function headingKey(heading: string): string {
+function headingKey(heading: string): string {
   return spelling(heading.slice(0, 200).replace(/[([][^()[\]]*[)\]]/g, ''));
 }
 

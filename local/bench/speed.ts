@@ -3,7 +3,7 @@ import { type Deployed, type Sent, type Side, SIDES } from './deployed';
 import { median } from './median';
 
 /** The median of each side, and of the ratios of runs that were made back to back. */
-export interface Comparison extends Readonly<Record<Side, number>> {
+interface Comparison extends Readonly<Record<Side, number>> {
   readonly ratio: number;
 }
 

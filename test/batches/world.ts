@@ -3,7 +3,7 @@ import { openWorld } from '../cli/world';
 
 export type World = Awaited<ReturnType<typeof openBatchWorld>>;
 
-export const phoneOf = (worker: number) => `+254${712_300_001 + worker}`;
+const phoneOf = (worker: number) => `+254${712_300_001 + worker}`;
 
 export function rowOf(worker: number, changes: object = {}) {
   const beneficiary = { type: 'mobile_money', name: `Worker ${worker}`, phone: phoneOf(worker) };

@@ -4,7 +4,7 @@ import { JOURNAL_INDEXES } from '../../lambdas/store/layout';
 import { acceptTransfer } from '../../lambdas/transfer/accept';
 import { openAccount } from '../../lambdas/accounts/accounts';
 import { bookBankMovement } from '../../lambdas/accounts/bank-movements';
-import { transferSaga } from '../../lambdas/transfer/definition';
+import { transferSaga } from '../../lambdas/transfer/steps';
 import type { TransferTerms } from '../../lambdas/transfer/terms';
 import { readEvidence } from './evidence';
 import {

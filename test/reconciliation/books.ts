@@ -29,7 +29,7 @@ import { dynamoEndpoint } from '../support/dynamo';
 import { TestClock } from '../support/clock';
 import { cachingStore } from './dynamo';
 
-export const eur = (amount: string) => parseMoney({ amount, currency: 'EUR' });
+const eur = (amount: string) => parseMoney({ amount, currency: 'EUR' });
 export const FLOAT = 'asset.float.bank.EUR';
 
 const wait = { deadlineSeconds: 30 * 86_400, firstPollSeconds: 60, maxPollSeconds: 60 };

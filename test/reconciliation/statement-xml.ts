@@ -43,7 +43,7 @@ export interface Sheet {
   entries: Entry[];
 }
 
-export const DAY = '2026-03-02';
+const DAY = '2026-03-02';
 
 const tag = (name: string, content?: string | number | false) =>
   content ? `<${name}>${content}</${name}>` : '';

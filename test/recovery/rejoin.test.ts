@@ -7,7 +7,7 @@ import {
   unwinding,
   withOutcome,
 } from '../../lambdas/saga/rules';
-import { transferSaga } from '../../lambdas/transfer/definition';
+import { transferSaga } from '../../lambdas/transfer/steps';
 import { type Hindsight, rejoined } from '../../lib/cli/recovery/rejoin';
 import { resolveConfig } from '../../lib/constructs/config';
 

@@ -15,7 +15,7 @@ import { quickClient } from '../support/dynamo';
 export const MINUTE = 60_000;
 export const undoable = (name: string, more: object = {}) =>
   ({ name, kind: 'compensatable', compensation: { audience: 'the guest' }, ...more }) as const;
-export const LONG_WAIT = { deadlineSeconds: 3_600, firstPollSeconds: 1_200, maxPollSeconds: 300 };
+const LONG_WAIT = { deadlineSeconds: 3_600, firstPollSeconds: 1_200, maxPollSeconds: 300 };
 export const pay = { name: 'pay', kind: 'pivot', wait: LONG_WAIT, recall: { wait: LONG_WAIT } } as const;
 export const print = { name: 'print', kind: 'retriable' } as const;
 

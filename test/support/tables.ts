@@ -41,7 +41,7 @@ export async function openTables(options: { clock?: Clock; client?: DynamoDBClie
 export type TestTables = Awaited<ReturnType<typeof openTables>>;
 
 /** Drops every table that this file has opened so far. */
-export async function dropTables() {
+async function dropTables() {
   for (const name of created.splice(0)) await admin.send(new DeleteTableCommand({ TableName: name }));
 }
 

@@ -1,4 +1,5 @@
-import type { PartnerRequest, SendAnswer, StatusAnswer } from '../../lambdas/partners/ports';
+import type { SendAnswer, StatusAnswer } from '../../lambdas/partners/ports';
+import type { PartnerRequest } from '../../lambdas/partners/request';
 import {
   type ConformanceCheck,
   type PaymentScenario,

@@ -26,7 +26,7 @@ export interface CurrencyBook {
 }
 
 /** Its amount is positive when we hold more of the currency than we started with. */
-export interface Position extends AccountAmount {
+interface Position extends AccountAmount {
   readonly rate: Pick<MidRate, 'rate' | 'at'> | null;
   readonly value: MoneyJson | null;
 }

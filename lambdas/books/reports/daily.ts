@@ -5,7 +5,7 @@ import { floatTest } from './funds';
 import { type AccountAmount, balancesAsOf, byAccount, only, type Reporting, sumOf } from './nets';
 import { volumeOf } from './profit';
 
-export interface DailyFigures {
+interface DailyFigures {
   readonly day: string;
   /** At the day's end. A float is absent until its first journal. */
   readonly floats: AccountAmount[];

@@ -30,11 +30,11 @@ export type ProfitKind = keyof typeof ACCOUNT_OF_KIND | 'other';
 export const PROFIT_KINDS = [...Object.keys(ACCOUNT_OF_KIND), 'other'] as ProfitKind[];
 
 /** Income is positive, and a cost negative. */
-export interface ProfitLine extends AccountAmount {
+interface ProfitLine extends AccountAmount {
   readonly kind: ProfitKind;
 }
 
-export interface Profit {
+interface Profit {
   /** What senders were debited, fees included, less what they were refunded. */
   readonly volume: MoneyJson[];
   readonly lines: ProfitLine[];

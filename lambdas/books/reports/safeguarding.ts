@@ -15,12 +15,12 @@ import {
   withoutZeros,
 } from './nets';
 
-export interface Subtotal {
+interface Subtotal {
   readonly accounts: AccountAmount[];
   readonly total: MoneyJson;
 }
 
-export interface Safeguarded {
+interface Safeguarded {
   readonly currency: string;
   /** Customers' balances, and the money of their transfers under way. */
   readonly owed: Subtotal;

@@ -6,7 +6,7 @@ import { dayBefore, daysOf, type Period } from '../../time/dates';
 import { asEntries, balancesAsOf, type Reporting, sumOf, withoutZeros } from './nets';
 
 /** Debits are positive. */
-export interface AccountMovement {
+interface AccountMovement {
   readonly account: string;
   readonly currency: string;
   readonly opening: string;

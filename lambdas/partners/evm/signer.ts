@@ -6,7 +6,7 @@ import type { EvmOptions } from './definition';
 import type { Bid } from './fees';
 import type { Attempt, Slot } from './slots';
 
-export interface Unsigned extends Call, Bid {
+interface Unsigned extends Call, Bid {
   readonly nonce: number;
   readonly gas: bigint;
 }

@@ -25,7 +25,7 @@ export interface StoredFee {
 }
 
 /** ETH and tokens, as decimal digits of their smallest units. */
-export interface Funds {
+interface Funds {
   readonly wei: string;
   readonly tokens: string;
 }

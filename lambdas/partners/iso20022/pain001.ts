@@ -4,7 +4,7 @@ import { writeDocument, type XmlContent, xmlDateTime } from './write-xml';
 
 export const PAIN_001 = 'pain.001.001.09';
 
-export interface PostalAddress {
+interface PostalAddress {
   readonly street?: string;
   readonly postalCode?: string;
   readonly town: string;

@@ -2,7 +2,7 @@ import { formatMoney, type MoneyJson, parseMoney } from '../../money/amount';
 import { sha256 } from '../../store/ids';
 import type { AdapterFactory, SendAnswer, Settlement, SettlementRequest, WithFees } from '../ports';
 
-export interface SandboxSettlement {
+interface SandboxSettlement {
   /** `blocked`: recalled before it arrived. `recovered`: sent, then paid back. */
   readonly state: 'unconfirmed' | 'sent' | 'recovered' | 'reverted' | 'blocked';
   readonly amount: MoneyJson;

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import type { PartnerRequest } from '../ports';
+import type { PartnerRequest } from '../request';
 import { combined } from './bank-status';
 import { paymentIdOf } from './ids';
 import { newsIn, type PaymentNews } from './inbound';

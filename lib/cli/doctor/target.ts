@@ -23,7 +23,7 @@ export interface DoctorOptions {
 }
 
 /** For every SDK client. */
-export type AwsConfig = typeof AWS_CLIENT_CONFIG & {
+type AwsConfig = typeof AWS_CLIENT_CONFIG & {
   readonly region?: string;
   readonly endpoint?: string;
   readonly credentials?: { readonly accessKeyId: string; readonly secretAccessKey: string };

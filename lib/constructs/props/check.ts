@@ -1,6 +1,7 @@
 import { Annotations } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
-import { type TransferConfig, transferSaga } from '../../../lambdas/transfer/definition';
+import type { TransferConfig } from '../../../lambdas/transfer/definition';
+import { transferSaga } from '../../../lambdas/transfer/steps';
 import { configWithErrors, DEFAULT_TIMING, invalidProps, partnersOf } from '../config';
 import { sagaErrorsOf } from '../saga/design-errors';
 import type { CounterpostProps } from './props';

@@ -7,7 +7,7 @@ const SPELLED_SIGN = /^([ktu]shs?|shs|shillings?|f?cfa|euros?|dollars?|pounds|na
 const signsByCurrency = new Map<string, readonly string[]>();
 
 /** The ways to mark an amount as in this currency, in lower case and longest first: kes, ksh. */
-export function signsOf(currency: string): readonly string[] {
+function signsOf(currency: string): readonly string[] {
   const known = signsByCurrency.get(currency);
   if (known) return known;
   // An ISO 4217 code starts with its country, whose own sign for it may differ from the world's.

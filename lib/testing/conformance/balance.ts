@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import type { BalanceReading } from '../../../lambdas/partners/balance-port';
-import type { PartnerRequest } from '../../../lambdas/partners/ports';
+import type { PartnerRequest } from '../../../lambdas/partners/request';
 import type { BalanceHarness, ConformanceCheck, PaymentScenario } from './harness';
 import { outcomeOf } from './payment';
 

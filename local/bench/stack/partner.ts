@@ -1,4 +1,5 @@
-import type { AdapterFactory, PartnerRequest, Settlement } from '../../../lambdas/partners/ports';
+import type { AdapterFactory, Settlement } from '../../../lambdas/partners/ports';
+import type { PartnerRequest } from '../../../lambdas/partners/request';
 import { derivedId, sha256 } from '../../../lambdas/store/ids';
 
 export interface InstantPartnerOptions {

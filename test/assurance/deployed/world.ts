@@ -15,7 +15,7 @@ import { StandInBank } from '../../partners/sepa/bank';
 import { type Reply, serve } from '../../partners/support/server';
 import { deployedTemplate, physicalIdsOf, recordingInto } from '../iam/recording';
 
-export type Script = (question: string, transferId: string) => object | Promise<object>;
+type Script = (question: string, transferId: string) => object | Promise<object>;
 
 /** A deployed stack with every adapter, whose functions are recorded, and a stand-in for each partner. */
 export async function openWorld(onClose: (stop: () => unknown) => void) {

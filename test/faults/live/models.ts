@@ -112,4 +112,4 @@ export function openModels(host: Host) {
   return { ...models, adapters };
 }
 
-export type Models = ReturnType<typeof openModels>;
+type Models = ReturnType<typeof openModels>;

@@ -49,13 +49,13 @@ async function spawnAnvil() {
   throw new Error('anvil did not start.');
 }
 
-export interface RpcCall {
+interface RpcCall {
   id: number;
   method: string;
   params: unknown[];
 }
 
-export type Forward = () => Promise<{ body: { result?: unknown } }>;
+type Forward = () => Promise<{ body: { result?: unknown } }>;
 
 /** A real node that mines only when told to, a token on it, and a proxy in front where a test can lose things. */
 export async function startChain() {

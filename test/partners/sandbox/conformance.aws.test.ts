@@ -1,6 +1,6 @@
 import { Adapters } from '../../../lambdas/partners/adapters';
 import { parseMoney } from '../../../lambdas/money/amount';
-import type { PartnerRequest } from '../../../lambdas/partners/ports';
+import type { PartnerRequest } from '../../../lambdas/partners/request';
 import { SandboxControls } from '../../../lambdas/partners/sandbox/controls';
 import { SANDBOX_PARTNERS } from '../../../lambdas/partners/sandbox/names';
 import { createAdapter as createRail } from '../../../lambdas/partners/sandbox/rail';

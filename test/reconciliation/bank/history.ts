@@ -36,7 +36,7 @@ export interface Deposit {
   hasTwinElsewhere: boolean;
 }
 
-export interface Withdrawal {
+interface Withdrawal {
   kind: 'withdrawal';
   day: number;
   cents: number;
@@ -44,7 +44,7 @@ export interface Withdrawal {
 }
 
 /** An account fee or interest. */
-export interface Sundry {
+interface Sundry {
   kind: 'sundry';
   day: number;
   cents: number;

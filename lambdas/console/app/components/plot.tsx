@@ -4,7 +4,7 @@ import { grouped, moneyText, trimmed } from '../model/amounts';
 import { PLOT_HEIGHT, scaleOf } from '../model/plot';
 import { Figure } from './figure';
 
-export interface Point {
+interface Point {
   readonly day: string;
   readonly money: Money;
   /** The journals behind it. */
