@@ -48,7 +48,8 @@ const LIB = {
 };
 
 /** What constructs may run of lambdas/: modules that bring no SDK and no handler. */
-const DECLARATIONS = '/(definition|dates|layout|names|policy|corridor-errors|countries|prop-errors|steps/index)\\.ts$';
+const DECLARATIONS =
+  '/(definition|dates|layout|names|policy|corridor-errors|countries|prop-errors|steps/index)\\.ts$';
 
 const atRunTime = { dependencyTypesNot: ['type-only', 'type-import'] };
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
@@ -60,7 +61,10 @@ function layerRules(parent, layers) {
     forbid(
       `layers-in-.dependency-cruiser.mjs`,
       { path: `^${parent}/${name}/` },
-      { path: `^${parent}/`, pathNot: [`^${parent}/(${[name, ...(layers[name] ?? [])].join('|')})/`, READERS] },
+      {
+        path: `^${parent}/`,
+        pathNot: [`^${parent}/(${[name, ...(layers[name] ?? [])].join('|')})/`, READERS],
+      },
     ),
   );
 }
@@ -70,7 +74,11 @@ export default {
     forbid('no-circle', {}, { circular: true }),
     ...layerRules('lambdas', LAMBDAS),
     ...layerRules('lib', LIB),
-    forbid('readers-import-only-the-store', { path: READERS }, { path: '^lambdas/', pathNot: ['^lambdas/(store|time)/', READERS] }),
+    forbid(
+      'readers-import-only-the-store',
+      { path: READERS },
+      { path: '^lambdas/', pathNot: ['^lambdas/(store|time)/', READERS] },
+    ),
     forbid('lambdas-never-import-lib', { path: '^lambdas/(?!console/app/)' }, { path: '^lib/' }),
     forbid('console-uses-only-the-client', { path: '^lambdas/console/' }, { path: '^lib/(?!client/)' }),
     forbid('no-import-of-tooling', { path: '^(lambdas|lib)/' }, { path: '^(bin|local|examples|test)/' }),

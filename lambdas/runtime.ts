@@ -39,29 +39,16 @@ export { type Saga as SagaState, type SagaRecord, type SagaStatus, statusOf, ste
 export type { NewSaga, Sagas } from './saga/sagas';
 export { type TimelineEntry, timelineOf } from './saga/timeline';
 
-export {
-  /** @deprecated Counterpost's own timeouts, which may change. Give your AWS clients yours. */
-  AWS_CLIENT_CONFIG,
-  /** @deprecated Compare `error.name` yourself. */
-  hasName,
-  requiredVariable,
-} from './store/aws';
+export { requiredVariable } from './store/aws';
 export type { Clock } from './store/clock';
 export { isoTime } from './time/dates';
 export { derivedId, newId } from './store/ids';
 export { Refusal } from './store/request';
 export { Store } from './store/store';
-export { inPartition, startingWith, type Table } from './store/table';
-export { attributeIs, EXISTS, type Expression, IS_NEW, type Key, refusedAs, type Write } from './store/write';
+export { inPartition, type Table } from './store/table';
+export { type Expression, type Key, refusedAs, type Write } from './store/write';
 
-export {
-  formatAmount,
-  formatMoney,
-  type Money,
-  type MoneyJson,
-  parseAmount,
-  parseMoney,
-} from './money/amount';
+export { formatAmount, formatMoney, type Money, type MoneyJson, parseAmount } from './money/amount';
 
 export { buildJournal, credit, debit, type Journal } from './ledger/journal';
 export { Ledger } from './ledger/ledger';
@@ -79,12 +66,29 @@ export type {
   IbanBeneficiary,
   MobileMoneyBeneficiary,
 } from './partners/parties';
-export { type AdapterContext, type AdapterFactory, type Callback, type DetailsProblem, type NetworkFee, type PartnerDone, type PartnerNotFound, type PartnerPending, type PartnerRefused, type PaymentDetails, type PaymentRequest, type Rail, type RecoveryAnswer, type Screening, type SendAnswer, type Settlement, type SettlementRequest, type StatusAnswer, UntrustedInput, type WithFees } from './partners/ports';
+export {
+  type AdapterContext,
+  type AdapterFactory,
+  type Callback,
+  type DetailsProblem,
+  type NetworkFee,
+  type PartnerDone,
+  type PartnerNotFound,
+  type PartnerPending,
+  type PartnerRefused,
+  type PaymentDetails,
+  type PaymentRequest,
+  type Rail,
+  type RecoveryAnswer,
+  type Screening,
+  type SendAnswer,
+  type Settlement,
+  type SettlementRequest,
+  type StatusAnswer,
+  UntrustedInput,
+  type WithFees,
+} from './partners/ports';
 export type { PartnerRequest } from './partners/request';
 export { PartnerRecords } from './partners/records';
 export { secretReader } from './partners/secrets';
-export {
-  /** @deprecated A part of the SEPA rail, which may change with it. Use `sepaRail`, or the S3 client. */
-  BankBucket,
-} from './partners/sepa/bucket';
 export { businessDayFrom } from './partners/sepa/calendar';

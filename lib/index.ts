@@ -10,15 +10,6 @@ export type {
   RequiredField,
 } from '../lambdas/pricing/definition';
 export type { Mode, TransferTiming } from '../lambdas/transfer/definition';
-export {
-  /** @deprecated How Counterpost bundles its own functions, which may change. Use the CDK's `NodejsFunction`. */
-  BundledFunction,
-  /** @deprecated With `BundledFunction`. */
-  type BundledFunctionProps,
-  /** @deprecated With `BundledFunction`. */
-  importFrom,
-} from './constructs/bundled-function';
-export { DEFAULT_TIMING } from './constructs/config';
 export { Counterpost } from './constructs/counterpost';
 export { grantItems } from './constructs/grants';
 export type { AlarmSettings } from './constructs/monitoring';

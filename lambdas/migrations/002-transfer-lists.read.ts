@@ -1,5 +1,6 @@
 import { BY_STATUS } from '../store/layout';
-import { allShards, countEntries, type IndexEntry, type Listing } from '../store/listing';
+import { allShards, countEntries, type Listing } from '../store/listing';
+import type { IndexEntry } from '../store/merged-entries';
 import type { Table } from '../store/table';
 import { isMigrated } from './status';
 

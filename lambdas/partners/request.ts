@@ -7,4 +7,3 @@ export interface PartnerRequest {
   /** The scenario that a sandbox partner plays. Never set in live mode. */
   readonly simulate?: string;
 }
-

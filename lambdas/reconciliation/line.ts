@@ -58,4 +58,3 @@ export type LinePlace = Pick<Line, 'entry' | 'direction' | 'bookedOn' | 'ledgerA
   readonly account: string;
   readonly page: number;
 };
-

@@ -12,9 +12,10 @@ export const RESOLVE_EFFECT = 'Closes the case and books nothing, so post any co
 /** Rule 8: the actions that fit, worked out from the record. The case only says which step is meant. */
 export function decisionsFor(service: Service, transfer: Transfer, open: OpenCase): Decisions {
   // A replay can move the saga on while the case is open, and an action must not reach a step it was not meant for.
-  const own = service.steps.find(({ name }) => name === open.step)?.cases?.decisions?.(service, transfer, open);
+  const own = service.steps
+    .find(({ name }) => name === open.step)
+    ?.cases?.decisions?.(service, transfer, open);
   const { record } = transfer;
   if (open.role === 'stuck') return { retry: { record, effect: RETRY_EFFECT }, ...own };
   return own ?? (open.role === 'aside' ? { resolve: { record, effect: RESOLVE_EFFECT } } : {});
 }
-

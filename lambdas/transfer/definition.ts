@@ -34,4 +34,3 @@ export interface TransferConfig {
   readonly bankAccounts?: Readonly<Record<string, readonly string[]>>;
   readonly outsideBalances?: OutsideBalances;
 }
-

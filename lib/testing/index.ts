@@ -30,9 +30,6 @@ export type {
 export { FaultEnumerator, type FaultReport, type Selection } from './faults/enumerator';
 export {
   type CallPoint,
-  FAULT_KINDS,
-  type FaultKind,
-  formatSchedule,
   type Injection,
   parseSchedule,
   type Schedule,

@@ -1,11 +1,6 @@
 // A slice of `npm run test:faults`.
-import {
-  FAULT_KINDS,
-  FaultEnumerator,
-  formatSchedule,
-  type Injection,
-  type Schedule,
-} from 'counterpost/testing';
+import { FaultEnumerator, type Injection, type Schedule } from 'counterpost/testing';
+import { FAULT_KINDS, formatSchedule } from '../../lib/testing/faults/schedule';
 import { transfers } from './transfers';
 import { dynamoEndpoint } from '../support/dynamo';
 

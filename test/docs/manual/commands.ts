@@ -6,28 +6,31 @@ import { addLocal } from '../../../local/cli-commands';
 import { scripts } from '../../../package.json';
 import { type Page, placeOf } from './pages';
 
-const root = program(new Context(process), addLocal);
+export const root = program(new Context(process), addLocal);
 const childOf = (command: Command, word?: string) =>
   command.commands.find((child) => [child.name(), ...child.aliases()].includes(word!));
 
 /** Holds each command line against the CLI's own commands and flags, and each `npm run` against the scripts. */
 export function checkCommands(pages: readonly Page[]) {
-  const found = pages.flatMap((page) =>
+  const found = commandLines(pages);
+  return { count: found.length, problems: found.flatMap(({ problems }) => problems) };
+}
+
+export function commandLines(pages: readonly Page[]) {
+  return pages.flatMap((page) =>
     page.tokens.flatMap((token) => {
       const isBlock = token.type === 'code' && /^(sh|bash|console)$/.test(token.lang);
       if (!isBlock && token.type !== 'codespan') return [];
       const lines: string[] = token.text.replaceAll('\\\n', ' ').split('\n');
       return lines.flatMap((line) =>
         commandsIn(line).flatMap((words) => {
-          const problems = problemsOf(words, isBlock);
-          return problems
-            ? [problems.map((each) => `${placeOf(page, line.trim().slice(0, 40))}: ${each}`)]
-            : [];
+          const place = placeOf(page, line.trim().slice(0, 40));
+          const problems = problemsOf(words, isBlock)?.map((each) => `${place}: ${each}`);
+          return problems ? [{ words, problems }] : [];
         }),
       );
     }),
   );
-  return { count: found.length, problems: found.flat() };
 }
 
 /** The simple commands of a line, each as its words. */

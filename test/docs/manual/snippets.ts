@@ -1,12 +1,22 @@
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import ts from 'typescript';
 import { type Page, placeOf, ROOT } from './pages';
 
-const GIVEN = join(__dirname, 'given.d.ts');
+export const GIVEN = join(__dirname, 'given.d.ts');
 const FIRST_PROP = /^\w+: /m;
 
 /** Compiles every TypeScript block as a module of its own, beside the names that given.d.ts declares. */
 export function checkSnippets(pages: readonly Page[]) {
+  return compile(pages, GIVEN);
+}
+
+/** The program also holds the files `loaded` and `checked`, and the errors of the latter are reported. */
+export function compile(
+  pages: readonly Page[],
+  givenFile: string,
+  loaded: string[] = [],
+  checked: string[] = [],
+) {
   const snippets = pages.flatMap((page) =>
     page.tokens
       .flatMap((token) =>
@@ -31,24 +41,34 @@ export function checkSnippets(pages: readonly Page[]) {
   };
   const { options } = ts.convertCompilerOptionsFromJson({ ...config.compilerOptions, ...asModules }, ROOT);
   const host = ts.createCompilerHost({ ...options, pathsBasePath: ROOT });
+  // The libraries' comments are most of their text.
+  host.jsDocParsingMode = ts.JSDocParsingMode.ParseForTypeErrors;
   host.readFile = (file) => sources.get(file) ?? ts.sys.readFile(file);
-  const program = ts.createProgram([GIVEN, ...sources.keys()], { ...options, pathsBasePath: ROOT }, host);
+  const program = ts.createProgram(
+    [givenFile, ...sources.keys(), ...loaded, ...checked],
+    { ...options, pathsBasePath: ROOT },
+    host,
+  );
 
-  const problems = snippets.flatMap(({ page, text, file }) => {
+  const errorsIn = (file: string, placeAt: (line: number) => string) => {
     const source = program.getSourceFile(file)!;
     const found = [...program.getSyntacticDiagnostics(source), ...program.getSemanticDiagnostics(source)];
     return found.map(({ start = 0, messageText }) => {
       const { line } = source.getLineAndCharacterOfPosition(start);
-      return `${placeOf(page, text, line)}: ${ts.flattenDiagnosticMessageText(messageText, '\n    ')}`;
+      return `${placeAt(line)}: ${ts.flattenDiagnosticMessageText(messageText, '\n    ')}`;
     });
-  });
+  };
+  const problems = [
+    ...snippets.flatMap(({ page, text, file }) => errorsIn(file, (line) => placeOf(page, text, line))),
+    ...checked.flatMap((file) => errorsIn(file, (line) => `${relative(ROOT, file)}:${line + 1}`)),
+  ];
   // A name whose type could not be found would accept anything.
-  const given = program.getSourceFile(GIVEN)!.statements.filter(ts.isVariableStatement);
+  const given = program.getSourceFile(givenFile)!.statements.filter(ts.isVariableStatement);
   const untyped = given
     .flatMap(({ declarationList }) => [...declarationList.declarations])
     .filter(({ name }) => program.getTypeChecker().getTypeAtLocation(name).flags & ts.TypeFlags.Any)
-    .map(({ name }) => `${GIVEN}: ${(name as ts.Identifier).text} has no type`);
-  return { count: snippets.length, problems: [...problems, ...untyped] };
+    .map(({ name }) => `${givenFile}: ${(name as ts.Identifier).text} has no type`);
+  return { program, count: snippets.length, problems: [...problems, ...untyped] };
 }
 
 /** A copy of a source file is compiled in that file's folder, where its imports resolve. */
