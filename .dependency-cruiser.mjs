@@ -1,8 +1,8 @@
 // npm run lint:imports: no import circle, and no import up the layers. Imports of types count too.
 import { readdirSync } from 'node:fs';
 
-const base = ['money', 'time', 'store', 'telemetry'];
-const core = [...base, 'jobs', 'cases', 'saga', 'ledger', 'partners', 'events'];
+const base = ['money', 'time', 'store', 'telemetry', 'jobs'];
+const core = [...base, 'cases', 'saga', 'ledger', 'partners', 'events'];
 const belowTransfer = [...core, 'controls', 'accounts', 'pricing', 'treasury'];
 const upToTransfer = [...belowTransfer, 'transfer'];
 const upToBooks = [...upToTransfer, 'reconciliation', 'balances', 'books'];
@@ -16,7 +16,7 @@ const LAMBDAS = {
   cases: ['time', 'store'],
   jobs: ['time', 'store', 'telemetry'],
   saga: ['time', 'store', 'telemetry', 'cases'],
-  ledger: [...base, 'jobs'],
+  ledger: base,
   partners: base,
   events: base,
   controls: [...base, 'ledger'],
@@ -43,8 +43,8 @@ const LIB = {
   client: [],
   constructs: [],
   testing: ['constructs'],
-  'pay-run-file': [],
-  cli: ['client', 'constructs', 'pay-run-file'],
+  sheets: ['client'],
+  cli: ['client', 'constructs', 'sheets'],
 };
 
 /** What constructs may run of lambdas/: modules that bring no SDK and no handler. */
