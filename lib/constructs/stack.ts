@@ -9,10 +9,7 @@ export class CounterpostStack extends Stack {
   constructor(scope: Construct, props: CounterpostStackProps = {}) {
     // A mode that is wrong is listed with the other mistakes, and must not fail here as a stack's name.
     const isLive = props.mode === 'live';
-    super(scope, `${props.name ?? 'Counterpost'}-${isLive ? 'live' : 'sandbox'}`, {
-      ...props,
-      terminationProtection: props.terminationProtection ?? isLive,
-    });
+    super(scope, `${props.name ?? 'Counterpost'}-${isLive ? 'live' : 'sandbox'}`, props);
     this.counterpost = new Counterpost(this, 'Counterpost', props);
     const { api, tables, saga, monitoring } = this.counterpost;
     const { restApiId, deploymentStage } = api.restApi;

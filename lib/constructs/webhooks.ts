@@ -2,6 +2,7 @@ import { Duration } from 'aws-cdk-lib';
 import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
 import type { IGrantable } from 'aws-cdk-lib/aws-iam';
 import {
+  type CfnFunction,
   FilterCriteria,
   FilterRule,
   type Function as LambdaFunction,
@@ -121,6 +122,8 @@ export class Webhooks extends Construct {
     );
     grantItems(table, sender, ['Query', 'UpdateItem'], [EVENT_KEYS.endpoints]);
     grantItems(table, sender, ['GetItem', 'PutItem'], [EVENT_KEYS.deliveries]);
+    // A retry goes back on the queue, which Lambda would take for a loop and drop. Attempts are bounded.
+    (sender.node.defaultChild as CfnFunction).recursiveLoop = 'Allow';
     sender.addEventSource(
       new SqsEventSource(this.queues[lane], {
         reportBatchItemFailures: true,

@@ -64,6 +64,9 @@ describe('with every production prop', () => {
           functions.map((caller) => ({ caller, action, resource: on, context })),
         ),
       );
+    // The simulator drops a context key whose own name has colons, so that one key goes by another name here.
+    const STAND_IN = 'kms:EncryptionContext:group';
+    const withStandIn = JSON.parse(JSON.stringify(template).replaceAll('kms:EncryptionContext:aws:logs:arn', STAND_IN));
     const via = (service: string) => ({ 'kms:ViaService': `${service}.${REGION}.amazonaws.com` });
 
     test('each function can use the key through its tables and queues, and not by itself', () => {
@@ -72,7 +75,27 @@ describe('with every production prop', () => {
       expect(each('kms:Decrypt', resource, {})).toEqual(new Set([false]));
     });
 
-    // It drops the context key on which the statement for logs rests, so it cannot judge that one.
+    test("this account's logs can use the key, and another account's cannot", () => {
+      const logs = `logs.${REGION}.amazonaws.com`;
+      const writing = (caller: string, account: string, group: string, context = {}) => ({
+        ...{ caller, action: 'kms:GenerateDataKey', resource },
+        context: { ...context, [STAND_IN]: `arn:aws:logs:${REGION}:${account}:log-group:${group}` },
+      });
+      const [accessLogs] = ids('Logs::LogGroup').filter((id) => id.includes('AccessLogs'));
+      const byGatewayRole = (account: string, group = `Counterpost-live-${accessLogs}-a1B2c3`) =>
+        writing(`arn:aws:iam::${account}:role/Gateway`, account, group, { ...via('logs'), 'kms:CallerAccount': account });
+
+      expect(
+        simulate(withStandIn, [
+          writing(logs, ACCOUNT, 'Logs'),
+          writing(logs, '111122223333', 'Logs'),
+          byGatewayRole(ACCOUNT),
+          byGatewayRole(ACCOUNT, 'Counterpost-live-CounterpostApiHandlerLogs-a1B2c3'),
+          byGatewayRole('111122223333'),
+        ]),
+      ).toEqual([true, false, true, false, false]);
+    });
+
     test("this account's alarms can use the key, and another account's cannot", () => {
       const from = (account: string) => ({
         caller: 'cloudwatch.amazonaws.com',

@@ -30,14 +30,17 @@ function lacking(resources, check: (resource) => unknown) {
 const isKey = (value: unknown) => JSON.stringify(value) === JSON.stringify(keyArn);
 
 describe('by default', () => {
-  test('the stage is throttled, and only a live stack is protected from termination', () => {
+  test('the stage is throttled, with a burst that every region allows', () => {
     expect(plain.all('ApiGateway::Stage')[0].MethodSettings).toEqual([
-      { HttpMethod: '*', ResourcePath: '/*', ThrottlingRateLimit: 1000, ThrottlingBurstLimit: 2000 },
+      { HttpMethod: '*', ResourcePath: '/*', ThrottlingRateLimit: 1000, ThrottlingBurstLimit: 1250 },
     ]);
-    expect([plain.stack.terminationProtection, stackIn('sandbox').terminationProtection]).toEqual([
-      true,
-      false,
-    ]);
+  });
+
+  test('Lambda does not retry the sweeper, and its loop detection spares the functions that feed their own queue', () => {
+    const idsOf = (resources) => resources.map(({ id }) => id.replace(/^Counterpost|Function\w+$/g, '')).sort();
+
+    expect(plain.all('Lambda::EventInvokeConfig').find(({ id }) => id.includes('Sweeper'))).toMatchObject({ MaximumRetryAttempts: 0 });
+    expect(idsOf(plain.all('Lambda::Function').filter(({ RecursiveLoop }) => RecursiveLoop === 'Allow'))).toEqual(expect.arrayContaining(['WebhooksSender', 'WebhooksSlowSender']));
   });
 
   test('each alarm reads one metric, since the emulator deploys no other kind', () => {
@@ -45,7 +48,43 @@ describe('by default', () => {
   });
 });
 
+describe('a failed deployment can be run again', () => {
+  const kept = Object.entries<{ DeletionPolicy?: string; Properties?: object }>(Resources).filter(([, { DeletionPolicy }]) => DeletionPolicy === 'Retain');
+
+  test('the CDK can delete the failed stack', () => {
+    expect(plain.stack.terminationProtection).toBe(false);
+  });
+
+  test("no function's log group stays, and nothing that stays has a name that the next attempt would want", () => {
+    const fixedNames = kept.flatMap(([id, { Properties = {} }]) =>
+      Object.keys(Properties).filter((name) => name.endsWith('Name') && typeof Properties[name] === 'string').map((name) => `${id}.${name}`),
+    );
+
+    expect(kept.filter(([id]) => /^Counterpost(?!Production).*Logs[0-9A-F]{8}$/.test(id))).toEqual([]);
+    expect(fixedNames).toEqual([]);
+  });
+
+  test('the vault is named after a role that goes when it does, and another key gets another role', () => {
+    const roleOf = (vault) => vault.BackupVaultName['Fn::Join'][1].at(-1)['Fn::GetAtt'];
+    const [role, attribute] = roleOf(all('Backup::BackupVault')[0]);
+    const other = resourcesOf({ backups: true, encryptionKey: 'arn:aws:kms:eu-west-1:111122223333:key/0a1b' });
+
+    expect([attribute, Resources[role].DeletionPolicy, plain.Resources[role]]).toEqual(['RoleId', undefined, undefined]);
+    expect(roleOf(other.all('Backup::BackupVault')[0])[0]).not.toBe(role);
+  });
+});
+
 describe('with every production prop', () => {
+  test("the roles that write flow logs and the gateway's can use the key before their groups exist", () => {
+    const policy = all('IAM::Policy').find(({ id }) => id.includes('LogWriters'));
+    const writers = [all('EC2::FlowLog')[0].DeliverLogsPermissionArn, all('ApiGateway::Account')[0].CloudWatchRoleArn];
+    const groups = all('Logs::LogGroup').filter(({ id }) => id.includes('Production'));
+
+    expect(policy.Roles.map(({ Ref }) => Ref).sort()).toEqual(writers.map((arn) => arn['Fn::GetAtt'][0]).sort());
+    expect(policy.PolicyDocument.Statement).toMatchObject([{ Action: expect.arrayContaining(['kms:GenerateDataKey', 'kms:Decrypt']), Resource: keyArn }]);
+    expect(lacking(groups, ({ DependsOn }) => DependsOn?.includes(policy.id))).toEqual([]);
+  });
+
   test.each<[string, (resource) => unknown]>([
     [
       'DynamoDB::Table',

@@ -19,6 +19,7 @@ function healthy() {
     facts: {},
     api: { status: 401, body: { code: 'unauthorized' } } as Reply,
     deletionProtection: true,
+    terminationProtection: true,
     recovery: 'ENABLED',
     trigger: { State: 'Enabled', LastProcessingResult: 'OK' },
     allowedAction: '',
@@ -46,7 +47,7 @@ export async function startAws() {
   function query(action: string, fields: URLSearchParams) {
     const actions = [...fields].flatMap(([name, value]) => (name.startsWith('ActionNames') ? [value] : []));
     return {
-      DescribeStacks: `<Stacks>${members([{ StackId: `arn:aws:cloudformation:us-east-1:${aws.account}:stack/x`, StackStatus: aws.status }])}</Stacks>`,
+      DescribeStacks: `<Stacks>${members([{ StackId: `arn:aws:cloudformation:us-east-1:${aws.account}:stack/x`, StackStatus: aws.status, EnableTerminationProtection: aws.terminationProtection }])}</Stacks>`,
       ListStackResources: `<StackResourceSummaries>${members(
         aws.functions.map((id) => ({
           ResourceType: 'AWS::Lambda::Function',

@@ -16,6 +16,7 @@ const API_REMEDY = "Look at the API function's log, and at any web ACL or domain
 export function stackChecks(target: Target): Promise<Check[]> {
   return Promise.all([
     { name: 'stack', ...deployment(target) },
+    { name: 'termination_protection', ...terminationProtection(target) },
     checked('api', API_REMEDY, () => api(target)),
     checked('deletion_protection', needs('dynamodb:DescribeTable'), () => deletionProtection(target)),
     checked('backups', needs('dynamodb:DescribeContinuousBackups'), () => backups(target)),
@@ -34,6 +35,13 @@ function deployment({ name, status, mode, workflow, isHeld }: Target): Finding {
   return status.endsWith('_IN_PROGRESS')
     ? failed(seen, 'Wait for the deployment to end.')
     : failed(seen, "Its last deployment failed. Read the stack's events, and deploy again.");
+}
+
+function terminationProtection({ name, mode, isEmulated, isProtected }: Target): Finding {
+  if (mode !== 'live' || isEmulated) return skipped('Only a live stack on AWS needs it.');
+  return isProtected
+    ? passed(`${name} cannot be deleted.`)
+    : failed(`One command would delete ${name}.`, 'Add `terminationProtection: true` to its props, and deploy.');
 }
 
 /** A well-formed key is looked up, so this passes through the gateway, the function and the table. */

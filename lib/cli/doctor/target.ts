@@ -33,6 +33,8 @@ type AwsConfig = typeof AWS_CLIENT_CONFIG & {
 export interface Target extends StackFacts {
   readonly name: string;
   readonly status: string;
+  /** From termination. */
+  readonly isProtected: boolean;
   readonly aws: AwsConfig;
   readonly isEmulated: boolean;
   readonly functions: readonly { readonly logicalId: string; readonly name: string }[];
@@ -124,5 +126,5 @@ async function describe(name: string, aws: AwsConfig): Promise<Target> {
     ? `${aws.endpoint?.replace(/\/+$/, '')}/_aws/execute-api/${facts.restApiId}/${facts.stageName}`
     : (stack?.Outputs?.find(({ OutputKey }) => OutputKey === 'ApiUrl')?.OutputValue ??
       facts.apiUrl.replace(/\/$/, ''));
-  return { ...facts, apiUrl, name, status: stack?.StackStatus ?? '', aws, isEmulated, functions, probe: ask };
+  return { ...facts, apiUrl, name, status: stack?.StackStatus ?? '', isProtected: stack?.EnableTerminationProtection === true, aws, isEmulated, functions, probe: ask };
 }

@@ -22,6 +22,9 @@ const FIELDS = {
   firewall: '$context.wafResponseCode',
 };
 
+/** Patterns, since a key that named the groups themselves would wait for them, and they for it. */
+export const GATEWAY_LOG_GROUPS = ['*ProductionAccessLogs*', 'API-Gateway-Execution-Logs_*'];
+
 export function logRequests(scope: Construct, restApi: RestApi, createAccountRole: boolean): void {
   const stage = stageOf(restApi);
   const { partition, region, account } = Stack.of(scope);

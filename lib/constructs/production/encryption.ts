@@ -1,6 +1,6 @@
 import { CfnOutput, type CfnResource, RemovalPolicy, Stack } from 'aws-cdk-lib';
 import { CfnTable } from 'aws-cdk-lib/aws-dynamodb';
-import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import { AnyPrincipal, PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { type IKey, Key } from 'aws-cdk-lib/aws-kms';
 import { CfnFunction } from 'aws-cdk-lib/aws-lambda';
 import { CfnLogGroup } from 'aws-cdk-lib/aws-logs';
@@ -61,14 +61,31 @@ function newKey(scope: Construct): IKey {
  * Lets a role use the key through these services alone, so its other rights still decide what it can read.
  * Lambda's pollers read queues and streams under the function's role, and need no more.
  */
-export function keyUse(scope: Construct, { keyArn }: IKey): PolicyStatement {
+export function keyUse(scope: Construct, { keyArn }: IKey, through = ['dynamodb', 'logs', 's3', 'sns', 'sqs']): PolicyStatement {
   const { region } = Stack.of(scope);
-  const services = ['dynamodb', 'logs', 's3', 'sns', 'sqs'].map((name) => `${name}.${region}.amazonaws.com`);
+  const services = through.map((name) => `${name}.${region}.amazonaws.com`);
   return new PolicyStatement({
     actions: [...USE, 'kms:Encrypt', 'kms:DescribeKey'],
     resources: [keyArn],
     conditions: { StringEquals: { 'kms:ViaService': services } },
   });
+}
+
+/** API Gateway logs through a role that is set for the whole account, which the stack cannot name. */
+export function admitGatewayLogs(scope: Construct, key: IKey, groupNames: readonly string[]): void {
+  const { account, partition, region } = Stack.of(scope);
+  const groups = groupNames.map((name) => `arn:${partition}:logs:${region}:${account}:log-group:${name}`);
+  key.addToResourcePolicy(
+    new PolicyStatement({
+      principals: [new AnyPrincipal()],
+      actions: [...USE, 'kms:Encrypt'],
+      resources: ['*'],
+      conditions: {
+        StringEquals: { 'kms:CallerAccount': account, 'kms:ViaService': `logs.${region}.amazonaws.com` },
+        ArnLike: { 'kms:EncryptionContext:aws:logs:arn': groups },
+      },
+    }),
+  );
 }
 
 /** Each of these properties changes in place. Returns what a role can no longer use without the key. */

@@ -12,7 +12,8 @@ import { CfnWebACL, CfnWebACLAssociation } from 'aws-cdk-lib/aws-wafv2';
 import type { Construct } from 'constructs';
 import type { DomainSettings, ThrottleSettings } from './props';
 
-const REGION_BURST = 5_000;
+// API Gateway refuses a burst above the account's, which in the smaller regions is this.
+const MAX_DEFAULT_BURST = 1_250;
 const WAF_WINDOW_SECONDS = 300;
 // AWS's core rule set is left out: it blocks any body over 8 KB, and so statements and batches' rows.
 const MANAGED_RULES = ['AWSManagedRulesAmazonIpReputationList', 'AWSManagedRulesKnownBadInputsRuleSet'];
@@ -32,7 +33,7 @@ export function setStage(
       httpMethod: '*',
       resourcePath: '/*',
       throttlingRateLimit: requestsPerSecond,
-      throttlingBurstLimit: burst ?? Math.min(2 * requestsPerSecond, REGION_BURST),
+      throttlingBurstLimit: burst ?? Math.min(2 * requestsPerSecond, MAX_DEFAULT_BURST),
       // A data trace would log each header and body: keys, names and account numbers.
       ...(logs && { loggingLevel: 'ERROR', dataTraceEnabled: false }),
     },

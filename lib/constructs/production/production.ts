@@ -2,14 +2,15 @@ import type { CfnResource } from 'aws-cdk-lib';
 import type { RestApi } from 'aws-cdk-lib/aws-apigateway';
 import type { IBackupVault } from 'aws-cdk-lib/aws-backup';
 import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
-import { ManagedPolicy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import { ManagedPolicy, Policy, PolicyStatement, Role } from 'aws-cdk-lib/aws-iam';
+import type { IKey } from 'aws-cdk-lib/aws-kms';
 import { CfnFunction, Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { CfnLogGroup } from 'aws-cdk-lib/aws-logs';
 import { CfnStateMachine, StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
-import { logBuckets, logNetwork, logRequests } from './access-logs';
+import { GATEWAY_LOG_GROUPS, logBuckets, logNetwork, logRequests } from './access-logs';
 import { backUp, DEFAULT_BACKUP_DAYS } from './backups';
-import { encryptAll, keyOf, keyUse } from './encryption';
+import { admitGatewayLogs, encryptAll, keyOf, keyUse } from './encryption';
 import { addDomain, addWebAcl, setStage } from './gateway';
 import { joinNetwork } from './network';
 import { DEFAULT_LOG_RETENTION_DAYS, DEFAULT_THROTTLE, type ProductionProps } from './props';
@@ -41,6 +42,7 @@ export class Production extends Construct {
     if (accessLogs) {
       logRequests(this, restApi, accessLogs !== true && accessLogs.createAccountRole);
       logNetwork(this);
+      if (key) this.letLogsBeWritten(key);
     }
     const bucketLogs = accessLogs ? logBuckets(this, service, logRetentionDays) : undefined;
     for (const group of allOf(service, CfnLogGroup)) group.retentionInDays = logRetentionDays;
@@ -52,6 +54,15 @@ export class Production extends Construct {
         backups === true ? DEFAULT_BACKUP_DAYS : backups.retentionDays,
         key,
       );
+  }
+
+  /** Whoever writes to an encrypted group needs its key. The only roles here so far are those that write logs. */
+  private letLogsBeWritten(key: IKey): void {
+    admitGatewayLogs(this, key, GATEWAY_LOG_GROUPS);
+    const roles = allOf(this, Role);
+    if (roles.length === 0) return;
+    const policy = new Policy(this, 'LogWriters', { statements: [keyUse(this, key, ['logs'])], roles });
+    for (const group of allOf(this, CfnLogGroup)) group.node.addDependency(policy);
   }
 
   /**

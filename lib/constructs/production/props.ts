@@ -17,7 +17,7 @@ export interface DomainSettings {
 
 export interface ThrottleSettings {
   readonly requestsPerSecond: number;
-  /** @default twice `requestsPerSecond`, and at most the 5,000 that a region allows */
+  /** @default twice `requestsPerSecond`, and at most the 1,250 that every region allows */
   readonly burst?: number;
 }
 

@@ -18,7 +18,17 @@ export interface Retrier extends RetryPolicy {
 }
 
 /** Errors that say nothing about the step, so they never use up its retries or turn its saga back. */
-export const THROTTLED = [SIGNALS.contended, 'Lambda.TooManyRequestsException'];
+export const THROTTLED = [
+  SIGNALS.contended,
+  'Lambda.TooManyRequestsException',
+  // Lambda is waking a function that was idle in a VPC, or is changing it. Compensations are the idle ones.
+  'Lambda.ResourceNotReadyException',
+  'Lambda.ResourceConflictException',
+  // The VPC had no room for the function just then.
+  'Lambda.EC2ThrottledException',
+  'Lambda.ENILimitReachedException',
+  'Lambda.SubnetIPAddressLimitReachedException',
+];
 /** Of Express's five minutes, what one task may spend on failing. The rest lets its Catch take effect. */
 export const EXPRESS_TASK_SECONDS = 240;
 

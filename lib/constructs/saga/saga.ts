@@ -155,6 +155,8 @@ export class Saga extends Construct {
       timeoutSeconds: SWEEPER_TIMEOUT_SECONDS,
     });
     this.grantControl(this.sweeper);
+    // The next minute's run does the same work, so Lambda's own retries would only pile up beside it.
+    this.sweeper.configureAsyncInvoke({ retryAttempts: 0, maxEventAge: Duration.minutes(1) });
     new Rule(this, 'Sweep', {
       schedule: Schedule.rate(Duration.minutes(1)),
       targets: [new LambdaTarget(this.sweeper)],

@@ -3,6 +3,8 @@ import { Template } from 'aws-cdk-lib/assertions';
 import { describeSaga } from 'counterpost';
 import { build, compensatable, machineOf, trip } from './synth';
 
+const THROTTLING = ['Contended', 'Lambda.TooManyRequestsException', 'Lambda.ResourceNotReadyException', 'Lambda.ResourceConflictException', 'Lambda.ENILimitReachedException'];
+
 const machine = machineOf(trip);
 const { States: states } = machine;
 
@@ -64,7 +66,7 @@ describe('the reverse chain', () => {
 
   test('is not entered when throttling or polls use up their retries', () => {
     for (const name of tasks) {
-      for (const error of ['Contended', 'Lambda.TooManyRequestsException'])
+      for (const error of THROTTLING)
         expect(states[afterError(name, error)].Type).toBe('Succeed');
     }
     expect(states[afterError('Pay', 'Pending.cheque')].Type).toBe('Succeed');
@@ -114,7 +116,7 @@ describe('Retry', () => {
 
   test('does not spend the retries for faults on throttling or contention', () => {
     const { Retry: rules } = states.CheckVisa;
-    for (const error of ['Contended', 'Lambda.TooManyRequestsException']) {
+    for (const error of THROTTLING) {
       expect(ruleFor(rules, error)).not.toBe(ruleFor(rules, 'TaskFailed'));
     }
   });
