@@ -11,6 +11,9 @@ import {
 
 /** The synth refuses each blank by name. Secrets stay in Secrets Manager, under the names below. */
 const SETTINGS = {
+  alarmEmail: '',
+  // For this long nobody, not even the account's root user, can delete a day's seal or its bucket.
+  sealRetentionYears: 0,
   screeningUrl: '',
   pawapayUrl: '',
   chainId: 0,
@@ -62,6 +65,10 @@ export function liveProps(settings = SETTINGS): CounterpostStackProps {
   return {
     mode: 'live',
     workflow: 'express',
+    alarms: { email: settings.alarmEmail },
+    sealRetentionYears: settings.sealRetentionYears,
+    // Set this once the first deployment has succeeded. The CDK cannot replace a failed stack that has it.
+    // terminationProtection: true,
     // docs/deploy.md says what each of these makes and costs. Choose the key before the first deployment.
     // encryptionKey: true,
     // vpc: true,
@@ -79,7 +86,6 @@ export function liveProps(settings = SETTINGS): CounterpostStackProps {
         withdrawals: { EUR: '10000' },
         batches: { EUR: '10000' },
       },
-      maxRateMoveBasisPoints: 500,
       limits: {
         perTransfer: { EUR: '10000' },
         perDay: { EUR: '25000' },
@@ -92,7 +98,6 @@ export function liveProps(settings = SETTINGS): CounterpostStackProps {
         'asset.float.bank.KES': { low: '1000000' },
         'asset.float.bank.EUR': { low: '10000' },
       },
-      breaker: { failures: 10 },
     },
     partners: {
       compliance: httpScreening({

@@ -15,9 +15,12 @@ export const LIMIT_NAMES = ['perTransfer', 'perDay', 'perMonth'] as const;
 
 export type LimitName = (typeof LIMIT_NAMES)[number];
 
+/** In place of a limit's amount, or of all the limits. */
+export const NO_LIMIT = 'none';
+
 /**
  * The most that one account may send, fees included, by its currency. Days and months are UTC's.
- * A currency that is not listed has no such limit.
+ * A currency that is not listed, or whose amount is `'none'`, has no such limit.
  */
 export type AccountLimits = Readonly<Partial<Record<LimitName, AmountsByCurrency>>>;
 
@@ -42,10 +45,13 @@ export interface Controls {
   readonly maxRateMoveBasisPoints?: number;
   /** Ledger accounts that manual journals may use beside the built-in ones, such as `expense.goodwill.EUR`. */
   readonly extraAccounts?: readonly string[];
-  /** What an account may send, and how often a tenant may ask: see docs/treasury.md. @default no limits */
-  readonly limits?: Limits;
-  /** The floats that no transfer may overdraw. @default none */
+  /**
+   * What an account may send, and how often a tenant may ask: see docs/treasury.md.
+   * @default no limits. Live mode needs one, or `'none'`, for each currency that a corridor sends
+   */
+  readonly limits?: Limits | 'none';
+  /** The floats that no transfer may overdraw. Live mode adds each that a corridor spends from. @default none */
   readonly floats?: GuardedFloats;
-  /** How many payouts in a row may fail at a rail before its corridors are paused. @default no breaker */
+  /** How many payouts in a row may fail at a rail before its corridors are paused. @default 10; in the sandbox, no breaker */
   readonly breaker?: { readonly failures: number };
 }

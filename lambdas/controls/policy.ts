@@ -1,4 +1,12 @@
-import type { AccountLimits, ApprovalThresholds, Controls, GuardedFloats } from './definition';
+import {
+  type AccountLimits,
+  type ApprovalThresholds,
+  type Controls,
+  type GuardedFloats,
+  LIMIT_NAMES,
+  type Limits,
+  NO_LIMIT,
+} from './definition';
 
 /** The prop `controls` with its defaults filled in. The functions know only this. */
 export interface Policy {
@@ -33,15 +41,25 @@ const DEFAULT_MAX_RATE_MOVE_BASIS_POINTS = 500;
 
 export function policyOf(controls: Controls | undefined): Policy {
   if (!controls) return ALLOW_EVERYTHING;
-  const { transfersPerMinute = 'unlimited', ...limits } = controls.limits ?? {};
+  const { limits = NO_LIMIT } = controls;
+  const given: Limits = limits === NO_LIMIT ? {} : limits;
   return {
     needsSecondPerson: true,
     approvalThresholds: controls.approvalThresholds ?? {},
     maxRateMoveBasisPoints: controls.maxRateMoveBasisPoints ?? DEFAULT_MAX_RATE_MOVE_BASIS_POINTS,
     extraAccounts: controls.extraAccounts ?? [],
-    limits,
-    transfersPerMinute,
+    limits: accountLimitsOf(given),
+    transfersPerMinute: given.transfersPerMinute ?? 'unlimited',
     floats: controls.floats ?? {},
     breakerFailures: controls.breaker?.failures ?? 'unlimited',
   };
+}
+
+function accountLimitsOf(given: Limits): AccountLimits {
+  return Object.fromEntries(
+    LIMIT_NAMES.map((name) => {
+      const amounts = Object.entries(given[name] ?? {}).filter(([, amount]) => amount !== NO_LIMIT);
+      return [name, Object.fromEntries(amounts)];
+    }),
+  );
 }

@@ -11,6 +11,7 @@ import {
   type DoctorRequest,
   type StackFacts,
 } from './definition';
+import { floatsCheck } from './floats';
 import { partnerChecks, type SecretNames } from './partners';
 import { ratesCheck } from './rates';
 import { refusalsCheck } from './refusals';
@@ -40,6 +41,8 @@ export function doctorHandler(
         return { ...factsOf(setup, settings), tables };
       case 'rates':
         return [await ratesCheck({ store, state, config: setup.config })];
+      case 'floats':
+        return [await floatsCheck({ store, state, floats: setup.config.policy.floats })];
       case 'refusals':
         return [await refusalsCheck(store, state, store.table(tables.journals))];
       case 'conflict':

@@ -1,4 +1,5 @@
 import { type Controls, LIMIT_NAMES } from '../controls/definition';
+import { policyOf } from '../controls/policy';
 import { amountErrorsOf } from '../controls/prop-errors';
 import { chart, currencyOf } from '../ledger/chart';
 import { type PricingConfig, SETTLEMENT_CURRENCY } from '../pricing/definition';
@@ -8,18 +9,17 @@ type Corridors = PricingConfig['corridors'];
 const ON_CHAIN = [SETTLEMENT_CURRENCY, 'ETH'];
 
 /** All that is wrong with the limits, the floats and the breaker. Each sentence starts with the member's name. */
-export function treasuryErrorsOf(
-  { limits = {}, floats = {}, breaker }: Controls,
-  corridors: Corridors,
-): string[] {
-  const isCount = (value: number): boolean => Number.isSafeInteger(value) && value > 0;
+export function treasuryErrorsOf(controls: Controls, corridors: Corridors): string[] {
+  const { limits, transfersPerMinute, floats, breakerFailures } = policyOf(controls);
+  const isCount = (value: number | 'unlimited'): boolean =>
+    value === 'unlimited' || (Number.isSafeInteger(value) && value > 0);
   return [
-    ...LIMIT_NAMES.flatMap((name) => amountErrorsOf(`limits.${name}`, limits[name])),
-    ...(isCount(limits.transfersPerMinute ?? 1)
+    ...(limits === 'uncounted'
       ? []
-      : ['limits.transfersPerMinute must be a whole number above 0.']),
+      : LIMIT_NAMES.flatMap((name) => amountErrorsOf(`limits.${name}`, limits[name]))),
+    ...(isCount(transfersPerMinute) ? [] : ['limits.transfersPerMinute must be a whole number above 0.']),
     ...Object.entries(floats).flatMap(([account, { low }]) => floatErrorsOf(account, low, corridors)),
-    ...(!breaker || isCount(breaker.failures) ? [] : ['breaker.failures must be a whole number above 0.']),
+    ...(isCount(breakerFailures) ? [] : ['breaker.failures must be a whole number above 0.']),
   ];
 }
 

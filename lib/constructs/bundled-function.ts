@@ -56,9 +56,10 @@ export class BundledFunction extends Construct {
   constructor(scope: Construct, id: string, props: BundledFunctionProps) {
     super(scope, id);
     const logGroup = new LogGroup(this, 'Logs', {
- retention: RetentionDays.THREE_MONTHS,
- // A deployment that fails leaves no empty group behind.
- removalPolicy: RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE });
+      retention: RetentionDays.THREE_MONTHS,
+      // A deployment that fails leaves no empty group behind.
+      removalPolicy: RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE,
+    });
     const role = new Role(this, 'Role', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
     logGroup.grantWrite(role);
     this.function = new LambdaFunction(this, 'Function', {

@@ -7,6 +7,7 @@ import { configErrorsOf } from './config-errors';
 import { resolveOutsideBalances } from './outside-balances';
 import type { PartnerProps } from './partner';
 import { DEFAULT_SANDBOX_CORRIDORS, SANDBOX_PARTNER_PROPS, SANDBOX_RATES } from './partners/sandbox';
+import { livePolicyOf } from './policy';
 import { PropsError } from './props/refusal';
 
 export interface TransferProps {
@@ -21,7 +22,7 @@ export interface TransferProps {
    * @default in the sandbox, its own three, to which these are added
    */
   readonly partners?: Readonly<Record<string, PartnerProps>>;
-  /** Two-person approval, the rate guard, limits and guarded floats. @default none, and a live synth warns */
+  /** Two-person approval, the rate guard, limits and guarded floats. Live mode always has them. @default in the sandbox, none */
   readonly controls?: Controls;
   /** How long after closing an account may be erased. @default five years; in the sandbox, 0 */
   readonly retentionDays?: number;
@@ -65,8 +66,9 @@ export function partnersOf({
   return { ...(mode === 'sandbox' && SANDBOX_PARTNER_PROPS), ...partners };
 }
 
-export function invalidProps(errors: readonly string[]): PropsError {
-  return new PropsError(["Counterpost's props are not valid:", ...errors].join('\n- '));
+export function invalidProps(errors: readonly string[], advice: readonly string[] = []): PropsError {
+  const list = errors.map((error) => `- ${error}`);
+  return new PropsError(["Counterpost's props are not valid:", ...list, ...advice].join('\n'));
 }
 
 /** Fills in the defaults of props that have the right form, and throws with everything that is wrong. */
@@ -89,7 +91,7 @@ export function configWithErrors(props: TransferProps): { config: TransferConfig
       Object.entries(partners).map(([name, { port, timing }]) => [name, { port, timing }]),
     ),
     timing: { ...DEFAULT_TIMING[mode], ...props.timing },
-    policy: policyOf(props.controls),
+    policy: mode === 'live' ? livePolicyOf(props.controls, corridors) : policyOf(props.controls),
     retentionDays: props.retentionDays ?? (mode === 'live' ? FIVE_YEARS_IN_DAYS : 0),
     defaultRates: mode === 'sandbox' ? SANDBOX_RATES : {},
     bankAccounts: knownAccounts,

@@ -1,4 +1,3 @@
-import { Annotations } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import type { Corridor } from '../../lambdas/pricing/definition';
 import type { TransferConfig } from '../../lambdas/transfer/definition';
@@ -41,14 +40,8 @@ export class Counterpost extends Construct {
   constructor(scope: Construct, id: string, props: CounterpostProps = {}) {
     super(scope, id);
     const { allowLoopbackWebhooks = false, workflow, hold = false } = props;
-    const config = checkedConfig(this, props);
+    const config = checkedConfig(props);
     this.config = config as Counterpost['config'];
-    if (config.mode === 'live' && !props.controls) {
-      Annotations.of(this).addWarningV2(
-        'counterpost:controls',
-        'Without the prop `controls`, one key or one typo can move any amount. See docs/controls.md in Counterpost.',
-      );
-    }
     const tables = (this.tables = new Tables(this, 'Tables', props.restoredTables));
     const partners = new DeployedPartners(this, 'Partners', {
       config,

@@ -2,8 +2,10 @@ import { Stack } from 'aws-cdk-lib';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import { Construct } from 'constructs';
 import { type Addresses, ADDRESSES_VARIABLE, DOCTOR_KEY } from '../../lambdas/doctor/definition';
+import { LEDGER_KEYS } from '../../lambdas/ledger/layout';
 import { BREAKER_KEY, PRICING_KEYS } from '../../lambdas/pricing/layout';
 import type { Workflow } from '../../lambdas/saga/definition';
+import { TREASURY_KEYS } from '../../lambdas/treasury/layout';
 import type { Api } from './api';
 import { BundledFunction } from './bundled-function';
 import { call, entry } from './entry';
@@ -45,6 +47,12 @@ export class Doctor extends Construct {
     partners.grant(lambda, real, 'ask');
     for (const { binding } of real) binding.grantChecks?.(lambda);
     grantItems(tables.state, lambda, ['Query'], [PRICING_KEYS.market, BREAKER_KEY]);
+    grantItems(
+      tables.state,
+      lambda,
+      ['Query'],
+      [TREASURY_KEYS.float, LEDGER_KEYS.totals, LEDGER_KEYS.checkpoints],
+    );
     if (config.mode === 'sandbox') grantItems(tables.state, lambda, ['GetItem', 'UpdateItem'], [DOCTOR_KEY]);
   }
 }

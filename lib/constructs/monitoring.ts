@@ -10,7 +10,7 @@ import {
 } from 'aws-cdk-lib/aws-cloudwatch';
 import { SnsAction } from 'aws-cdk-lib/aws-cloudwatch-actions';
 import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
-import { type ITopic, Topic } from 'aws-cdk-lib/aws-sns';
+import { type ITopic, Subscription, SubscriptionProtocol, Topic } from 'aws-cdk-lib/aws-sns';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
 import { JOB_LATE_SECONDS } from '../../lambdas/jobs/definition';
@@ -34,6 +34,8 @@ interface AlarmThresholds {
 }
 
 export interface AlarmSettings extends AlarmThresholds {
+  /** An address to subscribe to the topic. AWS mails it a link, which someone must follow. @default none */
+  readonly email?: string;
   /** Its policy, and its key's if it has one, must let CloudWatch publish. @default a topic of the stack's own */
   readonly topic?: ITopic;
 }
@@ -67,6 +69,12 @@ export class Monitoring extends Construct {
     super(scope, id);
     const { oldestUnfinishedSeconds = 900, outboxLagSeconds = 300, apiErrors = 5 } = props;
     this.topic = props.topic ?? this.addTopic();
+    if (props.email)
+      new Subscription(this, 'Email', {
+        topic: this.topic,
+        protocol: SubscriptionProtocol.EMAIL,
+        endpoint: props.email,
+      });
     this.watchTransfers(props, oldestUnfinishedSeconds);
     this.watchCases();
     this.watchApprovals();

@@ -24,10 +24,8 @@ export class Sealer extends Construct {
   readonly function: LambdaFunction;
   private readonly bucket: Bucket;
 
-  constructor(scope: Construct, id: string, { config, tables, api, retentionYears = 10 }: SealerProps) {
+  constructor(scope: Construct, id: string, { config, tables, api, retentionYears }: SealerProps) {
     super(scope, id);
-    if (!Number.isInteger(retentionYears) || retentionYears < 1 || retentionYears > 99)
-      throw new Error(`sealRetentionYears is ${retentionYears}. Use a whole number from 1 to 99.`);
     this.bucket = new Bucket(this, 'Seals', {
       blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
       encryption: BucketEncryption.S3_MANAGED,
@@ -35,7 +33,7 @@ export class Sealer extends Construct {
       versioned: true,
       // Nobody can lift a lock in compliance mode, so a sandbox could not be cleared away.
       objectLockDefaultRetention:
-        config.mode === 'live'
+        config.mode === 'live' && retentionYears
           ? ObjectLockRetention.compliance(Duration.days(Math.ceil(retentionYears * 365.25)))
           : ObjectLockRetention.governance(Duration.days(1)),
       removalPolicy: RemovalPolicy.RETAIN,

@@ -30,7 +30,6 @@ export function countedReport(results: Counted): string {
     costRows(title, {
       Standard: live.standard[corridor],
       Express: live.express[corridor],
-      'Express, with controls': live.shipped[corridor],
     });
   return [
     targetRows(results),
@@ -60,7 +59,7 @@ function targetRows({ sandbox: { paid }, live, sweepReads: [few, many], reads }:
   const growth = Math.max(...[...reads.values()].map(([first, last]) => last / first));
   const waiting = `${WAITING.few} waiting (${few} items) to ${WAITING.many} (${many})`;
   return [
-    ['Counted, with controls off', 'Result', 'Target', ''],
+    ['Counted', 'Result', 'Target', ''],
     atMost('A million from EUR to KES, on Express', priceOf(live.express.eurKes), dollars, 100),
     atMost('A million by SEPA, on Express', priceOf(live.express.sepa), dollars, 100),
     atMost('A million from EUR to KES, on Standard', priceOf(live.standard.eurKes), dollars, 450),

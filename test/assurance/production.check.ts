@@ -66,7 +66,9 @@ describe('with every production prop', () => {
       );
     // The simulator drops a context key whose own name has colons, so that one key goes by another name here.
     const STAND_IN = 'kms:EncryptionContext:group';
-    const withStandIn = JSON.parse(JSON.stringify(template).replaceAll('kms:EncryptionContext:aws:logs:arn', STAND_IN));
+    const withStandIn = JSON.parse(
+      JSON.stringify(template).replaceAll('kms:EncryptionContext:aws:logs:arn', STAND_IN),
+    );
     const via = (service: string) => ({ 'kms:ViaService': `${service}.${REGION}.amazonaws.com` });
 
     test('each function can use the key through its tables and queues, and not by itself', () => {
@@ -83,7 +85,10 @@ describe('with every production prop', () => {
       });
       const [accessLogs] = ids('Logs::LogGroup').filter((id) => id.includes('AccessLogs'));
       const byGatewayRole = (account: string, group = `Counterpost-live-${accessLogs}-a1B2c3`) =>
-        writing(`arn:aws:iam::${account}:role/Gateway`, account, group, { ...via('logs'), 'kms:CallerAccount': account });
+        writing(`arn:aws:iam::${account}:role/Gateway`, account, group, {
+          ...via('logs'),
+          'kms:CallerAccount': account,
+        });
 
       expect(
         simulate(withStandIn, [

@@ -6,6 +6,8 @@ import { CounterpostStack, type CounterpostStackProps, type Mode } from '../../l
 export const MODES = ['sandbox', 'live'] as const;
 
 export const SETTINGS = {
+  alarmEmail: 'on-call@example.com',
+  sealRetentionYears: 10,
   screeningUrl: 'https://screening.example/check',
   pawapayUrl: 'https://pawapay.example',
   chainId: 31337,

@@ -1,4 +1,3 @@
-import { Stack } from 'aws-cdk-lib';
 import { liveProps } from '../../bin/live';
 import { checkedConfig } from '../../lib/constructs/props/check';
 import { EVERY_PRODUCTION_PROP, SETTINGS } from './synth';
@@ -19,12 +18,11 @@ test('a value of any wrong form, anywhere in the props, gives a list and never a
         )
       : []),
   ];
-  const stack = new Stack();
   const crashes = variants(props, 4)
     .slice(6)
     .flatMap((variant) => {
       try {
-        checkedConfig(stack, variant as object);
+        checkedConfig(variant as object);
         return [];
       } catch (error) {
         return /^Counterpost's props/.test((error as Error).stack!)

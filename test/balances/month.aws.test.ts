@@ -4,6 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { erc20Abi } from 'viem';
 import { privateKeyToAccount } from 'viem/accounts';
 import { liveProps } from '../../bin/live';
+import { ALLOW_EVERYTHING } from '../../lambdas/controls/policy';
 import { formatAmount, parseAmount } from '../../lambdas/money/amount';
 import * as evm from '../../lambdas/partners/evm/adapter';
 import * as evmBalance from '../../lambdas/partners/evm/balance';
@@ -51,6 +52,7 @@ async function open() {
   const [s3, bucket] = [new S3Client({}), `sepa-${randomUUID()}`];
   await s3.send(new CreateBucketCommand({ Bucket: bucket }));
   const props = liveProps({
+    ...{ alarmEmail: 'on-call@example.com', sealRetentionYears: 10 },
     ...{ screeningUrl: 'https://screening.invalid', pawapayUrl: pawapay.server.url },
     ...{ chainId: CHAIN_ID, usdcContract: chain.token, confirmations: 2, maxFeePerGasGwei: '100' },
     ...{ wallet: wallet.wallet, settlementPartner: wallet.recipient },
@@ -67,7 +69,7 @@ async function open() {
     );
   const secrets = { rpcUrl: chain.url, apiToken: pawapay.token };
   const floats = await openFloats(
-    resolveConfig({ ...props, controls: undefined }),
+    { ...resolveConfig(props), policy: ALLOW_EVERYTHING },
     adaptersOf(
       { compliance: screening, usdc: evm, pawapay: pawapayRail, sepa },
       { ...secrets, privateKey: wallet.privateKey },

@@ -11,7 +11,7 @@ const dynamo = new EmulatedDynamo(dynamoEndpoint());
 afterAll(() => dynamo.close());
 
 async function tripOf(workflow, order) {
-  const props = { ...LIVE_PROPS, workflow, controls: undefined };
+  const props = { ...LIVE_PROPS, workflow };
   const send = (operation, input) => dynamo.send(operation, input);
   const world = new VirtualWorld(props, await createTables(dynamo), send, { gigabytesOf: () => 0.25 });
   return measureTrip(world, await Customer.open(world), order);

@@ -37,10 +37,15 @@ describe('by default', () => {
   });
 
   test('Lambda does not retry the sweeper, and its loop detection spares the functions that feed their own queue', () => {
-    const idsOf = (resources) => resources.map(({ id }) => id.replace(/^Counterpost|Function\w+$/g, '')).sort();
+    const idsOf = (resources) =>
+      resources.map(({ id }) => id.replace(/^Counterpost|Function\w+$/g, '')).sort();
 
-    expect(plain.all('Lambda::EventInvokeConfig').find(({ id }) => id.includes('Sweeper'))).toMatchObject({ MaximumRetryAttempts: 0 });
-    expect(idsOf(plain.all('Lambda::Function').filter(({ RecursiveLoop }) => RecursiveLoop === 'Allow'))).toEqual(expect.arrayContaining(['WebhooksSender', 'WebhooksSlowSender']));
+    expect(plain.all('Lambda::EventInvokeConfig').find(({ id }) => id.includes('Sweeper'))).toMatchObject({
+      MaximumRetryAttempts: 0,
+    });
+    expect(
+      idsOf(plain.all('Lambda::Function').filter(({ RecursiveLoop }) => RecursiveLoop === 'Allow')),
+    ).toEqual(expect.arrayContaining(['WebhooksSender', 'WebhooksSlowSender']));
   });
 
   test('each alarm reads one metric, since the emulator deploys no other kind', () => {
@@ -49,7 +54,9 @@ describe('by default', () => {
 });
 
 describe('a failed deployment can be run again', () => {
-  const kept = Object.entries<{ DeletionPolicy?: string; Properties?: object }>(Resources).filter(([, { DeletionPolicy }]) => DeletionPolicy === 'Retain');
+  const kept = Object.entries<{ DeletionPolicy?: string; Properties?: object }>(Resources).filter(
+    ([, { DeletionPolicy }]) => DeletionPolicy === 'Retain',
+  );
 
   test('the CDK can delete the failed stack', () => {
     expect(plain.stack.terminationProtection).toBe(false);
@@ -57,7 +64,9 @@ describe('a failed deployment can be run again', () => {
 
   test("no function's log group stays, and nothing that stays has a name that the next attempt would want", () => {
     const fixedNames = kept.flatMap(([id, { Properties = {} }]) =>
-      Object.keys(Properties).filter((name) => name.endsWith('Name') && typeof Properties[name] === 'string').map((name) => `${id}.${name}`),
+      Object.keys(Properties)
+        .filter((name) => name.endsWith('Name') && typeof Properties[name] === 'string')
+        .map((name) => `${id}.${name}`),
     );
 
     expect(kept.filter(([id]) => /^Counterpost(?!Production).*Logs[0-9A-F]{8}$/.test(id))).toEqual([]);
@@ -67,9 +76,16 @@ describe('a failed deployment can be run again', () => {
   test('the vault is named after a role that goes when it does, and another key gets another role', () => {
     const roleOf = (vault) => vault.BackupVaultName['Fn::Join'][1].at(-1)['Fn::GetAtt'];
     const [role, attribute] = roleOf(all('Backup::BackupVault')[0]);
-    const other = resourcesOf({ backups: true, encryptionKey: 'arn:aws:kms:eu-west-1:111122223333:key/0a1b' });
+    const other = resourcesOf({
+      backups: true,
+      encryptionKey: 'arn:aws:kms:eu-west-1:111122223333:key/0a1b',
+    });
 
-    expect([attribute, Resources[role].DeletionPolicy, plain.Resources[role]]).toEqual(['RoleId', undefined, undefined]);
+    expect([attribute, Resources[role].DeletionPolicy, plain.Resources[role]]).toEqual([
+      'RoleId',
+      undefined,
+      undefined,
+    ]);
     expect(roleOf(other.all('Backup::BackupVault')[0])[0]).not.toBe(role);
   });
 });
@@ -77,11 +93,18 @@ describe('a failed deployment can be run again', () => {
 describe('with every production prop', () => {
   test("the roles that write flow logs and the gateway's can use the key before their groups exist", () => {
     const policy = all('IAM::Policy').find(({ id }) => id.includes('LogWriters'));
-    const writers = [all('EC2::FlowLog')[0].DeliverLogsPermissionArn, all('ApiGateway::Account')[0].CloudWatchRoleArn];
+    const writers = [
+      all('EC2::FlowLog')[0].DeliverLogsPermissionArn,
+      all('ApiGateway::Account')[0].CloudWatchRoleArn,
+    ];
     const groups = all('Logs::LogGroup').filter(({ id }) => id.includes('Production'));
 
-    expect(policy.Roles.map(({ Ref }) => Ref).sort()).toEqual(writers.map((arn) => arn['Fn::GetAtt'][0]).sort());
-    expect(policy.PolicyDocument.Statement).toMatchObject([{ Action: expect.arrayContaining(['kms:GenerateDataKey', 'kms:Decrypt']), Resource: keyArn }]);
+    expect(policy.Roles.map(({ Ref }) => Ref).sort()).toEqual(
+      writers.map((arn) => arn['Fn::GetAtt'][0]).sort(),
+    );
+    expect(policy.PolicyDocument.Statement).toMatchObject([
+      { Action: expect.arrayContaining(['kms:GenerateDataKey', 'kms:Decrypt']), Resource: keyArn },
+    ]);
     expect(lacking(groups, ({ DependsOn }) => DependsOn?.includes(policy.id))).toEqual([]);
   });
 

@@ -1,4 +1,3 @@
-import { Stack } from 'aws-cdk-lib';
 import { liveProps } from '../../bin/live';
 import { checkedApp, CounterpostStack, SANDBOX_CORRIDORS } from '../../lib';
 import { checkedConfig } from '../../lib/constructs/props/check';
@@ -6,7 +5,7 @@ import { SETTINGS } from '../assurance/synth';
 import { quickApp } from './synth';
 
 const [kenya, uganda] = SANDBOX_CORRIDORS;
-const check = (props: object, stack = new Stack()) => checkedConfig(stack, props);
+const check = (props: object) => checkedConfig(props);
 
 /** The lines that the app prints before it ends the process. */
 function printedBy(build: () => unknown): string[] {
@@ -19,9 +18,11 @@ function printedBy(build: () => unknown): string[] {
   return printed.split('\n');
 }
 
-test('bin/live.ts, not filled in, names the blanks of all four partners and nothing else', () => {
+test('bin/live.ts, not filled in, names its blanks and nothing else', () => {
   expect(printedBy(() => new CounterpostStack(quickApp(), liveProps()))).toEqual([
     "Counterpost's props are not valid:",
+    '- sealRetentionYears is 0. Use a whole number from 1 to 99.',
+    '- alarms.email must be an email address.',
     '- Partner compliance: httpScreening: url: must be a URL.',
     expect.stringMatching(/^- Partner usdc: .*chainId.*token.*wallet.*recipient.*maxFeePerGasGwei/),
     '- Partner pawapay: pawapayRail: baseUrl: must be a URL.',
@@ -78,7 +79,7 @@ test('one synth lists a mistake of every kind', () => {
     'An alias will not do',
   ])
     expect(lines).toContainEqual(expect.stringContaining(part));
-  expect(lines.slice(1).filter((line) => !line.startsWith('- '))).toEqual([]);
+  expect(lines.slice(1, lines.indexOf('')).filter((line) => !line.startsWith('- '))).toEqual([]);
 });
 
 describe("in an app of a team's own, without checkedApp", () => {
@@ -87,11 +88,10 @@ describe("in an app of a team's own, without checkedApp", () => {
       expect(build).toThrow(expect.objectContaining({ stack: expect.not.stringContaining('    at ') }));
   });
 
-  test('a prop of its own is a warning, and a misspelt one or an unknown control is refused', () => {
-    const stack = new Stack();
-    check({ costCentre: 'payments', corridors: [{ ...uganda, comment: 'Since May' }] }, stack);
-
-    expect(JSON.stringify(stack.node.metadata)).toMatch(/comment is no prop.*costCentre is no prop/);
+  test('an unknown prop is refused, wherever it is', () => {
+    expect(() => check({ costCentre: 'payments', corridors: [{ ...uganda, comment: 'Since May' }] })).toThrow(
+      /comment is no prop[^]*costCentre is no prop/,
+    );
     expect(() => check({ contrls: {} })).toThrow('Did you mean controls?');
     expect(() => check({ controls: { dailyLimit: {} } })).toThrow('controls.dailyLimit is no prop');
   });

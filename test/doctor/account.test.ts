@@ -18,7 +18,7 @@ async function doctor(flags = '') {
 test('a sound live stack passes every check, and is only read', async () => {
   const { code, json } = await doctor();
 
-  expect([code, json.checks.length]).toEqual([0, 13]);
+  expect([code, json.checks.length]).toEqual([0, 15]);
   expect(json.checks.filter(({ result }) => result !== 'passed')).toEqual([]);
   expect(aws.actions.filter((action) => /^(Put|Update|Delete|Transact|Create)/.test(action))).toEqual([]);
 });
@@ -30,6 +30,8 @@ test.each([
   ['api', { api: { status: 200, body: {} } }, 'HTTP 200'],
   ['api', { api: 'drop' }, 'gave no reply'],
   ['deletion_protection', { deletionProtection: false }, 'on state, journals, partners. Turn it on'],
+  ['termination_protection', { terminationProtection: false }, 'Add `terminationProtection: true`'],
+  ['floats', { brokenProbe: 'floats' }, 'Task timed out'],
   ['backups', { recovery: 'DISABLED' }, 'no point-in-time recovery'],
   ['triggers', { trigger: { State: 'Disabled' } }, 'Enable it'],
   [
@@ -57,7 +59,10 @@ test.each([
 test('a held sandbox is not written to, and nobody is told to enable its triggers', async () => {
   Object.assign(aws, { facts: { mode: 'sandbox', isHeld: true }, trigger: { State: 'Disabled' } });
 
-  expect(await doctor()).toMatchObject({ failed: [{ name: 'stack' }], skipped: ['triggers'] });
+  expect(await doctor()).toMatchObject({
+    failed: [{ name: 'stack' }],
+    skipped: ['termination_protection', 'triggers'],
+  });
   expect(aws.actions).not.toContain('PutItem');
 });
 
@@ -81,6 +86,7 @@ test("an emulator's answers about IAM, alarms and quotas pass nothing", async ()
   const { skipped, json } = await doctor();
 
   expect(skipped).toEqual([
+    'termination_protection',
     'backups',
     'iam_refusals',
     'iam_roles',
@@ -89,7 +95,7 @@ test("an emulator's answers about IAM, alarms and quotas pass nothing", async ()
     'dynamodb_quota',
     'step_functions_quotas',
   ]);
-  expect(json.checks[1].detail).toContain(`${aws.url}/_aws/execute-api/abc/live`);
+  expect(json.checks[2].detail).toContain(`${aws.url}/_aws/execute-api/abc/live`);
 });
 
 test('a stack without the function, a missing stack and a stray flag each get a remedy', async () => {

@@ -4,7 +4,11 @@ import { liveProps } from '../../bin/live';
 import { type Corridor, CounterpostStack, type PartnerProps } from '../../lib';
 
 const { ownBankUrl, moreProps, ...settings } = JSON.parse(process.env.LIVE_SETTINGS!);
-const { corridors, partners, ...props } = liveProps(settings);
+const { corridors, partners, ...props } = liveProps({
+  alarmEmail: 'on-call@example.com',
+  sealRetentionYears: 1,
+  ...settings,
+});
 
 const quickly = { deadlineSeconds: 300, firstPollSeconds: 1, maxPollSeconds: 2 };
 const timing = { wait: quickly, undoWait: quickly, lagSeconds: 0 };
@@ -29,6 +33,7 @@ const hourly = { deadlineSeconds: 7200, firstPollSeconds: 3600, maxPollSeconds: 
 new CounterpostStack(new App(), {
   ...props,
   ...moreProps,
+  controls: { ...props.controls, limits: { perDay: { EUR: '25000', GBP: '25000' } }, ...moreProps?.controls },
   corridors: [...corridors!, pounds],
   partners: {
     ...partners,

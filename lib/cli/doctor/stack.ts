@@ -41,7 +41,10 @@ function terminationProtection({ name, mode, isEmulated, isProtected }: Target):
   if (mode !== 'live' || isEmulated) return skipped('Only a live stack on AWS needs it.');
   return isProtected
     ? passed(`${name} cannot be deleted.`)
-    : failed(`One command would delete ${name}.`, 'Add `terminationProtection: true` to its props, and deploy.');
+    : failed(
+        `One command would delete ${name}.`,
+        'Add `terminationProtection: true` to its props, and deploy.',
+      );
 }
 
 /** A well-formed key is looked up, so this passes through the gateway, the function and the table. */

@@ -126,5 +126,15 @@ async function describe(name: string, aws: AwsConfig): Promise<Target> {
     ? `${aws.endpoint?.replace(/\/+$/, '')}/_aws/execute-api/${facts.restApiId}/${facts.stageName}`
     : (stack?.Outputs?.find(({ OutputKey }) => OutputKey === 'ApiUrl')?.OutputValue ??
       facts.apiUrl.replace(/\/$/, ''));
-  return { ...facts, apiUrl, name, status: stack?.StackStatus ?? '', isProtected: stack?.EnableTerminationProtection === true, aws, isEmulated, functions, probe: ask };
+  return {
+    ...facts,
+    apiUrl,
+    name,
+    status: stack?.StackStatus ?? '',
+    isProtected: stack?.EnableTerminationProtection === true,
+    aws,
+    isEmulated,
+    functions,
+    probe: ask,
+  };
 }

@@ -37,11 +37,17 @@ export function backUp(
     backupVault,
     backupPlanRules: [daily],
   });
-  plan.addSelection('Tables', { role, resources: tables.map(({ tableArn }) => BackupResource.fromArn(tableArn)) });
+  plan.addSelection('Tables', {
+    role,
+    resources: tables.map(({ tableArn }) => BackupResource.fromArn(tableArn)),
+  });
   return backupVault;
 }
 
 /** A token's text changes from one synth to the next, so a key that has no ARN yet is known by its place. */
 function digestOf({ keyArn, node }: IKey): string {
-  return createHash('sha256').update(Token.isUnresolved(keyArn) ? node.path : keyArn).digest('hex').slice(0, 8);
+  return createHash('sha256')
+    .update(Token.isUnresolved(keyArn) ? node.path : keyArn)
+    .digest('hex')
+    .slice(0, 8);
 }

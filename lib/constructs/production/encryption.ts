@@ -61,7 +61,11 @@ function newKey(scope: Construct): IKey {
  * Lets a role use the key through these services alone, so its other rights still decide what it can read.
  * Lambda's pollers read queues and streams under the function's role, and need no more.
  */
-export function keyUse(scope: Construct, { keyArn }: IKey, through = ['dynamodb', 'logs', 's3', 'sns', 'sqs']): PolicyStatement {
+export function keyUse(
+  scope: Construct,
+  { keyArn }: IKey,
+  through = ['dynamodb', 'logs', 's3', 'sns', 'sqs'],
+): PolicyStatement {
   const { region } = Stack.of(scope);
   const services = through.map((name) => `${name}.${region}.amazonaws.com`);
   return new PolicyStatement({

@@ -1,20 +1,16 @@
-import { Annotations } from 'aws-cdk-lib';
-import type { Construct } from 'constructs';
 import type { TransferConfig } from '../../../lambdas/transfer/definition';
 import { transferSaga } from '../../../lambdas/transfer/steps';
 import { configWithErrors, DEFAULT_TIMING, invalidProps, partnersOf } from '../config';
 import { sagaErrorsOf } from '../saga/design-errors';
+import { linesToAdd, missingLiveProps } from './missing';
 import type { CounterpostProps } from './props';
-import { isInCheckedApp, refusalOf, refusedPartner } from './refusal';
+import { refusalOf, refusedPartner } from './refusal';
 import { PROPS_SCHEMA } from './schema';
 import { describeIssue, type ShapeIssue, shapeIssuesOf } from './shape';
 
-/** Fills in the defaults, or throws with every prop that is wrong. */
-export function checkedConfig(scope: Construct, props: CounterpostProps): TransferConfig {
+/** Fills in the defaults, or throws with every prop that is wrong or missing. */
+export function checkedConfig(props: CounterpostProps): TransferConfig {
   const issues = shapeIssuesOf(PROPS_SCHEMA, props);
-  // An app may pass on its own props with ours, as it always could. No such prop belongs among the controls.
-  const isTolerated = ({ kind, path }: ShapeIssue): boolean =>
-    kind === 'stray' && path[0] !== 'controls' && !isInCheckedApp();
   const { mode = 'sandbox' } = props;
   const isModeKnown = Object.hasOwn(DEFAULT_TIMING, mode);
   const sound = withoutMalformed(props, issues);
@@ -34,10 +30,15 @@ export function checkedConfig(scope: Construct, props: CounterpostProps): Transf
         ]
       : []),
   ];
-  if (others.length > 0 || !issues.every(isTolerated))
-    throw invalidProps([...issues.map(describeIssue), ...others]);
-  for (const issue of issues)
-    Annotations.of(scope).addWarningV2('counterpost:unknown-prop', describeIssue(issue));
+  const malformed = issues
+    .filter(({ kind }) => kind === 'invalid')
+    .map(({ path }) => path.slice(0, 2).join('.'));
+  // What has the wrong form was left out of `sound`, and is not missing as well.
+  const missing = (mode === 'live' ? missingLiveProps(sound) : []).filter(
+    ({ props: names }) => !malformed.some((name) => names.includes(name)),
+  );
+  const all = [...issues.map(describeIssue), ...others, ...missing.map(({ error }) => error)];
+  if (all.length > 0) throw invalidProps(all, linesToAdd(missing));
   return config;
 }
 

@@ -9,9 +9,9 @@ export interface CounterpostProps extends TransferProps, ProductionProps {
   readonly allowLoopbackWebhooks?: boolean;
   /** Express costs far less, but keeps logs in place of a history. A stack can switch at any time. @default 'standard' */
   readonly workflow?: Workflow;
-  /** Where alarms go, and when. @default a topic of the stack's own, and each threshold's default */
+  /** Where alarms go, and when. Live mode needs `email` or `topic`. @default each threshold's default */
   readonly alarms?: AlarmSettings;
-  /** How long nobody, not even the account's root user, can delete a live stack's seal. @default 10 */
+  /** How long nobody, not even the account's root user, can delete a live stack's seal. Live mode needs it. */
   readonly sealRetentionYears?: number;
 }
 

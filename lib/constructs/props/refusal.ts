@@ -13,11 +13,6 @@ const REFUSAL = Symbol('refusal');
 
 let isChecking = false;
 
-/** Whether `checkedApp` is running, under which a partner's mistakes wait and an unknown prop is one. */
-export function isInCheckedApp(): boolean {
-  return isChecking;
-}
-
 /**
  * Builds a CDK app. If props are wrong it lists them all, those of the built-in partners too, and ends the process.
  * Without it, the first partner with a mistake stops the app before the rest is looked at.

@@ -1,12 +1,14 @@
 // The form of every prop. What the values mean together is checked in config-errors.ts.
 import { type StackProps, Token } from 'aws-cdk-lib';
 import { RetentionDays } from 'aws-cdk-lib/aws-logs';
+import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import { z } from 'zod';
-import type {
-  ApprovalThresholds,
-  Controls,
-  GuardedFloat,
-  Limits,
+import {
+  type ApprovalThresholds,
+  type Controls,
+  type GuardedFloat,
+  type Limits,
+  NO_LIMIT,
 } from '../../../lambdas/controls/definition';
 import type { PartnerTiming } from '../../../lambdas/partners/definition';
 import type { Corridor, RequiredField } from '../../../lambdas/pricing/definition';
@@ -23,7 +25,7 @@ import type {
   ThrottleSettings,
 } from '../production/props';
 import type { CounterpostStackProps } from './props';
-import { flagOr, shape } from './shape';
+import { flagOr, oneOfOr, shape } from './shape';
 
 const text = z.string();
 const number = z.number();
@@ -115,12 +117,15 @@ const controls = shape<Controls>({
   }).optional(),
   maxRateMoveBasisPoints: number.optional(),
   extraAccounts: z.array(text).optional(),
-  limits: shape<Limits>({
-    perTransfer: amounts,
-    perDay: amounts,
-    perMonth: amounts,
-    transfersPerMinute: number.optional(),
-  }).optional(),
+  limits: oneOfOr(
+    [NO_LIMIT],
+    shape<Limits>({
+      perTransfer: amounts,
+      perDay: amounts,
+      perMonth: amounts,
+      transfersPerMinute: number.optional(),
+    }),
+  ),
   floats: z.record(text, shape<GuardedFloat>({ low: text })).optional(),
   breaker: shape<Controls['breaker'] & object>({ failures: number }).optional(),
 });
@@ -140,7 +145,18 @@ const timing = shape<TransferTiming>({
 });
 
 const alarms = shape<AlarmSettings>({
-  topic: unchecked,
+  email: text
+    .refine(
+      (value) => Token.isUnresolved(value) || z.email().safeParse(value).success,
+      'must be an email address.',
+    )
+    .optional(),
+  topic: z
+    .custom(
+      (value) => Boolean((value as Partial<ITopic> | null)?.topicArn),
+      'must be a topic. For an ARN, use Topic.fromTopicArn.',
+    )
+    .optional(),
   oldestUnfinishedSeconds: count.optional(),
   outboxLagSeconds: count.optional(),
   apiErrors: count.optional(),
@@ -220,7 +236,11 @@ export const PROPS_SCHEMA = shape<CounterpostStackProps>({
   partners: z.record(text, partner).optional(),
   controls: controls.optional(),
   retentionDays: number.optional(),
-  sealRetentionYears: number.optional(),
+  sealRetentionYears: number
+    .refine((years) => Number.isInteger(years) && years >= 1 && years <= 99, {
+      error: ({ input }) => `is ${String(input)}. Use a whole number from 1 to 99.`,
+    })
+    .optional(),
   timing: timing.optional(),
   bankAccounts: z.record(text, text.or(z.array(text))).optional(),
   allowLoopbackWebhooks: flag,

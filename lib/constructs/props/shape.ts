@@ -4,8 +4,7 @@ import { z } from 'zod';
 export interface ShapeIssue {
   readonly path: readonly PropertyKey[];
   readonly message: string;
-  /** `stray`: an unknown name that is like no known one. It may be a prop of the user's own. */
-  readonly kind: 'invalid' | 'misspelt' | 'stray';
+  readonly kind: 'invalid' | 'unknown';
 }
 
 /** An object with these members and no others. The compiler holds the list to `Props`. */
@@ -20,7 +19,7 @@ export function shape<Props>(members: Record<keyof Props & string, z.ZodType>): 
           code: 'custom',
           path: [name],
           message,
-          params: { kind: meant ? 'misspelt' : 'stray' },
+          params: { kind: 'unknown' },
         });
       }
     },
@@ -30,10 +29,14 @@ export function shape<Props>(members: Record<keyof Props & string, z.ZodType>): 
   return schema;
 }
 
-/** A boolean, or `settings`. A union would say only that neither fits. */
 export function flagOr(settings: z.ZodType): z.ZodType {
+  return oneOfOr([true, false], settings);
+}
+
+/** One of `values`, or `settings`. A union would say only that neither fits. */
+export function oneOfOr(values: readonly unknown[], settings: z.ZodType): z.ZodType {
   const check = (given: unknown, context: z.RefinementCtx): void => {
-    if (typeof given === 'boolean') return;
+    if (values.includes(given)) return;
     for (const issue of parse(settings, given)) context.addIssue({ ...issue, continue: true });
   };
   return z.unknown().superRefine(check).optional();

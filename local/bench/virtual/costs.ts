@@ -16,8 +16,8 @@ export type LiveTrips = Readonly<Record<keyof typeof ORDERS, Trip>>;
 export interface Costs {
   /** On Standard, with partners that answer at once. */
   readonly sandbox: Readonly<Record<'paid' | 'compensated' | 'withWebhook' | 'withControls', Trip>>;
-  /** `shipped` is bin/live.ts as it stands. The others have its controls off. */
-  readonly live: Readonly<Record<Workflow | 'shipped', LiveTrips>>;
+  /** bin/live.ts, on each workflow. */
+  readonly live: Readonly<Record<Workflow, LiveTrips>>;
   readonly idle: Readonly<Record<string, number>>;
   readonly sweepReads: readonly [few: number, many: number];
 }
@@ -43,17 +43,15 @@ export async function measureCosts(dynamo: EmulatedDynamo, send: DynamoSend): Pr
   const withWebhook = await measureTrip(...plain, ORDERS.eurKes);
   const withControls = await measureTrip(...(await open(CONTROLLED_SANDBOX)), ORDERS.eurKes);
 
-  const uncontrolled = (workflow: Workflow): Promise<Opened> =>
-    open({ ...LIVE_PROPS, workflow, controls: undefined });
-  const [express, shipped] = [await uncontrolled('express'), await open(LIVE_PROPS)];
+  const openLive = (workflow: Workflow): Promise<Opened> => open({ ...LIVE_PROPS, workflow });
+  const express = await openLive('express');
   return {
     sandbox: { paid, compensated, withWebhook, withControls },
     live: {
-      standard: await liveTrips(await uncontrolled('standard')),
+      standard: await liveTrips(await openLive('standard')),
       express: await liveTrips(express),
-      shipped: await liveTrips(shipped),
     },
-    idle: await measureIdle(shipped[0], stack),
+    idle: await measureIdle(express[0], stack),
     sweepReads: await measureSweeps(...express),
   };
 }

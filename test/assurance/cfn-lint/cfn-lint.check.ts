@@ -3,6 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { findPython, installRequirements } from '../../../local/python';
 import { showProgress } from '../../../local/report';
+import { synth } from '../../constructs/synth';
+import { upgradedProps } from '../released-app';
 import { EVERY_PRODUCTION_PROP, MODES, RESTORED_TABLES, stackIn } from '../synth';
 
 // The CDK makes each function depend on its role, which naming the role implies already.
@@ -45,6 +47,10 @@ test.each([
   ['a hold, on restored tables', { hold: true, backups: true, restoredTables: RESTORED_TABLES }],
 ])('cfn-lint finds nothing wrong with %s', async (_, props) => {
   expect(await lint(Template.fromStack(stackIn('live', props)).toJSON())).toEqual([]);
+});
+
+test("cfn-lint finds nothing wrong with the release's live app, once it has the changelog's lines", async () => {
+  expect(await lint(synth(upgradedProps()).template.toJSON())).toEqual([]);
 });
 
 test('cfn-lint does find a value that CloudFormation would refuse', async () => {

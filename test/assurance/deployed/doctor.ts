@@ -5,6 +5,8 @@ import type { World } from './world';
 export async function doctor({ stack }: World) {
   const { probe, partners } = await findTarget(process, { stack: stack.stackName, rate: 10 });
   const checks = [...(await probe({ probe: 'rates' })), ...(await probe({ probe: 'conflict' }))];
+  // The tour may leave a float empty, so either finding will do.
+  expect(await probe({ probe: 'floats' })).toMatchObject([{ detail: expect.stringMatching(/ledger/) }]);
   for (const partner of partners) checks.push(...(await probe({ probe: 'partner', partner })));
 
   expect(checks.filter(({ result }) => result === 'failed')).toEqual([]);

@@ -6,6 +6,8 @@ import { resolveConfig } from '../../../lib/constructs/config';
 
 const bankAccount = { name: 'Counterpost GmbH', iban: 'DE89370400440532013000' };
 const props = liveProps({
+  alarmEmail: 'on-call@example.com',
+  sealRetentionYears: 10,
   screeningUrl: 'https://screening.example',
   pawapayUrl: 'https://pawapay.example',
   chainId: 8453,

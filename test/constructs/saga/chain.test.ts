@@ -3,7 +3,13 @@ import { Template } from 'aws-cdk-lib/assertions';
 import { describeSaga } from 'counterpost';
 import { build, compensatable, machineOf, trip } from './synth';
 
-const THROTTLING = ['Contended', 'Lambda.TooManyRequestsException', 'Lambda.ResourceNotReadyException', 'Lambda.ResourceConflictException', 'Lambda.ENILimitReachedException'];
+const THROTTLING = [
+  'Contended',
+  'Lambda.TooManyRequestsException',
+  'Lambda.ResourceNotReadyException',
+  'Lambda.ResourceConflictException',
+  'Lambda.ENILimitReachedException',
+];
 
 const machine = machineOf(trip);
 const { States: states } = machine;
@@ -66,8 +72,7 @@ describe('the reverse chain', () => {
 
   test('is not entered when throttling or polls use up their retries', () => {
     for (const name of tasks) {
-      for (const error of THROTTLING)
-        expect(states[afterError(name, error)].Type).toBe('Succeed');
+      for (const error of THROTTLING) expect(states[afterError(name, error)].Type).toBe('Succeed');
     }
     expect(states[afterError('Pay', 'Pending.cheque')].Type).toBe('Succeed');
   });

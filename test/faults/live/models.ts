@@ -37,6 +37,8 @@ export const CHAIN: ChainSettings = {
 
 /** bin/live.ts, filled in. Nothing in it is changed, its waits included. */
 export const LIVE_PROPS = liveProps({
+  alarmEmail: 'on-call@example.com',
+  sealRetentionYears: 10,
   screeningUrl: 'https://screening.invalid',
   pawapayUrl: 'https://pawapay.invalid',
   chainId: CHAIN.chainId,
@@ -48,11 +50,10 @@ export const LIVE_PROPS = liveProps({
   bankAccount: { name: 'Counterpost GmbH', iban: OUR_IBAN },
 });
 
+const shipped = resolveConfig(LIVE_PROPS);
+
 /** With no guarded floats, since these worlds book no opening balances. ../controlled.ts has holds under faults. */
-export const LIVE_CONFIG = resolveConfig({
-  ...LIVE_PROPS,
-  controls: { ...LIVE_PROPS.controls, floats: undefined },
-});
+export const LIVE_CONFIG = { ...shipped, policy: { ...shipped.policy, floats: {} } };
 
 export const HOLDER = {
   name: 'Lena Fischer',
