@@ -4,6 +4,9 @@ import type { BeneficiaryField, BeneficiaryType, Checksum } from './definition';
 
 type Values = Readonly<Record<string, string | undefined>>;
 
+/** It bounds a stored row, and so a page of them. */
+export const MAX_BENEFICIARY_FIELDS = 12;
+
 /** The values that a type declares, normalized and checked. */
 export function checkedFields({ fields, checksum }: BeneficiaryType, typed: Values): Record<string, string> {
   const unknown = Object.keys(typed).find((key) => typed[key] !== undefined && !Object.hasOwn(fields, key));

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Refusal } from '../store/request';
-import { checkedFields } from './beneficiary-fields';
+import { checkedFields, MAX_BENEFICIARY_FIELDS } from './beneficiary-fields';
 import { BUILT_IN_TYPES } from './beneficiary-types';
 import type { BeneficiaryType, BeneficiaryTypes } from './definition';
 
@@ -49,6 +49,9 @@ function errorsOf(name: string, type: BeneficiaryType): string[] {
     ...(Object.values(fields).some(({ optional }) => !optional)
       ? []
       : ['it needs a field that is not optional.']),
+    ...(Object.keys(fields).length > MAX_BENEFICIARY_FIELDS
+      ? [`it may have at most ${MAX_BENEFICIARY_FIELDS} fields.`]
+      : []),
     ...(checksum?.fields ?? [])
       .filter((key) => !Object.hasOwn(fields, key))
       .map((key) => `checksum.fields names "${key}", which is not one of its fields.`),

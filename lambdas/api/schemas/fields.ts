@@ -35,19 +35,23 @@ export const Note = z
 
 const MAX_METADATA_KEYS = 20;
 
-export const Metadata = z
-  .record(z.string(), text(256))
-  .superRefine((metadata, context) => {
-    const keys = Object.keys(metadata);
-    if (keys.length > MAX_METADATA_KEYS)
-      context.addIssue({ code: 'custom', message: `must have at most ${MAX_METADATA_KEYS} keys` });
+/** For each object whose keys the caller chooses. It bounds their number and their length. */
+export function ownKeys(most: number): (map: object, context: z.RefinementCtx) => void {
+  return (map, context) => {
+    const keys = Object.keys(map);
+    if (keys.length > most) context.addIssue({ code: 'custom', message: `must have at most ${most} keys` });
     // The DynamoDB client tells a map by its `constructor`, and could not store one with that key.
     if (keys.some((key) => !/^[A-Za-z0-9][\w.-]{0,39}$/.test(key) || key === 'constructor')) {
       const message =
         'must have keys of up to 40 letters, digits, dots, hyphens and underscores, other than "constructor"';
       context.addIssue({ code: 'custom', message });
     }
-  })
+  };
+}
+
+export const Metadata = z
+  .record(z.string(), text(256))
+  .superRefine(ownKeys(MAX_METADATA_KEYS))
   .describe(`Your own keys and values, at most ${MAX_METADATA_KEYS}. No partner is sent them.`);
 
 export const Day = z.iso.date({ error: 'must be a date such as 2026-01-31' });

@@ -1,10 +1,11 @@
 import { z } from '@hono/zod-openapi';
 import { SCENARIOS } from '../../partners/sandbox/names';
+import { MAX_BENEFICIARY_FIELDS } from '../../pricing/beneficiary-fields';
 import { hasCountries } from '../../pricing/definition';
 import type { QuoteRequest } from '../../pricing/quotes';
 import { STEP_STATES, UNDO_STATES } from '../../transfer/progress';
 import { PLACES } from '../../transfer/steps/step';
-import { CurrencyCode, Day, Decimal, Id, MoneyBody, MoneyInput, Note, Metadata, text, Time } from './fields';
+import { CurrencyCode, Day, Decimal, Id, MoneyBody, MoneyInput, Note, Metadata, ownKeys, text, Time } from './fields';
 import { Journal } from './ledger';
 
 export const Beneficiary = z.discriminatedUnion('type', [
@@ -20,6 +21,7 @@ export const Beneficiary = z.discriminatedUnion('type', [
 const OtherBeneficiary = z
   .object({ type: text(40).refine((type) => !hasCountries({ type }), { abort: true }), name: text(140) })
   .catchall(text(140).optional())
+  .superRefine(ownKeys(MAX_BENEFICIARY_FIELDS + ['type', 'name'].length))
   .describe('Such as `clabe`, `nuban` or `upi`, with the fields that GET /v1/corridors gives for its type.');
 
 export const AnyBeneficiary = z.union([Beneficiary, OtherBeneficiary]).openapi('Beneficiary');
