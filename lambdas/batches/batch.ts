@@ -1,5 +1,6 @@
 import { getAccount } from '../accounts/accounts';
 import { isVisible, type Viewer } from '../accounts/viewer';
+import { formerNameSortKey } from '../migrations/006-batches.read';
 import type { Currency } from '../money/currency';
 import { sha256 } from '../store/ids';
 import { BY_OWNER, BY_STATUS, BY_TENANT } from '../store/layout';
@@ -19,7 +20,8 @@ import type { UnitOfWork } from '../store/unit-of-work';
 import { attributeIs, IS_NEW, type Key, refusedAs, type Write } from '../store/write';
 import type { Service } from '../transfer/service';
 import { BATCH_KEYS } from './layout';
-import type { BatchStatus } from './names';
+import { type BatchStatus, PRICE_MOVED } from './names';
+import type { WorstPrice } from './worst-price';
 
 export interface Batch {
   readonly id: string;
@@ -27,6 +29,7 @@ export interface Batch {
   readonly accountId: string;
   readonly name: string;
   readonly sendCurrency: Currency;
+  /** For the rows that name none. */
   readonly receiveCurrency: Currency;
   /** The currency of its rows' amounts: one of the two above. */
   readonly amountsIn: Currency;
@@ -38,6 +41,8 @@ export interface Batch {
   /** The length of its queue, and how many of those rows the sender has dealt with. */
   readonly queued: number;
   readonly sent: number;
+  /** Agreed when its rows were queued. Without them, any price will do. */
+  readonly worstPrices?: readonly WorstPrice[];
   /** While it is being cancelled: the rows from here down are still to be looked at. */
   readonly cancelFrom?: number;
   /** Why the sender last had to stop. */
@@ -51,11 +56,16 @@ export interface Batch {
 
 export const BATCH_CHANGED = 'batch_changed';
 
-/** Batches that the sender has work on. So few are, and each is written so seldom, that one partition will do. */
-export const ACTIVE_BATCHES: Listing<Batch> = { index: BY_STATUS, partitions: ['batches#active'] };
+// So few are active that one partition will do.
+const ACTIVE_LIST = 'batches#active';
 
 export function isActive({ status }: Batch): boolean {
   return status === 'sending' || status === 'cancelling';
+}
+
+/** A retry sends the refunded and refused rows again, and gives those that wait for the price a new worst one. */
+export function mayRetry({ status, waitingFor, erased }: Batch): boolean {
+  return !erased && (status === 'sent' || waitingFor?.reason === PRICE_MOVED);
 }
 
 export function batchChanged(): Refusal {
@@ -72,7 +82,7 @@ export function batchWrite(state: Table, batch: Batch): Write {
   const { id, tenant, accountId, version, createdAt } = batch;
   const listed = {
     position: positionOf(createdAt, id),
-    statusKey: isActive(batch) ? ACTIVE_BATCHES.partitions[0] : shardOf('batches#resting', id),
+    statusKey: isActive(batch) ? ACTIVE_LIST : shardOf('batches#resting', id),
     tenantKey: shardOf(`batches#${tenant}`, id),
     ownerKey: BATCH_KEYS.account + accountId,
   };
@@ -119,11 +129,16 @@ export async function getBatch({ state }: Service, viewer: Viewer, id: string): 
 
 /** Case, spacing and punctuation do not make a new name. */
 export function nameKey({ accountId, name }: Pick<Batch, 'accountId' | 'name'>): Key {
-  const words = name
+  const letters = name
     .normalize('NFKC')
     .toLowerCase()
-    .match(/[\p{L}\p{M}]+|\p{N}+/gu) ?? [name];
-  return { pk: BATCH_KEYS.account + accountId, sk: `name#${sha256(words.join(' '))}` };
+    .replace(/[^\p{L}\p{M}\p{N}]/gu, '');
+  return { pk: BATCH_KEYS.account + accountId, sk: `name#${sha256(letters || name)}` };
+}
+
+export function nameKeys(named: Pick<Batch, 'accountId' | 'name'>): Key[] {
+  const { pk, sk } = nameKey(named);
+  return [...new Set([formerNameSortKey(named.name), sk])].map((each) => ({ pk, sk: each }));
 }
 
 /** The one batch that was submitted under the name. */
@@ -131,7 +146,7 @@ export async function submittedUnder(
   service: Service,
   named: Pick<Batch, 'accountId' | 'name'>,
 ): Promise<Batch | undefined> {
-  const taken = await service.state.get<{ batchId: string }>(nameKey(named));
+  const taken = (await service.state.getMany<{ batchId: string }>(nameKeys(named))).find(Boolean);
   if (!taken) return undefined;
   const batch = await service.state.get<Batch>(batchKey(taken.batchId));
   // A restore of the tables keeps the name of a batch that it loses.
@@ -166,7 +181,7 @@ export async function listBatches(
       );
     const listing =
       viewer === undefined
-        ? { index: BY_STATUS, partitions: [...ACTIVE_BATCHES.partitions, ...allShards('batches#resting')] }
+        ? { index: BY_STATUS, partitions: [ACTIVE_LIST, ...allShards('batches#resting')] }
         : { index: BY_TENANT, partitions: allShards(`batches#${viewer}`) };
     return listPage<Batch>(state, listing, request);
   }

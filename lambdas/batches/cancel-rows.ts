@@ -1,7 +1,7 @@
+import type { Turn, TurnEnd } from '../jobs/run';
 import { Refusal } from '../store/request';
 import type { Service } from '../transfer/service';
-import { type Batch, batchWrite, changed } from './batch';
-import { lastTransferOf } from './outcomes';
+import { batchWrite, changed, getBatch } from './batch';
 import { readRows } from './rows';
 
 const ROWS_AT_ONCE = 100;
@@ -9,22 +9,26 @@ const ROWS_AT_ONCE = 100;
 const CANCEL_INTERVAL_MS = 50;
 
 /** Cancels a batch's transfers that have not ended, newest first, since those are the likeliest to be stopped. */
-export async function cancelRows(service: Service, start: Batch, deadline: number): Promise<void> {
+export async function cancelRows(service: Service, turn: Turn<unknown>): Promise<TurnEnd> {
   const { store, state, sagas, control } = service;
-  const by = { actor: start.cancelledBy ?? '', note: `The batch ${start.id} was cancelled.` };
-  for (let batch = start; batch.status === 'cancelling' && store.clock.now() < deadline;) {
+  while (turn.hasTime()) {
+    const batch = await getBatch(service, undefined, turn.id);
+    if (batch.status !== 'cancelling') return 'done';
+    const by = { actor: batch.cancelledBy ?? '', note: `The batch ${batch.id} was cancelled.` };
     const last = batch.cancelFrom ?? 0;
     const cancelFrom = Math.max(0, last - ROWS_AT_ONCE);
     const rows = await readRows(state, batch.id, cancelFrom + 1, last);
-    for (const transfer of await sagas.findMany(rows.reverse().flatMap((row) => lastTransferOf(row) ?? []))) {
+    const ids = rows.reverse().flatMap(({ transferIds }) => transferIds.at(-1) ?? []);
+    for (const transfer of await sagas.findMany(ids)) {
       if (!transfer || transfer.record.ending) continue;
       await control.cancel(transfer, undefined, by).catch((error: unknown) => {
-        if (!(error instanceof Refusal && error.code === 'already_ended')) throw error;
+        // It has ended or is stuck, and its row says so.
+        if (!(error instanceof Refusal && error.kind === 'conflict')) throw error;
       });
       await store.clock.sleep(CANCEL_INTERVAL_MS);
     }
     const next = changed(batch, { cancelFrom, status: cancelFrom === 0 ? 'cancelled' : 'cancelling' });
-    if ((await store.commit(() => [batchWrite(state, next)])).kind !== 'committed') return;
-    batch = next;
+    await store.commit(() => [batchWrite(state, next)]);
   }
+  return 'more';
 }

@@ -10,7 +10,7 @@ import type { UnitOfWork } from '../store/unit-of-work';
 import type { Service } from '../transfer/service';
 import { type Batch, batchWrite, changeBatch, nameTaken, submittedUnder } from './batch';
 import { MAX_BATCH_ROWS } from './names';
-import { type NewRow, rowWrite } from './rows';
+import { corridorOf, type NewRow, rowWrite } from './rows';
 
 export type NewBatch = Pick<Batch, 'accountId' | 'name' | 'amountsIn' | 'receiveCurrency' | 'corridorId'>;
 
@@ -83,7 +83,7 @@ export function addRows(
         ...row,
         row: batch.rowCount + at + 1,
         amount: exactAmount(row.amount, batch, `rows.${at}.amount`),
-        beneficiary: normalized(service, batch, row.beneficiary),
+        beneficiary: normalized(service, batch, row),
         transferIds: [],
       }),
     );
@@ -110,13 +110,12 @@ function exactAmount(amount: string, { amountsIn }: Batch, field: string): strin
   }
 }
 
-function normalized({ config }: Service, batch: Batch, beneficiary: AnyBeneficiary): AnyBeneficiary {
-  const { sendCurrency: from, receiveCurrency: to, corridorId } = batch;
+function normalized(service: Service, batch: Batch, row: NewRow): AnyBeneficiary {
   try {
-    const corridor = chooseCorridor(config, { from, to, corridorId, beneficiary });
-    return payableBeneficiary(corridor.beneficiary, beneficiary, config.beneficiaryTypes);
+    const { beneficiary: rule } = corridorOf(service, batch, row);
+    return payableBeneficiary(rule, row.beneficiary, service.config.beneficiaryTypes);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return beneficiary;
+    return row.beneficiary;
   }
 }

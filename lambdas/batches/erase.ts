@@ -1,7 +1,7 @@
 import { listAll } from '../store/listing';
 import type { Service } from '../transfer/service';
 import { type Batch, batchesOf, batchWrite, changed, isActive } from './batch';
-import { releasesSince } from './repeats';
+import { releasesSince } from './releases';
 import { readRows, rowWrite } from './rows';
 
 const ERASED = '[erased]';
@@ -36,11 +36,12 @@ async function eraseBatch({ store, state }: Service, batch: Batch, deadline: num
     if (store.clock.now() >= deadline) return false;
     const writes = rows
       .slice(start, start + ROWS_AT_ONCE)
-      .map(({ row, line, amount, transferIds, price, beneficiary, refusal }) =>
+      .map(({ row, line, amount, receiveCurrency, transferIds, price, beneficiary, refusal }) =>
         rowWrite(state, batch.id, {
           row,
           line,
           amount,
+          receiveCurrency,
           transferIds,
           price,
           beneficiary: { type: beneficiary.type, name: ERASED },

@@ -2,6 +2,6 @@
 export const BATCH_KEYS = {
   /** A batch, its rows, and the list of those that are to be sent. */
   batch: 'batch#',
-  /** What an account's batches share: their names, what they paid lately, and the turn to send. */
+  /** What an account's batches share: their names, what they paid lately, and which are sending. */
   account: 'batches#',
 } as const;

@@ -1,3 +1,5 @@
+import type { JobKind } from '../jobs/definition';
+
 export const BATCH_STATUSES = ['draft', 'sending', 'sent', 'cancelling', 'cancelled'] as const;
 
 export type BatchStatus = (typeof BATCH_STATUSES)[number];
@@ -25,7 +27,14 @@ export const MAX_ROWS_PER_REQUEST = 90;
 /** Under a month, so that ordinary monthly pay does not make a habit of confirming. */
 export const RECENT_DAYS = 14;
 
-/** The environment variable that names the function that sends rows. */
-export const SENDER_VARIABLE = 'COUNTERPOST_BATCH_SENDER';
+/** How many of an account's transfers one check for repeats reads, beside the rows of its batches. */
+export const MAX_TRANSFERS_CHECKED = 20_000;
 
-export const SENDER_TIMEOUT_SECONDS = 900;
+/** How far below the rate of its preview a batch's worst rate is. With none, half of all batches would soon wait. */
+export const RATE_MARGIN_BASIS_POINTS = 100;
+
+/** Why a batch waits while the price is worse than the agreed one. */
+export const PRICE_MOVED = 'price_moved';
+
+// The last row of a turn may wait for the sagas before it, and then for its tenant's next minute.
+export const SENDER_JOB: JobKind = { name: 'batches', timeoutSeconds: 300, perTenant: 5 };

@@ -1,32 +1,59 @@
-import type { Page, PageRequest } from '../store/listing';
-import { type SagaRecord, statusOf } from '../saga/record';
+import { type SagaRecord, stepOf } from '../saga/record';
 import { recordKey } from '../saga/sagas';
+import type { Page, PageRequest } from '../store/listing';
+import type { Table } from '../store/table';
 import { failureKind } from '../transfer/failures';
 import type { Service } from '../transfer/service';
-import type { Batch } from './batch';
+import { type Batch, mayRetry } from './batch';
 import type { RowStatus } from './names';
 import { readQueue, readRows, type Row } from './rows';
 
-export interface RowOutcome extends Row {
+interface Outcome {
   readonly status: RowStatus;
   readonly failure?: { readonly code: string; readonly message: string };
 }
 
-const ROWS_AT_ONCE = 1_000;
-const MAX_ROWS_READ_PER_PAGE = 2_000;
-
-/** The sender has all of the row's money, the beneficiary none, and nothing under way will change that. */
-export function isUnpaid({ status }: RowOutcome): boolean {
-  return ['refunded', 'refused', 'skipped', 'cancelled'].includes(status);
+export interface RowOutcome extends Row, Outcome {
+  /** Its latest transfer completed or is under way, so its price is the account's cost. */
+  readonly isCharged: boolean;
+  /** Of its latest transfer. */
+  readonly acceptedAt?: number;
 }
 
-export function lastTransferOf({ transferIds }: Row): string | undefined {
-  return transferIds.at(-1);
+const RECORDS_AT_ONCE = 1_000;
+const MAX_ROWS_READ_PER_PAGE = 2_000;
+
+const PAID_AFTER_REFUND = {
+  code: 'paid_after_refund',
+  message: 'The account was refunded, and the beneficiary then turned out to be paid. Do not pay them again.',
+};
+const PAYOUT_UNKNOWN = {
+  code: 'payout_unknown',
+  message:
+    'The account was refunded, but the beneficiary may have been paid. Ask them before you pay them again.',
+};
+
+/** The sender has all of the money, the beneficiary none, and nothing under way will change that. */
+export function isRefunded(record: SagaRecord): boolean {
+  return outcomeOfTransfer(record).status === 'refunded';
+}
+
+/** Each of these transfers must exist. */
+export async function readRecords(state: Table, ids: readonly string[]): Promise<SagaRecord[]> {
+  const records: SagaRecord[] = [];
+  for (let start = 0; start < ids.length; start += RECORDS_AT_ONCE) {
+    const found = await state.getMany<SagaRecord>(ids.slice(start, start + RECORDS_AT_ONCE).map(recordKey));
+    for (const [at, record] of found.entries()) {
+      if (!record) throw new Error(`The transfer ${ids[start + at]} has no record.`);
+      records.push(record);
+    }
+  }
+  return records;
 }
 
 /**
  * Outcomes are read off the transfers' own records, so none can be stale, even after a late return.
- * Read the batch before its rows: a row that is sent in between then shows as queued, never as unpaid.
+ * Read the batch before its rows: a row that is sent in between then shows as queued or sent, never as unpaid.
  */
 export async function outcomesOf(
   { state }: Service,
@@ -36,16 +63,31 @@ export async function outcomesOf(
   const unsent = new Set(
     batch.sent < batch.queued ? (await readQueue(state, batch.id)).slice(batch.sent) : [],
   );
-  const records = new Map<string | undefined, SagaRecord>();
-  for (let start = 0; start < rows.length; start += ROWS_AT_ONCE) {
-    const ids = rows.slice(start, start + ROWS_AT_ONCE).flatMap((row) => lastTransferOf(row) ?? []);
-    for (const record of await state.getMany<SagaRecord>(ids.map(recordKey)))
-      if (record) records.set(record.id, record);
-  }
-  return rows.map((row) => ({
-    ...row,
-    ...outcomeOf(batch, row, unsent.has(row.row), records.get(lastTransferOf(row))),
-  }));
+  const records = await readRecords(
+    state,
+    rows.flatMap(({ transferIds }) => transferIds),
+  );
+  let read = 0;
+  return rows.map((row) => {
+    const own = records.slice(read, (read += row.transferIds.length));
+    const last = own.at(-1);
+    return {
+      ...row,
+      ...outcomeOf(batch, row, unsent.has(row.row), own),
+      isCharged: last !== undefined && (last.ending ?? 'completed') === 'completed',
+      acceptedAt: last?.createdAt,
+    };
+  });
+}
+
+export async function allOutcomesOf(service: Service, batch: Batch): Promise<RowOutcome[]> {
+  return outcomesOf(service, batch, await readRows(service.state, batch.id, 1, batch.rowCount));
+}
+
+/** All of a draft's rows, or those of a submitted batch that a retry would send. */
+export function rowsToSend(batch: Batch, outcomes: readonly RowOutcome[]): RowOutcome[] {
+  const wanted = ['draft', 'refunded', 'refused', ...(mayRetry(batch) ? ['queued'] : [])];
+  return outcomes.filter(({ status }) => wanted.includes(status));
 }
 
 /** In the order in which they were added. */
@@ -63,27 +105,29 @@ export async function listRows(
   return { items: matching.slice(0, limit), next: readTo < batch.rowCount ? `${readTo}` : undefined };
 }
 
-function outcomeOf(
-  batch: Batch,
-  row: Row,
-  isUnsent: boolean,
-  record?: SagaRecord,
-): Pick<RowOutcome, 'status' | 'failure'> {
+function outcomeOf(batch: Batch, row: Row, isUnsent: boolean, records: readonly SagaRecord[]): Outcome {
   if (batch.submittedAt === undefined) return { status: batch.status === 'draft' ? 'draft' : 'cancelled' };
+  const outcomes = records.map(outcomeOfTransfer).reverse();
+  // Any of its refunded transfers may yet turn out paid, whatever has happened to the row since.
+  const standing = outcomes.find(({ status }) => status !== 'refunded');
+  if (standing) return standing;
   if (isUnsent && batch.status === 'sending') return { status: 'queued' };
   if (row.refusal) return { status: 'refused', failure: row.refusal };
-  if (!record) {
-    if (row.transferIds.length > 0) throw new Error(`The transfer ${lastTransferOf(row)} has no record.`);
-    return { status: isUnsent ? 'cancelled' : 'skipped' };
-  }
-  const status = statusOf(record);
-  if (status === 'completed') return { status: 'paid' };
-  if (!record.ending)
-    return { status: record.cases.some(({ role }) => role !== 'aside') ? 'needs_operator' : 'processing' };
-  // The rail paid after the refund, or may have. Either way the row must not be sent again.
-  if (record.cases.some(({ reason }) => reason === 'paid_after_refund')) return { status: 'needs_operator' };
-  const wasPaidLate = record.steps.payout?.contradicted && status !== 'returned';
-  if (status === 'written_off' || wasPaidLate) return { status: 'written_off' };
+  return outcomes[0] ?? { status: isUnsent ? 'cancelled' : 'skipped' };
+}
+
+function outcomeOfTransfer(record: SagaRecord): Outcome {
+  const { ending, cases } = record;
+  if (ending === 'completed') return { status: 'paid' };
+  if (!ending)
+    return { status: cases.some(({ role }) => role !== 'aside') ? 'needs_operator' : 'processing' };
+  if (cases.some(({ reason }) => reason === PAID_AFTER_REFUND.code))
+    return { status: 'needs_operator', failure: PAID_AFTER_REFUND };
+  const payout = stepOf(record, 'payout');
+  if (payout.contradicted && ending !== 'returned')
+    return { status: 'written_off', failure: PAID_AFTER_REFUND };
+  // To write off another step, such as the settlement, leaves no doubt that the beneficiary is unpaid.
+  if (payout.undo === 'written_off') return { status: 'written_off', failure: PAYOUT_UNKNOWN };
   const code = record.failure?.code ?? '';
   return { status: 'refunded', failure: { code, message: failureKind(code).sentence } };
 }

@@ -1,117 +1,114 @@
-import { destinationOf } from '../pricing/beneficiary-types';
-import { sha256 } from '../store/ids';
-import type { Table } from '../store/table';
-import { attributeIs, IS_NEW, type Key, refusedAs, type Write } from '../store/write';
-import { DAY_MS, isoTime } from '../time/dates';
+import { DAY_MS } from '../time/dates';
+import { recentTransfers } from '../transfer/recent';
 import type { Service } from '../transfer/service';
-import { type Batch, BATCH_CHANGED, getBatch } from './batch';
-import { BATCH_KEYS } from './layout';
-import { RECENT_DAYS } from './names';
-import { isUnpaid, outcomesOf } from './outcomes';
-import { type Row, rowKey } from './rows';
+import { wasGivenUp } from '../transfer/steps/payout/contradictions';
+import { type Batch, getBatch } from './batch';
+import { MAX_TRANSFERS_CHECKED, RECENT_DAYS } from './names';
+import { isRefunded, outcomesOf, type RowOutcome } from './outcomes';
+import { countReleases, fingerprintOf, releasesSince, rowFingerprint } from './releases';
+import { readRefundedTwins, type RefundedTwins, type Row, rowKey } from './rows';
+import { readSending } from './sending';
 
-/** What one submission or retry queued. A full batch's takes about 200 KB. */
-export interface Release extends Key {
-  readonly batchId: string;
-  readonly rows: readonly number[];
-  /** One for each of those rows. */
-  readonly fingerprints: readonly string[];
+/** What pays the same as a row: another batch's row, or a transfer, or both. */
+export interface Repeat {
+  readonly batch?: Batch;
+  readonly transferId?: string;
 }
 
 export interface Repeats {
-  /** For each row that repeats one, the batch that has it. */
-  readonly byRow: ReadonlyMap<number, Batch>;
+  readonly byRow: ReadonlyMap<number, Repeat>;
+  readonly refundedTwins: RefundedTwins;
+  /** Present if the account has too many transfers to read. Those before this time count only if a batch made them. */
+  readonly uncheckedBefore?: string;
   /** How many releases the account had made when this was decided. */
   readonly releaseCount: number;
 }
 
-const RELEASE = 'release#';
+/**
+ * The rows whose beneficiary the account has lately paid, or may yet pay, the same amount. For a retry, "lately" is
+ * all the time since the batch was submitted: what came before was decided then.
+ */
+export async function findRepeats(
+  service: Service,
+  batch: Batch,
+  rows: readonly Row[],
+  allRows: readonly Row[],
+): Promise<Repeats> {
+  const { store, state } = service;
+  const { id, accountId, submittedAt } = batch;
+  // Read first, so that any release that is missed fails the condition on this count.
+  const releaseCount = await countReleases(state, accountId);
+  if (rows.length === 0) return { byRow: new Map(), refundedTwins: {}, releaseCount };
+  const since = submittedAt ?? store.clock.now() - RECENT_DAYS * DAY_MS;
+  const fingerprints = new Map(rows.map((row) => [row.row, rowFingerprint(service, batch, row)]));
+  const unmatched = new Set(fingerprints.values());
+  const paidBy = new Map<string, Repeat>();
+  const refunded = new Map<string, string>();
 
-/** Who gets how much. With 72 bits, two payments of one account will not share one by chance. */
-export function fingerprintOf(
-  { config }: Service,
-  { accountId, amountsIn }: Batch,
-  { beneficiary, amount }: Row,
-): string {
-  const payment = [
-    accountId,
-    beneficiary.type,
-    destinationOf(beneficiary, config.beneficiaryTypes),
-    amountsIn,
-    amount,
-  ];
-  return Buffer.from(sha256(JSON.stringify(payment)), 'hex').toString('base64', 0, 9);
+  const known = new Set(allRows.flatMap(({ transferIds }) => transferIds));
+  for await (const [earlier, row] of alikeRows(service, batch, since, unmatched)) {
+    const { status, acceptedAt = Infinity } = row;
+    const isRecent = status === 'queued' || status === 'processing' || acceptedAt >= since;
+    if (!isRecent || ['refunded', 'refused', 'skipped', 'cancelled'].includes(status)) continue;
+    const fingerprint = rowFingerprint(service, earlier, row);
+    const transferId = status === 'queued' ? undefined : row.transferIds.at(-1);
+    if (unmatched.delete(fingerprint)) paidBy.set(fingerprint, { batch: earlier, transferId });
+    if (transferId) known.add(transferId);
+  }
+
+  const { transfers, uncheckedBefore } = await recentTransfers(service, batch.tenant, accountId, {
+    since,
+    withOlderUnfinished: submittedAt === undefined,
+    withIds: submittedAt === undefined ? [] : Object.values(await readRefundedTwins(state, id)),
+    withoutIds: known,
+    limit: MAX_TRANSFERS_CHECKED,
+    // Either side counts, since the same payment may have been given in the other currency.
+    matches: ({ beneficiary, send, receive }) =>
+      [send, receive].some((amount) => unmatched.has(fingerprintOf(service, accountId, beneficiary, amount))),
+  });
+  for (const { record, terms } of transfers) {
+    for (const amount of [terms.send, terms.receive]) {
+      const fingerprint = fingerprintOf(service, accountId, terms.beneficiary, amount);
+      if (!isRefunded(record) && unmatched.delete(fingerprint))
+        paidBy.set(fingerprint, { transferId: record.id });
+      if (wasGivenUp(record) && !refunded.has(fingerprint)) refunded.set(fingerprint, record.id);
+    }
+  }
+
+  const byRow = new Map<number, Repeat>();
+  const refundedTwins: Record<number, string> = {};
+  for (const [row, fingerprint] of fingerprints) {
+    const [repeat, twin] = [paidBy.get(fingerprint), refunded.get(fingerprint)];
+    if (repeat) byRow.set(row, repeat);
+    else if (twin) refundedTwins[row] = twin;
+  }
+  return { byRow, refundedTwins, uncheckedBefore, releaseCount };
 }
 
-/**
- * The rows that another batch has lately paid, or may yet pay, the same amount. For a retry, "lately" is all the
- * time since the batch was submitted: its refunded rows may have been paid by another in the meantime.
- */
-export async function findRepeats(service: Service, batch: Batch, rows: readonly Row[]): Promise<Repeats> {
-  const { store, state } = service;
-  // Read first, so that any release that the query misses fails the condition on this count.
-  const releaseCount =
-    (await state.get<{ releaseCount: number }>(countKey(batch.accountId)))?.releaseCount ?? 0;
-  const since = batch.submittedAt ?? store.clock.now() - RECENT_DAYS * DAY_MS;
-  const releases = (await releasesSince(state, batch.accountId, since)).filter(
-    ({ batchId }) => batchId !== batch.id,
-  );
-  const fingerprints = rows.map((row) => fingerprintOf(service, batch, row));
-  const open = new Set(fingerprints);
-  const paidBy = new Map<string, Batch>();
-  for (const release of releases.reverse()) {
-    const alike = release.rows.filter((_, at) => open.has(release.fingerprints[at] ?? ''));
-    if (alike.length === 0) continue;
-    const earlier = await getBatch(service, undefined, release.batchId);
-    const stored = await state.getMany<Row>(alike.map((row) => rowKey(earlier.id, row)));
+export function describeUnchecked(uncheckedBefore: string): string {
+  return `The account has too many recent transfers to compare. Those before ${uncheckedBefore} count as repeats only if a batch made them.`;
+}
+
+/** Other batches' rows with a wanted fingerprint, newest first. Every read is consistent. */
+async function* alikeRows(
+  service: Service,
+  { id, accountId }: Batch,
+  since: number,
+  wanted: ReadonlySet<string>,
+): AsyncGenerator<[Batch, RowOutcome]> {
+  const { state } = service;
+  const stillSending = await readSending(state, accountId);
+  const first = Math.min(since, ...stillSending.map(({ submittedAt }) => submittedAt));
+  for (const { batchId, rows, fingerprints } of (await releasesSince(state, accountId, first)).reverse()) {
+    const alike = rows.filter((_, at) => wanted.has(fingerprints[at] ?? ''));
+    if (batchId === id || alike.length === 0) continue;
+    const earlier = await getBatch(service, undefined, batchId);
+    const stored = await state.getMany<Row>(alike.map((row) => rowKey(batchId, row)));
     for (const outcome of await outcomesOf(
       service,
       earlier,
       stored.flatMap((row) => row ?? []),
-    )) {
-      const fingerprint = fingerprintOf(service, earlier, outcome);
-      if (!isUnpaid(outcome) && open.delete(fingerprint)) paidBy.set(fingerprint, earlier);
-    }
+    ))
+      yield [earlier, outcome];
   }
-  const byRow = rows.flatMap(({ row }, at) => {
-    const earlier = paidBy.get(fingerprints[at] ?? '');
-    return earlier ? [[row, earlier] as const] : [];
-  });
-  return { byRow: new Map(byRow), releaseCount };
-}
-
-/** Records the rows for later batches to find, unless another of the account's batches has got in first. */
-export function releaseWrites(
-  service: Service,
-  batch: Batch,
-  rows: readonly Row[],
-  { releaseCount }: Repeats,
-): Write[] {
-  const { store, state } = service;
-  const key = countKey(batch.accountId);
-  const release: Release = {
-    pk: key.pk,
-    sk: `${RELEASE}${isoTime(store.clock.now())}#${releaseCount}`,
-    batchId: batch.id,
-    rows: rows.map(({ row }) => row),
-    fingerprints: rows.map((row) => fingerprintOf(service, batch, row)),
-  };
-  const isUnchanged = releaseCount === 0 ? IS_NEW : attributeIs('releaseCount', releaseCount);
-  return [
-    refusedAs(BATCH_CHANGED, state.put({ ...key, releaseCount: releaseCount + 1 }, isUnchanged)),
-    state.put(release),
-  ];
-}
-
-export function releasesSince(state: Table, accountId: string, since: number): Promise<Release[]> {
-  const values = {
-    ':pk': countKey(accountId).pk,
-    ':first': RELEASE + isoTime(since),
-    ':last': `${RELEASE}~`,
-  };
-  return state.query<Release>({ key: { expression: 'pk = :pk AND sk BETWEEN :first AND :last', values } });
-}
-
-function countKey(accountId: string): Key {
-  return { pk: BATCH_KEYS.account + accountId, sk: 'count' };
 }

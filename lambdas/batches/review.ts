@@ -1,14 +1,20 @@
 import { type Account, getAccount } from '../accounts/accounts';
-import { describeMoney, formatMoney, type MoneyJson, parseAmount } from '../money/amount';
-import { corridorId } from '../pricing/definition';
+import { describeMoney } from '../money/amount';
+import { type AnyCorridor, corridorId } from '../pricing/definition';
 import { readMarket } from '../pricing/market';
+import type { Price } from '../pricing/price';
+import { sha256 } from '../store/ids';
 import { Refusal } from '../store/request';
 import { termsOf } from '../transfer/accept';
 import type { Service } from '../transfer/service';
 import { allowanceOf, assertWithinTransferLimit, minorOf } from './allowance';
 import type { Batch } from './batch';
-import { findRepeats, fingerprintOf, type Repeats } from './repeats';
-import { type Row, transferRequestOf } from './rows';
+import { allOutcomesOf, rowsToSend } from './outcomes';
+import { rowFingerprint } from './releases';
+import { describeUnchecked, findRepeats, type Repeats } from './repeats';
+import { corridorOf, receiveCurrencyOf, type Row, type RowPrice, transferRequestOf } from './rows';
+import { totalsOf } from './totals';
+import { priceAtWorst, whyPriceIsWorse, type WorstPrice, worstPriceOf } from './worst-price';
 
 export interface RowError {
   readonly row: number;
@@ -17,81 +23,122 @@ export interface RowError {
   readonly message: string;
 }
 
-export type Totals = NonNullable<Row['price']>;
+export interface PricedRow extends Row {
+  readonly today: RowPrice;
+  readonly worst: RowPrice;
+}
 
-/** What sending some rows would come to, as things stand. */
+/** What a submission or a retry would come to, as things stand. */
 export interface Review {
   readonly account: Account;
-  /** Those without an error, priced at today's rates. */
-  readonly sound: readonly Row[];
+  /** The rows without an error. */
+  readonly sound: readonly PricedRow[];
   readonly errors: readonly RowError[];
   readonly repeats: Repeats;
+  readonly worstPrices: readonly WorstPrice[];
+  /** Changes if the rows to send, those that are repeats, or the fees do. */
+  readonly digest: string;
   /** What would hold rows up without failing them. */
   readonly warnings: readonly string[];
 }
 
-export async function reviewRows(service: Service, batch: Batch, rows: readonly Row[]): Promise<Review> {
+export type WorstRate = Pick<WorstPrice, 'corridorId' | 'rate'>;
+
+/** Without `worstRates`, the worst prices follow from today's. */
+export async function reviewBatch(
+  service: Service,
+  batch: Batch,
+  worstRates?: readonly WorstRate[],
+): Promise<Review> {
+  const outcomes = await allOutcomesOf(service, batch);
+  const rows = rowsToSend(batch, outcomes);
   const [account, market, repeats] = await Promise.all([
     getAccount(service, batch.tenant, batch.accountId),
     readMarket(service),
-    findRepeats(service, batch, rows),
+    findRepeats(service, batch, rows, outcomes),
   ]);
   const allowance = await allowanceOf(service, account);
-  const sound: Row[] = [];
+
+  const corridors = new Map<AnyCorridor, WorstPrice>();
+  const worstPriceFor = (corridor: AnyCorridor): WorstPrice => {
+    const known = corridors.get(corridor);
+    if (known) return known;
+    const given = worstRates?.find((each) => each.corridorId === corridorId(corridor));
+    if (worstRates && !given) throw ratesOutdated(`worstRates has no rate for ${corridorId(corridor)}.`);
+    const worst = worstPriceOf(service, market, corridor, given?.rate);
+    const why = whyPriceIsWorse(service, market, corridor, [worst]);
+    if (why) throw ratesOutdated(why);
+    corridors.set(corridor, worst);
+    return worst;
+  };
+
+  const sound: PricedRow[] = [];
   const errors: RowError[] = [];
-  const corridorIds = new Set<string>();
   const firstOfKind = new Map<string, Row>();
   // A pause only delays a batch, so rows are priced as if there were none.
   const pricing = { account, market: { ...market, isPaused: () => false } };
   for (const row of rows) {
     try {
-      const request = transferRequestOf(batch, row);
-      const { send, fee, receive, corridor } = termsOf(service, pricing, request, request.funding);
-      assertWithinTransferLimit(allowance, send);
-      const kind = fingerprintOf(service, batch, row) + (row.reference ?? '').toLowerCase();
+      assertAmountFits(batch, row);
+      const corridor = corridorOf(service, batch, row);
+      const request = transferRequestOf(batch, row, corridor);
+      const today = priceOf(termsOf(service, pricing, request, request.funding));
+      assertWithinTransferLimit(allowance, today.send);
+      const kind = rowFingerprint(service, batch, row) + (row.reference ?? '').toLowerCase();
       const twin = firstOfKind.get(kind);
       if (twin) throw duplicateOf(twin);
       firstOfKind.set(kind, row);
-      corridorIds.add(corridor);
-      sound.push({ ...row, price: { send, fee, receive } });
+      sound.push({
+        ...row,
+        today,
+        worst: priceOf(priceAtWorst(corridor, worstPriceFor(corridor), request.funding)),
+      });
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      if (isAboutEveryRow(error)) throw error;
+      if (!(error instanceof Refusal) || isAboutEveryRow(error)) throw error;
       errors.push({ row: row.row, line: row.line ?? null, code: error.code, message: error.message });
     }
   }
 
-  const paused = service.config.corridors.filter(
-    (each) => market.isPaused(each) && corridorIds.has(corridorId(each)),
+  const warnings = [...corridors.keys()]
+    .filter(market.isPaused)
+    .map((each) => `The corridor ${corridorId(each)} is paused. Rows will wait until it opens.`);
+  const { send } = totalsOf(
+    batch,
+    sound.map(({ today }) => today),
   );
-  const warnings = paused.map(
-    (each) => `The corridor ${corridorId(each)} is paused. Rows will wait until it opens.`,
-  );
-  const { send } = totalsOf(batch, sound);
   if (allowance.remaining && minorOf(send) > minorOf(allowance.remaining)) {
     const left = describeMoney(allowance.remaining);
     warnings.push(
       `The account's limits allow ${left} more for now. The other rows will wait until they allow more.`,
     );
   }
-  return { account, sound, errors, repeats, warnings };
+  if (repeats.uncheckedBefore) warnings.push(describeUnchecked(repeats.uncheckedBefore));
+  const worstPrices = [...corridors.values()];
+  const digested = [
+    sound.map(({ row }) => [row, repeats.byRow.has(row)]),
+    worstPrices.map(({ rate, ...fees }) => fees),
+  ];
+  return { account, sound, errors, repeats, worstPrices, digest: sha256(JSON.stringify(digested)), warnings };
+}
+
+export function priceOf({ send, fee, receive }: Price): RowPrice {
+  return { send, fee, receive };
 }
 
 /** A missing rate or a frozen account is no fault of the row that met it. */
 function isAboutEveryRow({ kind, field }: Refusal): boolean {
-  return kind === 'unavailable' || field === 'accountId';
+  return kind === 'unavailable' || field === 'accountId' || field === 'worstRates';
 }
 
-export function totalsOf({ sendCurrency, receiveCurrency }: Batch, rows: readonly Row[]): Totals {
-  const sum = (part: keyof Totals, currency: string): MoneyJson => {
-    const amounts = rows.map(({ price }) => parseAmount(price?.[part].amount ?? '0', currency));
-    return formatMoney({ amountMinor: amounts.reduce((total, amount) => total + amount, 0n), currency });
-  };
-  return {
-    send: sum('send', sendCurrency),
-    fee: sum('fee', sendCurrency),
-    receive: sum('receive', receiveCurrency),
-  };
+function ratesOutdated(why: string): Refusal {
+  return new Refusal('conflict', 'batch_changed', `${why} Read the preview again.`, 'worstRates');
+}
+
+function assertAmountFits(batch: Batch, row: Row): void {
+  const [{ amountsIn, sendCurrency }, received] = [batch, receiveCurrencyOf(batch, row)];
+  if (amountsIn === sendCurrency || amountsIn === received) return;
+  const detail = `It receives ${received}, but the amounts are in ${amountsIn}. To mix currencies, give amounts in ${sendCurrency}.`;
+  throw new Refusal('impossible', 'currency_mismatch', detail);
 }
 
 function duplicateOf({ row, line }: Row): Refusal {

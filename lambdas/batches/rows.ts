@@ -1,9 +1,13 @@
 import { type MoneyJson, parseAmount } from '../money/amount';
+import type { Currency } from '../money/currency';
 import type { AnyBeneficiary } from '../partners/parties';
+import { chooseCorridor } from '../pricing/corridors';
+import { type AnyCorridor, corridorId } from '../pricing/definition';
 import type { QuoteRequest } from '../pricing/quotes';
 import type { Table } from '../store/table';
 import type { Key, Write } from '../store/write';
 import type { TransferRequest } from '../transfer/accept';
+import type { Service } from '../transfer/service';
 import type { Batch } from './batch';
 import { BATCH_KEYS } from './layout';
 import { MAX_BATCH_ROWS } from './names';
@@ -15,9 +19,20 @@ export interface NewRow extends Pick<
   readonly beneficiary: AnyBeneficiary;
   /** In the batch's `amountsIn`. */
   readonly amount: string;
+  /** @default the batch's */
+  readonly receiveCurrency?: Currency;
   /** Where it stands in the caller's file. */
   readonly line?: number;
 }
+
+export interface RowPrice {
+  readonly send: MoneyJson;
+  readonly fee: MoneyJson;
+  readonly receive: MoneyJson;
+}
+
+/** By row: the latest transfer that paid the same and was refunded after it had reached the rail. It may turn out paid. */
+export type RefundedTwins = Readonly<Record<number, string>>;
 
 /** A row changes only in a transaction that also changes its batch, whose version guards both. */
 export interface Row extends NewRow {
@@ -26,7 +41,7 @@ export interface Row extends NewRow {
   /** Oldest first. All but the last were refunded. */
   readonly transferIds: readonly string[];
   /** That of its last transfer. */
-  readonly price?: { readonly send: MoneyJson; readonly fee: MoneyJson; readonly receive: MoneyJson };
+  readonly price?: RowPrice;
   /** Why it could not be made a transfer when its turn last came. */
   readonly refusal?: { readonly code: string; readonly message: string };
 }
@@ -51,12 +66,43 @@ export async function readQueue(state: Table, batchId: string): Promise<readonly
   return (await state.get<{ rows: number[] }>(queueKey(batchId)))?.rows ?? [];
 }
 
-export function queueWrite(state: Table, batchId: string, rows: readonly Row[]): Write {
-  return state.put({ ...queueKey(batchId), rows: rows.map(({ row }) => row) });
+export async function readRefundedTwins(state: Table, batchId: string): Promise<RefundedTwins> {
+  return (await state.get<{ byRow: RefundedTwins }>(twinsKey(batchId)))?.byRow ?? {};
 }
 
-export function transferRequestOf(batch: Batch, row: Row): TransferRequest & { funding: QuoteRequest } {
-  const { id, name, accountId, amountsIn, sendCurrency, receiveCurrency, corridorId } = batch;
+/** Two items, since a full batch's twins can nearly fill one. */
+export function queueWrites(
+  state: Table,
+  batchId: string,
+  rows: readonly number[],
+  twins: RefundedTwins,
+): Write[] {
+  return [state.put({ ...queueKey(batchId), rows }), state.put({ ...twinsKey(batchId), byRow: twins })];
+}
+
+export function receiveCurrencyOf(batch: Batch, row: NewRow): Currency {
+  return row.receiveCurrency ?? batch.receiveCurrency;
+}
+
+/** The batch's `corridorId` is for the rows in its own currency. */
+export function corridorOf({ config }: Service, batch: Batch, row: NewRow): AnyCorridor {
+  const to = receiveCurrencyOf(batch, row);
+  const named = to === batch.receiveCurrency ? batch.corridorId : undefined;
+  return chooseCorridor(config, {
+    from: batch.sendCurrency,
+    to,
+    corridorId: named,
+    beneficiary: row.beneficiary,
+  });
+}
+
+export function transferRequestOf(
+  batch: Batch,
+  row: Row,
+  corridor: AnyCorridor,
+): TransferRequest & { funding: QuoteRequest } {
+  const { id, name, accountId, amountsIn, sendCurrency } = batch;
+  const receiveCurrency = corridor.to;
   const { beneficiary, reference = name, purpose, sourceOfFunds, simulate } = row;
   const amount = { amountMinor: parseAmount(row.amount, amountsIn), currency: amountsIn };
   // Where both ends have one currency, pay is what arrives, and the fee comes on top.
@@ -65,7 +111,7 @@ export function transferRequestOf(batch: Batch, row: Row): TransferRequest & { f
   return {
     accountId,
     beneficiary,
-    funding: { ...amounts, corridorId },
+    funding: { ...amounts, corridorId: corridorId(corridor) },
     reference,
     metadata: { batchId: id, batchRow: `${row.row}` },
     purpose,
@@ -76,4 +122,8 @@ export function transferRequestOf(batch: Batch, row: Row): TransferRequest & { f
 
 function queueKey(batchId: string): Key {
   return { pk: BATCH_KEYS.batch + batchId, sk: 'queue' };
+}
+
+function twinsKey(batchId: string): Key {
+  return { pk: BATCH_KEYS.batch + batchId, sk: 'twins' };
 }

@@ -1,6 +1,7 @@
 import { getAccount } from '../accounts/accounts';
 import { LIMIT_EXCEEDED } from '../accounts/limits';
-import { describeMoney } from '../money/amount';
+import { secondsUntilAdmitted } from '../accounts/tenant-rate';
+import type { Turn } from '../jobs/run';
 import { readMarket } from '../pricing/market';
 import { Refusal } from '../store/request';
 import type { Write } from '../store/write';
@@ -9,28 +10,60 @@ import type { Service } from '../transfer/service';
 import type { TransferTerms } from '../transfer/terms';
 import { allowanceOf, assertWithinTransferLimit, minorOf } from './allowance';
 import { type Batch, BATCH_CHANGED, batchChanged, batchWrite, changed } from './batch';
-import type { Turn } from './pace';
-import { readQueue, type Row, rowKey, rowWrite, transferRequestOf } from './rows';
+import { PRICE_MOVED } from './names';
+import { isRefunded, readRecords } from './outcomes';
+import type { Pace } from './pace';
+import { priceOf } from './review';
+import {
+  corridorOf,
+  readQueue,
+  readRefundedTwins,
+  type Row,
+  rowKey,
+  rowWrite,
+  transferRequestOf,
+} from './rows';
+import { whyPriceIsWorse } from './worst-price';
+
+// The rest of a tenant's minute is kept for the transfers that it asks for itself.
+const PERCENT_OF_TENANT_RATE = 80;
+// They are kept in the job's cursor, which is one item.
+const MAX_UNRESERVED = 1_000;
 
 /**
- * Sends a batch's queue from where it stands, until it ends, must wait, or is changed by somebody else.
- * A row's transfer is stored in the transaction that moves the batch past it. So a crash, a duplicate
- * sender or a cancel can neither send a row twice nor lose one.
+ * Sends a batch's queue from where it stands. A row's transfer is stored in the transaction that moves the batch
+ * past it. So a crash, a duplicate sender or a cancel can neither send a row twice nor lose one.
  */
-export async function sendRows(service: Service, start: Batch, turn: Turn, deadline: number): Promise<void> {
-  const { store, state } = service;
-  const queue = await readQueue(state, start.id);
-  let batch: Batch | undefined = start;
-  while (batch?.status === 'sending' && store.clock.now() < deadline && (await turn.hold())) {
-    if (!(await turn.awaitNextRow())) continue;
-    const row: Row | undefined = await state.get<Row>(rowKey(batch.id, queue[batch.sent] ?? 0));
+export async function sendRows(
+  service: Service,
+  start: Batch,
+  pace: Pace,
+  turn: Turn<unknown>,
+): Promise<'done' | 'more' | 'waiting'> {
+  const { state } = service;
+  if (start.status !== 'sending') return 'done';
+  if (!turn.hasTime()) return 'more';
+  const [queue, twins] = await Promise.all([readQueue(state, start.id), readRefundedTwins(state, start.id)]);
+  for (let batch = start; batch.status === 'sending';) {
+    if (!turn.hasTime()) return 'more';
+    await pace.awaitNextRow();
+    const row = await state.get<Row>(rowKey(batch.id, queue[batch.sent] ?? 0));
     // The queue may be that of a later retry, which the batch's version will show.
-    batch = row && (await sendRow(service, batch, row, turn));
+    const next = row ? await sendRow(service, batch, row, twins[row.row], pace) : 'more';
+    if (typeof next === 'string') return next;
+    batch = next;
   }
+  return 'done';
 }
 
-/** Gives the batch as it then stands, or nothing if the sender must stop. */
-async function sendRow(service: Service, batch: Batch, row: Row, turn: Turn): Promise<Batch | undefined> {
+/** Gives the batch as it then stands, or `more` if somebody else has changed it. */
+async function sendRow(
+  service: Service,
+  batch: Batch,
+  row: Row,
+  refundedTwin: string | undefined,
+  pace: Pace,
+): Promise<Batch | 'more' | 'waiting'> {
   const { store, state } = service;
   const sent = batch.sent + 1;
   const next = changed(batch, {
@@ -43,52 +76,99 @@ async function sendRow(service: Service, batch: Batch, row: Row, turn: Turn): Pr
     rowWrite(state, batch.id, { ...row, ...change }),
   ];
   try {
-    const terms = await affordableTerms(service, batch, row);
-    const price = { send: terms.send, fee: terms.fee, receive: terms.receive };
+    const terms = await affordableTerms(service, batch, row, pace);
+    await assertStillUnpaid(service, refundedTwin ? [...row.transferIds, refundedTwin] : row.transferIds);
+    if (!(await isAdmitted(service, batch))) return batch;
     const { record } = await startTransfer(service, batch.tenant, terms, {
-      writes: (id) => passing({ transferIds: [...row.transferIds, id], price, refusal: undefined }),
+      writes: (id) =>
+        passing({ transferIds: [...row.transferIds, id], price: priceOf(terms), refusal: undefined }),
       refusals: { [BATCH_CHANGED]: batchChanged },
     });
-    turn.started(record.id);
+    pace.started(record.id, terms.send);
     return next;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const { kind, code, message } = error;
-    if (code === BATCH_CHANGED) return undefined;
+    if (code === BATCH_CHANGED) return 'more';
     if (kind !== 'unavailable') {
       const outcome = await store.commit(() => passing({ refusal: { code, message } }));
-      return outcome.kind === 'committed' ? next : undefined;
+      return outcome.kind === 'committed' ? next : 'more';
     }
     if (batch.waitingFor?.message !== message)
       await store.commit(() => [
         batchWrite(state, changed(batch, { waitingFor: { reason: code, message } })),
       ]);
-    return undefined;
+    return 'waiting';
   }
 }
 
 /** Refuses as `unavailable` whatever time or a deposit may mend, so that the rest of the batch waits and is not spent. */
-async function affordableTerms(service: Service, batch: Batch, row: Row): Promise<TransferTerms> {
+async function affordableTerms(
+  service: Service,
+  batch: Batch,
+  row: Row,
+  pace: Pace,
+  hasCaughtUp = false,
+): Promise<TransferTerms> {
   const [account, market] = await Promise.all([
     getAccount(service, batch.tenant, batch.accountId),
     readMarket(service),
   ]);
-  const request = transferRequestOf(batch, row);
+  const corridor = corridorOf(service, batch, row);
+  const worse = batch.worstPrices && whyPriceIsWorse(service, market, corridor, batch.worstPrices);
+  // A closed account's rows are refused instead, so that its batch ends and can be erased.
+  if (worse && account.status !== 'closed')
+    throw waiting(
+      PRICE_MOVED,
+      `${worse} Rows go on when the price allows, or when a retry accepts the new one.`,
+    );
+  const request = transferRequestOf(batch, row, corridor);
   const terms = termsOf(service, { account, market }, request, request.funding);
   const allowance = await allowanceOf(service, account);
   assertWithinTransferLimit(allowance, terms.send);
-  const cost = `The next row costs ${describeMoney(terms.send)}`;
-  if (minorOf(terms.send) > minorOf(account.balance))
-    throw new Refusal(
-      'unavailable',
+
+  const unreserved = pace.unreservedAtMost;
+  const neededMinor = minorOf(terms.send) + unreserved.amountMinor;
+  let obstacle: Refusal;
+  if (neededMinor > minorOf(account.balance))
+    obstacle = waiting(
       'insufficient_funds',
-      `${cost}, more than the account holds. It goes on after a deposit.`,
+      'The next row costs more than the account has left. It goes on after a deposit.',
     );
-  if (allowance.remaining && minorOf(terms.send) > minorOf(allowance.remaining))
-    throw new Refusal(
-      'unavailable',
+  else if (allowance.remaining && neededMinor > minorOf(allowance.remaining))
+    obstacle = waiting(
       LIMIT_EXCEEDED,
-      `${cost}, more than the account's limits have left. It goes on when they allow.`,
+      "The next row costs more than the account's limits have left. It goes on when they allow.",
     );
-  return terms;
+  else if (unreserved.count >= MAX_UNRESERVED)
+    obstacle = waiting(
+      'screening',
+      `${MAX_UNRESERVED} rows are waiting to be screened. It goes on when they have been.`,
+    );
+  else return terms;
+  if (hasCaughtUp || unreserved.count === 0) throw obstacle;
+  await pace.catchUp();
+  return affordableTerms(service, batch, row, pace, true);
+}
+
+/** A rail may report a payout as paid after its refund, and so after the row was queued in its place. */
+async function assertStillUnpaid({ state }: Service, refundedIds: readonly string[]): Promise<void> {
+  const paid = (await readRecords(state, refundedIds)).find((record) => !isRefunded(record));
+  if (!paid) return;
+  const detail = `The transfer ${paid.id} was refunded, but has since paid this beneficiary the same amount.`;
+  throw new Refusal('conflict', 'already_paid', detail);
+}
+
+/** Counts the row towards its tenant's minute. If that is full, it waits for the next, and the row must be priced again. */
+async function isAdmitted(service: Service, { tenant }: Batch): Promise<boolean> {
+  const perMinute = service.config.policy.transfersPerMinute;
+  if (perMinute === 'unlimited') return true;
+  const share = Math.max(1, Math.floor((perMinute * PERCENT_OF_TENANT_RATE) / 100));
+  const seconds = await secondsUntilAdmitted(service, tenant, share);
+  if (seconds > 0) await service.store.clock.sleep(seconds * 1000);
+  return seconds === 0;
+}
+
+function waiting(reason: string, message: string): Refusal {
+  return new Refusal('unavailable', reason, message);
 }

@@ -2,20 +2,32 @@ import type { MoneyJson } from '../money/amount';
 import type { Service } from '../transfer/service';
 import type { Batch } from './batch';
 import { ROW_STATUSES, type RowStatus } from './names';
-import { isUnpaid, outcomesOf, type RowOutcome } from './outcomes';
-import { reviewRows, type RowError, type Totals, totalsOf } from './review';
-import { readRows, type Row } from './rows';
+import { allOutcomesOf } from './outcomes';
+import { type PricedRow, reviewBatch, type RowError, type WorstRate } from './review';
+import { type Totals, totalsOf } from './totals';
 
 /** What a submission or a retry would send. */
 export interface Preview {
+  readonly version: number;
+  readonly digest: string;
   readonly rowCount: number;
   readonly totals: Totals;
+  readonly worstRates: readonly WorstRate[];
+  readonly worstTotals: Totals;
   readonly balance: MoneyJson;
   readonly errorCount: number;
   readonly errors: readonly RowError[];
   readonly repeatCount: number;
-  readonly repeats: readonly { row: number; line: number | null; batchId: string; batchName: string }[];
+  readonly repeats: readonly {
+    readonly row: number;
+    readonly line: number | null;
+    readonly batchId: string | null;
+    readonly batchName: string | null;
+    readonly transferId: string | null;
+  }[];
+  readonly uncheckedBefore: string | null;
   readonly totalsWithoutRepeats: Totals;
+  readonly worstTotalsWithoutRepeats: Totals;
   readonly warnings: readonly string[];
 }
 
@@ -31,39 +43,42 @@ export async function progressOf(service: Service, batch: Batch): Promise<Progre
   const outcomes = await allOutcomesOf(service, batch);
   const counts = Object.fromEntries(ROW_STATUSES.map((status) => [status, 0])) as Record<RowStatus, number>;
   for (const { status } of outcomes) counts[status]++;
-  const standing = outcomes.filter((row) => !isUnpaid(row) && row.status !== 'queued');
-  return { counts, totals: totalsOf(batch, standing) };
-}
-
-/** All of a draft's rows, or those of a submitted batch that could be sent again. */
-export async function rowsToSend(service: Service, batch: Batch): Promise<Row[]> {
-  const outcomes = await allOutcomesOf(service, batch);
-  return outcomes.filter(({ status }) => status === 'draft' || status === 'refunded' || status === 'refused');
+  const charged = outcomes.flatMap(({ isCharged, price }) => (isCharged && price ? [price] : []));
+  return { counts, totals: totalsOf(batch, charged) };
 }
 
 export async function previewOf(service: Service, batch: Batch): Promise<Preview> {
-  const rows = await rowsToSend(service, batch);
-  const { account, sound, errors, repeats, warnings } = await reviewRows(service, batch, rows);
+  const { account, sound, errors, repeats, worstPrices, digest, warnings } = await reviewBatch(
+    service,
+    batch,
+  );
   const repeated = sound.flatMap(({ row, line = null }) => {
-    const earlier = repeats.byRow.get(row);
-    return earlier ? [{ row, line, batchId: earlier.id, batchName: earlier.name }] : [];
+    const repeat = repeats.byRow.get(row);
+    if (!repeat) return [];
+    const { batch: earlier, transferId = null } = repeat;
+    return [{ row, line, batchId: earlier?.id ?? null, batchName: earlier?.name ?? null, transferId }];
   });
+  const fresh = sound.filter(({ row }) => !repeats.byRow.has(row));
+  const sum = (rows: readonly PricedRow[], price: 'today' | 'worst'): Totals =>
+    totalsOf(
+      batch,
+      rows.map((row) => row[price]),
+    );
   return {
+    version: batch.version,
+    digest,
     rowCount: sound.length,
-    totals: totalsOf(batch, sound),
+    totals: sum(sound, 'today'),
+    worstRates: worstPrices.map(({ corridorId, rate }) => ({ corridorId, rate })),
+    worstTotals: sum(sound, 'worst'),
     balance: account.balance,
     errorCount: errors.length,
     errors: errors.slice(0, MAX_LISTED),
     repeatCount: repeated.length,
     repeats: repeated.slice(0, MAX_LISTED),
-    totalsWithoutRepeats: totalsOf(
-      batch,
-      sound.filter(({ row }) => !repeats.byRow.has(row)),
-    ),
+    uncheckedBefore: repeats.uncheckedBefore ?? null,
+    totalsWithoutRepeats: sum(fresh, 'today'),
+    worstTotalsWithoutRepeats: sum(fresh, 'worst'),
     warnings,
   };
-}
-
-async function allOutcomesOf(service: Service, batch: Batch): Promise<RowOutcome[]> {
-  return outcomesOf(service, batch, await readRows(service.state, batch.id, 1, batch.rowCount));
 }

@@ -2,7 +2,8 @@ import * as references from './001-references';
 import * as transferLists from './002-transfer-lists';
 import * as journalsByDay from './003-journals-by-day';
 import * as keys from './004-keys';
+import * as batches from './006-batches';
 import type { Rewrite } from './rewrite';
 
 /** Several may share one scan, so none may depend on another's result. */
-export const REWRITES: readonly Rewrite[] = [references, transferLists, journalsByDay, keys];
+export const REWRITES: readonly Rewrite[] = [references, transferLists, journalsByDay, keys, batches];

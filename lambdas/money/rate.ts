@@ -36,6 +36,16 @@ export function lessBasisPoints(rate: Rate, basisPoints: number): Rate {
   };
 }
 
+export function isBelow(rate: Rate, other: Rate): boolean {
+  return rate.units * 10n ** BigInt(other.decimals) < other.units * 10n ** BigInt(rate.decimals);
+}
+
+/** Drops decimals until it has at most that many significant digits, and `parseRate` can read it. */
+export function roundedDown({ units, decimals }: Rate, digits: number): Rate {
+  const dropped = Math.min(decimals, Math.max(0, `${units}`.length - digits, decimals - MAX_DIGITS));
+  return { units: units / 10n ** BigInt(dropped), decimals: decimals - dropped };
+}
+
 export function basisPointsOf(amountMinor: bigint, basisPoints: number): bigint {
   return divideHalfEven(amountMinor * BigInt(basisPoints), BASIS_POINTS_IN_ONE);
 }

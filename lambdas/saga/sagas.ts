@@ -63,7 +63,7 @@ const MAX_CLOSED_CASES = 20;
 const PARKED = '#parked';
 
 export const recordKey = (id: string): Key => ({ pk: SAGA_KEYS.saga + id, sk: 'record' });
-const termsKey = (id: string): Key => ({ pk: SAGA_KEYS.saga + id, sk: 'terms' });
+export const termsKey = (id: string): Key => ({ pk: SAGA_KEYS.saga + id, sk: 'terms' });
 
 /** Stores the sagas of one definition. `move` is the only way in which a record changes. */
 export class Sagas<Terms> {

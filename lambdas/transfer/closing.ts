@@ -2,15 +2,12 @@ import { type Account, getAccount } from '../accounts/accounts';
 import { closeEmptyAccount } from '../accounts/changes';
 import type { Viewer } from '../accounts/viewer';
 import { SAGA_KEYS } from '../saga/layout';
-import { BY_STATUS } from '../store/layout';
-import { allShards, listAll, type Listing } from '../store/listing';
+import { listAll, type Listing } from '../store/listing';
 import { Refusal } from '../store/request';
 import type { UnitOfWork } from '../store/unit-of-work';
-import { attributeIs } from '../store/write';
+import { unfinishedTransfersOf } from './lists';
 import type { Service } from './service';
 import type { Transfer } from './terms';
-
-const UNFINISHED = ['processing', 'compensating', 'compensation_failed'] as const;
 
 /** A transfer that the index does not show yet, or a later return, still refunds the closed account. */
 export async function closeAccount(
@@ -30,9 +27,7 @@ export async function assertNoTransferUnderWay(
   { id, tenant }: Account,
 ): Promise<void> {
   const unfinished: Listing<Transfer> = {
-    index: BY_STATUS,
-    partitions: UNFINISHED.flatMap((status) => sagas.statusLists(status)).flatMap(allShards),
-    filter: attributeIs('tenant', tenant),
+    ...unfinishedTransfersOf(sagas, tenant),
     load: (entries) => sagas.findMany(entries.map(({ pk }) => pk.slice(SAGA_KEYS.saga.length))),
   };
   for await (const { record, terms } of listAll(state, unfinished)) {

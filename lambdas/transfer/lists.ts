@@ -1,11 +1,11 @@
-import { recordKey } from '../saga/sagas';
+import { recordKey, type Sagas } from '../saga/sagas';
 import { sha256 } from '../store/ids';
 import { BY_OWNER, BY_STATUS, BY_TENANT } from '../store/layout';
 import { allShards, type Listing, positionOf, shardOf } from '../store/listing';
 import type { Table } from '../store/table';
-import type { Item, Key, Write } from '../store/write';
+import { attributeIs, type Item, type Key, type Write } from '../store/write';
 import type { Viewer } from '../accounts/viewer';
-import type { Transfer } from './terms';
+import type { Transfer, TransferTerms } from './terms';
 
 // The index partitions under which a transfer is listed.
 
@@ -25,6 +25,15 @@ export function transfersOf(viewer: Viewer, accountId?: string): TransferList {
   if (accountId) return { index: BY_OWNER, partitions: [accountId] };
   if (viewer !== undefined) return { index: BY_TENANT, partitions: allShards(`transfers#${viewer}`) };
   return { index: BY_STATUS, partitions: allShards(ALL) };
+}
+
+export function unfinishedTransfersOf(sagas: Sagas<TransferTerms>, tenant: string): TransferList {
+  const statuses = ['processing', 'compensating', 'compensation_failed'] as const;
+  return {
+    index: BY_STATUS,
+    partitions: statuses.flatMap((status) => sagas.statusLists(status)).flatMap(allShards),
+    filter: attributeIs('tenant', tenant),
+  };
 }
 
 export function transfersWithReference(viewer: Viewer, reference: string): TransferList {

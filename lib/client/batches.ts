@@ -43,21 +43,22 @@ export class Batches {
     return this.#get(route`/v1/batches/${id}/preview`, options);
   }
 
+  /** Pass the whole preview, so that just its rows are sent, at no worse than its worst price. */
   submit(
     id: string,
-    { version, rowCount, repeats }: api.BatchSubmission,
+    submission: api.BatchSubmission | api.BatchPreview,
     options?: CallOptions,
   ): Promise<api.Batch> {
-    return this.#post(route`/v1/batches/${id}/submit`, { version, rowCount, repeats }, options);
+    return this.#post(route`/v1/batches/${id}/submit`, submissionOf(submission), options);
   }
 
-  /** Sends the refunded and refused rows again. */
+  /** Sends the refunded and refused rows again, and any that wait for the price, as the preview shows. */
   retry(
     id: string,
-    { version, rowCount, repeats }: api.BatchSubmission,
+    submission: api.BatchSubmission | api.BatchPreview,
     options?: CallOptions,
   ): Promise<api.Batch> {
-    return this.#post(route`/v1/batches/${id}/retry`, { version, rowCount, repeats }, options);
+    return this.#post(route`/v1/batches/${id}/retry`, submissionOf(submission), options);
   }
 
   /** A row that is under way may still be paid. With `version`, it cancels only a batch that has not changed. */
@@ -98,6 +99,23 @@ export class Batches {
   async #post<T>(path: string, body: unknown, options?: CallOptions): Promise<T> {
     return (await this.#transport.request<T>('POST', path, { ...options, body })).body;
   }
+}
+
+function submissionOf({
+  version,
+  rowCount,
+  digest,
+  worstRates,
+  repeats,
+}: api.BatchSubmission | api.BatchPreview): api.BatchSubmission {
+  // A preview's own `repeats` lists rows, and decides nothing.
+  return {
+    version,
+    rowCount,
+    digest,
+    worstRates,
+    repeats: typeof repeats === 'string' ? repeats : undefined,
+  };
 }
 
 /** So that a column's sum is what was really paid. */

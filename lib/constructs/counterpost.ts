@@ -51,7 +51,7 @@ export class Counterpost extends Construct {
     const saga = (this.saga = new TransferSaga(this, 'Transfer', { config, tables, partners, workflow }));
     const parts = { config, tables, partners, saga };
     const api = (this.api = new Api(this, 'Api', { ...parts, allowLoopbackWebhooks, isHeld: hold }));
-    const batchSender = new BatchSender(this, 'Batches', { ...parts, api: api.function }).function;
+    new BatchSender(this, 'Batches', { ...parts, api: api.function });
     const operatorConsole = new Console(this, 'Console', { restApi: api.restApi });
     for (const rail of partners.on('rail')) {
       const { inbox } = rail.binding;
@@ -73,7 +73,6 @@ export class Counterpost extends Construct {
     const reconciler = config.outsideBalances && new Reconciler(this, 'Reconciler', { ...parts, api });
     this.monitoring = new Monitoring(this, 'Monitoring', {
       ...watched,
-      batchSender,
       eraser,
       tables,
       reconciler: reconciler?.function,

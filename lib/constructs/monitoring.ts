@@ -50,7 +50,6 @@ export interface WatchedParts {
 
 export interface MonitoringProps extends WatchedParts, ThrottledParts, AlarmSettings {
   readonly reconciler?: IFunction;
-  readonly batchSender: IFunction;
   readonly eraser: Eraser;
 }
 
@@ -81,10 +80,6 @@ export class Monitoring extends Construct {
     this.watchTreasury();
     this.watchEvents(props, outboxLagSeconds);
     this.watchRecords(props);
-    this.addAlarm('BatchSenderErrors', "The function that sends batches' rows keeps failing.", {
-      metric: props.batchSender.metricErrors(TOTAL),
-      evaluationPeriods: 5,
-    });
     this.addAlarm('EraserErrors', "A customer's erasure keeps failing.", {
       metric: props.eraser.function.metricErrors({ ...TOTAL, period: Duration.minutes(15) }),
       threshold: 2,

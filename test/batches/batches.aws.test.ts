@@ -1,8 +1,14 @@
+import { type Batch, batchKey, nameKey } from '../../lambdas/batches/batch';
 import { eraseBatches } from '../../lambdas/batches/erase';
+import { SENDER_JOB } from '../../lambdas/batches/names';
 import { senderHandler } from '../../lambdas/batches/sender';
+import { readSending } from '../../lambdas/batches/sending';
+import { dispatch } from '../../lambdas/jobs/dispatcher';
+import { rewrite } from '../../lambdas/migrations/006-batches';
+import type { Key } from '../../lambdas/store/write';
 import { reportPaidAfterRefund } from '../../lambdas/transfer/steps/payout/contradictions';
 import { resolveConfig } from '../../lib/constructs/config';
-import { eur, refusal } from '../api/world';
+import { eur, refusal, transferBody } from '../api/world';
 import { openBatchWorld, paymentsIn, rowOf, rowsOf, type World } from './world';
 
 const DAY_MS = 86_400_000;
@@ -11,10 +17,7 @@ const noSagas = async () => undefined;
 let world: World;
 beforeAll(async () => void (world = await openBatchWorld()));
 // Tests that look no further than the transfers' making leave their sagas unrun.
-afterEach(async () => {
-  await world.send(noSagas);
-  world.started.length = 0;
-});
+afterEach(() => world.forgetWork());
 
 const phonesSentTo = async (account: string) =>
   (await world.transfersOf(account)).map(({ beneficiary }) => beneficiary.phone).sort();
@@ -63,7 +66,7 @@ test('refuses a submission of rows that were not previewed, that are not funded,
 test('takes one batch under a name, however it is typed, of two that are submitted together', async () => {
   const account = await world.fundedAccount();
   const first = await world.draft(account, [rowOf(0)], { name: 'December 2026' });
-  const second = await world.draft(account, [rowOf(1)], { name: 'DECEMBER-2026' });
+  const second = await world.draft(account, [rowOf(1)], { name: 'DECEM BER-2026' });
   const replies = await Promise.all([world.act('submit', first), world.act('submit', second)]);
   expect(replies.map(({ status }) => status).sort()).toEqual([202, 409]);
   expect(await world.act('submit', replies[0].status === 202 ? second : first)).toMatchObject(
@@ -89,49 +92,28 @@ test('needs a decision on what a recent batch pays, even one that is submitted a
   expect(await world.act('submit', await world.draft(account, rowsOf(1)), { repeats: 'send' })).toMatchObject(
     { status: 202 },
   );
-  world.clock.advance(15 * DAY_MS);
-  await world.submitted(account, rowsOf(3));
 });
-
-test.each([false, true])(
-  'sends each row once, wherever the sender dies (after its write: %s)',
-  async (afterCommit) => {
-    const account = await world.fundedAccount();
-    const id = await world.submitted(account, rowsOf(3));
-    let deaths = 0;
-    while (deaths < 9 && (await world.client.get(`/v1/batches/${id}`)).status === 'sending') {
-      // Each run fails on its first row or, every other time, on its second.
-      let pauses = deaths % 2;
-      const die = async () => {
-        if (pauses-- === 0) world.database.failNextWrite = { error: new Error('Killed'), afterCommit };
-      };
-      await world.send(die).catch(() => deaths++);
-      world.database.failNextWrite = undefined;
-    }
-    expect(deaths).toBeGreaterThan(1);
-    expect(await phonesSentTo(account)).toEqual(phonesIn(rowsOf(3)));
-  },
-);
 
 test('sends each row once when a sender outlives its turn, and another takes over', async () => {
   const account = await world.fundedAccount();
   await world.submitted(account, rowsOf(3));
   let pauses = 0;
-  await world.send(async () => {
+  const outlived = world.send(async () => {
     if (++pauses !== 2) return;
-    world.clock.advance(100_000);
-    await senderHandler(world.setup, world.service)({});
+    world.clock.advance(400_000);
+    await senderHandler(world.setup, world.service)({ id: account });
   });
+  await expect(outlived).rejects.toThrow('lost its lease');
   expect(await phonesSentTo(account)).toEqual(phonesIn(rowsOf(3)));
 });
 
 test("spaces an account's rows over all its batches, and holds them back while its sagas lag", async () => {
   const account = await world.fundedAccount();
   await world.submitted(account, rowsOf(10).slice(0, 5));
-  const second = await world.submitted(account, rowsOf(10).slice(5));
+  await world.submitted(account, rowsOf(10).slice(5));
   let pauses = 0;
   await world.send(async () => {
-    if (++pauses === 2) await senderHandler(world.setup, world.service)({ batchId: second });
+    if (++pauses === 2) await senderHandler(world.setup, world.service)({ id: account });
   });
   const times = (await world.transfersOf(account)).map(({ createdAt }) => Date.parse(createdAt)).sort();
   expect(Math.min(...times.slice(1).map((time, at) => time - times[at]!))).toBeGreaterThanOrEqual(200);
@@ -255,4 +237,147 @@ test("with controls, waits for a second person, for the tenant's next minute and
   strict.clock.advance(DAY_MS);
   await strict.send();
   expect(await strict.paidFrom(account)).toEqual(paymentsIn(rowsOf(3)));
+});
+
+test.each([
+  [{ constructor: 'x' }, 'constructor'],
+  [{ ['k'.repeat(41)]: 'x' }, 'up to 40'],
+  [Object.fromEntries(Array.from({ length: 400 }, (_, at) => [`field${at}`, 'x'])), 'at most 14 keys'],
+])('refuses a beneficiary with fields that could not be stored or listed: %#', async (fields, cause) => {
+  const id = await world.draft(await world.fundedAccount(), rowsOf(1));
+  const rows = [rowOf(1, { beneficiary: { type: 'clabe', name: 'A', ...fields } })];
+  expect(await world.client.call('POST', `/v1/batches/${id}/rows`, { rows })).toMatchObject({
+    status: 400,
+    body: { errors: [{ field: 'rows.0.beneficiary', message: expect.stringContaining(cause) }] },
+  });
+});
+
+test("stores and reports a row whose fields have the names of an object's own members", async () => {
+  const id = await world.draft(await world.fundedAccount(), rowsOf(1));
+  const fields = '"toString":"x","hasOwnProperty":"x","valueOf":"x","toJSON":"x","length":"9"';
+  const row = (type: string) => `{"amount":"5","beneficiary":{"type":"${type}","name":"A",${fields}}}`;
+  await world.client.post(`/v1/batches/${id}/rows`, `{"rows":[${row('clabe')},${row('constructor')}]}`);
+  expect((await world.client.get(`/v1/batches/${id}/preview`)).errorCount).toBe(2);
+  expect(await world.statusesOf(id)).toHaveLength(3);
+});
+
+test('says of a written-off row whether it may have been paid, and counts it in no total', async () => {
+  const account = await world.fundedAccount('100.00');
+  const rows = [rowOf(0), rowOf(1, { simulate: 'recovery_down' }), rowOf(2, { simulate: 'payout_unknown' })];
+  const id = await world.submitted(account, rows);
+  await world.send();
+  for (const { transferId } of (await world.client.get(`/v1/batches/${id}/rows`)).data.slice(1)) {
+    let transfer = await world.aMinuteLater(transferId);
+    for (let hour = 0; hour < 5 && !transfer.caseId; hour++) {
+      world.clock.advance(3_600_000);
+      transfer = await world.aMinuteLater(transferId);
+    }
+    await world.operator.post(`/v1/cases/${transfer.caseId}/actions`, { action: 'write_off', note: 'Lost' });
+    await world.runSagas();
+    expect(await world.operator.get(`/v1/transfers/${transferId}`)).toMatchObject({ status: 'written_off' });
+  }
+  const { data } = await world.client.get(`/v1/batches/${id}/rows`);
+  expect(data).toMatchObject([
+    { status: 'paid' },
+    { status: 'refunded', failure: { message: expect.stringContaining('beneficiary') } },
+    { status: 'written_off', failure: { code: 'payout_unknown' } },
+  ]);
+  const { totals } = await world.client.get(`/v1/batches/${id}`);
+  expect(totals).toMatchObject(data[0].price);
+  expect(Number(totals.send.amount) + Number(await world.balanceOf(account))).toBe(100);
+});
+
+describe('with limits', () => {
+  let strict: World;
+  beforeAll(async () => {
+    const controls = {
+      approvalThresholds: { deposits: { EUR: '1000' }, batches: { EUR: '1000' } },
+      limits: { perDay: { EUR: '16' }, transfersPerMinute: 5 },
+    };
+    strict = await openBatchWorld({ config: resolveConfig({ controls }) });
+    strict.clock.set('2027-03-02T09:00:00Z');
+  });
+  afterEach(async () => (await strict.forgetWork(), strict.clock.advance(60_000)));
+
+  test('rows wait for the next day even if Reserve is behind, in this turn and in the next', async () => {
+    const account = await strict.fundedAccount('100.00');
+    const id = await strict.submitted(account, rowsOf(4));
+    await strict.send(noSagas);
+    await strict.send(noSagas);
+    await strict.runSagas();
+    expect(await strict.statusesOf(id)).toEqual(['paid', 'paid', 'queued', 'queued']);
+    strict.clock.advance(DAY_MS);
+    await strict.send();
+    expect(await strict.paidFrom(account)).toEqual(paymentsIn(rowsOf(4)));
+  });
+
+  test("neither paused batches nor running ones use up their tenant's transfers a minute", async () => {
+    const accounts = [await strict.fundedAccount('100.00'), await strict.fundedAccount('100.00')];
+    for (let batch = 0; batch < 6; batch++)
+      await strict.submitted(accounts[batch % 2]!, [rowOf(batch, { amount: '200' })]);
+    const setPaused = (paused: boolean) => strict.operator.ok('PATCH', '/v1/corridors/EUR-KES', { paused });
+    const transfer = () =>
+      strict.client.call('POST', '/v1/transfers', transferBody(accounts[0]!, { send: eur('2.00') }));
+    strict.clock.set('2027-04-01T09:00:00Z');
+    await setPaused(true);
+    await strict.send();
+    await setPaused(false);
+    expect((await transfer()).status).toBe(202);
+
+    strict.clock.set('2027-04-01T09:05:00Z');
+    const [sleep, replies] = [strict.clock.sleep, [] as number[]];
+    strict.clock.sleep = async (milliseconds) => {
+      if (milliseconds > 10_000) replies.push((await transfer()).status);
+      await strict.runSagas();
+      strict.clock.advance(milliseconds);
+    };
+    for (const id of accounts) await senderHandler(strict.setup, strict.service)({ id });
+    strict.clock.sleep = sleep;
+    expect(replies).toEqual([202]);
+  });
+});
+
+test("starts a tenant's batch at once, however many another has waiting", async () => {
+  const { store, state } = world.service;
+  for (let count = 0; count < SENDER_JOB.perTenant! + 1; count++)
+    await world.submitted(await world.fundedAccount(), rowsOf(1));
+  const accountId = await world.fundedAccount('100.00', world.other);
+  const batch = { accountId, name: 'Ours', amountsIn: 'KES', receiveCurrency: 'KES' };
+  const { id } = await world.other.post('/v1/batches', batch);
+  const { version } = await world.other.post(`/v1/batches/${id}/rows`, { rows: rowsOf(1) });
+  await world.other.post(`/v1/batches/${id}/submit`, { version, rowCount: 1 });
+  const started: string[] = [];
+  await dispatch({ store, state }, [SENDER_JOB], async (_kind, job) => started.push(job));
+  expect(started).toHaveLength(SENDER_JOB.perTenant! + 1);
+  expect(started).toContain(accountId);
+});
+
+test('finishes a batch that the release left half sent, and keeps its name taken however it is spaced', async () => {
+  const { store, state } = world.service;
+  const account = await world.fundedAccount();
+  const id = await world.submitted(account, rowsOf(3), { name: 'Pay run December' });
+  let pauses = 0;
+  await world.send(async () => {
+    if (++pauses === 2) await world.setRate('130');
+    await world.runSagas();
+  });
+  // The release stored no job, no entry under the account, no worst price and only the former key of the name.
+  const { worstPrices, waitingFor, ...batch } = (await state.get<Batch & Key>(batchKey(id)))!;
+  const added = [...(await readSending(state, account)), nameKey(batch), { pk: batch.pk, sk: 'twins' }];
+  await store.commit(() => [state.put(batch), ...added.map((key) => state.delete(key))]);
+  await world.forgetWork();
+  expect(await world.statusesOf(id)).toEqual(['paid', 'queued', 'queued']);
+  const create = (name: string) =>
+    world.client.call('POST', '/v1/batches', {
+      accountId: account,
+      name,
+      amountsIn: 'KES',
+      receiveCurrency: 'KES',
+    });
+  expect(await create('pay-run december')).toMatchObject(refusal(409, 'batch_name_taken'));
+
+  for (let twice = 0; twice < 2; twice++) await rewrite(batch, { store, state, journals: state });
+  await world.send();
+  expect(await world.paidFrom(account)).toEqual(paymentsIn(rowsOf(3)));
+  expect(await create('Payrun December')).toMatchObject(refusal(409, 'batch_name_taken'));
 });

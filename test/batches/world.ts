@@ -1,4 +1,6 @@
+import { SENDER_JOB } from '../../lambdas/batches/names';
 import { senderHandler } from '../../lambdas/batches/sender';
+import { type Job, jobKey, readJobs } from '../../lambdas/jobs/job';
 import { openWorld } from '../cli/world';
 
 export type World = Awaited<ReturnType<typeof openBatchWorld>>;
@@ -21,10 +23,18 @@ export async function openBatchWorld(options?: Parameters<typeof openWorld>[0]) 
   const sleep = clock.sleep.bind(clock);
   let names = 0;
 
-  /** One run of the sender, as the schedule starts it. `onPause` stands in for the sagas. */
+  /** Gives each of the sender's jobs its turns until it ends or waits. `onPause` stands in for the sagas. */
   async function send(onPause: () => Promise<unknown> = world.runSagas) {
     clock.sleep = async (milliseconds) => void (await onPause(), await sleep(milliseconds));
-    await senderHandler(setup, service)({}).finally(() => (clock.sleep = sleep));
+    try {
+      for (const { sk: id, dueAt, lockedUntil = 0 } of await readJobs(service.state, SENDER_JOB)) {
+        clock.set(Math.max(clock.now(), dueAt, lockedUntil));
+        do await senderHandler(setup, service)({ id });
+        while (((await service.state.get<Job>(jobKey(SENDER_JOB, id)))?.dueAt ?? Infinity) <= clock.now());
+      }
+    } finally {
+      clock.sleep = sleep;
+    }
     await onPause();
   }
 
@@ -45,6 +55,13 @@ export async function openBatchWorld(options?: Parameters<typeof openWorld>[0]) 
     send,
     draft,
     act,
+    /** So that no test pays for the batches that another left waiting. */
+    async forgetWork() {
+      world.started.length = 0;
+      for (const job of await readJobs(service.state, SENDER_JOB))
+        await service.store.commit(() => [service.state.delete(job)]);
+    },
+    setRate: (rate: string) => operator.ok('PUT', '/v1/rates', { rates: [{ from: 'EUR', to: 'KES', rate }] }),
     async submitted(...args: Parameters<typeof draft>) {
       const id = await draft(...args);
       expect(await act('submit', id)).toMatchObject({ status: 202 });

@@ -1,7 +1,9 @@
 import { type Batch, getBatch, listBatches } from '../../batches/batch';
 import { addRows, createBatch } from '../../batches/draft';
 import { listRows, type RowOutcome } from '../../batches/outcomes';
-import { cancelBatch, commitPlan, type Plan, planRetry, planSubmission } from '../../batches/submit';
+import { type CheckedPlan, planRetry, planSubmission } from '../../batches/plan';
+import { receiveCurrencyOf } from '../../batches/rows';
+import { cancelBatch, commitPlan } from '../../batches/submit';
 import { previewOf, progressOf } from '../../batches/summary';
 import { describeMoney, parseBalance } from '../../money/amount';
 import { destinationOf } from '../../pricing/beneficiary-types';
@@ -93,8 +95,7 @@ export const batchRoutes: Route[] = [
     access: 'both:read',
     response: schemas.BatchPreview,
     async handle({ service, tenant, params }) {
-      const batch = await getBatch(service, tenant, params.id);
-      return { version: batch.version, ...(await previewOf(service, batch)) };
+      return previewOf(service, await getBatch(service, tenant, params.id));
     },
   }),
   command({
@@ -107,16 +108,16 @@ export const batchRoutes: Route[] = [
     status: 202,
     response: schemas.Batch,
     async run(call, work) {
-      const { service, tenant, params, body, actor } = call;
+      const { service, tenant, params, body } = call;
       const draft = await getBatch(service, tenant, params.id);
-      return carryOut(call, await planSubmission(service, draft, body, actor), work);
+      return carryOut(call, await planSubmission(service, draft, body), work);
     },
     replay: current,
   }),
   command({
     path: '/v1/batches/{id}/retry',
     operationId: 'retryBatch',
-    summary: 'Send the refunded and refused rows again',
+    summary: 'Send the refunded and refused rows again, or accept a new price for those that wait for it',
     access: 'both:cases',
     idempotencyKey: 'optional',
     body: schemas.BatchSubmission,
@@ -145,22 +146,21 @@ export const batchRoutes: Route[] = [
 
 async function carryOut(
   call: Parameters<typeof withinThreshold>[0],
-  plan: Plan,
+  checked: CheckedPlan,
   work: UnitOfWork,
 ): Promise<ShownBatch> {
-  const { batch, totals, repeatCount } = plan;
-  const { currency } = totals.send;
-  const amount = { amountMinor: parseBalance(totals.send.amount, currency), currency };
+  const { batchId, accountId, rows, repeatedRows, worstTotals } = checked.plan;
+  const { currency } = worstTotals.send;
+  const amount = { amountMinor: parseBalance(worstTotals.send.amount, currency), currency };
   const proposal = {
-    summary: `Send ${batch.queued} rows of the batch ${batch.id} from ${batch.accountId}: ${describeMoney(totals.receive)}, which costs ${describeMoney(totals.send)} at today's rates.`,
-    risk:
-      repeatCount > 0
-        ? `${repeatCount} of them pay the same beneficiary the same amount as a recent batch.`
-        : null,
+    summary: `Send ${rows.length} rows of the batch ${batchId} from ${accountId}: at least ${worstTotals.receiveByCurrency.map(describeMoney).join(' and ')}, for at most ${describeMoney(worstTotals.send)}.`,
+    risk: repeatedRows.length > 0 ? `${repeatedRows.length} of them repeat a recent payment.` : null,
   };
   const threshold = { kind: 'batches', amount, propose: () => proposal } as const;
   return shown(
-    await withinThreshold(call, work, threshold, (counted) => commitPlan(call.service, plan, counted)),
+    await withinThreshold(call, work, threshold, (counted) =>
+      commitPlan(call.service, checked, call.actor, counted),
+    ),
   );
 }
 
@@ -185,6 +185,7 @@ function shown(batch: Batch): ShownBatch {
     corridorId: batch.corridorId ?? null,
     rowCount: batch.rowCount,
     queued: batch.status === 'sending' ? batch.queued - batch.sent : 0,
+    worstRates: (batch.worstPrices ?? []).map(({ corridorId, rate }) => ({ corridorId, rate })),
     waitingFor: batch.waitingFor ?? null,
     createdAt: isoTime(batch.createdAt),
     submittedAt: batch.submittedAt === undefined ? null : isoTime(batch.submittedAt),
@@ -193,18 +194,15 @@ function shown(batch: Batch): ShownBatch {
   };
 }
 
-function shownRow(
-  { config }: Service,
-  { amountsIn }: Batch,
-  row: RowOutcome,
-): Shown<typeof schemas.BatchRow> {
+function shownRow({ config }: Service, batch: Batch, row: RowOutcome): Shown<typeof schemas.BatchRow> {
   return {
     row: row.row,
     line: row.line ?? null,
     status: row.status,
     beneficiary: row.beneficiary,
     destination: destinationOf(row.beneficiary, config.beneficiaryTypes),
-    amount: { amount: row.amount, currency: amountsIn },
+    amount: { amount: row.amount, currency: batch.amountsIn },
+    receiveCurrency: receiveCurrencyOf(batch, row),
     reference: row.reference ?? null,
     transferId: row.transferIds.at(-1) ?? null,
     earlierTransferIds: row.transferIds.slice(0, -1),

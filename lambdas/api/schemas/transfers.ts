@@ -5,7 +5,19 @@ import { hasCountries } from '../../pricing/definition';
 import type { QuoteRequest } from '../../pricing/quotes';
 import { STEP_STATES, UNDO_STATES } from '../../transfer/progress';
 import { PLACES } from '../../transfer/steps/step';
-import { CurrencyCode, Day, Decimal, Id, MoneyBody, MoneyInput, Note, Metadata, ownKeys, text, Time } from './fields';
+import {
+  CurrencyCode,
+  Day,
+  Decimal,
+  Id,
+  MoneyBody,
+  MoneyInput,
+  Note,
+  Metadata,
+  ownKeys,
+  text,
+  Time,
+} from './fields';
 import { Journal } from './ledger';
 
 export const Beneficiary = z.discriminatedUnion('type', [

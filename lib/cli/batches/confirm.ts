@@ -14,10 +14,12 @@ const MAX_REPEATS_SHOWN = 10;
 
 export function previewLines(batch: Batch, preview: BatchPreview, { repeats }: ConfirmOptions): string[] {
   const skipped = repeats === 'skip' ? preview.repeatCount : 0;
-  const { send, fee, receive } = skipped > 0 ? preview.totalsWithoutRepeats : preview.totals;
-  const isReceiveExact = batch.amountsIn === batch.receiveCurrency;
-  const atTodaysRate = (isExact: boolean): string =>
-    isExact || send.currency === receive.currency ? '' : " at today's rate";
+  const [today, worst] =
+    skipped > 0
+      ? [preview.totalsWithoutRepeats, preview.worstTotalsWithoutRepeats]
+      : [preview.totals, preview.worstTotals];
+  const withBound = (amount: string, bound: 'at least' | 'at most', atWorst: string): string =>
+    amount === atWorst ? amount : `${amount} at today's rate, and ${bound} ${atWorst}`;
   const unlisted = preview.repeatCount - MAX_REPEATS_SHOWN;
   return [
     ...fields({
@@ -26,18 +28,21 @@ export function previewLines(batch: Batch, preview: BatchPreview, { repeats }: C
       Rows:
         count(preview.rowCount - skipped, 'payment') +
         (skipped > 0 ? `, without ${count(skipped, 'repeat')}` : ''),
-      'They get': describeMoney(receive) + atTodaysRate(isReceiveExact),
-      'It costs': `${describeMoney(send)}${atTodaysRate(!isReceiveExact)}, of which ${describeMoney(fee)} is fees`,
+      'They get': withBound(received(today), 'at least', received(worst)),
+      'It costs': withBound(describeMoney(today.send), 'at most', describeMoney(worst.send)),
+      'Of which fees': describeMoney(today.fee),
     }),
-    ...preview.repeats
-      .slice(0, MAX_REPEATS_SHOWN)
-      .map(
-        ({ row, line, batchName, batchId }) =>
-          `Line ${line ?? row}: "${batchName}" (${batchId}) pays this beneficiary the same amount.`,
-      ),
+    ...preview.repeats.slice(0, MAX_REPEATS_SHOWN).map(({ row, line, batchName, batchId, transferId }) => {
+      const earlier = batchId ? `"${batchName}" (${batchId})` : `The transfer ${transferId}`;
+      return `Line ${line ?? row}: ${earlier} pays this beneficiary the same amount.`;
+    }),
     ...(unlisted > 0 ? [`So it is with ${count(unlisted, 'more row')}.`] : []),
     ...preview.warnings.map((warning) => `warning: ${warning}`),
   ];
+}
+
+export function received({ receiveByCurrency }: BatchPreview['totals']): string {
+  return receiveByCurrency.map(describeMoney).join(' + ');
 }
 
 /** Shows what would be sent, and gives the request for it once the user has agreed. */
@@ -53,14 +58,20 @@ export async function confirmed(
   if (preview.repeatCount > 0 && !repeats) {
     throw new CliError(
       'confirmation_required',
-      `${count(preview.repeatCount, 'row')} would pay again what a recent batch pays, so nothing was sent. ` +
+      `${count(preview.repeatCount, 'row')} would pay again what the account has lately paid or queued, so nothing was sent. ` +
         'Add --repeats skip to leave those out, or --repeats send to pay them again.',
       undefined,
       { json: { repeats: preview.repeats } },
     );
   }
+  if (preview.uncheckedBefore && !repeats)
+    throw new CliError(
+      'confirmation_required',
+      'Nothing was sent. To go on all the same, add --repeats skip.',
+    );
   if (!yes && !context.host.stdin?.isTTY)
     throw usageError('Nothing was sent, since there is no terminal to ask on. To send these, add --yes.');
   if (!yes && !(await agrees(context, 'Send them?'))) throw new CliError('declined', 'Nothing was sent.');
-  return { version: preview.version, rowCount: preview.rowCount, repeats };
+  const { version, rowCount, digest, worstRates } = preview;
+  return { version, rowCount, digest, worstRates, repeats };
 }

@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeMoney } from '../../../lambdas/money/amount';
+import { PRICE_MOVED } from '../../../lambdas/batches/names';
 import type { Batch, BatchProgress, BatchRow, Counterpost } from '../../client';
 import type { Context } from '../context';
 import { EXIT } from '../errors';
 import { fields, moment, table } from '../text';
 import type { WaitingOptions } from '../waiting';
+import { received } from './confirm';
 
 interface ProgressOptions extends WaitingOptions {
   /** A row that ended unpaid makes the exit code 1. */
@@ -36,6 +38,8 @@ export async function showProgress(
   const unpaid = counts.refunded + counts.refused;
   if (unpaid > 0 && batch.status === 'sent')
     context.note(`To send the refunded and refused rows again: counterpost batches retry ${id}`);
+  if (batch.waitingFor?.reason === PRICE_MOVED)
+    context.note(`To see today's price, and send the rest at it: counterpost batches retry ${id}`);
   if (options.wait && (isUnderWay(batch) || counts.needs_operator > 0)) {
     context.note(
       `It has not ended, and goes on. Do not send it again. To follow it: counterpost batches get ${id} --wait`,
@@ -109,7 +113,7 @@ function countsInWords({ counts }: BatchProgress): string {
 }
 
 function progressLines(batch: BatchProgress): string[] {
-  const { send, fee, receive } = batch.totals;
+  const { send, fee } = batch.totals;
   return fields({
     Batch: `${batch.id}, "${batch.name}"`,
     Status: batch.status,
@@ -118,6 +122,6 @@ function progressLines(batch: BatchProgress): string[] {
     Rows: countsInWords(batch),
     'Paid or on its way':
       batch.submittedAt &&
-      `${describeMoney(receive)} for ${describeMoney(send)}, of which ${describeMoney(fee)} is fees`,
+      `${received(batch.totals)} for ${describeMoney(send)}, of which ${describeMoney(fee)} is fees`,
   });
 }

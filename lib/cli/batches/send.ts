@@ -153,8 +153,8 @@ async function assertSameRows(
   { types }: Routes,
 ): Promise<void> {
   const unmatched = new Map<string, number[]>();
-  for await (const { row, line, destination, amount } of client.batches.rows(batch.id)) {
-    const payment = `${amount.currency} ${amount.amount} to ${destination} in ${batch.receiveCurrency}`;
+  for await (const { row, line, destination, amount, receiveCurrency } of client.batches.rows(batch.id)) {
+    const payment = `${amount.currency} ${amount.amount} to ${destination} in ${receiveCurrency}`;
     if (!unmatched.get(payment)?.push(line ?? row)) unmatched.set(payment, [line ?? row]);
   }
   const added = payments.flatMap(({ line, amount, beneficiary, receiveCurrency }) => {

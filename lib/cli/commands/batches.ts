@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { ROW_STATUSES, type RowStatus } from '../../../lambdas/batches/names';
+import { PRICE_MOVED, ROW_STATUSES, type RowStatus } from '../../../lambdas/batches/names';
 import { parseCurrency } from '../../../lambdas/money/currency';
 import { type ConfirmOptions, confirmed } from '../batches/confirm';
 import { withFileOptions } from '../batches/file-options';
@@ -95,7 +95,11 @@ export function addBatches(root: Command, context: Context): void {
     });
 
   waiting(
-    confirming(batches.command('retry <id>').description('send the refunded and refused rows again')),
+    confirming(
+      batches
+        .command('retry <id>')
+        .description("send the refunded and refused rows, and those that wait for the price, at today's"),
+    ),
   ).action((id: string, options: ConfirmOptions & WaitingOptions) => retry(context, id, options));
 
   waiting(batches.command('cancel <id>').description('cancel the rows that are not yet paid')).action(
@@ -114,10 +118,10 @@ export function addBatches(root: Command, context: Context): void {
 async function retry(context: Context, id: string, options: ConfirmOptions & WaitingOptions): Promise<void> {
   const client = context.client('client');
   const batch = await client.batches.get(id);
-  if (batch.status !== 'sent')
+  if (batch.status !== 'sent' && batch.waitingFor?.reason !== PRICE_MOVED)
     throw new CliError(
       'batch_not_sent',
-      `The batch is ${batch.status}. Rows can be sent again only while it is sent.`,
+      `The batch is ${batch.status}. Rows can be sent again only once it is sent, or while it waits for the price.`,
     );
   const preview = await client.batches.preview(id);
   for (const { row, line, message } of preview.errors)
@@ -131,7 +135,7 @@ function confirming(command: Command): Command {
   return command
     .option('--yes', 'send without asking')
     .addOption(
-      new Option('--repeats <choice>', 'for rows that a recent batch pays the same amount').choices([
+      new Option('--repeats <choice>', 'for rows that repeat a recent payment of the account').choices([
         'send',
         'skip',
       ]),

@@ -1,4 +1,3 @@
-import { senderHandler } from '../../../lambdas/batches/sender';
 import { sweepOutbox } from '../../../lambdas/events/sweep';
 import type { Seal } from '../../../lambdas/ledger/seals/seal';
 import { sealDays, type Sealing } from '../../../lambdas/ledger/seals/sealer';
@@ -31,7 +30,6 @@ export async function measureIdle(world: VirtualWorld, stack: LiveStack): Promis
     timeline.pass(MINUTE_MS - (timeline.now() % MINUTE_MS));
     await bill.invocation('sweeper', sweeperHandler(transferProgram(setup), control));
     await bill.invocation('webhooks', () => sweepOutbox(webhooks));
-    await bill.invocation('batches', () => senderHandler(setup, service)({}));
     if (minute % 5 === 0) await bill.invocation('watch', () => watchSettlements(service));
     if (minute % 5 === 0) await bill.invocation('sealer', () => sealDays(sealing));
     if (minute % 15 === 0) await world.runInbox('sepa');

@@ -19,7 +19,6 @@ const FUNCTIONS = {
   sweeper: /wakes sagas that are due/,
   inbox: /^Reads the files/,
   webhooks: /^Webhooks:/,
-  batches: /batches' rows/,
   sealer: /^Seals each/,
   watch: /written-off settlements/,
 };

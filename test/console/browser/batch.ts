@@ -1,6 +1,7 @@
 import { addRows, createBatch } from '../../../lambdas/batches/draft';
 import { senderHandler } from '../../../lambdas/batches/sender';
-import { commitPlan, planSubmission } from '../../../lambdas/batches/submit';
+import { planSubmission } from '../../../lambdas/batches/plan';
+import { commitPlan } from '../../../lambdas/batches/submit';
 import { runExecution } from '../../api/sagas';
 import type { ConsoleWorld } from './world';
 
@@ -23,10 +24,11 @@ export async function sentBatch(ui: ConsoleWorld) {
   const draft = await addRows(service, tenant, id, rows);
   await commitPlan(
     service,
-    await planSubmission(service, draft, { version: draft.version, rowCount: 3 }, 'acme-server'),
+    await planSubmission(service, draft, { version: draft.version, rowCount: 3 }),
+    'acme-server',
   );
   async function send() {
-    await senderHandler(service.setup, service)({ batchId: id });
+    for (const job of [accountId, id]) await senderHandler(service.setup, service)({ id: job });
     for (const { transferId } of await ui.api.batches.rows(id).all()) {
       const { record } = await service.sagas.get(transferId!);
       if (!record.ending)

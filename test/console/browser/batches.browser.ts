@@ -10,6 +10,7 @@ describeInBrowser('a batch in the console', () => {
     const { send } = await sentBatch(ui);
 
     await signIn('batches');
+    await ui.page.getByRole('row', { name: /December.*1 unpaid/ }).waitFor();
     await ui.page.getByRole('link', { name: 'December' }).click();
     await headed('December');
     await region('Progress').getByText('1 of 3 rows paid').waitFor();

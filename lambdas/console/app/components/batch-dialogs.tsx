@@ -5,6 +5,7 @@ import { useTask } from '../hooks/use-task';
 import { pluralize } from '../model/words';
 import { link } from '../route';
 import { useSession } from '../session';
+import { Received } from './batch-rows';
 import { useSend } from './decision-dialog';
 import { Dialog } from './dialog';
 import { Failure, Loaded } from './states';
@@ -49,7 +50,12 @@ export function RetryBatchDialog(props: BatchDialogProps): VNode {
       ? (options: CallOptions) => client.batches.retry(id, { ...preview, repeats: 'skip' }, options)
       : undefined;
   return (
-    <BatchDialog {...props} title="Send the refunded rows again" confirm="Send them" onConfirm={retry}>
+    <BatchDialog
+      {...props}
+      title={props.batch.waitingFor ? "Send the rest at today's price" : 'Send the refunded rows again'}
+      confirm="Send them"
+      onConfirm={retry}
+    >
       <Loaded load={load}>{(loaded) => <PreviewStatement preview={loaded} />}</Loaded>
     </BatchDialog>
   );
@@ -57,18 +63,24 @@ export function RetryBatchDialog(props: BatchDialogProps): VNode {
 
 function PreviewStatement({ preview }: { preview: BatchPreview }): VNode {
   const { rowCount, repeatCount, errorCount, totalsWithoutRepeats: totals, repeats, errors } = preview;
+  const worst = preview.worstTotalsWithoutRepeats;
   const [repeat] = repeats;
   return (
     <>
       <p>
-        {pluralize(rowCount - repeatCount, 'row')} would pay <Amount money={totals.receive} /> for{' '}
-        <Amount money={totals.send} /> at today's rates. The account holds <Amount money={preview.balance} />.
+        {pluralize(rowCount - repeatCount, 'row')} would pay <Received totals={totals} /> for{' '}
+        <Amount money={totals.send} /> at today's rates. Should those move, they pay at least{' '}
+        <Received totals={worst} /> for at most <Amount money={worst.send} />, or wait. The account holds{' '}
+        <Amount money={preview.balance} />.
       </p>
       {repeat && (
         <p class="notice warn">
           <span>
-            Left out, since <a href={link(`batches/${repeat.batchId}`)}>{repeat.batchName}</a> or another
-            recent batch pays the same: {pluralize(repeatCount, 'row')}.
+            Left out, since{' '}
+            <a href={link(repeat.batchId ? `batches/${repeat.batchId}` : `transfers/${repeat.transferId}`)}>
+              {repeat.batchName ?? 'this transfer'}
+            </a>{' '}
+            or another recent payment pays the same: {pluralize(repeatCount, 'row')}.
           </span>
         </p>
       )}

@@ -1,5 +1,5 @@
-import type { Batch, BatchRow, Page } from 'counterpost/client';
-import type { VNode } from 'preact';
+import type { Batch, BatchProgress, BatchRow, Page } from 'counterpost/client';
+import { Fragment, type VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { useList } from '../hooks/use-list';
 import { LARGEST_PAGE, readBatch } from '../model/batches';
@@ -25,19 +25,45 @@ export const ROW_TONES: Readonly<Record<RowStatus, Tone>> = {
   draft: 'quiet',
 };
 
-const BATCH_TONES: Readonly<Record<Batch['status'], Tone>> = {
+const BATCH_TONES: Readonly<Record<Exclude<Batch['status'], 'sent'>, Tone>> = {
   draft: 'quiet',
   sending: 'busy',
-  sent: 'quiet',
   cancelling: 'busy',
   cancelled: 'back',
 };
 
-export function BatchStatus({ batch: { status, waitingFor } }: { batch: Batch }): VNode {
+/** `sent` says only that each row has had its turn, so a sent batch is labelled by its rows' outcomes. */
+export function BatchStatus({ batch }: { batch: Batch & Partial<Pick<BatchProgress, 'counts'>> }): VNode {
+  const [label, tone] = statusOf(batch);
+  return <span class={`badge ${tone}`}>{label}</span>;
+}
+
+function statusOf({
+  status,
+  waitingFor,
+  counts,
+}: Parameters<typeof BatchStatus>[0]['batch']): [string, Tone] {
+  if (waitingFor) return ['Waiting', 'warn'];
+  if (status !== 'sent') return [labelOf(status), BATCH_TONES[status]];
+  if (!counts) return ['Not counted yet', 'quiet'];
+  const unpaid = counts.refunded + counts.refused;
+  const inDoubt = counts.needs_operator + counts.written_off;
+  const troubles = [unpaid > 0 && `${unpaid} unpaid`, inDoubt > 0 && `${inDoubt} to check`].filter(Boolean);
+  if (troubles.length > 0) return [troubles.join(', '), 'bad'];
+  if (counts.processing > 0) return [`${counts.processing} under way`, 'busy'];
+  return [counts.skipped > 0 ? `Paid, ${counts.skipped} skipped` : 'Paid', 'good'];
+}
+
+export function Received({ totals }: { totals: BatchProgress['totals'] }): VNode {
   return (
-    <span class={`badge ${waitingFor ? 'warn' : BATCH_TONES[status]}`}>
-      {waitingFor ? 'Waiting' : labelOf(status)}
-    </span>
+    <>
+      {totals.receiveByCurrency.map((money, at) => (
+        <Fragment key={money.currency}>
+          {at > 0 && ' + '}
+          <Amount money={money} />
+        </Fragment>
+      ))}
+    </>
   );
 }
 

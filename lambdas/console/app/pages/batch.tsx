@@ -2,7 +2,7 @@ import type { BatchProgress } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { CancelBatchDialog, RetryBatchDialog } from '../components/batch-dialogs';
-import { BatchRows, BatchStatus, ROW_TONES, type RowStatus } from '../components/batch-rows';
+import { BatchRows, BatchStatus, Received, ROW_TONES, type RowStatus } from '../components/batch-rows';
 import { Heading } from '../components/heading';
 import { ObjectLink } from '../components/object-link';
 import { Failure, Loaded } from '../components/states';
@@ -37,6 +37,7 @@ function LoadedBatch({ batch, reload }: { batch: BatchProgress; reload: () => vo
   const { id, name, status, counts, totals } = batch;
   const mayAct = me.scopes.includes('cases') && (status === 'sending' || status === 'sent');
   const mayRetry = mayAct && status === 'sent' && counts.refunded + counts.refused > 0;
+  const mayReprice = mayAct && batch.waitingFor?.reason === 'price_moved';
   const mayCancel = mayAct && counts.queued + counts.processing + counts.needs_operator > 0;
   const present = (Object.keys(ROW_TONES) as RowStatus[]).filter(
     (each) => counts[each] > 0 || each === filter,
@@ -60,6 +61,7 @@ function LoadedBatch({ batch, reload }: { batch: BatchProgress; reload: () => vo
           Download results
         </button>
         {mayRetry && <button onClick={() => setDialog('retry')}>Send refunded rows again…</button>}
+        {mayReprice && <button onClick={() => setDialog('retry')}>Send the rest at today's price…</button>}
         {mayCancel && <button onClick={() => setDialog('cancel')}>Cancel unpaid rows…</button>}
       </Heading>
       <Failure message={download.error} />
@@ -75,7 +77,7 @@ function LoadedBatch({ batch, reload }: { batch: BatchProgress; reload: () => vo
         </div>
         <Facts
           facts={[
-            ['Paid or on its way', <Amount money={totals.receive} />],
+            ['Paid or on its way', <Received totals={totals} />],
             ['Cost', <Amount money={totals.send} />],
             ['Of which fees', <Amount money={totals.fee} />],
             [
@@ -83,6 +85,10 @@ function LoadedBatch({ batch, reload }: { batch: BatchProgress; reload: () => vo
               <>
                 {batch.tenant}, <ObjectLink id={batch.accountId} />
               </>,
+            ],
+            [
+              'Worst rate',
+              batch.worstRates.map(({ corridorId, rate }) => `${corridorId} ${rate}`).join(', ') || null,
             ],
             ['Submitted', batch.submittedAt && `${dateTime(batch.submittedAt)} by ${batch.submittedBy}`],
             ['Cancelled by', batch.cancelledBy],

@@ -1,16 +1,18 @@
-import type { Batch } from 'counterpost/client';
+import type { Batch, BatchProgress } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { BatchStatus } from '../components/batch-rows';
 import { Heading } from '../components/heading';
 import { Empty, ListEnd, Loaded } from '../components/states';
 import { Age } from '../components/values';
 import { useList } from '../hooks/use-list';
+import { useLoad } from '../hooks/use-load';
 import { readBatch } from '../model/batches';
 import { pluralize, shortened } from '../model/words';
 import { link } from '../route';
 import { useSession } from '../session';
 
 const REFRESH_MS = 10_000;
+const RECOUNT_MS = { perRow: 3, atRest: 600_000 };
 
 export function BatchesPage(): VNode {
   const { client } = useSession();
@@ -65,7 +67,7 @@ function BatchTable({ batches }: { batches: readonly Batch[] }): VNode {
               </a>
             </td>
             <td class="end">
-              <BatchStatus batch={batch} />
+              {batch.status === 'sent' ? <CountedStatus batch={batch} /> : <BatchStatus batch={batch} />}
             </td>
             <td>
               {batch.tenant}, {shortened(batch.accountId)}
@@ -81,4 +83,20 @@ function BatchTable({ batches }: { batches: readonly Batch[] }): VNode {
       </tbody>
     </table>
   );
+}
+
+let counting: Promise<unknown> = Promise.resolve();
+
+/** Counting reads every row, so batches are counted one at a time, and seldom once their rows have ended. */
+function CountedStatus({ batch }: { batch: Batch }): VNode {
+  const { client } = useSession();
+  const count = (): Promise<BatchProgress> => {
+    const counted = counting.then(() => client.batches.get(batch.id));
+    counting = counted.catch(() => undefined);
+    return counted;
+  };
+  const { value } = useLoad(`${batch.id}/${batch.version}`, count, ({ counts, rowCount }) =>
+    counts.processing > 0 ? REFRESH_MS + RECOUNT_MS.perRow * rowCount : RECOUNT_MS.atRest,
+  );
+  return <BatchStatus batch={value ?? batch} />;
 }
