@@ -16,10 +16,6 @@ const AT_ANY_STEP = {
   },
 } satisfies Record<string, CaseReasonInfo>;
 
-type ReasonsOf<Step> = Step extends { cases: { reasons: infer Reasons } } ? keyof Reasons : never;
-
-type TransferCaseReason = keyof typeof AT_ANY_STEP | ReasonsOf<(typeof TRANSFER_STEPS)[number]>;
-
 /** Every reason for which a transfer can have a case. */
 export function caseReasonsOf(
   steps: readonly TransferStep[] = TRANSFER_STEPS,
