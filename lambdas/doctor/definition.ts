@@ -31,7 +31,7 @@ export interface StackFacts extends Addresses {
 }
 
 export type Probe =
-  | { readonly probe: 'rates' | 'floats' | 'refusals' | 'conflict' }
+  | { readonly probe: 'rates' | 'floats' | 'migrations' | 'refusals' | 'conflict' }
   | { readonly probe: 'partner'; readonly partner: string };
 
 export type DoctorRequest = Probe | { readonly probe: 'facts' };

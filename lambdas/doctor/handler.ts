@@ -12,6 +12,7 @@ import {
   type StackFacts,
 } from './definition';
 import { floatsCheck } from './floats';
+import { migrationsCheck } from './migrations';
 import { partnerChecks, type SecretNames } from './partners';
 import { ratesCheck } from './rates';
 import { refusalsCheck } from './refusals';
@@ -43,6 +44,8 @@ export function doctorHandler(
         return [await ratesCheck({ store, state, config: setup.config })];
       case 'floats':
         return [await floatsCheck({ store, state, floats: setup.config.policy.floats })];
+      case 'migrations':
+        return [await migrationsCheck({ store, state })];
       case 'refusals':
         return [await refusalsCheck(store, state, store.table(tables.journals))];
       case 'conflict':

@@ -1,6 +1,6 @@
 import { type CloudFormationClient, DescribeStacksCommand, type Stack } from '@aws-sdk/client-cloudformation';
 import { FORMAT_VERSION } from '../store/layout';
-import { FORMAT_OUTPUT } from './layout';
+import { FORMAT_OUTPUT } from './names';
 
 /** `created`: the stack never ran other code. `unsettled`: older code may yet come back. */
 export type Deployment = 'created' | 'updated' | 'unsettled';

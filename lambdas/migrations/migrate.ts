@@ -22,7 +22,7 @@ export interface Scan {
 }
 
 export type MigrationStep =
-  { readonly kind: 'more'; readonly scan?: Scan } | { readonly kind: 'waiting' | 'done' };
+  { readonly kind: 'more'; readonly scan?: Scan } | { readonly kind: 'waiting' } | { readonly kind: 'done' };
 
 const WRITES_AT_ONCE = 16;
 // An index is usually a fraction of a second behind its table.

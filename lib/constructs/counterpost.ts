@@ -11,6 +11,7 @@ import { Doctor } from './doctor';
 import { Eraser } from './eraser';
 import { JobDispatcher } from './jobs';
 import { JournalWatch } from './journal-watch';
+import { Migrations } from './migrations';
 import { Monitoring } from './monitoring';
 import { setHold } from './production/hold';
 import { Production } from './production/production';
@@ -69,6 +70,7 @@ export class Counterpost extends Construct {
 
     const watched = { saga, api, webhooks, journalWatch: new JournalWatch(this, 'JournalWatch', tables) };
     const eraser = new Eraser(this, 'Eraser', parts);
+    new Migrations(this, 'Migrations', tables);
     new Sealer(this, 'Sealer', { ...parts, api: api.function, retentionYears: props.sealRetentionYears });
     const reconciler = config.outsideBalances && new Reconciler(this, 'Reconciler', { ...parts, api });
     this.monitoring = new Monitoring(this, 'Monitoring', {

@@ -3,6 +3,9 @@ import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import { Construct } from 'constructs';
 import { type Addresses, ADDRESSES_VARIABLE, DOCTOR_KEY } from '../../lambdas/doctor/definition';
 import { LEDGER_KEYS } from '../../lambdas/ledger/layout';
+import { partitionOf } from '../../lambdas/jobs/layout';
+import { MIGRATIONS_KEY } from '../../lambdas/migrations/layout';
+import { MIGRATION_JOB } from '../../lambdas/migrations/names';
 import { BREAKER_KEY, PRICING_KEYS } from '../../lambdas/pricing/layout';
 import type { Workflow } from '../../lambdas/saga/definition';
 import { TREASURY_KEYS } from '../../lambdas/treasury/layout';
@@ -53,6 +56,8 @@ export class Doctor extends Construct {
       ['Query'],
       [TREASURY_KEYS.float, LEDGER_KEYS.totals, LEDGER_KEYS.checkpoints],
     );
+    grantItems(tables.state, lambda, ['Query'], [partitionOf(MIGRATION_JOB)]);
+    grantItems(tables.state, lambda, ['GetItem'], [MIGRATIONS_KEY]);
     if (config.mode === 'sandbox') grantItems(tables.state, lambda, ['GetItem', 'UpdateItem'], [DOCTOR_KEY]);
   }
 }

@@ -11,6 +11,7 @@ interface RuntimeModules {
   'erasure/eraser': typeof import('../../lambdas/erasure/eraser');
   'events/handlers': typeof import('../../lambdas/events/handlers');
   'jobs/dispatcher': typeof import('../../lambdas/jobs/dispatcher');
+  'migrations/job': typeof import('../../lambdas/migrations/job');
   'ledger/seals/sealer': typeof import('../../lambdas/ledger/seals/sealer');
   'ledger/tamper-watch': typeof import('../../lambdas/ledger/tamper-watch');
   'saga/dead-letters': typeof import('../../lambdas/saga/dead-letters');

@@ -83,7 +83,7 @@ export class JobDispatcher extends BundledFunction {
         ],
       }),
     );
-    // The sealer's backfill takes its first turn as proof that no function still has the first release's code.
+    // In the update that adds the dispatcher, no job starts while another function still has its old code.
     for (const trigger of [rule.node.defaultChild, ...allOf(this, CfnEventSourceMapping)])
       trigger?.node.addDependency(...allOf(service, CfnFunction));
   }

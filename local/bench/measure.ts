@@ -16,6 +16,7 @@ import { measureMemory, type PeakMemory, runRareFunctions } from './memory';
 import { InvocationLog } from './metering/invocations';
 import { Meter } from './metering/meter';
 import { startProxy } from './metering/proxy';
+import type { MigrationGrowth } from './migration';
 import { type Growth, measureReads } from './reads';
 import { measureSpeed, type Speed } from './speed';
 import { type Costs, measureCosts } from './virtual/costs';
@@ -39,7 +40,7 @@ export interface Counted extends Costs {
   readonly reads: Growth;
 }
 
-export type Timed = StackResults & Crowds;
+export type Timed = StackResults & Crowds & { readonly migration: MigrationGrowth };
 
 const STEP = /^transfer: (Screen|Reserve|Swap|Settle|Payout|Complete)$/;
 const PARTNER_STEP = /^transfer: (Screen|Settle|Payout)$/;

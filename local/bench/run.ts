@@ -2,6 +2,7 @@ import { LocalError, runMain } from '../report';
 import { countedReport, countedSummary } from './counted-report';
 import { measureCounts, measureCrowds, measureStack } from './measure';
 import { divertLogLines } from './metering/log-lines';
+import { measureMigration } from './migration';
 import { timedReport, timedSummary } from './timed-report';
 
 const OPTIONS = ['--json', '--counts'];
@@ -19,7 +20,7 @@ runMain(async () => {
   show(`${countedReport(counted)}\n`);
   const timed = options.includes('--counts')
     ? undefined
-    : { ...(await measureCrowds()), ...(await measureStack()) };
+    : { migration: await measureMigration(), ...(await measureCrowds()), ...(await measureStack()) };
   if (timed) show(timedReport(timed));
   if (isJson) console.log(JSON.stringify({ ...countedSummary(counted), ...(timed && timedSummary(timed)) }));
 

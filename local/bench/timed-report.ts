@@ -30,6 +30,7 @@ export function timedReport(results: Timed): string {
     table(speedRows(results)),
     table(coldStartRows(results.coldStarts)),
     table(contentionRows(results)),
+    table(migrationRows(results)),
     results.libraries.map(({ library, heldBy }) => `${library} is in: ${heldBy.join('; ')}`).join('\n'),
     `The largest of the ${results.memory.functionsRun} functions that ran: ${results.memory.description}`,
   ].join('\n\n');
@@ -42,6 +43,7 @@ function slowest(starts: readonly ColdStart[]): number {
 function targetRows(results: Timed): Row[] {
   const { speed, manySenders, withControls, oneAccount, coldStarts, libraries, memory } = results;
   const { ratio } = speed.perSecond;
+  const { few, many } = results.migration;
   const strays = sum(libraries.map((use) => use.strays.length));
   return [
     ['Timed', 'Result', 'Target', ''],
@@ -64,6 +66,8 @@ function targetRows(results: Timed): Row[] {
     atMost('Slowest cold start of a live step, against a bare one', slowest(coldStarts.live), times, 1.6),
     atMost('Functions with viem or XML that they do not use', strays, String, 0),
     atMost('Peak memory of any function', memory.peakMb, (megabytes) => `${megabytes.toFixed(0)} MB`, 200),
+    atMost('Time to migrate ten times the items', many.processorSeconds / few.processorSeconds, times, 12),
+    atMost('Memory to migrate ten times the items', many.heapMb / few.heapMb, times, 1.2),
   ];
 }
 
@@ -103,6 +107,18 @@ function coldStartRows({ bare, sandbox, live }: Timed['coldStarts']): Row[] {
     ...rowsOf('bare', [bare]),
     ...rowsOf('sandbox', sandbox),
     ...rowsOf('live', live),
+  ];
+}
+
+function migrationRows({ migration: { few, many } }: Timed): Row[] {
+  return [
+    ['Items migrated', 'Requests', 'Processor seconds', 'Heap, MB'],
+    ...[few, many].map(({ items, requests, processorSeconds, heapMb }): Row => [
+      `${items}`,
+      `${requests}`,
+      processorSeconds.toFixed(1),
+      heapMb.toFixed(0),
+    ]),
   ];
 }
 

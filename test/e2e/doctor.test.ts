@@ -1,7 +1,9 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { MIGRATION_JOB } from '../../lambdas/migrations/names';
 import { stackFile, writeStack } from '../../lib/cli/stack-file';
 import { cli, folder } from '../cli/run';
+import { runDeployedJob } from '../support/jobs';
 import { get, stack } from '../support/stack';
 
 const DOCTOR = 'counterpost-doctor';
@@ -12,13 +14,14 @@ beforeAll(() => {
 });
 
 test('passes the local stack, skips what an emulator cannot show, and leaves no case and no key', async () => {
+  await runDeployedJob(stack.outputs.StateTable!, MIGRATION_JOB, 120_000);
   const { code, json } = await cli('doctor --json');
   const having = (wanted: string) => json.checks.filter(({ result }) => result === wanted);
 
   expect([code, having('failed')]).toEqual([0, []]);
   expect(having('passed').map(({ name }) => name)).toEqual([
     ...['stack', 'api', 'deletion_protection', 'triggers'],
-    ...['paid_transfer', 'unwound_transfer', 'dead_letter', 'books', 'rates'],
+    ...['paid_transfer', 'unwound_transfer', 'dead_letter', 'books', 'rates', 'migrations'],
   ]);
   const [caseId] = /case_\w+/.exec(json.checks.find(({ name }) => name === 'dead_letter').detail)!;
   expect((await get(`/v1/cases/${caseId}`)).status).toBe('closed');

@@ -7,6 +7,7 @@ export async function doctor({ stack }: World) {
   const checks = [...(await probe({ probe: 'rates' })), ...(await probe({ probe: 'conflict' }))];
   // The tour may leave a float empty, so either finding will do.
   expect(await probe({ probe: 'floats' })).toMatchObject([{ detail: expect.stringMatching(/ledger/) }]);
+  checks.push(...(await probe({ probe: 'migrations' })));
   for (const partner of partners) checks.push(...(await probe({ probe: 'partner', partner })));
 
   expect(checks.filter(({ result }) => result === 'failed')).toEqual([]);

@@ -2,6 +2,7 @@ import { balances } from './balances';
 import { batches } from './batches';
 import { approvals, erasure } from './controls';
 import { doctor } from './doctor';
+import { migrations } from './migrations';
 import { months } from './months';
 import { otherRoutes } from './routes';
 import { seals } from './seals';
@@ -29,5 +30,6 @@ export async function tour(world: World) {
   await erasure(world);
   await otherRoutes();
   await balances(world);
+  await migrations(world);
   await seals(world);
 }

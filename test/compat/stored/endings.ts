@@ -1,6 +1,6 @@
 import type { TransferSetup } from '../../../lambdas/transfer/program';
 import { audit } from '../../../lib/cli/audit/audit';
-import { FACTS } from './load';
+import type { Stored } from './load';
 import { openReleasedWorld, type ReleasedWorld } from './world';
 
 /** How a transfer in each state must end: if it may go on, and if its sender cancels it. */
@@ -79,34 +79,36 @@ const ACTION_FOR: Record<string, string> = {
   failed_after_paid: 'resolve',
 };
 
-const STATES = Object.keys(FACTS.transfers);
+const STATES = Object.keys(ENDINGS);
 
 /** Declares the tests that bring each of the release's transfers to its end. `changes` may give other steps. */
-export function testEndings(changes: Partial<TransferSetup> = {}) {
-  test('by retry and sweep, and then by a return', async () => {
-    const world = await openReleasedWorld(changes);
+export function testEndings(stored: Stored, changes: Partial<TransferSetup> = {}) {
+  const { transfers } = stored.facts;
+
+  test('by retry and sweep beside the migrations, and then by a return', async () => {
+    const world = await openReleasedWorld(stored, changes);
     await world.operator.request('PATCH', '/v1/corridors/EUR-KES', { body: { paused: false } });
     await decideCases(world);
-    await world.runToRest();
-    await expectEndings(world, (state) => ENDINGS[state]![0]);
+    await Promise.all([world.runToRest(), world.migrate()]);
+    await expectEndings(world, transfers, (state) => ENDINGS[state]![0]);
 
     for (const state of STATES.filter((each) => ENDINGS[each]![0] === 'completed')) {
       const body = { amount: { amount: '138286.64', currency: 'KES' }, reason: 'Wallet closed' };
-      await world.operator.request('POST', `/v1/transfers/${FACTS.transfers[state]}/returns`, { body });
+      await world.operator.request('POST', `/v1/transfers/${transfers[state]}/returns`, { body });
     }
     await world.runToRest();
-    await expectEndings(world, (state) => ENDINGS[state]![0].replace('completed', 'returned'));
+    await expectEndings(world, transfers, (state) => ENDINGS[state]![0].replace('completed', 'returned'));
     expect((await audit(world.operator)).differences).toEqual([]);
   }, 180_000);
 
   test('by a cancel', async () => {
-    const world = await openReleasedWorld(changes);
+    const world = await openReleasedWorld(stored, changes);
     for (const state of STATES.filter((each) => !/^(ended|aside)/.test(each)))
-      await world.client.transfers.cancel(FACTS.transfers[state]);
+      await world.client.transfers.cancel(transfers[state]);
     await world.runToRest();
     await decideCases(world);
     await world.runToRest();
-    await expectEndings(world, (state) => ENDINGS[state]![1]);
+    await expectEndings(world, transfers, (state) => ENDINGS[state]![1]);
     expect((await audit(world.operator)).differences).toEqual([]);
   }, 180_000);
 }
@@ -120,11 +122,15 @@ async function decideCases({ operator, sandbox }: ReleasedWorld) {
   }
 }
 
-async function expectEndings(world: ReleasedWorld, endingOf: (state: string) => string) {
+async function expectEndings(
+  world: ReleasedWorld,
+  transfers: Record<string, string>,
+  endingOf: (state: string) => string,
+) {
   const [found, expected] = [{}, {}];
   for (const state of STATES) {
     const status = endingOf(state);
-    found[state] = await moneyOf(world, FACTS.transfers[state]);
+    found[state] = await moneyOf(world, transfers[state]);
     expected[state] =
       status === 'completed'
         ? { status, openCases: 0, balance: '0.00', payouts: 1, settlementsKept: 1, ledger: PAID }

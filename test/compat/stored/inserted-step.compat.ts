@@ -1,6 +1,7 @@
 import { TRANSFER_STEPS } from '../../../lambdas/transfer/steps';
 import type { TransferStep } from '../../../lambdas/transfer/steps/step';
 import { testEndings } from './endings';
+import { storedIn } from './load';
 
 const notForOlderTransfers = () => {
   throw new Error('A transfer ran a step that it did not start with.');
@@ -14,5 +15,7 @@ const hedge: TransferStep = {
 };
 
 describe("with a step inserted before settle, each of the release's transfers ends rightly", () => {
-  testEndings({ steps: TRANSFER_STEPS.flatMap((step) => (step.name === 'settle' ? [hedge, step] : [step])) });
+  testEndings(storedIn(2), {
+    steps: TRANSFER_STEPS.flatMap((step) => (step.name === 'settle' ? [hedge, step] : [step])),
+  });
 });

@@ -2,24 +2,25 @@ import { createApp } from '../../../lambdas/api/app';
 import { sweep } from '../../../lambdas/saga/sweeper';
 import type { TransferSetup } from '../../../lambdas/transfer/program';
 import { Counterpost } from '../../../lib/client';
+import { migrate } from '../../support/migrations';
 import { createSealBucket } from '../../support/seals';
 import { openWorld } from '../../transfer/world';
-import { FACTS, loadItems } from './load';
+import type { Stored } from './load';
 
 const MAX_SWEEPS = 20;
 
 export type ReleasedWorld = Awaited<ReturnType<typeof openReleasedWorld>>;
 
 /** Today's code on the tables that the release left, at the moment when it left them. */
-export async function openReleasedWorld(changes: Partial<TransferSetup> = {}) {
+export async function openReleasedWorld({ facts, load }: Stored, changes: Partial<TransferSetup> = {}) {
   const world = await openWorld({ sealBucket: await createSealBucket(), ...changes });
   const { clock, service, started } = world;
-  clock.set(FACTS.now);
-  await loadItems(world.setup.tables);
+  clock.set(facts.now);
+  await load(world.setup.tables);
   const app = createApp(service, { allowLoopbackWebhooks: false });
   const fetch = async (url: string, init: RequestInit) => (clock.advance(1), app.request(url, init));
   const withKey = (name: string) =>
-    new Counterpost({ url: 'http://localhost', key: FACTS.keys[name], fetch, retries: 0 });
+    new Counterpost({ url: 'http://localhost', key: facts.keys[name], fetch, retries: 0 });
   const operator = withKey('operator');
 
   async function runStarted() {
@@ -40,6 +41,7 @@ export async function openReleasedWorld(changes: Partial<TransferSetup> = {}) {
   return {
     ...world,
     withKey,
+    migrate: () => migrate({ ...service, journals: service.store.table(world.setup.tables.journals) }),
     operator,
     client: withKey('client'),
     /** The release's executions are gone, so only a request or the sweeper moves a transfer. */

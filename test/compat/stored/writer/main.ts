@@ -1,13 +1,14 @@
 // Run by ../regenerate.ts.
 import { DynamoDBClient, paginateScan } from '@aws-sdk/client-dynamodb';
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAdapterRecords } from './adapters';
 import { writeStack } from './stack';
 import { writeTickets } from './tickets';
 
-const save = (file: string, lines: string[]) =>
-  writeFileSync(join(__dirname, '../items', file), `${lines.join('\n')}\n`);
+const format = Number(process.argv[2]);
+const folder = join(__dirname, '../items', `${format}`);
+const save = (file: string, lines: string[]) => writeFileSync(join(folder, file), `${lines.join('\n')}\n`);
 
 /** One item to a line, as DynamoDB returns it. */
 async function saveTable(file: string, name: string) {
@@ -20,17 +21,26 @@ async function saveTable(file: string, name: string) {
   save(`${file}.jsonl`, lines.sort());
 }
 
-async function main() {
-  const { tables, answers, ...stack } = await writeStack();
-  for (const [file, name] of Object.entries<string>(tables)) await saveTable(file, name);
+async function saveStack(prefix: string, { tables, answers, ...facts }) {
+  for (const [file, name] of Object.entries<string>(tables)) await saveTable(prefix + file, name);
   save(
-    'answers.jsonl',
+    `${prefix}answers.jsonl`,
     answers.map((answer) => JSON.stringify(answer)),
   );
+  return facts;
+}
+
+async function main() {
+  mkdirSync(folder, { recursive: true });
+  // Format 1 has no controls, nor the modules that their writer imports.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  const controlled =
+    format > 1 ? await saveStack('controlled-', await require('./controlled').writeControlled()) : undefined;
+  const stack = await saveStack('', await writeStack());
   const { table, ...adapters } = await writeAdapterRecords();
   await saveTable('adapters', table);
   await saveTable('tickets', await writeTickets());
-  save('facts.json', [JSON.stringify({ ...stack, ...adapters }, null, 2)]);
+  save('facts.json', [JSON.stringify({ ...stack, ...adapters, controlled }, null, 2)]);
 }
 
 void main();

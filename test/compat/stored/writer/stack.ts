@@ -12,8 +12,8 @@ import { openWorld } from 'release/test/transfer/world';
 import { statesIn } from './transfers';
 
 const [FIRST_DAY, LAST_DAY] = ['2026-03-02', '2026-03-04'];
-const WALLET = { name: 'Zoë Wanjirũ', type: 'mobile_money', phone: '+254712345678' };
-const HOLDER = {
+export const WALLET = { name: 'Zoë Wanjirũ', type: 'mobile_money', phone: '+254712345678' };
+export const HOLDER = {
   name: 'Lena Müller',
   firstName: 'Lena',
   lastName: 'Müller',
@@ -22,13 +22,14 @@ const HOLDER = {
   address: { addressLine: 'Lindenstraße 4', postalCode: '10969', city: 'Berlin', country: 'DEU' },
   identification: { type: 'PASSPORT', number: 'C01X00T47' },
 };
-const eur = (amount: string) => ({ amount, currency: 'EUR' });
+export const eur = (amount: string) => ({ amount, currency: 'EUR' });
 
 /** Three days of a sandbox stack, and what its API then answered. */
 export async function writeStack() {
   const world = await openWorld();
   const { service, clock, hooks } = world;
   const api = await openApi(world);
+  await writeKeys(api);
   const { lasting, underWay } = statesIn(world);
   const transfers: Record<string, string> = {};
   async function reach(states: Record<string, () => Promise<{ id: string }>>) {
@@ -71,29 +72,34 @@ export async function writeStack() {
   };
 }
 
-async function openApi({ service, clock }) {
+export async function openApi({ service, clock }) {
   const app = createApp(service, { allowLoopbackWebhooks: false });
   const keys: Record<string, string> = {
     client: (await createKey(service, { name: 'shop', role: 'client', tenant: 'demo' })).key,
     operator: (await createKey(service, { name: 'ops', role: 'operator', scopes: SCOPES })).key,
   };
   const posts: object[] = [];
+  let requests = 0;
   async function call(as: string, method: string, path: string, body?: object) {
     if (method !== 'GET') clock.advance(1);
-    const idempotencyKey = `request-${posts.length}`;
+    const idempotencyKey = `request-${requests++}`;
     const headers = { authorization: `Bearer ${keys[as]}`, 'idempotency-key': idempotencyKey };
     const reply = await app.request(path, { method, headers, body: JSON.stringify(body) });
     const answer = await reply.json();
+    if (answer.code === 'approval_required') return answer;
     if (!reply.ok) throw new Error(`${method} ${path}: ${JSON.stringify(answer)}`);
     if (method === 'POST') posts.push({ as, path, body, idempotencyKey, id: answer.id });
     return answer;
   }
+  return { keys, posts, call };
+}
+
+async function writeKeys({ keys, call }) {
   const newKey = (body: object) => call('operator', 'POST', '/v1/keys', body);
   keys.reader = (await newKey({ name: 'auditor', role: 'operator', scopes: ['read'] })).key;
   const revoked = await newKey({ name: 'leaked', role: 'client', tenant: 'demo' });
   keys.revoked = revoked.key;
   await call('operator', 'DELETE', `/v1/keys/${revoked.id}`);
-  return { keys, posts, call };
 }
 
 /** Accounts, bank movements, manual journals, a rate, and a statement with matches and breaks. */

@@ -1,0 +1,49 @@
+import { CfnOutput, Stack } from 'aws-cdk-lib';
+import { Grant } from 'aws-cdk-lib/aws-iam';
+import { Construct } from 'constructs';
+import { ACCOUNT_KEYS } from '../../lambdas/accounts/layout';
+import { API_KEYS } from '../../lambdas/api/layout';
+import { LEDGER_KEYS, POINTER_KEY } from '../../lambdas/ledger/layout';
+import { MIGRATIONS_KEY } from '../../lambdas/migrations/layout';
+import { FORMAT_OUTPUT, MIGRATION_JOB, STACK_VARIABLE } from '../../lambdas/migrations/names';
+import { SAGA_KEYS } from '../../lambdas/saga/layout';
+import { BY_DAY, FORMAT_VERSION } from '../../lambdas/store/layout';
+import { call, entry } from './entry';
+import { grantIndexQuery, grantItems } from './grants';
+import { JobFunction } from './jobs';
+import type { Tables } from './tables';
+
+/** The job that migrates what earlier releases stored, once the stack's update has completed. */
+export class Migrations extends Construct {
+  constructor(scope: Construct, id: string, { state, journals, environment }: Tables) {
+    super(scope, id);
+    const stack = Stack.of(this);
+    new CfnOutput(this, 'Format', { key: FORMAT_OUTPUT, value: `${FORMAT_VERSION}` });
+    const { function: lambda } = new JobFunction(this, 'Handler', {
+      kind: MIGRATION_JOB,
+      state,
+      description: 'Migrates what earlier releases stored',
+      source: entry(call('migrations/job', 'migrationHandler')),
+      memoryMb: 512,
+      environment: { ...environment, [STACK_VARIABLE]: stack.stackId },
+    });
+    let root = stack;
+    while (root.nestedStackParent) root = root.nestedStackParent;
+    const resourceArns = [...new Set([stack, root])].map(({ stackId }) => stackId);
+    Grant.addToPrincipal({ grantee: lambda, actions: ['cloudformation:DescribeStacks'], resourceArns });
+
+    for (const table of [state, journals]) grantItems(table, lambda, ['Scan']);
+    grantItems(state, lambda, ['GetItem', 'UpdateItem'], [MIGRATIONS_KEY]);
+    grantItems(state, lambda, ['GetItem', 'ConditionCheckItem'], [LEDGER_KEYS.account]);
+    // 001
+    grantItems(state, lambda, ['PutItem', 'DeleteItem'], [ACCOUNT_KEYS.reference]);
+    // 002
+    grantItems(state, lambda, ['PutItem'], [SAGA_KEYS.saga]);
+    // 003
+    grantItems(state, lambda, ['GetItem'], ['sealer']);
+    grantItems(journals, lambda, ['PutItem'], [POINTER_KEY]);
+    grantIndexQuery(journals, lambda, [BY_DAY]);
+    // 004
+    grantItems(state, lambda, ['UpdateItem'], [API_KEYS.key]);
+  }
+}

@@ -1,0 +1,44 @@
+import { accountKey } from '../../../lambdas/ledger/balance';
+import { Ledger } from '../../../lambdas/ledger/ledger';
+import { OLD_PARTITIONS } from '../../../lambdas/migrations/002-transfer-lists.read';
+import { MIGRATION_JOB } from '../../../lambdas/migrations/names';
+import { STATUS_KEY } from '../../../lambdas/migrations/status';
+import { sha256 } from '../../../lambdas/store/ids';
+import { Store } from '../../../lambdas/store/store';
+import { postAsReleased } from '../../ledger/history';
+import { TestClock } from '../../support/clock';
+import { runDeployedJob } from '../../support/jobs';
+import type { World } from './world';
+
+/** One item of format 1 for each migration. The journal is of two days ago, so that its day can be sealed. */
+export async function migrations({ stack: { outputs } }: World) {
+  const store = new Store(undefined, new TestClock(Date.now() - 2 * 86_400_000));
+  const state = store.table(outputs.StateTable!);
+  await postAsReleased({
+    service: { store, ledger: new Ledger(store, state, store.table(outputs.JournalsTable!)) },
+  });
+  const [accountId, reference, createdAt] = [
+    'acc_old',
+    'as typed',
+    new Date(store.clock.now()).toISOString(),
+  ];
+  const movement = { id: 'jr_old:deposit', accountId, reference, createdAt };
+  const transfer = {
+    pk: 'saga#tr_old',
+    sk: 'terms',
+    statusKey: OLD_PARTITIONS[0],
+    position: `${createdAt}#tr_old`,
+  };
+  await store.commit(() => [
+    state.put({ ...accountKey(accountId), tenant: 'old' }),
+    state.put({ pk: `reference#${sha256(reference)}`, sk: accountId, movement }),
+    state.put({ ...transfer, terms: { accountId, reference } }),
+    state.delete(STATUS_KEY),
+  ]);
+
+  await runDeployedJob(state.name, MIGRATION_JOB, 180_000);
+
+  // They have no record or balance, which a later stop of the tour might miss.
+  const made = [accountKey(accountId), transfer, { ...transfer, sk: 'lookup' }];
+  await store.commit(() => made.map((key) => state.delete(key)));
+}

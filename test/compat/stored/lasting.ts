@@ -1,0 +1,11 @@
+/** Leaves out what may change: sentences for people, and lists of what is on offer, which may grow. */
+export function lasting(value, key = '') {
+  if (key === 'message') return value && expect.any(String);
+  if (['actions', 'scopes', 'rates'].includes(key))
+    return expect.arrayContaining(
+      value.map((each) => (key === 'rates' ? expect.objectContaining(each) : each)),
+    );
+  if (Array.isArray(value)) return value.map((each) => lasting(each));
+  if (value === null || typeof value !== 'object') return value;
+  return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, lasting(each, name)]));
+}
