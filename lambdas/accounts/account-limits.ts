@@ -1,3 +1,4 @@
+import { stale } from '../controls/stale';
 import { formatAmount, formatMoney, type Money, type MoneyJson } from '../money/amount';
 import { commitRequest, Refusal } from '../store/request';
 import type { UnitOfWork } from '../store/unit-of-work';
@@ -31,8 +32,13 @@ export type LimitsChange = Readonly<Partial<Record<LimitName, Money | null>>>;
 export interface PlannedLimits {
   readonly accountId: string;
   readonly overrides: Overrides;
-  /** Those under which the account could then send more. `null` is no limit. */
-  readonly raised: readonly { name: LimitName; from: MoneyJson; to: MoneyJson | null }[];
+  /** All three, before and after. `null` is no limit. */
+  readonly limits: readonly {
+    name: LimitName;
+    from: MoneyJson | null;
+    to: MoneyJson | null;
+    move: 'up' | 'down' | null;
+  }[];
 }
 
 const CHANGED = 'limits_changed';
@@ -90,12 +96,12 @@ export async function planLimits(
     limitsOf(defaults, current.amounts, currency),
     limitsOf(defaults, amounts, currency),
   ];
-  const raised = LIMIT_NAMES.flatMap((name) => {
+  const limits = LIMIT_NAMES.map((name) => {
     const [from, to] = [before[name], after[name]];
-    if (from === undefined || (to !== undefined && to <= from)) return [];
-    return [{ name, from: formatMoney({ amountMinor: from, currency }), to: moneyOrNull(to, currency) }];
+    const move = from === to ? null : (to ?? Infinity) > (from ?? Infinity) ? 'up' : 'down';
+    return { name, from: moneyOrNull(from, currency), to: moneyOrNull(to, currency), move } as const;
   });
-  return { accountId: id, overrides: { amounts, version: current.version + 1 }, raised };
+  return { accountId: id, overrides: { amounts, version: current.version + 1 }, limits };
 }
 
 /** Only if nobody has changed them since the plan: against a limit lowered meanwhile, it might be a raise. */
@@ -105,12 +111,11 @@ export function setLimits(
   work?: UnitOfWork,
 ): Promise<void> {
   const isUnchanged = overrides.version === 1 ? IS_NEW : attributeIs('version', overrides.version - 1);
-  const detail = "Somebody has just changed this account's limits. Read them, and send the change again.";
   return commitRequest(store, {
     resultId: accountId,
     work,
     writes: () => [refusedAs(CHANGED, state.put({ ...overridesKey(accountId), ...overrides }, isUnchanged))],
-    refusals: { [CHANGED]: () => new Refusal('conflict', CHANGED, detail) },
+    refusals: { [CHANGED]: () => stale("The account's limits have been changed.") },
   });
 }
 

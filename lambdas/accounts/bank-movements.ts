@@ -1,6 +1,6 @@
 import { eventWrite } from '../events/outbox';
 import { chart } from '../ledger/chart';
-import { buildJournal, credit, debit } from '../ledger/journal';
+import { buildJournal, credit, debit, type Journal } from '../ledger/journal';
 import { BALANCE_REFUSALS } from '../ledger/manual';
 import { withUnmovedMarkers } from '../migrations/001-references.read';
 import { describeMoney, formatMoney, type Money, type MoneyJson } from '../money/amount';
@@ -33,6 +33,8 @@ export interface BankMovement {
 }
 
 export type BankMovementRequest = Pick<BankMovement, 'kind' | 'accountId' | 'reference' | 'actor'> & {
+  /** @default a new one */
+  readonly id?: string;
   readonly amount: Money;
   /** The ledger account of the bank account. @default the currency's bank float */
   readonly floatAccount?: string;
@@ -108,13 +110,8 @@ export async function prepareMovement(
     if (isSame && !(await isReversed(service, movement.id))) throw alreadyImported(movement.id);
   }
 
-  const float = request.floatAccount ?? chart.bankFloat(currency);
-  const customer = chart.customer(accountId, currency);
-  const [debited, credited] = kind === 'deposit' ? [float, customer] : [customer, float];
-  const id = `${newId('jr')}:${kind}`;
-  const description = kind === 'deposit' ? 'Deposit from the bank' : 'Withdrawal to the bank';
-  const entries = [debit(debited, amount), credit(credited, amount)];
-  const journal = buildJournal({ id, kind, transferId: null, description, actor, entries });
+  const journal = movementJournal(request);
+  const { id } = journal;
   const now = store.clock.now();
   const movement = {
     id,
@@ -146,6 +143,20 @@ export async function prepareMovement(
       ...events,
     ],
   };
+}
+
+export function newMovementId(kind: BankMovement['kind']): string {
+  return `${newId('jr')}:${kind}`;
+}
+
+export function movementJournal(request: BankMovementRequest): Journal {
+  const { kind, id = newMovementId(kind), accountId, amount, actor } = request;
+  const float = request.floatAccount ?? chart.bankFloat(amount.currency);
+  const customer = chart.customer(accountId, amount.currency);
+  const [debited, credited] = kind === 'deposit' ? [float, customer] : [customer, float];
+  const description = kind === 'deposit' ? 'Deposit from the bank' : 'Withdrawal to the bank';
+  const entries = [debit(debited, amount), credit(credited, amount)];
+  return buildJournal({ id, kind, transferId: null, description, actor, entries });
 }
 
 /** What was booked under a reference, on any account, reversed or not. */

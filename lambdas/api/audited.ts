@@ -1,16 +1,17 @@
-import { isApprovalId } from '../controls/approvals';
-import { auditWrite } from '../controls/audit-log';
+import type { Outline } from '../controls/approvals';
+import { auditWrites } from '../controls/audit-log';
+import { netEntries } from '../ledger/stored-journal';
 import { newId } from '../store/ids';
-import type { UnitOfWork } from '../store/unit-of-work';
-import type { Write } from '../store/write';
+import type { Part } from '../store/unit-of-work';
 import { isoTime } from '../time/dates';
-import type { Admitted, RouteSpec } from './route';
+import type { Sent } from './sent';
 
 /** The fields of a body that an entry keeps. The log is never erased, so add none that can describe a customer. */
 const KEPT_FIELDS = [
   'accountId',
   'action',
   'amount',
+  'confirmRepeat',
   'expiresAt',
   'force',
   'paused',
@@ -20,32 +21,47 @@ const KEPT_FIELDS = [
   'scopes',
   'status',
   'tenant',
+  'voidQuotes',
 ];
 
-/** The unit of work that a request starts with: its audit entry, if it has one. */
-export function audited(
-  spec: Pick<RouteSpec, 'operationId' | 'auditsClients' | 'auditedFields'>,
-  { call: { service, caller, params }, request }: Admitted,
-): UnitOfWork {
-  if (caller.role === 'client' && !spec.auditsClients) return {};
+/**
+ * A request's audit entry, if it has one. With `approvalId` it tells of asking for the effect, and not of doing it.
+ * A client's request has one only if its route says so, or if it asks for approval.
+ */
+export function auditOf(
+  { service, caller, spec, request }: Sent,
+  { summary, amount, journals = [], objects = [] }: Partial<Outline> = {},
+  approvalId?: string,
+): Part | undefined {
+  if (caller.role === 'client' && !spec.auditsClients && !approvalId) return undefined;
   const body = (typeof request.body === 'object' ? request.body : {}) as Record<string, unknown>;
   const note = body.note ?? body.reason;
   const kept = [...KEPT_FIELDS, ...(spec.auditedFields ?? [])];
-  const id = newId('aud');
-  const write = (resultId: string): Write => {
-    const isHeld = isApprovalId(resultId) && resultId !== request.params.id;
-    return auditWrite(service.state, {
-      id,
-      at: isoTime(service.store.clock.now()),
-      keyId: caller.id,
-      actor: caller.name,
-      action: spec.operationId,
-      outcome: isHeld ? 'approval_required' : 'done',
-      object: Object.values<string>(params)[0] ?? resultId,
-      resultId,
-      note: typeof note === 'string' ? note.trim() : null,
-      details: Object.fromEntries(Object.entries(body).filter(([field]) => kept.includes(field))),
-    });
+  const details = {
+    ...(amount && { amount }),
+    ...Object.fromEntries(Object.entries(body).filter(([field]) => kept.includes(field))),
+    ...(journals.length > 0 && { net: netEntries(journals) }),
   };
-  return { audit: { writes: (resultId) => [write(resultId)] } };
+  const id = newId('aud');
+  const [named] = Object.values(request.params);
+  return {
+    writes(resultId) {
+      // A corridor's id may be typed in any case.
+      const object = named === undefined || named.toLowerCase() === resultId.toLowerCase() ? resultId : named;
+      return auditWrites(service.state, {
+        id,
+        at: isoTime(service.store.clock.now()),
+        keyId: caller.id,
+        actor: caller.name,
+        action: spec.operationId,
+        outcome: approvalId ? 'approval_required' : 'done',
+        object,
+        related: [...objects, approvalId ?? object].filter((each) => each !== object),
+        resultId,
+        summary: summary ?? null,
+        note: typeof note === 'string' ? note.trim() : null,
+        details,
+      });
+    },
+  };
 }

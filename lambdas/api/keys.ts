@@ -64,8 +64,13 @@ export async function createKey(table: KeyTable, request: NewKey, work?: UnitOfW
 }
 
 /** For an approved request. The approver must not see the secret, so there is none until the asker collects it. */
-export function createKeyWithoutSecret(table: KeyTable, request: NewKey, work?: UnitOfWork): Promise<ApiKey> {
-  return storeKey(table, newId('key'), request, null, work);
+export function createKeyWithoutSecret(
+  table: KeyTable,
+  id: string,
+  request: NewKey,
+  work?: UnitOfWork,
+): Promise<ApiKey> {
+  return storeKey(table, id, request, null, work);
 }
 
 /** Makes the secret of an approved key, once, for the person who asked. Otherwise it gives `undefined`. */

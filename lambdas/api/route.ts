@@ -1,19 +1,18 @@
 import { createHash } from 'node:crypto';
 import { z } from '@hono/zod-openapi';
 import type { Context } from 'hono';
-import type { HeldRequest } from '../controls/approvals';
 import { Refusal } from '../store/request';
 import type { UnitOfWork } from '../store/unit-of-work';
 import type { Service } from '../transfer/service';
 import { type Access, authorize, identify } from './access';
-import { audited } from './audited';
-import { holdForApproval, resultBehind } from './held-requests';
+import { auditOf } from './audited';
 import { idempotencyKeyOf, once } from './idempotency';
 import { parseJson, readBytes, readQuery, validated } from './input';
-import type { ApiKey } from './keys';
 import { Problem } from './problem';
 import { DryRun, dryRunQuery } from './schemas/dry-run';
 import { Id } from './schemas/fields';
+import type { AuditSpec, Sent } from './sent';
+import { resultBehind } from './two-people';
 
 export interface ApiOptions {
   /** Lets webhooks go to this machine, for a local stack. */
@@ -31,11 +30,10 @@ export interface ApiEnvironment {
 export type ApiContext = Context<ApiEnvironment>;
 
 /** What both the router and the OpenAPI document know of a route. */
-export interface RouteSpec {
+export interface RouteSpec extends AuditSpec {
   readonly method: 'get' | 'post' | 'put' | 'patch' | 'delete';
   /** With parameters in braces, such as `/v1/accounts/{id}`. */
   readonly path: string;
-  readonly operationId: string;
   readonly summary: string;
   /** Absent if the request carries a partner's proof in place of a key. */
   readonly access?: Access;
@@ -49,24 +47,10 @@ export interface RouteSpec {
   readonly response: z.ZodType;
   /** Present if the route takes `?dryRun=true`, which answers 200 with this response. */
   readonly dryRun?: { readonly response: z.ZodType };
-  /** Puts clients' requests in the audit log too, where operators' always are. @default false */
-  readonly auditsClients?: boolean;
-  /** Further fields of the body for the audit log to keep. None may describe a customer. */
-  readonly auditedFields?: readonly string[];
 }
 
 export interface Route extends RouteSpec {
   serve(context: ApiContext, service: Service, options: ApiOptions): Promise<Response>;
-  /** Runs a request that was held for approval, and commits the verdict with its effect. */
-  carryOut?(sender: Sender, request: HeldRequest, verdict: UnitOfWork): Promise<unknown>;
-}
-
-type Sender = Pick<Call, 'service' | 'options' | 'caller' | 'approvedBy'>;
-
-/** `request` is as it was sent, before any schema tidied it. */
-export interface Admitted {
-  readonly call: Call;
-  readonly request: HeldRequest;
 }
 
 type ParameterNames<Path> = Path extends `${string}{${infer Name}}${infer Rest}`
@@ -74,15 +58,11 @@ type ParameterNames<Path> = Path extends `${string}{${infer Name}}${infer Rest}`
   : never;
 
 /** A request that is authorized and valid. */
-export interface Call<Path = string, Who = Access, Query = unknown, Body = unknown> {
-  readonly service: Service;
+export interface Call<Path = string, Who = Access, Query = unknown, Body = unknown> extends Sent {
   readonly options: ApiOptions;
-  readonly caller: ApiKey;
   /** `undefined` for an operator, who sees every tenant. */
   readonly tenant: Who extends 'client' ? string : string | undefined;
   readonly actor: string;
-  /** The second person, when they have approved this request. */
-  readonly approvedBy?: string;
   readonly params: Readonly<Record<ParameterNames<Path>, string>>;
   readonly query: z.output<Query>;
   readonly body: z.output<Body>;
@@ -120,17 +100,10 @@ export function route<
   return {
     ...spec,
     async serve(context, service, options) {
-      const admitted = await admit(spec, context, service, options);
-      const work = spec.method === 'get' ? {} : audited(spec, admitted);
-      const result = await spec
-        .handle(admitted.call as Call<Path, Who, Query, Body>, work)
-        .catch(async (error: unknown) =>
-          resultBehind(service, spec, await holdForApproval(error, spec, admitted, work)),
-        );
+      const call = (await admit(spec, context, service, options)) as Call<Path, Who, Query, Body>;
+      const result = await spec.handle(call, spec.method === 'get' ? {} : { audit: auditOf(call) });
       return Response.json(result, { status: spec.status });
     },
-    carryOut: (sender, request, verdict) =>
-      spec.handle(callOf(spec, sender, request) as Call<Path, Who, Query, Body>, verdict),
   };
 }
 
@@ -163,20 +136,16 @@ export function command<
     dryRun: spec.dryRun && { response: DryRun },
     async serve(context, service, options) {
       const admitted = await admit({ ...spec, method: 'post', query }, context, service, options);
-      const { request } = admitted;
-      const call = admitted.call as Call<Path, Who, Query, Body>;
+      const call = admitted as Call<Path, Who, Query, Body>;
+      const { request } = call;
       // It needs no Idempotency-Key, and leaves one that is sent unused.
       if (spec.dryRun && request.query.dryRun === 'true') return Response.json(await spec.dryRun(call));
       const key = idempotencyKeyOf(context.req.header('idempotency-key'), spec.idempotencyKey === 'required');
-      const audit = audited(spec, admitted);
+      const audit = auditOf(call);
+      // The key of a request that was held stands for its approval.
       const replay = async (id: string): Promise<Shown<Result>> =>
-        spec.replay(call, await resultBehind(service, spec, id), audit);
-      const run = (claimed?: UnitOfWork): Promise<Shown<Result>> => {
-        const work = { ...audit, ...claimed };
-        return spec
-          .run(call, work)
-          .catch(async (error: unknown) => replay(await holdForApproval(error, spec, admitted, work)));
-      };
+        spec.replay(call, id === request.params.id ? id : await resultBehind(service, id), { audit });
+      const run = (claimed?: UnitOfWork): Promise<Shown<Result>> => spec.run(call, { ...claimed, audit });
       const { result, isReplay } =
         key === undefined
           ? { result: await run(), isReplay: false }
@@ -193,17 +162,15 @@ export function command<
         headers: isReplay ? { 'idempotent-replayed': 'true' } : {},
       });
     },
-    carryOut: (sender, request, verdict) =>
-      spec.run(callOf({ ...spec, query }, sender, request) as Call<Path, Who, Query, Body>, verdict),
   };
 }
 
 async function admit(
-  spec: Pick<RouteSpec, 'method' | 'path' | 'query' | 'body' | 'upload'> & { readonly access: Access },
+  spec: Omit<RouteSpec, 'dryRun'> & { readonly access: Access },
   context: ApiContext,
   service: Service,
   options: ApiOptions,
-): Promise<Admitted> {
+): Promise<Call> {
   const caller = await identify(service, context.req.header('authorization'));
   context.set('keyId', caller.id);
   authorize(caller, spec.access);
@@ -226,20 +193,15 @@ async function admit(
     query: readQuery(context.req),
     body: spec.upload ? createHash('sha256').update(bytes).digest('hex') : parseJson(bytes),
   };
-  return { call: callOf(spec, { service, options, caller }, request, bytes), request };
-}
-
-function callOf(
-  spec: Pick<RouteSpec, 'query' | 'body' | 'upload'>,
-  sender: Sender,
-  request: HeldRequest,
-  bytes: Uint8Array = new Uint8Array(),
-): Call {
   return {
-    ...sender,
-    tenant: sender.caller.tenant ?? undefined,
-    actor: sender.caller.name,
-    params: request.params,
+    service,
+    options,
+    caller,
+    spec,
+    request,
+    tenant: caller.tenant ?? undefined,
+    actor: caller.name,
+    params,
     query: validated(spec.query ?? NOTHING, request.query),
     body: spec.upload ? undefined : validated(spec.body ?? NOTHING, request.body),
     bytes,

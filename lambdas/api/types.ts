@@ -58,6 +58,7 @@ export type CaseFilters = z.input<z.ZodObject<typeof cases.caseFilters>>;
 export type Approval = z.output<typeof controls.Approval>;
 export type ApprovalFilters = z.input<z.ZodObject<typeof controls.approvalFilters>>;
 export type Verdict = z.input<typeof controls.Verdict>;
+export type Approving = z.input<typeof controls.Approving>;
 export type AuditEntry = z.output<typeof controls.AuditEntry>;
 export type AuditFilters = z.input<z.ZodObject<typeof controls.auditFilters>>;
 

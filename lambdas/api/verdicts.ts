@@ -1,70 +1,105 @@
-import { type Approval, Approvals, type Verdict } from '../controls/approvals';
+// The second person's side: the stored effect is committed with the verdict, or nothing is.
+import assert from 'node:assert';
+import { type Approval, Approvals, type Obstacle } from '../controls/approvals';
 import { personOf } from '../controls/person';
 import { hasName } from '../store/aws';
-import { keyTaken, Refusal } from '../store/request';
-import { commitAlone, type Part, type UnitOfWork } from '../store/unit-of-work';
-import { getKey, isLive } from './keys';
+import { Refusal } from '../store/request';
+import { Contended } from '../store/retry';
+import { commitAlone, type UnitOfWork } from '../store/unit-of-work';
+import { similarTo } from './approval-view';
+import { auditOf } from './audited';
+import { effectOf, kindOf } from './effects';
+import { obstacleIn, obstacleTo } from './obstacles';
 import { Problem } from './problem';
-import type { Call, Route } from './route';
+import type { Sent } from './sent';
 
-export type Deciding = Pick<Call<'{id}'>, 'service' | 'options' | 'actor' | 'params'> & {
-  readonly body: { readonly note: string };
+type Deciding = Sent & {
+  readonly params: { readonly id: string };
+  readonly body: { readonly note: string; readonly confirmRepeat?: boolean };
 };
 
-/** Runs the held request again as its asker, against things as they stand. The verdict is that run's claim. */
-export function approve(call: Deciding, routes: readonly Route[], work: UnitOfWork): Promise<Approval> {
-  const { service, options, actor } = call;
-  return decide(call, 'approved', work, async (approval, verdict) => {
-    const caller = await getKey(service, approval.askedByKeyId);
-    const route = routes.find(({ operationId }) => operationId === approval.action);
-    if (!isLive(caller, service.store.clock.now()))
-      throw cannotRun("The asker's key is revoked or has expired.");
-    if (!route?.carryOut || approval.request.body === null)
-      throw cannotRun('Its route or its customer is gone.');
-    await route.carryOut({ service, options, caller, approvedBy: actor }, approval.request, verdict);
+export function approve(call: Deciding, work: UnitOfWork): Promise<void> {
+  const { service, caller, body } = call;
+  return decide(call, async (approval) => {
+    const obstacle = await obstacleTo(service, approval);
+    if (obstacle) return makeVoid(call, approval, obstacle);
+    if (!body.confirmRepeat) assertNoRepeat(await similarTo(service, approval));
+    const effect = effectOf(approval);
+    assert(effect, 'An approval with no effect has an obstacle.');
+    try {
+      const committing = { work: withVerdict(call, work, approval, 'approved'), approvedBy: caller.name };
+      await kindOf(effect).commit(service, effect, committing);
+    } catch (error) {
+      const late = obstacleIn(error);
+      if (!late) throw error;
+      await makeVoid(call, approval, late);
+    }
   });
 }
 
-export function reject(call: Deciding, work: UnitOfWork): Promise<Approval> {
-  return decide(call, 'rejected', work, () => Promise.resolve());
+export function reject(call: Deciding, work: UnitOfWork): Promise<void> {
+  return decide(call, (approval) =>
+    commitAlone(call.service.store, withVerdict(call, work, approval, 'rejected'), approval.id),
+  );
 }
 
 async function decide(
-  { service, actor, params, body: { note } }: Deciding,
-  status: Verdict['status'],
-  work: UnitOfWork,
-  effect: (approval: Approval, verdict: UnitOfWork) => Promise<void>,
-): Promise<Approval> {
+  { service, caller, params }: Deciding,
+  commit: (approval: Approval) => Promise<void>,
+): Promise<void> {
   const approvals = new Approvals(service);
   const approval = await approvals.get(params.id);
-  if (personOf(actor) === personOf(approval.askedBy))
+  if (personOf(caller.name) === personOf(approval.askedBy))
     throw new Problem(403, 'forbidden', 'You asked for this, so another person must decide it.');
   assertPending(approval);
-
-  let isCarried = false;
-  const resultOf = (id: string): string | null => (status === 'approved' ? id : null);
-  const own = (part?: Part): Part | undefined => part && { ...part, writes: () => part.writes(approval.id) };
-  const verdict: Part = {
-    writes(id) {
-      isCarried = true;
-      return [approvals.verdictWrite(approval, { status, decidedBy: actor, note, resultId: resultOf(id) })];
-    },
-    refusal: keyTaken,
-  };
-  const deciding = { ...work, claim: own(work.claim), verdict };
   try {
-    await effect(approval, deciding);
-    // There was nothing to commit: it is rejected, or things already stood as it asked.
-    if (!isCarried) await commitAlone(service.store, deciding, approval.request.params.id ?? approval.id);
+    await commit(approval);
   } catch (error) {
     // Another verdict that has just committed makes any refusal possible.
     if (hasName(error, 'Refusal', 'Contended')) assertPending(await approvals.get(approval.id));
     throw error;
   }
-  return approvals.get(approval.id);
 }
 
-function assertPending({ status, decidedBy, expiresAt }: Approval): void {
+function withVerdict(
+  call: Deciding,
+  { claim }: UnitOfWork,
+  approval: Approval,
+  status: 'approved' | 'rejected',
+): UnitOfWork {
+  const verdict = { status, decidedBy: call.caller.name, note: call.body.note };
+  return {
+    // A repeat of this request answers with the approval, and not with the effect's result.
+    claim: claim && { ...claim, writes: () => claim.writes(approval.id) },
+    verdict: {
+      writes: (id) => [
+        new Approvals(call.service).verdictWrite(approval, {
+          ...verdict,
+          resultId: status === 'approved' ? id : null,
+        }),
+      ],
+      refusal: () => new Contended('The approval changed at the same moment.'),
+    },
+    audit: auditOf(call, approval),
+  };
+}
+
+async function makeVoid({ service }: Deciding, approval: Approval, obstacle: Obstacle): Promise<never> {
+  await new Approvals(service).makeVoid(approval, obstacle);
+  throw voidRefusal(obstacle);
+}
+
+function assertNoRepeat(similar: readonly Approval[]): void {
+  if (similar.length === 0) return;
+  const others = similar
+    .slice(0, 5)
+    .map(({ id, decidedAt }) => `${id} (${decidedAt ? `approved at ${decidedAt}` : 'pending'})`);
+  const detail = `It has the same effect as ${others.join(', ')}. If this one is wanted too, approve it with confirmRepeat (--confirm-repeat). If not, reject it.`;
+  throw new Refusal('conflict', 'confirmation_required', detail, 'confirmRepeat');
+}
+
+function assertPending({ status, decidedBy, expiresAt, obstacle }: Approval): void {
+  if (obstacle) throw voidRefusal(obstacle);
   if (status === 'expired')
     throw new Refusal(
       'conflict',
@@ -75,6 +110,10 @@ function assertPending({ status, decidedBy, expiresAt }: Approval): void {
     throw new Refusal('conflict', 'approval_decided', `${decidedBy} has already ${status} it.`);
 }
 
-function cannotRun(cause: string): Refusal {
-  return new Refusal('conflict', 'approval_void', `${cause} Reject it.`);
+function voidRefusal({ code, cause }: Obstacle): Refusal {
+  return new Refusal(
+    'conflict',
+    code,
+    `${cause} Nothing was done, and the request is void. It can be asked for again.`,
+  );
 }

@@ -24,6 +24,8 @@ export interface Blocker {
   readonly message: string;
   readonly remedy: string;
   readonly isAcceptable: boolean;
+  /** Of `statement_cases`, whose message names only a few. */
+  readonly caseIds?: string[];
 }
 
 export function blocker(code: BlockerCode, message: string, remedy: string, subject?: string): Blocker {

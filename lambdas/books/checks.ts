@@ -103,11 +103,14 @@ async function statementCases({ state, sagas }: Service, lastDay: string): Promi
   }
   if (ids.length === 0) return [];
   return [
-    blocker(
-      'statement_cases',
-      `Cases from statements up to ${lastDay} are open: ${someOf(ids)}.`,
-      'Follow the advice of each, which counterpost cases get shows.',
-    ),
+    {
+      ...blocker(
+        'statement_cases',
+        `Cases from statements up to ${lastDay} are open: ${someOf(ids)}.`,
+        'Follow the advice of each, which counterpost cases get shows.',
+      ),
+      caseIds: ids,
+    },
   ];
 }
 
@@ -119,7 +122,7 @@ function mayBearOn({ details: { bookedOn, postedAt } }: Case, lastDay: string): 
 
 /** Once the month is locked, their approval could only be refused. */
 async function heldJournals(service: Service, lastDay: string): Promise<Blocker[]> {
-  const { items } = await new Approvals(service).list('pending', { limit: MAX_COUNTED });
+  const { items } = await new Approvals(service).list({ status: 'pending' }, { limit: MAX_COUNTED });
   const ids = items
     .filter(({ journals }) => journals.some(({ effectiveOn }) => effectiveOn && effectiveOn <= lastDay))
     .map(({ id }) => id);

@@ -1,68 +1,80 @@
+import { stale } from '../controls/stale';
 import { lockWrite, readMonthLock } from '../ledger/month-lock';
 import { Refusal } from '../store/request';
-import { AGAIN, retry } from '../store/retry';
+import { isSameWhenStored } from '../store/store';
 import { commitWork, type UnitOfWork } from '../store/unit-of-work';
 import { isoTime } from '../time/dates';
 import type { Service } from '../transfer/service';
-import { type Close, closeWrites } from './closes';
-import { type MonthDetail, monthOf } from './months';
 import { auditFailed, type Blocker, unaccepted } from './blocker';
+import { type Close, closeWrites, type Figures } from './closes';
+import { type MonthDetail, monthOf } from './months';
 
 export interface CloseRequest {
   readonly month: string;
   readonly actor: string;
-  readonly approvedBy?: string;
   readonly note?: string;
   /** The ids of blockers to close in spite of. One that no longer stands is passed over. */
   readonly accept?: readonly string[];
 }
 
-export interface CloseOptions {
-  readonly work?: UnitOfWork;
-  /** Called once nothing stands in the way. It may throw to stop the close. */
-  readonly beforeLock?: (close: Close) => void;
-}
+/** A close that nothing stands in the way of, with the balances that it locks. */
+export type ClosePlan = Omit<Close, 'closedAt' | 'approvedBy'> & Pick<Figures, 'trialBalance'>;
 
-const MAX_ATTEMPTS = 3;
-
-/** Locks a month and keeps its figures, in one transaction. A month that is already closed is left as it is. */
-export async function closeMonth(
+/** Gives `undefined` if the month is closed already. */
+export async function planClose(
   service: Service,
-  { month, actor, approvedBy, note, accept = [] }: CloseRequest,
-  { work, beforeLock }: CloseOptions = {},
-): Promise<MonthDetail> {
-  const { store, state } = service;
-  return retry(
-    store.clock,
-    `The close of ${month}`,
-    async () => {
-      const lock = await readMonthLock(state);
-      const found = await monthOf(service, month, lock);
-      if (found.close) return found;
-      const standing = unaccepted(found.blockers, accept);
-      if (standing.length > 0) throw blocked(month, standing);
-
-      const close: Close = {
-        month,
-        closedAt: isoTime(store.clock.now()),
-        closedBy: actor,
-        approvedBy: approvedBy ?? null,
-        note: note ?? null,
-        accepted: [...found.blockers, ...[auditFailed(month)].filter(({ id }) => accept.includes(id))],
-        remarks: found.remarks,
-      };
-      beforeLock?.(close);
-      const writes = [lockWrite(state, lock, month), ...closeWrites(state, close, found.figures)];
-      const outcome = await commitWork(store, work, month, () => writes);
-      if (outcome.kind === 'committed') return { ...found, status: 'closed', close, blockers: [] };
-      // A backdated journal or another close came between the checks and the lock, so check again.
-      return AGAIN;
-    },
-    MAX_ATTEMPTS,
-  );
+  { month, actor, note, accept = [] }: CloseRequest,
+): Promise<ClosePlan | undefined> {
+  const { close, blockers, remarks, figures } = await monthOf(service, month);
+  if (close) return undefined;
+  const standing = unaccepted(blockers, accept);
+  if (standing.length > 0) {
+    const reasons = standing.map(({ message, remedy }) => `${message} ${remedy}`);
+    throw new Refusal('conflict', 'month_blocked', `${month} stays open. ${reasons.join(' ')}`);
+  }
+  const accepted = [...blockers, ...[auditFailed(month)].filter(({ id }) => accept.includes(id))];
+  return {
+    month,
+    closedBy: actor,
+    note: note ?? null,
+    accepted,
+    remarks,
+    trialBalance: figures.trialBalance,
+  };
 }
 
-function blocked(month: string, blockers: readonly Blocker[]): Refusal {
-  const reasons = blockers.map(({ message, remedy }) => `${message} ${remedy}`);
-  return new Refusal('conflict', 'month_blocked', `${month} stays open. ${reasons.join(' ')}`);
+/** Locks the month and keeps its figures, in one transaction. */
+export async function commitClose(
+  service: Service,
+  plan: ClosePlan,
+  { work, approvedBy }: { readonly work?: UnitOfWork; readonly approvedBy?: string } = {},
+): Promise<void> {
+  const { store, state } = service;
+  const { trialBalance, ...planned } = plan;
+  const lock = await readMonthLock(state);
+  const found = await monthOf(service, plan.month, lock);
+  assertStillHolds(plan, found);
+  const close = { ...planned, closedAt: isoTime(store.clock.now()), approvedBy: approvedBy ?? null };
+  const writes = [lockWrite(state, lock, plan.month), ...closeWrites(state, close, found.figures)];
+  const { kind } = await commitWork(store, work, plan.month, () => writes);
+  if (kind !== 'committed') throw stale('A journal has just been dated back, or a month closed.');
+}
+
+export function assertStillHolds(
+  plan: ClosePlan,
+  { month, close, blockers, remarks, figures }: MonthDetail,
+): void {
+  if (close) throw stale(`${month} has been closed.`);
+  const added = blockers.find((each) => !plan.accepted.some((accepted) => covers(accepted, each)));
+  if (added) throw stale(`This was not accepted: ${added.message}`);
+  if (!isSameWhenStored([figures.trialBalance, remarks], [plan.trialBalance, plan.remarks]))
+    throw stale(`The figures of ${month} have changed.`);
+}
+
+/** To accept a blocker is to accept what it said then, or fewer of the same cases. */
+function covers(accepted: Blocker, { id, message, caseIds }: Blocker): boolean {
+  return (
+    accepted.id === id &&
+    (caseIds?.every((each) => accepted.caseIds?.includes(each)) ?? accepted.message === message)
+  );
 }

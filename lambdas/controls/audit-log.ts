@@ -12,9 +12,10 @@ import type { Table } from '../store/table';
 import type { Write } from '../store/write';
 import { DAY_MS, isoTime } from '../time/dates';
 import { CONTROL_KEYS } from './layout';
+import { linkWrites, spellingsOf } from './object-links';
 import { personOf } from './person';
 
-/** One request that changed something. Entries are never changed or erased, so they hold no customer's details. */
+/** One request that changed something. Only its note is ever erased, so the rest holds no customer's details. */
 export interface AuditEntry {
   readonly id: string;
   readonly at: string;
@@ -25,6 +26,9 @@ export interface AuditEntry {
   readonly outcome: 'done' | 'approval_required';
   /** What it acted on. */
   readonly object: string;
+  /** The other objects that it touched. */
+  readonly related: readonly string[];
+  readonly summary: string | null;
   /** What it made, such as a journal or an approval. */
   readonly resultId: string | null;
   readonly note: string | null;
@@ -43,9 +47,10 @@ const LIST = 'audit';
 
 const byActor = (actor: string): string => `${LIST}#${personOf(actor)}`;
 const byObject = (object: string): string => `${LIST}#${object}`;
+const byRelated = (object: string): string => `${LIST}#related#${object}`;
 
-export function auditWrite(state: Table, entry: AuditEntry): Write {
-  return state.put({
+export function auditWrites(state: Table, entry: AuditEntry): Write[] {
+  const item = {
     pk: CONTROL_KEYS.audit + entry.id,
     sk: 'entry',
     entry,
@@ -53,7 +58,8 @@ export function auditWrite(state: Table, entry: AuditEntry): Write {
     statusKey: shardOf(LIST, entry.id),
     tenantKey: byActor(entry.actor),
     ownerKey: byObject(entry.object),
-  });
+  };
+  return [state.put(item), ...linkWrites(state, item, entry.related.map(byRelated))];
 }
 
 export function listAuditLog(
@@ -63,8 +69,8 @@ export function listAuditLog(
 ): Promise<Page<AuditEntry>> {
   const { actor, from, to } = filter;
   const load: Listing<AuditEntry>['load'] = async (entries) =>
-    (await state.getMany<{ entry: AuditEntry }>(entries)).map((item) =>
-      item && (!actor || personOf(item.entry.actor) === personOf(actor)) ? item.entry : undefined,
+    (await state.getMany<{ entry: AuditEntry }>(entries.map(({ pk }) => ({ pk, sk: 'entry' })))).map(
+      (item) => (item && (!actor || personOf(item.entry.actor) === personOf(actor)) ? item.entry : undefined),
     );
   return listPage(
     state,
@@ -74,7 +80,11 @@ export function listAuditLog(
 }
 
 function narrowestIndex({ actor, object }: AuditFilter): Listing<AuditEntry> {
-  if (object) return { index: BY_OWNER, partitions: [byObject(object)] };
+  if (object)
+    return {
+      index: BY_OWNER,
+      partitions: spellingsOf(object).flatMap((id) => [byObject(id), byRelated(id)]),
+    };
   if (actor) return { index: BY_TENANT, partitions: [byActor(actor)] };
   return { index: BY_STATUS, partitions: allShards(LIST) };
 }

@@ -1,6 +1,7 @@
 import { describeMoney, formatMoney, type Money, parseAmount } from '../money/amount';
-import { refusedAs, type Write } from '../store/write';
-import { isoTime } from '../time/dates';
+import type { Part } from '../store/unit-of-work';
+import type { Item, Key } from '../store/write';
+import { DAY_MS, dayOf } from '../time/dates';
 import type { ApprovalThresholds } from './definition';
 import { CONTROL_KEYS } from './layout';
 import { personOf } from './person';
@@ -15,34 +16,72 @@ export interface CountedAmount {
   readonly tenant?: string;
 }
 
-const OVER_THRESHOLD = 'over_threshold';
+/** One person's total for a UTC day. It also has an attribute `minute<N>` for what was added by each minute's end. */
+interface DailyTotal extends Item {
+  readonly totalMinor?: number | bigint;
+  /** The next day has counted this total, so a late write may no longer add to it. */
+  readonly isFinal?: true;
+}
+
+const MINUTE = 'minute';
+const MINUTE_MS = 60_000;
 
 /**
- * Adds to a person's total for the UTC day, and refuses with `OVER_THRESHOLD` if that would pass their threshold.
- * Commit it with the money's own writes. There is none if the threshold is unlimited.
+ * Adds to what a person has moved in the last 24 hours. If that would pass their threshold, the commit throws what
+ * `refusal` makes of the reason. Today's total only grows, so amounts that arrive together do not conflict.
  */
-export function dailyTotalWrites({ store, state, config }: ControlService, counted: CountedAmount): Write[] {
+export async function countAgainstThreshold(
+  { store, state, config }: ControlService,
+  counted: CountedAmount,
+  refusal: (reason: string) => Error,
+): Promise<Part | undefined> {
   const { approvalThresholds } = config.policy;
-  if (approvalThresholds === 'unlimited') return [];
-  const { kind, amount, actor, tenant = '' } = counted;
-  const day = isoTime(store.clock.now()).slice(0, 10);
-  const key = {
-    pk: `${CONTROL_KEYS.dailyTotal}${day}#${tenant}#${personOf(actor)}`,
-    sk: `${kind}#${amount.currency}`,
-  };
-  const roomMinor = thresholdOf(approvalThresholds, counted).amountMinor - amount.amountMinor;
+  const {
+    kind,
+    actor,
+    amount: { amountMinor, currency },
+  } = counted;
+  if (approvalThresholds === 'unlimited' || amountMinor <= 0n) return undefined;
+  const thresholdMinor = parseAmount(approvalThresholds[kind]?.[currency] ?? '0', currency);
+  const now = store.clock.now();
+  const minuteOfDay = (now % DAY_MS) / MINUTE_MS;
+  const yesterdayKey = keyOf(counted, now - DAY_MS);
+  const yesterday = (await state.get<DailyTotal>(yesterdayKey)) ?? {};
+
+  const roomMinor = thresholdMinor - amountMinor - addedAfter(yesterday, minuteOfDay);
   const fits = {
-    expression: `totalMinor <= :room${roomMinor < 0n ? '' : ' OR attribute_not_exists(totalMinor)'}`,
+    expression: `attribute_not_exists(isFinal) AND (totalMinor <= :room${roomMinor < 0n ? '' : ' OR attribute_not_exists(totalMinor)'})`,
     values: { ':room': roomMinor },
   };
-  return [refusedAs(OVER_THRESHOLD, state.add(key, new Map([['totalMinor', amount.amountMinor]]), fits))];
+  const added = new Map([
+    ['totalMinor', amountMinor],
+    [MINUTE + Math.ceil(minuteOfDay), amountMinor],
+  ]);
+  const makeFinal = state.update(
+    yesterdayKey,
+    { expression: 'SET isFinal = :true', values: { ':true': true } },
+    {
+      expression: 'attribute_not_exists(totalMinor) OR totalMinor = :read',
+      values: { ':read': yesterday.totalMinor ?? 0 },
+    },
+  );
+  const threshold = describeMoney(formatMoney({ amountMinor: thresholdMinor, currency }));
+  return {
+    writes: () => [state.add(keyOf(counted, now), added, fits), ...(yesterday.isFinal ? [] : [makeFinal])],
+    refusal: () => refusal(`It would take ${actor}'s ${kind} of the last 24 hours over ${threshold}.`),
+  };
 }
 
-export function describeThreshold(thresholds: ApprovalThresholds, counted: CountedAmount): string {
-  const threshold = describeMoney(formatMoney(thresholdOf(thresholds, counted)));
-  return `It would take ${counted.actor}'s ${counted.kind} of today over ${threshold}.`;
+/** An amount leaves the count only when its minute is known to be past. */
+function addedAfter(day: DailyTotal, minuteOfDay: number): bigint {
+  return Object.entries(day)
+    .filter(([name]) => name.startsWith(MINUTE) && Number(name.slice(MINUTE.length)) <= minuteOfDay)
+    .reduce((rest, [, minor]) => rest - BigInt(minor as number | bigint), BigInt(day.totalMinor ?? 0));
 }
 
-function thresholdOf(thresholds: ApprovalThresholds, { kind, amount: { currency } }: CountedAmount): Money {
-  return { amountMinor: parseAmount(thresholds[kind]?.[currency] ?? '0', currency), currency };
+function keyOf({ kind, amount, actor, tenant = '' }: CountedAmount, time: number): Key {
+  return {
+    pk: `${CONTROL_KEYS.dailyTotal}${dayOf(time)}#${tenant}#${personOf(actor)}`,
+    sk: `${kind}#${amount.currency}`,
+  };
 }

@@ -88,9 +88,15 @@ const blankApproval: Blank = async ({ approval }, { owners }) => {
   if (!approval || !(await owners.isNamedIn(approval))) return undefined;
   const journals = approval.journals.map((journal) => ({ ...journal, description: ERASED }));
   return {
-    expression: 'SET approval.#request.#body = :none, approval.#note = :note, approval.journals = :journals',
+    expression:
+      'SET approval.#request.#body = :none, approval.#note = :note, approval.journals = :journals, approval.effect = :none, approval.obstacle = :obstacle',
     names: { '#request': 'request', '#body': 'body', '#note': 'note' },
-    values: { ':none': null, ':note': approval.note && ERASED, ':journals': journals },
+    values: {
+      ':none': null,
+      ':note': approval.note && ERASED,
+      ':journals': journals,
+      ':obstacle': approval.obstacle && { ...approval.obstacle, cause: ERASED },
+    },
   };
 };
 

@@ -36,24 +36,40 @@ export const BALANCE_REFUSALS = {
     new Refusal('impossible', 'unknown_account', 'No customer account has that id and currency. Check both.'),
 };
 
-/** Posts a treasury move or a correction, and returns the journal's id. */
-export async function postManualJournal(
-  { store, ledger }: { store: Store; ledger: Ledger },
-  request: ManualJournal,
+interface LedgerService {
+  readonly store: Store;
+  readonly ledger: Ledger;
+}
+
+/** Posts a treasury move or a correction with no second person, and returns the journal's id. */
+export async function postManualJournal(service: LedgerService, request: ManualJournal): Promise<string> {
+  return postPlannedJournal(service, await planManualJournal(service, request));
+}
+
+export async function planManualJournal({ ledger }: LedgerService, request: ManualJournal): Promise<Journal> {
+  const { effectiveOn } = request;
+  const undated = 'reverses' in request ? await manualReversal(ledger, request) : manualJournal(request);
+  return { ...undated, ...(effectiveOn && { effectiveOn }) };
+}
+
+export async function postPlannedJournal(
+  { store, ledger }: LedgerService,
+  journal: Journal,
   work?: UnitOfWork,
 ): Promise<string> {
-  const { effectiveOn } = request;
+  const { effectiveOn } = journal;
   if (effectiveOn) checkEffectiveDay(effectiveOn, dayOf(store.clock.now()));
-  const undated = 'reverses' in request ? await manualReversal(ledger, request) : manualJournal(request);
-  const journal = { ...undated, ...(effectiveOn && { effectiveOn }) };
+  const alreadyReversed = (): Refusal =>
+    new Refusal('conflict', 'already_reversed', `That journal was reversed by ${journal.id}.`);
+  // The write's own condition says the same, but a dry run does not send it.
+  if (journal.reverses && (await ledger.get(journal.id))) throw alreadyReversed();
   await commitRequest(store, {
     resultId: journal.id,
     work,
     writes: () => ledger.writes([journal], { sequence: journal.reverses ? 1 : 0 }),
     refusals: {
       ...BALANCE_REFUSALS,
-      [ALREADY_POSTED]: () =>
-        new Refusal('conflict', 'already_reversed', `That journal was reversed by ${journal.id}.`),
+      [ALREADY_POSTED]: alreadyReversed,
       [MONTH_LOCKED]: () =>
         new Refusal(
           'conflict',

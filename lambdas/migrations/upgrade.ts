@@ -1,6 +1,8 @@
 import { FORMAT_VERSION } from '../store/layout';
 import type { Item } from '../store/write';
 import * as keys from './004-keys.read';
+import * as approvals from './005-approvals.read';
+import * as auditEntries from './005-audit-entries.read';
 
 interface Upgrade {
   /** Of the partition keys of the items that it is given. */
@@ -10,7 +12,7 @@ interface Upgrade {
 }
 
 /** In the order of their numbers. */
-const UPGRADES: readonly Upgrade[] = [keys];
+const UPGRADES: readonly Upgrade[] = [keys, approvals, auditEntries];
 
 /** The item in today's shape, whichever release stored it. */
 export function upgrade(item: Item): Item {

@@ -1,11 +1,12 @@
-import { assertWithinBound, openingsAt } from '../controls/rate-guard';
+import { assertWithinBound, type OpeningRates, openingsAt } from '../controls/rate-guard';
+import { retryWhileStale, stale } from '../controls/stale';
 import { formatRate, type Rate } from '../money/rate';
 import { Refusal } from '../store/request';
-import { AGAIN, retry } from '../store/retry';
+import { isSameWhenStored } from '../store/store';
 import { commitWork, type UnitOfWork } from '../store/unit-of-work';
-import { attributeIs, IS_NEW, type Write } from '../store/write';
+import { IS_NEW, type Write } from '../store/write';
 import { isoTime } from '../time/dates';
-import { pairsOf, rateKey, type StoredRate } from './market';
+import { type MidRate, pairsOf, rateKey, type StoredRate } from './market';
 import type { PricingService } from './service';
 
 export interface NewRate {
@@ -17,74 +18,119 @@ export interface NewRate {
 }
 
 export interface RateOptions {
-  readonly work?: UnitOfWork;
   /** Passes the rate guard, and voids the unused quotes of each pair that it moves. */
   readonly force?: boolean;
-  /** Called before each attempt to commit, with the moves that it would force. It may throw. */
-  readonly beforeForcing?: (moves: readonly ForcedMove[]) => void;
+  /** Voids the unused quotes of each pair that is given. */
+  readonly voidQuotes?: boolean;
 }
 
-export interface ForcedMove {
-  readonly pair: string;
-  readonly rate: Rate;
-  readonly current?: string;
+export interface RateChange {
+  readonly mid: MidRate;
+  /** The rate that it replaces, which may be a default. */
+  readonly before: MidRate | null;
+  readonly isForced: boolean;
+  readonly voidsQuotes: boolean;
 }
 
 const CLOCK_SKEW_MS = 60_000;
 
-/** Sets all the rates or none. It leaves other pairs as they are, and any whose stored rate was seen later. */
-export async function setRates(
+export const pairOf = ({ from, to }: Pick<MidRate, 'from' | 'to'>): string => `${from}/${to}`;
+
+/** Sets all the rates or none, with no second person. */
+export function setRates(
   service: PricingService,
   rates: readonly NewRate[],
   actor: string,
-  { force = false, beforeForcing, work }: RateOptions = {},
+  options?: RateOptions,
 ): Promise<void> {
-  const { store, state } = service;
+  return retryWhileStale(service.store.clock, async () =>
+    commitRates(service, await planRates(service, rates, actor, options)),
+  );
+}
+
+/** It leaves out a pair whose stored rate was seen later, and beside a forced pair one that stays as it is. */
+export async function planRates(
+  service: PricingService,
+  rates: readonly NewRate[],
+  actor: string,
+  { force = false, voidQuotes = false }: RateOptions = {},
+): Promise<RateChange[]> {
+  const { store, state, config } = service;
   checkRates(service, rates);
-  return retry(store.clock, 'The rates', async () => {
-    const stored = await state.getMany<StoredRate>(rates.map(({ from, to }) => rateKey(`${from}/${to}`)));
-    const plans = rates.flatMap(
-      (rate, index) => plan(service, { actor, force }, rate, stored[index], `rates.${index}`) ?? [],
-    );
-    const forced = plans.flatMap((each) => each.forced ?? []);
-    if (forced.length > 0) beforeForcing?.(forced);
-    if (plans.length === 0) return;
-    if ((await commitWork(store, work, 'rates', () => plans.map(({ write }) => write))).kind === 'committed')
-      return;
-    return AGAIN;
+  const stored = await state.getMany<StoredRate>(rates.map((rate) => rateKey(pairOf(rate))));
+  const now = store.clock.now();
+  const changes = rates.flatMap(({ from, to, rate, at = now }, index): RateChange[] => {
+    const mid = { from, to, rate: formatRate(rate), at: isoTime(at), actor };
+    const before = currentOf(service, mid, stored[index]);
+    const isForced = force && mid.rate !== before?.rate;
+    const change = { mid, before, isForced, voidsQuotes: isForced || voidQuotes };
+    // A stored time may be a little ahead of our clock, and must not shut out what is seen now.
+    if (before?.at && at < now && at < Date.parse(before.at)) {
+      if (!isForced) return voidQuotes ? [{ ...change, mid: before }] : [];
+      const detail = `${pairOf(mid)} has a rate that was seen later, at ${before.at}. Look at the market again.`;
+      throw new Refusal('conflict', 'rate_superseded', detail, `rates.${index}.at`);
+    }
+    const move = {
+      pair: pairOf(mid),
+      rate,
+      current: before?.rate,
+      openings: openingsAfter(change, stored[index], now),
+    };
+    if (!isForced) assertWithinBound(config.policy, move, `rates.${index}.rate`);
+    return [change];
+  });
+  // Set again after the wait for approval, a pair that stays as it is would undo the moves of the meantime.
+  const waits = config.policy.needsSecondPerson && changes.some(({ isForced }) => isForced);
+  return waits ? changes.filter(({ voidsQuotes }) => voidsQuotes) : changes;
+}
+
+export async function commitRates(
+  service: PricingService,
+  changes: readonly RateChange[],
+  work?: UnitOfWork,
+): Promise<void> {
+  if (changes.length === 0) return;
+  const writes = await rateWrites(service, changes);
+  const { kind } = await commitWork(service.store, work, 'rates', () => writes);
+  if (kind !== 'committed') throw stale('One of the rates has just been set.');
+}
+
+/** Refuses unless each pair still has the rate that its change replaces. */
+export async function rateWrites(service: PricingService, changes: readonly RateChange[]): Promise<Write[]> {
+  const { store, state } = service;
+  const all = await state.getMany<StoredRate>(changes.map(({ mid }) => rateKey(pairOf(mid))));
+  return changes.map((change, index) => {
+    const [{ mid, before, voidsQuotes }, stored] = [change, all[index]];
+    const current = currentOf(service, mid, stored);
+    if (!isSameWhenStored(current, before))
+      throw stale(`${pairOf(mid)} has since been set to ${current?.rate}.`);
+    const timesForced = stored?.timesForced ?? 0;
+    const item: StoredRate = {
+      ...rateKey(pairOf(mid)),
+      mid,
+      openings: openingsAfter(change, stored, store.clock.now()),
+      timesForced: timesForced + Number(voidsQuotes),
+    };
+    const isUnchanged = {
+      expression: 'mid = :mid AND (attribute_not_exists(timesForced) OR timesForced = :timesForced)',
+      values: { ':mid': before, ':timesForced': timesForced },
+    };
+    return state.put(item, stored ? isUnchanged : IS_NEW);
   });
 }
 
-function plan(
-  { store, state, config }: PricingService,
-  { actor, force }: { actor: string; force: boolean },
-  { from, to, rate, at = store.clock.now() }: NewRate,
+function currentOf({ config }: PricingService, { from, to }: MidRate, stored?: StoredRate): MidRate | null {
+  const rate = config.defaultRates[pairOf({ from, to })];
+  return stored?.mid ?? (rate ? { from, to, rate, at: null, actor: null } : null);
+}
+
+/** A forced rate is the guard's new starting point. */
+function openingsAfter(
+  { mid, before, isForced }: RateChange,
   stored: StoredRate | undefined,
-  field: string,
-): { write: Write; forced?: ForcedMove } | undefined {
-  const [now, pair] = [store.clock.now(), `${from}/${to}`];
-  const current = stored?.mid.rate ?? config.defaultRates[pair];
-  const mid = { from, to, rate: formatRate(rate), at: isoTime(at), actor };
-  const isForced = force && mid.rate !== current;
-  // A stored time may be a little ahead of our clock, and must not shut out what is seen now.
-  if (stored?.mid.at && at < now && at < Date.parse(stored.mid.at)) {
-    if (!isForced) return undefined;
-    const detail = `${pair} has a rate that was seen later, at ${stored.mid.at}. Look at the market again.`;
-    throw new Refusal('conflict', 'rate_superseded', detail, `${field}.at`);
-  }
-  const openings =
-    isForced || !current ? openingsAt(now, mid.rate) : openingsAt(now, current, stored?.openings);
-  if (!isForced) assertWithinBound(config.policy, { pair, rate, current, openings }, `${field}.rate`);
-  const item: StoredRate = {
-    ...rateKey(pair),
-    mid,
-    openings,
-    timesForced: (stored?.timesForced ?? 0) + Number(isForced),
-  };
-  return {
-    write: state.put(item, stored ? attributeIs('mid', stored.mid) : IS_NEW),
-    forced: isForced ? { pair, rate, current } : undefined,
-  };
+  now: number,
+): OpeningRates {
+  return isForced || !before ? openingsAt(now, mid.rate) : openingsAt(now, before.rate, stored?.openings);
 }
 
 function checkRates({ store, config }: PricingService, rates: readonly NewRate[]): void {

@@ -3,6 +3,7 @@ import { bankMovementsByReference, isReversed, MOVEMENT_REFUSALS } from '../acco
 import { importedWrite, latestDeposits, latestWrite } from '../accounts/equal-deposits';
 import { fundingReferenceOf } from '../accounts/funding-reference';
 import { type Case, type CaseAct, caseClosed } from '../cases/cases';
+import { stale } from '../controls/stale';
 import { chart, customerOf } from '../ledger/chart';
 import { netBy } from '../ledger/journal';
 import { fromJson, type JournalJson } from '../ledger/stored-journal';
@@ -35,12 +36,20 @@ interface CaseLine {
   readonly journalIds?: readonly string[];
 }
 
+/** What was shown of an allocation before it is carried out. */
+export interface PinnedAllocation {
+  readonly depositId?: string;
+  /** False if it only matches a deposit that is already booked. */
+  readonly isDeposited?: boolean;
+}
+
 /** Deposits a case's credit to a customer's account, and closes the case. */
 export async function allocate(
   service: Service,
   open: Case,
   { accountId, ...act }: CaseAct & { readonly accountId: string },
   work?: UnitOfWork,
+  { depositId, isDeposited }: PinnedAllocation = {},
 ): Promise<Performed> {
   const { amount, bankRef, bookedOn, references = [], ledgerAccount, journalIds = [] } = lineOf(open);
   const { currency } = await getAccount(service, undefined, accountId, 'accountId');
@@ -51,6 +60,8 @@ export async function allocate(
   const latest = await latestDeposits(service, { accountId, amount });
   const own = ownReferenceOf(open.id);
   const booked = await bookedUnder(service, open, [bankRef ?? own, ...references], accountId);
+  if (isDeposited === Boolean(booked.journalId))
+    throw stale('The credit has been booked by hand, or that booking reversed.');
   if (booked.journalId)
     return resolveWithJournal(service, open, { ...act, journalId: booked.journalId }, work);
   const equal = await unmatchedByHand(
@@ -66,6 +77,7 @@ export async function allocate(
   const { id } = await depositCredit(
     service,
     {
+      id: depositId,
       caseId: open.id,
       openCase: open,
       bookedOn,

@@ -4,7 +4,7 @@ import type { CaseView } from '../transfer/case-view';
 import { actOnCase, type CaseActionRequest } from '../transfer/cases';
 import type { Performed } from '../transfer/dry-run';
 import type { Service } from '../transfer/service';
-import { allocate, resolveWithJournal } from './allocate';
+import { allocate, type PinnedAllocation, resolveWithJournal } from './allocate';
 
 export interface AnyCaseAction extends CaseActionRequest {
   /** For `allocate`: whose the credit is. */
@@ -32,16 +32,17 @@ export async function actOnAnyCase(
   id: string,
   { accountId, journalId, ...act }: AnyCaseAction,
   work?: UnitOfWork,
+  pinned: PinnedAllocation & { readonly standing?: string } = {},
 ): Promise<Performed> {
   const found = (accountId ?? journalId) ? await service.sagas.cases.get(id) : undefined;
   if (found?.status === 'open' && accountId) {
-    if (canAllocate(found)) return allocate(service, found, { ...act, accountId }, work);
+    if (canAllocate(found)) return allocate(service, found, { ...act, accountId }, work, pinned);
     const detail = "The case is not about a credit that may be a customer's, so allocate does not fit it.";
     throw new Refusal('conflict', 'action_does_not_fit', detail, 'action');
   }
   if (found?.status === 'open' && journalId)
     return resolveWithJournal(service, found, { ...act, journalId }, work);
-  return actOnCase(service, id, act, work);
+  return actOnCase(service, id, act, work, pinned.standing);
 }
 
 function canAllocate({ status, reason, details }: Pick<CaseView, 'status' | 'reason' | 'details'>): boolean {

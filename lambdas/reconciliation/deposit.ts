@@ -12,6 +12,8 @@ import { lineMatchWrite, matchWrite } from './matches';
 
 /** A credit on a statement, and the account that is to have it. */
 export interface CreditDeposit {
+  /** @default a new one */
+  readonly id?: string;
   readonly caseId: string;
   readonly openCase?: Case;
   readonly amount: MoneyJson;
@@ -35,6 +37,7 @@ export async function depositCredit(
 ): Promise<BankMovement> {
   const { caseId, openCase, amount, floatAccount, accountId, references, latest, act } = credit;
   const { movement, writes } = await prepareMovement(service, {
+    id: credit.id,
     kind: 'deposit',
     accountId,
     amount: parseMoney(amount),

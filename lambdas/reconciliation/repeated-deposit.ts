@@ -5,6 +5,7 @@ import {
   isReversed,
 } from '../accounts/bank-movements';
 import { type EqualDeposits, latestDeposits } from '../accounts/equal-deposits';
+import { stale } from '../controls/stale';
 import { formatMoney } from '../money/amount';
 import type { UnitOfWork } from '../store/unit-of-work';
 import { isoTime } from '../time/dates';
@@ -26,13 +27,25 @@ export async function bookByHand(
   service: Service,
   request: BankMovementRequest,
   work?: UnitOfWork,
+  shown?: { readonly mayRepeat: string | null },
 ): Promise<BankMovement> {
   const deposit = { accountId: request.accountId, amount: formatMoney(request.amount) };
-  const imported = request.kind === 'deposit' && (await recentlyImported(service, deposit));
-  const mayRepeat = imported && !(await isGivenByCase(service, request.reference));
+  const imported = await possibleRepeatOf(service, request);
+  if (shown && imported && imported !== shown.mayRepeat)
+    throw stale(`A statement has since deposited the same amount, as ${imported}.`);
   return bookBankMovement(service, request, work, ({ id }) =>
-    mayRepeat ? [breakWrite(service, caseIdOf(id), repeatBreak(deposit, imported, id))] : [],
+    imported ? [breakWrite(service, caseIdOf(id), repeatBreak(deposit, imported, id))] : [],
   );
+}
+
+/** The statement's deposit that a booking by hand may repeat. */
+export async function possibleRepeatOf(
+  service: Service,
+  { kind, accountId, amount, reference }: BankMovementRequest,
+): Promise<string | null> {
+  const imported =
+    kind === 'deposit' && (await recentlyImported(service, { accountId, amount: formatMoney(amount) }));
+  return imported && !(await isGivenByCase(service, reference)) ? imported : null;
 }
 
 export function repeatBreak({ accountId, amount }: EqualDeposits, imported: string, byHand: string): Break {

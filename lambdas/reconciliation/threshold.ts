@@ -1,4 +1,4 @@
-import { type CountedAmount, dailyTotalWrites, describeThreshold } from '../controls/thresholds';
+import { type CountedAmount, countAgainstThreshold } from '../controls/thresholds';
 import { Refusal } from '../store/request';
 import type { UnitOfWork } from '../store/unit-of-work';
 import type { Service } from '../transfer/service';
@@ -10,12 +10,8 @@ const OVER_THRESHOLD = 'over_threshold';
  * nothing is booked, and the line gets a case.
  */
 export async function countedForImporter(service: Service, counted: CountedAmount): Promise<UnitOfWork> {
-  const { approvalThresholds } = service.config.policy;
-  const writes = counted.amount.amountMinor > 0n ? dailyTotalWrites(service, counted) : [];
-  if (approvalThresholds === 'unlimited') return {};
-  const refusal = (): Refusal =>
-    new Refusal('conflict', OVER_THRESHOLD, describeThreshold(approvalThresholds, counted));
-  return { count: { writes: () => writes, refusal } };
+  const refusal = (reason: string): Refusal => new Refusal('conflict', OVER_THRESHOLD, reason);
+  return { count: await countAgainstThreshold(service, counted, refusal) };
 }
 
 export function isOverThreshold(error: unknown): error is Refusal {

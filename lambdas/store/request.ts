@@ -18,12 +18,10 @@ export class Refusal extends Error {
   }
 }
 
+export const KEY_TAKEN = 'idempotency_key_taken';
+
 export function keyTaken(): Refusal {
-  return new Refusal(
-    'conflict',
-    'idempotency_key_taken',
-    'Another request took this key first. Send it again.',
-  );
+  return new Refusal('conflict', KEY_TAKEN, 'Another request took this key first. Send it again.');
 }
 
 export interface RequestCommit {

@@ -12,6 +12,7 @@ import type { TransferDecision } from './decisions';
 import { type DryRun, dryRun, type Performed } from './dry-run';
 import type { CaseAction } from './names';
 import type { Service } from './service';
+import { assertStanding } from './standing';
 import { paymentRequest, type Transfer } from './terms';
 
 export interface CaseActionRequest {
@@ -43,6 +44,8 @@ export async function actOnCase(
   id: string,
   request: CaseActionRequest,
   work?: UnitOfWork,
+  /** If given, it acts only on a transfer that still stands so. */
+  standing?: string,
 ): Promise<Performed> {
   const found = await findCase(service, id);
   if (found.status === 'closed') throw caseClosed();
@@ -61,6 +64,7 @@ export async function actOnCase(
     id,
     request,
     (latest) => {
+      assertStanding(latest, standing);
       const { record, journals } = fitting(latest, open);
       return { record, writes: journals && posting(service, transfer, () => journals(request.actor)) };
     },

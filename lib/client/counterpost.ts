@@ -233,7 +233,7 @@ export class Counterpost {
       this.get(route`/v1/approvals/${id}`, options),
     list: (query?: api.ApprovalFilters & api.Paging, options?: ReadOptions): Listing<api.Approval> =>
       this.list('/v1/approvals', query, options),
-    approve: (id: string, verdict: api.Verdict, options?: CallOptions): Promise<api.Approval> =>
+    approve: (id: string, verdict: api.Approving, options?: CallOptions): Promise<api.Approval> =>
       this.send('POST', route`/v1/approvals/${id}/approve`, verdict, options),
     reject: (id: string, verdict: api.Verdict, options?: CallOptions): Promise<api.Approval> =>
       this.send('POST', route`/v1/approvals/${id}/reject`, verdict, options),

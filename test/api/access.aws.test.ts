@@ -98,6 +98,8 @@ describe('roles and scopes', () => {
       'GET /v1/accounts/{id}',
       'GET /v1/accounts/{id}/entries',
       'GET /v1/accounts/{id}/limits',
+      'GET /v1/approvals',
+      'GET /v1/approvals/{id}',
       'GET /v1/batches',
       'GET /v1/batches/{id}',
       'GET /v1/batches/{id}/preview',
@@ -142,7 +144,6 @@ describe('roles and scopes', () => {
     statements: STATEMENTS,
     approve: KEYED.filter((route) => route.includes('/v1/approvals')),
     cases: [
-      ...STATEMENTS,
       'PATCH /v1/accounts/{id}',
       'PATCH /v1/accounts/{id}/limits',
       'POST /v1/accounts/{id}/close',
@@ -166,7 +167,9 @@ describe('roles and scopes', () => {
 
   test.each(SCOPES)('the scope %s opens its own routes and no others', async (scope) => {
     const caller = await api.withKey({ name: scope, role: 'operator', scopes: [scope] });
-    expect(await routesWithout(403, caller)).toEqual(['GET /v1/me', ...BY_SCOPE[scope]].sort());
+    expect(await routesWithout(403, caller)).toEqual(
+      [...new Set(['GET /v1/me', 'GET /v1/approvals/{id}', ...BY_SCOPE[scope]])].sort(),
+    );
   });
 
   test('a 403 names the key that is needed', async () => {

@@ -1,4 +1,4 @@
-import { closeMonth } from '../../lambdas/books/close';
+import { commitClose, planClose } from '../../lambdas/books/close';
 import { monthOf } from '../../lambdas/books/months';
 import { postManualJournal } from '../../lambdas/ledger/manual';
 import { credit, debit } from '../../lambdas/ledger/journal';
@@ -78,20 +78,21 @@ test('the server names all that stands in the way, and closes only in spite of w
 describe('a journal that races the close', () => {
   /** Runs `rival` once the next commit is built, and just before it is sent. */
   function beforeNextCommit(store: Store, rival: () => Promise<unknown>) {
-    jest.spyOn(store, 'commit').mockImplementationOnce(async (build, resultId) => {
+    jest.spyOn(store, 'commit').mockImplementationOnce(async (build) => {
       const writes = await build();
       await rival();
-      return store.commit(() => writes, resultId);
+      return store.commit(() => writes);
     });
   }
 
   test('is in the locked figures if it is first, and refused if it is second', async () => {
     const api = await openApi();
-    const close = (month: string) => closeMonth(api.service, { month, actor: 'ada' });
+    const close = async (month: string) =>
+      commitClose(api.service, (await planClose(api.service, { month, actor: 'ada' }))!);
     await addCapital(api, '2026-01-15');
 
     beforeNextCommit(api.service.store, () => addCapital(api, '2026-01-31'));
-    expect((await close('2026-01')).figures.trialBalance[0]).toMatchObject({
+    expect((await api.operator.post(closing('2026-01'))).figures.trialBalance[0]).toMatchObject({
       account: FLOAT,
       balance: '2.00',
     });
@@ -107,17 +108,20 @@ test('with controls on, a second person closes it, after the journals that wait 
   const closeId = await api.ask('POST', closing('2026-02'), { note: 'February' });
   const journalId = await api.ask('POST', JOURNALS, capital('2026-02-28'));
   expect((await api.approve(closeId)).body).toMatchObject({
-    code: 'month_blocked',
+    code: 'approval_stale',
     detail: expect.stringContaining(journalId),
   });
 
   await api.approve(journalId);
-  expect((await api.approve(closeId)).body).toMatchObject({ status: 'approved', resultId: '2026-02' });
+  const askedAgain = await api.ask('POST', closing('2026-02'), { note: 'February' });
+  expect((await api.approve(askedAgain)).body).toMatchObject({ status: 'approved', resultId: '2026-02' });
   expect(await api.operator.post(closing('2026-02'))).toMatchObject({
     close: { closedBy: 'ops-ada', approvedBy: 'ops-bo', note: 'February' },
     figures: { trialBalance: [{ balance: '2.00' }, { balance: '-2.00' }] },
   });
   expect((await api.operator.get('/v1/audit-log?object=2026-02')).data).toMatchObject([
+    { action: 'approveRequest', actor: 'ops-bo', object: askedAgain },
+    { action: 'closeMonth', actor: 'ops-ada', resultId: askedAgain },
     { action: 'closeMonth', actor: 'ops-ada', resultId: closeId },
   ]);
 });

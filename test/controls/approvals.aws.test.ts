@@ -5,7 +5,7 @@ import { type Controlled, DAY_MS, openControlled } from './world';
 let api: Controlled;
 beforeAll(async () => void (api = await openControlled()));
 // Each test has a day's thresholds to itself.
-beforeEach(() => api.clock.advance(DAY_MS));
+beforeEach(() => api.clock.advance(DAY_MS + 60_000));
 
 const JOURNALS = '/v1/ledger/journals';
 const customer = (id: string) => `liability.customer.${id}.EUR`;
@@ -100,10 +100,13 @@ describe('a request that needs a second person', () => {
     const { body } = await leaver.call('POST', JOURNALS, gift(await api.newAccount()));
     await api.approver.ok('DELETE', `/v1/keys/${(await leaver.get('/v1/me')).id}`);
 
+    expect((await api.approver.get('/v1/approvals?status=void')).data).toMatchObject([
+      { id: body.approvalId },
+    ]);
     expect(await api.approve(body.approvalId)).toMatchObject(refusal(409, 'approval_void'));
   });
 
-  test('it is checked when asked, and again as things stand when approved', async () => {
+  test('it is checked when asked, and is void if it cannot be done when approved', async () => {
     const account = await api.fundedAccount('100');
     const take = (amount: string) => ({
       entries: entries(customer(account), 'expense.write_off.EUR', amount),
@@ -115,8 +118,11 @@ describe('a request that needs a second person', () => {
     const id = await api.ask('POST', JOURNALS, take('100'));
     await api.operator.post(`/v1/accounts/${account}/withdrawals`, { amount: eur('1'), reference: 'out' });
 
-    expect(await api.approve(id)).toMatchObject(refusal(422, 'insufficient_funds'));
-    expect((await api.approver.get(`/v1/approvals/${id}`)).status).toBe('pending');
+    expect(await api.approve(id)).toMatchObject(refusal(409, 'approval_stale'));
+    expect((await api.approver.get(`/v1/approvals/${id}`)).status).toBe('void');
+    await api.deposit(account, '1');
+    expect(await api.approve(id)).toMatchObject(refusal(409, 'approval_stale'));
+    expect(await api.balanceOf(account)).toBe('100.00');
   });
 });
 
@@ -150,7 +156,13 @@ describe('transfers', () => {
     });
     await new SandboxControls(api.service.adapters, api.clock).act(id, 'heal');
 
-    expect(await api.approve(approval)).toMatchObject(refusal(409, 'contradicted_by_partner'));
+    expect(await api.approve(approval)).toMatchObject({
+      status: 409,
+      body: {
+        code: 'approval_stale',
+        detail: expect.stringContaining('The rail says that the payout is paid'),
+      },
+    });
 
     await api.runSagas();
     expect(await api.balanceOf(accountId)).toBe('0.00');
@@ -171,7 +183,7 @@ describe('thresholds', () => {
     expect(replies.map(({ status }) => status).sort()).toEqual([201, 201, 201, 201, 409, 409]);
     expect((await api.deposit(accounts[0]!, '0.01')).body.code).toBe('approval_required');
     expect((await api.deposit(accounts[0]!, '0.01', api.approver)).status).toBe(201);
-    api.clock.advance(DAY_MS);
+    api.clock.advance(DAY_MS + 60_000);
     expect((await api.deposit(accounts[0]!, '10000.00')).status).toBe(201);
   });
 
@@ -225,7 +237,9 @@ describe('keys', () => {
 
   test('a key stops working when it expires', async () => {
     const expiresAt = new Date(api.clock.now() + 60_000).toISOString();
-    const { body } = await api.approve(await api.ask('POST', '/v1/keys', { ...request, expiresAt }));
+    const { body } = await api.approve(
+      await api.ask('POST', '/v1/keys', { ...request, name: 'ops-temp', expiresAt }),
+    );
     const key = api.withToken((await api.operator.ok('PUT', `/v1/keys/${body.resultId}/secret`)).key);
     expect(await key.get('/v1/me')).toMatchObject({ expiresAt });
 

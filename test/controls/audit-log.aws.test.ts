@@ -32,7 +32,7 @@ test("each of an operator's writes is logged with key, name, object and note, wi
     { ...by, action: 'createJournal', object: journal.id, note: 'Top-up' },
     { ...by, action: 'createKey', object: key.id, details: { name: 'shop' } },
   ]);
-  expect(await log(`?object=${accountId}`)).toHaveLength(2);
+  expect(await log(`?object=${accountId}`)).toHaveLength(3);
   expect(await log('?actor=OPS-ADA')).toHaveLength(6);
   expect(await log(`?object=${accountId}&actor=nobody`)).toEqual([]);
   const today = new Date(api.clock.now()).toISOString().slice(0, 10);

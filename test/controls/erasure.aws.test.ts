@@ -213,7 +213,10 @@ test('an approved erasure is refused if a return has meanwhile put money in the 
     await api.ask('POST', `/v1/transfers/${id}/returns`, { amount: receive, reason: 'AC04' }),
   );
 
-  expect(await api.approve(erasure)).toMatchObject(refusal(409, 'transfer_under_way'));
+  expect((await api.approver.get(`/v1/approvals/${erasure}`)).obstacle).toContain('has not ended');
   await api.runSagas();
-  expect(await api.approve(erasure)).toMatchObject(refusal(409, 'account_not_empty'));
+  expect((await api.approve(erasure)).body).toMatchObject({
+    code: 'approval_stale',
+    detail: expect.stringContaining('The account holds'),
+  });
 });

@@ -101,9 +101,9 @@ test('a change that was planned before another is refused, since it may have bec
   const slower = await world.plan({ perDay: money('4000') });
   await setLimits(world.service, await world.plan({ perDay: money('100') }));
 
-  expect(slower.raised).toEqual([]);
-  await expect(setLimits(world.service, slower)).rejects.toMatchObject({ code: 'limits_changed' });
-  expect((await world.plan({ perDay: null })).raised).toMatchObject([
+  expect(slower.limits.filter(({ move }) => move === 'up')).toEqual([]);
+  await expect(setLimits(world.service, slower)).rejects.toMatchObject({ code: 'approval_stale' });
+  expect((await world.plan({ perDay: null })).limits.filter(({ move }) => move === 'up')).toMatchObject([
     { name: 'perDay', to: { amount: '5000.00' } },
   ]);
 });

@@ -1,18 +1,17 @@
 import assert from 'node:assert';
-import type { Proposal } from '../../controls/approvals';
-import { describeMoney } from '../../money/amount';
 import { type Account, getAccount, listAccounts, openAccount } from '../../accounts/accounts';
-import { bankMovementsByReference } from '../../accounts/bank-movements';
+import { type BankMovement, bankMovementsByReference } from '../../accounts/bank-movements';
 import { correctHolder, setAccountStatus } from '../../accounts/changes';
 import type { Viewer } from '../../accounts/viewer';
-import { bookByHand } from '../../reconciliation/repeated-deposit';
 import { closeAccount } from '../../transfer/closing';
-import { dryRun } from '../../transfer/dry-run';
+import type { Service } from '../../transfer/service';
 import { accountStatement } from '../../transfer/statement';
+import { auditOf } from '../audited';
+import { planMovement } from '../effects/movement';
 import { list } from '../list';
 import { command, route, type Route } from '../route';
 import * as schemas from '../schemas/accounts';
-import { withinThreshold } from '../two-people';
+import { carryOut } from '../two-people';
 
 export const accountRoutes: Route[] = [
   command({
@@ -56,8 +55,16 @@ export const accountRoutes: Route[] = [
     access: 'operator:cases',
     body: schemas.AccountChange,
     response: schemas.Account,
-    handle: ({ service, params, body, actor }, work) =>
-      setAccountStatus(service, params.id, body.status, actor, work),
+    async handle(call) {
+      const {
+        service,
+        params: { id },
+        body: { status },
+        actor,
+      } = call;
+      const summary = `Make ${id} ${status}. It was ${(await getAccount(service, undefined, id)).status}.`;
+      return setAccountStatus(service, id, status, actor, { audit: auditOf(call, { summary }) });
+    },
   }),
   route({
     method: 'put',
@@ -105,26 +112,21 @@ function bankMovementRoute(kind: 'deposit' | 'withdrawal', operationId: string):
     body: schemas.NewBankMovement,
     status: 201,
     response: schemas.BankMovement,
-    run(call, work) {
+    async run(call, work) {
       const { service, params, body, actor } = call;
-      const request = { kind, accountId: params.id, ...body, actor };
-      const propose = (): Promise<Proposal> =>
-        dryRun(service, async (dry) => {
-          const { amount } = await bookByHand(dry, request);
-          return { effect: `Book a ${kind} of ${describeMoney(amount)} on ${params.id}.` };
-        });
-      return withinThreshold(call, work, { kind: `${kind}s`, amount: body.amount, propose }, (counted) =>
-        bookByHand(service, request, counted),
+      const id = await carryOut(call, work, () =>
+        planMovement(service, { kind, accountId: params.id, ...body, actor }),
       );
+      return bookedMovement(service, body.reference, id);
     },
-    async replay({ service, body }, id) {
-      const movement = (await bankMovementsByReference(service, body.reference)).find(
-        (each) => each.id === id,
-      );
-      assert(movement, `The ${kind} ${id} was claimed, but is not stored under its reference.`);
-      return movement;
-    },
+    replay: ({ service, body }, id) => bookedMovement(service, body.reference, id),
   });
+}
+
+async function bookedMovement(service: Service, reference: string, id: string): Promise<BankMovement> {
+  const movement = (await bankMovementsByReference(service, reference)).find((each) => each.id === id);
+  assert(movement, `${id} was booked, but is not stored under its reference.`);
+  return movement;
 }
 
 function shownTo(viewer: Viewer, account: Account): Account {

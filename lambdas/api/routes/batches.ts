@@ -1,20 +1,20 @@
 import { type Batch, getBatch, listBatches } from '../../batches/batch';
 import { addRows, createBatch } from '../../batches/draft';
 import { listRows, type RowOutcome } from '../../batches/outcomes';
-import { type CheckedPlan, planRetry, planSubmission } from '../../batches/plan';
+import { planRetry, planSubmission, type Submission } from '../../batches/plan';
 import { receiveCurrencyOf } from '../../batches/rows';
-import { cancelBatch, commitPlan } from '../../batches/submit';
+import { cancelBatch } from '../../batches/submit';
 import { previewOf, progressOf } from '../../batches/summary';
-import { describeMoney, parseBalance } from '../../money/amount';
 import { destinationOf } from '../../pricing/beneficiary-types';
 import type { UnitOfWork } from '../../store/unit-of-work';
 import { isoTime } from '../../time/dates';
 import type { Service } from '../../transfer/service';
+import { batchEffect } from '../effects/batch';
 import { list } from '../list';
 import { invalidRequest } from '../problem';
 import { type Call, command, route, type Route, type Shown } from '../route';
 import * as schemas from '../schemas/batches';
-import { withinThreshold } from '../two-people';
+import { carryOut } from '../two-people';
 
 type ShownBatch = Shown<typeof schemas.Batch>;
 
@@ -107,11 +107,7 @@ export const batchRoutes: Route[] = [
     body: schemas.BatchSubmission,
     status: 202,
     response: schemas.Batch,
-    async run(call, work) {
-      const { service, tenant, params, body } = call;
-      const draft = await getBatch(service, tenant, params.id);
-      return carryOut(call, await planSubmission(service, draft, body), work);
-    },
+    run: (call, work) => send(call, work, planSubmission),
     replay: current,
   }),
   command({
@@ -123,10 +119,7 @@ export const batchRoutes: Route[] = [
     body: schemas.BatchSubmission,
     status: 202,
     response: schemas.Batch,
-    async run(call, work) {
-      const { service, tenant, params, body } = call;
-      return carryOut(call, await planRetry(service, await getBatch(service, tenant, params.id), body), work);
-    },
+    run: (call, work) => send(call, work, planRetry),
     replay: current,
   }),
   command({
@@ -144,24 +137,16 @@ export const batchRoutes: Route[] = [
   }),
 ];
 
-async function carryOut(
-  call: Parameters<typeof withinThreshold>[0],
-  checked: CheckedPlan,
+async function send(
+  call: Omit<Call<'{id}'>, 'body'> & { readonly body: Submission },
   work: UnitOfWork,
+  plan: typeof planSubmission,
 ): Promise<ShownBatch> {
-  const { batchId, accountId, rows, repeatedRows, worstTotals } = checked.plan;
-  const { currency } = worstTotals.send;
-  const amount = { amountMinor: parseBalance(worstTotals.send.amount, currency), currency };
-  const proposal = {
-    summary: `Send ${rows.length} rows of the batch ${batchId} from ${accountId}: at least ${worstTotals.receiveByCurrency.map(describeMoney).join(' and ')}, for at most ${describeMoney(worstTotals.send)}.`,
-    risk: repeatedRows.length > 0 ? `${repeatedRows.length} of them repeat a recent payment.` : null,
-  };
-  const threshold = { kind: 'batches', amount, propose: () => proposal } as const;
-  return shown(
-    await withinThreshold(call, work, threshold, (counted) =>
-      commitPlan(call.service, checked, call.actor, counted),
-    ),
+  const { service, tenant, params, body, actor } = call;
+  const id = await carryOut(call, work, async () =>
+    batchEffect(await plan(service, await getBatch(service, tenant, params.id), body), actor),
   );
+  return current(call, id);
 }
 
 async function current(

@@ -1,18 +1,14 @@
-import { amountToAllocate } from '../../reconciliation/allocate';
 import { actOnAnyCase, withAllocate } from '../../reconciliation/case-actions';
 import type { CaseView } from '../../transfer/case-view';
 import { getCase, listCases } from '../../transfer/cases';
-import { type DryRun, dryRun } from '../../transfer/dry-run';
-import type { CaseAction } from '../../transfer/names';
+import { dryRun } from '../../transfer/dry-run';
 import type { Service } from '../../transfer/service';
 import { authorize } from '../access';
+import { ONE_PERSON_ACTIONS, planCaseAction } from '../effects/transfer';
 import { list } from '../list';
 import { command, route, type Route } from '../route';
 import { Case, caseFilters, NewCaseAction } from '../schemas/cases';
-import { requireApproval, withinThreshold } from '../two-people';
-
-/** These book nothing on a person's word. Any other action needs approval. */
-const FOR_ONE_PERSON: readonly CaseAction[] = ['retry', 'resolve', 'approve', 'decline'];
+import { carryOut } from '../two-people';
 
 export const caseRoutes: Route[] = [
   list({
@@ -48,17 +44,10 @@ export const caseRoutes: Route[] = [
     async run(call, work) {
       const { service, params, body, actor } = call;
       const request = { ...body, actor };
-      const act = (counted = work): Promise<unknown> => actOnAnyCase(service, params.id, request, counted);
-      const propose = (): Promise<DryRun> => dryRun(service, (dry) => actOnAnyCase(dry, params.id, request));
-      const amount = body.action === 'allocate' ? await amountToAllocate(service, params.id) : undefined;
-      if (amount) {
-        // It is a deposit by another name.
-        authorize(call.caller, 'operator:deposits');
-        await withinThreshold(call, work, { kind: 'deposits', amount, propose }, act);
-      } else {
-        if (!FOR_ONE_PERSON.includes(body.action)) requireApproval(call, propose);
-        await act();
-      }
+      // It is a deposit by another name.
+      if (body.action === 'allocate') authorize(call.caller, 'operator:deposits');
+      if (ONE_PERSON_ACTIONS.includes(body.action)) await actOnAnyCase(service, params.id, request, work);
+      else await carryOut(call, work, () => planCaseAction(service, params.id, request));
       return shownCase(service, params.id);
     },
     dryRun: ({ service, params, body, actor }) =>

@@ -2,7 +2,7 @@ import { getAccount } from '../../accounts/accounts';
 import { erasableAccount, requestErasure } from '../../erasure/request';
 import { command, type Route } from '../route';
 import { Account, NewErasure } from '../schemas/accounts';
-import { requireApproval } from '../two-people';
+import { carryOut } from '../two-people';
 
 export const erasureRoutes: Route[] = [
   command({
@@ -15,14 +15,17 @@ export const erasureRoutes: Route[] = [
     status: 202,
     response: Account,
     async run(call, work) {
-      const { id, erasure, closedAt } = await erasableAccount(call.service, call.params.id);
-      if (!erasure) {
-        requireApproval(call, () => ({
-          summary: `Erase the holder of ${id}, closed at ${closedAt}, and the people and references in its transfers.`,
-          risk: 'It cannot be undone. Check that no authority has asked for these records to be kept.',
-        }));
-      }
-      return requestErasure(call.service, id, work);
+      const {
+        service,
+        params: { id },
+        body: { note },
+      } = call;
+      await carryOut(call, work, async () => {
+        const { erasure, closedAt, holder } = await erasableAccount(service, id);
+        if (erasure) return (await requestErasure(service, id, work)).id;
+        return { kind: 'erasure', accountId: id, closedAt, holder: holder.name, note };
+      });
+      return getAccount(service, undefined, id);
     },
     replay: ({ service }, id) => getAccount(service, undefined, id),
   }),

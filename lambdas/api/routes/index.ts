@@ -22,7 +22,7 @@ import { treasuryRoutes } from './treasury';
 import { webhookRoutes } from './webhooks';
 
 export function routesFor(mode: Mode): Route[] {
-  const routes = [
+  return [
     ...accountRoutes,
     ...erasureRoutes,
     ...quoteRoutes,
@@ -40,8 +40,8 @@ export function routesFor(mode: Mode): Route[] {
     ...marketRoutes,
     ...treasuryRoutes,
     ...keyRoutes,
+    ...controlRoutes,
     ...callbackRoutes,
     ...(mode === 'sandbox' ? sandboxRoutes : []),
   ];
-  return [...routes, ...controlRoutes(routes)];
 }

@@ -1,20 +1,11 @@
-import type { Proposal } from '../../controls/approvals';
-import { personOf } from '../../controls/person';
+import { newId } from '../../store/ids';
 import { Refusal } from '../../store/request';
-import {
-  checkNewKey,
-  collectSecret,
-  createKey,
-  createKeyWithoutSecret,
-  getKey,
-  listKeys,
-  type NewKey as KeyRequest,
-  revokeKey,
-} from '../keys';
+import { collectSecret, createKey, getKey, listKeys, revokeKey } from '../keys';
 import { list } from '../list';
+import { voidRequestsOf } from '../obstacles';
 import { command, route, type Route } from '../route';
 import { CreatedKey, Key, Me, NewKey } from '../schemas/keys';
-import { requireApproval } from '../two-people';
+import { carryOut } from '../two-people';
 
 export const keyRoutes: Route[] = [
   route({
@@ -41,10 +32,11 @@ export const keyRoutes: Route[] = [
     response: CreatedKey,
     auditedFields: ['name'],
     async run(call, work) {
-      const { service, body, actor, approvedBy } = call;
-      checkNewKey(body, service.store.clock.now());
-      requireApproval(call, () => proposalOf(body, actor));
-      return (approvedBy ? createKeyWithoutSecret : createKey)(service, { ...body, createdBy: actor }, work);
+      const { service, body, actor } = call;
+      const key = { ...body, createdBy: actor };
+      if (!service.config.policy.needsSecondPerson) return createKey(service, key, work);
+      const id = await carryOut(call, work, async () => ({ kind: 'key', id: newId('key'), key }));
+      return (await collectSecret(service, id, actor, work)) ?? getKey(service, id);
     },
     replay: async ({ service, actor }, id, work) =>
       (await collectSecret(service, id, actor, work)) ?? getKey(service, id),
@@ -79,21 +71,10 @@ export const keyRoutes: Route[] = [
     summary: 'Revoke a key',
     access: 'operator:keys',
     response: Key,
-    handle: ({ service, params, actor }, work) => revokeKey(service, params.id, actor, work),
+    async handle({ service, params, actor }, work) {
+      const revoked = await revokeKey(service, params.id, actor, work);
+      await voidRequestsOf(service, revoked.id);
+      return revoked;
+    },
   }),
 ];
-
-function proposalOf(key: KeyRequest, actor: string): Proposal {
-  const powers =
-    key.role === 'client'
-      ? `a client key of the tenant ${key.tenant}`
-      : `an operator key with the scopes ${key.scopes.join(', ')}`;
-  const holder = `${actor} receives its secret`;
-  const asAnother = `${holder}, and until handing it over can act as ${key.name}: with the scope approve, as their own second person.`;
-  const asClient = `${holder}, and can send that tenant's money with it.`;
-  const isOwn = personOf(key.name) === personOf(actor);
-  return {
-    summary: `Create ${key.name}, ${powers}, which ${key.expiresAt ? `expires at ${key.expiresAt}` : 'never expires'}.`,
-    risk: key.role === 'client' ? asClient : isOwn ? null : asAnother,
-  };
-}

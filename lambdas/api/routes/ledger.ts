@@ -1,20 +1,17 @@
 import { z } from '@hono/zod-openapi';
 import { ofCorridor } from '../../books/reports/corridor-journals';
-import { assertInChart } from '../../controls/strict-chart';
 import { JOURNAL_CURSOR } from '../../ledger/journal-list';
-import { type ManualJournal, postManualJournal } from '../../ledger/manual';
 import type { JournalJson } from '../../ledger/stored-journal';
 import { TrialBalance } from '../../ledger/trial-balance';
 import { Refusal } from '../../store/request';
-import type { UnitOfWork } from '../../store/unit-of-work';
-import { type DryRun, dryRun } from '../../transfer/dry-run';
 import type { Service } from '../../transfer/service';
+import { dryRunJournal, planJournal } from '../effects/journal';
 import { list } from '../list';
 import { invalidRequest } from '../problem';
 import { command, route, type Route } from '../route';
 import { Day } from '../schemas/fields';
 import * as schemas from '../schemas/ledger';
-import { requireApproval } from '../two-people';
+import { carryOut } from '../two-people';
 
 export const ledgerRoutes: Route[] = [
   route({
@@ -66,26 +63,13 @@ export const ledgerRoutes: Route[] = [
     auditedFields: ['effectiveOn'],
     async run(call, work) {
       const { service, body, actor } = call;
-      requireApproval(call, () => dryRunJournal(service, { ...body, actor }));
-      return getJournal(service, await postInChart(service, { ...body, actor }, work));
+      return getJournal(service, await carryOut(call, work, () => planJournal(service, { ...body, actor })));
     },
-    dryRun: ({ service, body, actor }) => dryRunJournal(service, { ...body, actor }),
+    dryRun: async ({ service, body, actor }) =>
+      dryRunJournal(service, await planJournal(service, { ...body, actor })),
     replay: ({ service }, id) => getJournal(service, id),
   }),
 ];
-
-function postInChart(service: Service, journal: ManualJournal, work?: UnitOfWork): Promise<string> {
-  if ('entries' in journal) assertInChart(service.config, journal.entries);
-  return postManualJournal(service, journal, work);
-}
-
-function dryRunJournal(service: Service, journal: ManualJournal): Promise<DryRun> {
-  const what = 'reverses' in journal ? `Reverse the journal ${journal.reverses}` : 'Post a manual journal';
-  return dryRun(service, async (dry) => {
-    await postInChart(dry, journal);
-    return { effect: `${what}${journal.effectiveOn ? `, effective on ${journal.effectiveOn}` : ''}.` };
-  });
-}
 
 async function getJournal({ ledger }: Service, id: string): Promise<JournalJson> {
   const journal = await ledger.get(id);

@@ -1,16 +1,13 @@
-import type { Proposal } from '../../controls/approvals';
-import { basisPointsBetween } from '../../controls/rate-guard';
 import { formatMoney, parseMoney } from '../../money/amount';
-import { formatRate, parseRate } from '../../money/rate';
 import { typePaidBy } from '../../pricing/beneficiary-types';
 import { type AnyCorridor, corridorId, type PricingConfig } from '../../pricing/definition';
 import { readMarket, setPaused } from '../../pricing/market';
 import { receiveLimits } from '../../pricing/price';
-import { type ForcedMove, setRates } from '../../pricing/rates';
+import { planRates } from '../../pricing/rates';
 import { list } from '../list';
 import { route, type Route, type Shown } from '../route';
 import * as schemas from '../schemas/market';
-import { requireApproval } from '../two-people';
+import { carryOut } from '../two-people';
 
 export const marketRoutes: Route[] = [
   route({
@@ -38,11 +35,10 @@ export const marketRoutes: Route[] = [
         rate,
         at: at ? Date.parse(at) : undefined,
       }));
-      await setRates(service, rates, actor, {
-        work,
-        force: body.force,
-        beforeForcing: (moves) => requireApproval(call, () => proposalOf(moves)),
-      });
+      await carryOut(call, work, async () => ({
+        kind: 'rates',
+        changes: await planRates(service, rates, actor, body),
+      }));
       return { rates: (await readMarket(service)).rates };
     },
   }),
@@ -98,18 +94,5 @@ function shown(
     beneficiary,
     beneficiaryType: typePaidBy(beneficiary, config.beneficiaryTypes),
     requires: corridor.requires ?? [],
-  };
-}
-
-function proposalOf(moves: readonly ForcedMove[]): Proposal {
-  const described = moves.map(({ pair, rate, current }) => {
-    const from = current
-      ? `from ${current}, by ${basisPointsBetween(parseRate(current), rate)} bp`
-      : 'as its first rate';
-    return `${pair} to ${formatRate(rate)} ${from}`;
-  });
-  return {
-    summary: `Set ${described.join('; ')}. Unused quotes at the old rate become void.`,
-    risk: 'Transfers are priced and settled at this rate from then on. Check it against the market.',
   };
 }

@@ -1,13 +1,11 @@
-import { closeMonth } from '../../books/close';
-import type { Close } from '../../books/closes';
+import { planClose } from '../../books/close';
 import { listMonths, monthOf } from '../../books/months';
-import type { Proposal } from '../../controls/approvals';
 import { MONTH } from '../../time/dates';
 import { list } from '../list';
 import { Problem } from '../problem';
 import { command, route, type Route } from '../route';
 import * as schemas from '../schemas/months';
-import { requireApproval } from '../two-people';
+import { carryOut } from '../two-people';
 
 export const monthRoutes: Route[] = [
   list({
@@ -38,10 +36,13 @@ export const monthRoutes: Route[] = [
     response: schemas.MonthDetail,
     auditedFields: ['accept'],
     async run(call, work) {
-      const { service, params, body, actor, approvedBy } = call;
-      const request = { ...body, month: checked(params.month), actor, approvedBy };
-      const beforeLock = (close: Close): void => requireApproval(call, () => proposalOf(close));
-      return closeMonth(service, request, { work, beforeLock });
+      const { service, params, body, actor } = call;
+      const month = checked(params.month);
+      await carryOut(call, work, async () => {
+        const plan = await planClose(service, { ...body, month, actor });
+        return plan ? { kind: 'close', plan } : month;
+      });
+      return monthOf(service, month);
     },
     replay: ({ service, params }) => monthOf(service, checked(params.month)),
   }),
@@ -50,12 +51,4 @@ export const monthRoutes: Route[] = [
 function checked(month: string): string {
   if (MONTH.test(month)) return month;
   throw new Problem(404, 'month_not_found', 'That is not a month. Write it as 2026-11.');
-}
-
-function proposalOf({ month, accepted, remarks }: Close): Proposal {
-  const despite = accepted.map(({ message }) => `In spite of this: ${message}`);
-  return {
-    summary: [`Close ${month}.`, ...despite, ...remarks].join(' '),
-    risk: 'It cannot be undone. No journal can then take effect in that month or an earlier one.',
-  };
 }

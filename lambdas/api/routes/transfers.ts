@@ -1,17 +1,18 @@
 import { DAY_MS, isoTime } from '../../time/dates';
 import { acceptTransfer } from '../../transfer/accept';
 import { cancelTransfer, dryRunCancel } from '../../transfer/cancel';
-import { dryRunReturn, returnTransfer } from '../../transfer/returns';
+import { dryRunReturn } from '../../transfer/returns';
 import { getTransfer, listTransfers } from '../../transfer/transfers';
 import { type TransferView, viewOf } from '../../transfer/view';
 import { moneyOf } from '../../transfer/whereabouts';
+import { planReturn } from '../effects/transfer';
 import { list, pageOf } from '../list';
 import { invalidRequest } from '../problem';
 import { type Call, command, route, type Route } from '../route';
 import { Journal } from '../schemas/ledger';
 import * as schemas from '../schemas/transfers';
 import { admitTransfer } from '../tenant-rate';
-import { requireApproval } from '../two-people';
+import { carryOut } from '../two-people';
 
 export const transferRoutes: Route[] = [
   command({
@@ -104,9 +105,10 @@ export const transferRoutes: Route[] = [
     response: schemas.Transfer,
     async run(call, work) {
       const { service, tenant, params, body, actor } = call;
-      const transfer = await getTransfer(service, tenant, params.id);
-      requireApproval(call, () => dryRunReturn(service, transfer, { ...body, actor }));
-      return viewOf(service, await returnTransfer(service, transfer, { ...body, actor }, work), tenant);
+      const id = await carryOut(call, work, async () =>
+        planReturn(service, await getTransfer(service, tenant, params.id), { ...body, actor }),
+      );
+      return current(call, id);
     },
     dryRun: async ({ service, tenant, params, body, actor }) =>
       dryRunReturn(service, await getTransfer(service, tenant, params.id), { ...body, actor }),

@@ -1,18 +1,13 @@
-import { getLimits, planLimits, type PlannedLimits, setLimits } from '../../accounts/account-limits';
+import { getLimits } from '../../accounts/account-limits';
 import { getAccount } from '../../accounts/accounts';
-import type { AccountLimits } from '../../controls/definition';
-import { describeMoney } from '../../money/amount';
 import { listBreakers } from '../../pricing/breaker';
-import { Refusal } from '../../store/request';
 import { treasuryOf } from '../../transfer/holds';
-import type { Service } from '../../transfer/service';
 import { listFloats } from '../../treasury/cover';
+import { defaultLimits, planLimitsChange } from '../effects/limits';
 import { pageOf } from '../list';
 import { route, type Route } from '../route';
 import * as schemas from '../schemas/treasury';
-import { requireApproval } from '../two-people';
-
-const PERIODS = { perTransfer: 'in one transfer', perDay: 'a day', perMonth: 'a month' };
+import { carryOut } from '../two-people';
 
 export const treasuryRoutes: Route[] = [
   route({
@@ -35,11 +30,8 @@ export const treasuryRoutes: Route[] = [
     response: schemas.AccountLimits,
     async handle(call, work) {
       const { service, params, body } = call;
-      const [defaults, account] = [defaultLimits(service), await getAccount(service, undefined, params.id)];
-      const plan = await planLimits(service, defaults, account, body);
-      if (plan.raised.length > 0) requireApproval(call, () => ({ summary: describeRaises(plan) }));
-      await setLimits(service, plan, work);
-      return getLimits(service, defaults, account);
+      await carryOut(call, work, () => planLimitsChange(service, params.id, body));
+      return getLimits(service, defaultLimits(service), await getAccount(service, undefined, params.id));
     },
   }),
   route({
@@ -61,18 +53,3 @@ export const treasuryRoutes: Route[] = [
     handle: async ({ service }) => ({ data: await listBreakers(service), nextCursor: null }),
   }),
 ];
-
-function defaultLimits({ config: { policy } }: Service): AccountLimits {
-  if (policy.limits !== 'uncounted') return policy.limits;
-  const detail =
-    'This stack has no limits, and counts nothing against any. Deploy it with the prop controls.';
-  throw new Refusal('conflict', 'controls_off', detail);
-}
-
-function describeRaises({ accountId, raised }: PlannedLimits): string {
-  const raises = raised.map(
-    ({ name, from, to }) =>
-      `${to ? describeMoney(to) : 'any amount'} ${PERIODS[name]}, up from ${describeMoney(from)}`,
-  );
-  return `The account ${accountId} may then send ${raises.join('; and ')}.`;
-}

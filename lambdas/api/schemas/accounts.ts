@@ -50,7 +50,10 @@ export const NewAccount = z
   .strictObject({ currency: CurrencyCode, holder: Holder, metadata: Metadata.optional() })
   .openapi('NewAccount');
 export const AccountChange = z
-  .strictObject({ status: z.enum(['active', 'frozen']).describe('Either reopens a closed account.') })
+  .strictObject({
+    status: z.enum(['active', 'frozen']).describe('Either reopens a closed account.'),
+    note: Note.optional().describe('For the audit log.'),
+  })
   .openapi('AccountChange');
 
 export const NewErasure = z

@@ -1,9 +1,11 @@
 import { z } from '@hono/zod-openapi';
 import { parseRate } from '../../money/rate';
-import { CurrencyCode, Decimal, DecimalText, MoneyBody, parsed, text, Time } from './fields';
+import { CurrencyCode, Decimal, DecimalText, MoneyBody, Note, parsed, text, Time } from './fields';
 
-// One transaction sets them all, and DynamoDB allows it this many writes.
-const MAX_RATES = 100;
+// One transaction of at most 100 writes sets them all, with the audit entry.
+const MAX_RATES = 99;
+// Each of these also files that entry under its pair.
+const MAX_VOIDING_RATES = 45;
 
 const NewRate = z.strictObject({
   from: CurrencyCode,
@@ -23,6 +25,12 @@ export const NewRates = z
       .boolean()
       .optional()
       .describe('Passes the rate guard, with approval, and voids unused quotes at the old rates.'),
+    voidQuotes: z.boolean().optional().describe("Voids these pairs' unused quotes. It needs no approval."),
+    note: Note.optional().describe('It is never erased, so name no customer.'),
+  })
+  .refine(({ rates, force, voidQuotes }) => !(force || voidQuotes) || rates.length <= MAX_VOIDING_RATES, {
+    path: ['rates'],
+    error: `must have at most ${MAX_VOIDING_RATES} items with force or voidQuotes`,
   })
   .openapi('NewRates');
 
@@ -40,7 +48,12 @@ export const Rates = z
   })
   .openapi('Rates');
 
-export const CorridorChange = z.strictObject({ paused: z.boolean() }).openapi('CorridorChange');
+export const CorridorChange = z
+  .strictObject({
+    paused: z.boolean(),
+    note: Note.optional().describe('It is never erased, so name no customer.'),
+  })
+  .openapi('CorridorChange');
 
 export const CountryRule = z.discriminatedUnion('type', [
   z.object({

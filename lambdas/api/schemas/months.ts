@@ -33,6 +33,7 @@ export const Blocker = z
     message: z.string(),
     remedy: z.string(),
     isAcceptable: z.boolean().describe('Whether a close may name its id in `accept`.'),
+    caseIds: z.array(z.string()).optional().describe('The open cases that it stands for.'),
   })
   .openapi('Blocker');
 

@@ -6,4 +6,5 @@ export const APPROVAL_TONES: Readonly<Record<Approval['status'], Tone>> = {
   approved: 'good',
   rejected: 'bad',
   expired: 'quiet',
+  void: 'quiet',
 };

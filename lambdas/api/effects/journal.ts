@@ -1,0 +1,57 @@
+import { assertInChart } from '../../controls/strict-chart';
+import { customerOf } from '../../ledger/chart';
+import { type ManualJournal, planManualJournal, postPlannedJournal } from '../../ledger/manual';
+import { fromJson, type JournalJson, netEntries, toJson, toStored } from '../../ledger/stored-journal';
+import { formatMoney } from '../../money/amount';
+import { type DryRun, dryRun } from '../../transfer/dry-run';
+import type { Service } from '../../transfer/service';
+import { detailsOf, type EffectKind } from './kind';
+
+export interface JournalEffect {
+  readonly kind: 'journal';
+  readonly journal: JournalJson;
+}
+
+export async function planJournal(service: Service, request: ManualJournal): Promise<JournalEffect> {
+  if ('entries' in request) assertInChart(service.config, request.entries);
+  const journal = await planManualJournal(service, request);
+  return { kind: 'journal', journal: toJson(toStored(journal, service.store.clock.now(), 0)) };
+}
+
+export function dryRunJournal(service: Service, effect: JournalEffect): Promise<DryRun> {
+  return dryRun(service, async (dry) => {
+    await journalKind.commit(dry, effect, { work: {} });
+    return { effect: journalKind.describe(effect).summary };
+  });
+}
+
+export const journalKind: EffectKind<JournalEffect> = {
+  needsApproval: () => true,
+  describe({ journal }) {
+    const { id, reverses, effectiveOn, description, entries } = journal;
+    const what = reverses ? `Reverse the journal ${reverses}` : 'Post a manual journal';
+    const currency = entries[0]?.currency ?? '';
+    const amountMinor = fromJson(journal)
+      .entries.filter((entry) => entry.direction === 'debit' && entry.currency === currency)
+      .reduce((sum, entry) => sum + entry.amountMinor, 0n);
+    return {
+      summary: `${what}${effectiveOn ? `, effective on ${effectiveOn}` : ''}.`,
+      amount: formatMoney({ amountMinor, currency }),
+      journals: [journal],
+      objects: [id, reverses ?? [], entries.flatMap(({ account }) => customerOf(account) ?? [])].flat(),
+      details: detailsOf({ Note: description }),
+    };
+  },
+  // The same entries in another order, or under another note or day, move the same money.
+  identity: ({ journal }) =>
+    netEntries([journal])
+      .map(({ account, direction, amount }) => `${account} ${direction} ${amount}`)
+      .sort(),
+  check: dryRunJournal,
+  commit(service, { journal }, { work }) {
+    const planned = fromJson(journal);
+    // A deploy may have changed the chart.
+    if (!planned.reverses) assertInChart(service.config, planned.entries);
+    return postPlannedJournal(service, planned, work);
+  },
+};
