@@ -28,10 +28,12 @@ const LAMBDAS = {
   balances: [...upToTransfer, 'reconciliation'],
   books: [...upToTransfer, 'reconciliation', 'balances'],
   batches: upToTransfer,
-  erasure: [...upToTransfer, 'batches'],
+  erasure: [...upToTransfer, 'batches', 'kinds'],
   migrations: [...upToTransfer, 'batches'],
   doctor: [...upToTransfer, 'migrations'],
   api: [...upToBooks, 'batches', 'erasure'],
+  // It gathers their layouts, which bring no other code.
+  kinds: [...upToBooks, 'batches', 'erasure', 'doctor', 'api'],
   console: ['money', 'time', 'controls'],
 };
 

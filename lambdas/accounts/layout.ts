@@ -1,5 +1,41 @@
-/** The partition-key prefixes of this folder's items in the state table. IAM policies name them. */
-export const ACCOUNT_KEYS = { reference: 'reference#', deposits: 'deposits#' } as const;
+import { blank, prefixesOf, type StoredKinds } from '../store/definition';
 
-/** Each has a prefix of its own, so that Reserve can count what is sent and cannot raise a limit. */
-export const LIMIT_KEYS = { overrides: 'limits#', sent: 'sent#', tenantRate: 'tenant_rate#' } as const;
+export const ACCOUNT_KINDS = {
+  reference: {
+    prefix: 'reference#',
+    owner: { accountId: 'movement.accountId', id: 'movement.id' },
+    personal: { 'movement.reference': blank },
+    expiry: 'never',
+    apiWrites: ['PutItem'],
+  },
+  deposits: {
+    prefix: 'deposits#',
+    owner: { mentions: ['pk'] },
+    personal: 'none',
+    expiry: 'never',
+    apiWrites: ['PutItem', 'UpdateItem'],
+  },
+} satisfies StoredKinds;
+
+export const ACCOUNT_KEYS = prefixesOf(ACCOUNT_KINDS);
+
+// Each has a prefix of its own, so that Reserve can count what is sent and cannot raise a limit.
+export const LIMIT_KINDS = {
+  overrides: {
+    prefix: 'limits#',
+    owner: { mentions: ['pk'] },
+    personal: 'none',
+    expiry: 'never',
+    apiWrites: ['PutItem'],
+  },
+  sent: { prefix: 'sent#', owner: { mentions: ['pk'] }, personal: 'none', expiry: 'never' },
+  tenantRate: {
+    prefix: 'tenant_rate#',
+    owner: 'nobody',
+    personal: 'none',
+    expiry: 'never',
+    apiWrites: ['UpdateItem'],
+  },
+} satisfies StoredKinds;
+
+export const LIMIT_KEYS = prefixesOf(LIMIT_KINDS);

@@ -1,4 +1,22 @@
-import { IDEMPOTENCY_KEY } from '../store/layout';
+import { blank, prefixesOf, type StoredKinds } from '../store/definition';
 
-/** The partition-key prefixes of the API's own items in the state table. IAM policies name them. */
-export const API_KEYS = { key: 'key#', idempotency: IDEMPOTENCY_KEY } as const;
+export const API_KINDS = {
+  key: {
+    prefix: 'key#',
+    owner: 'nobody',
+    personal: 'none',
+    expiry: 'never',
+    apiWrites: ['PutItem', 'UpdateItem'],
+  },
+  /** A guess could be tested against the digest of a request. Once that is erased, the key stays used. */
+  idempotency: {
+    prefix: 'idempotency#',
+    owner: { mentions: ['resultId'] },
+    personal: { fingerprint: blank },
+    expiry: 'never',
+    apiWrites: ['PutItem'],
+    afterRestore: ({ fingerprint, resultId }) => ({ fingerprint, resultId, isLost: true }),
+  },
+} satisfies StoredKinds;
+
+export const API_KEYS = prefixesOf(API_KINDS);

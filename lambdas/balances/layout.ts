@@ -1,2 +1,8 @@
-/** The partition-key prefixes of this folder's items in the state table. IAM policies name them. */
-export const BALANCE_KEYS = { reconciliation: 'reconciliation#', bankBalance: 'bank-balance#' } as const;
+import { prefixesOf, type StoredKinds } from '../store/definition';
+
+export const BALANCE_KINDS = {
+  reconciliation: { prefix: 'reconciliation#', owner: 'nobody', personal: 'none', expiry: 'never' },
+  bankBalance: { prefix: 'bank-balance#', owner: 'nobody', personal: 'none', expiry: 'never' },
+} satisfies StoredKinds;
+
+export const BALANCE_KEYS = prefixesOf(BALANCE_KINDS);

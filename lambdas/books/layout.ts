@@ -1,2 +1,12 @@
-/** The partition-key prefix of closes and their figures in the state table. IAM policies name it. */
-export const CLOSE_KEY = 'close#';
+import type { StoredKind } from '../store/definition';
+
+/** Closes and their figures. */
+export const CLOSE_KIND = {
+  prefix: 'close#',
+  owner: 'nobody',
+  personal: 'none',
+  expiry: 'never',
+  apiWrites: ['PutItem'],
+} satisfies StoredKind;
+
+export const CLOSE_KEY = CLOSE_KIND.prefix;

@@ -16,7 +16,7 @@ import { attributeIs, IS_NEW, type Key, type Write } from '../store/write';
 import { METRICS } from '../telemetry/names';
 import { recordMetric } from '../telemetry/telemetry';
 import { DAY_MS, isoTime } from '../time/dates';
-import { CONTROL_KEYS } from './layout';
+import { CONTROL_KEYS, CONTROL_KINDS } from './layout';
 import { APPROVAL_STATUSES, type ApprovalStatus, REPEAT_DAYS } from './names';
 import { linkWrites, spellingsOf } from './object-links';
 import type { ControlService } from './service';
@@ -88,7 +88,7 @@ const LIFETIME_MS = DAY_MS;
 const UNDECIDED = { decidedBy: null, decidedAt: null, note: null, resultId: null, obstacle: null };
 
 const listOf = (name: string): string => `approvals#${name}`;
-const withIdentity = (identity: string): string => `${CONTROL_KEYS.approval}like#${identity}`;
+const withIdentity = (identity: string): string => CONTROL_KEYS.sameEffect + identity;
 
 export function isApprovalId(id: string): boolean {
   return id.startsWith(`${APPROVAL_ID_PREFIX}_`);
@@ -149,7 +149,12 @@ export class Approvals {
     return [
       state.put(item, IS_NEW),
       ...linkWrites(state, item, asked.objects.slice(1).map(listOf)),
-      state.put({ pk: withIdentity(identity), sk: item.position, id: asked.id, ...expiryAfter(now) }),
+      state.put({
+        pk: withIdentity(identity),
+        sk: item.position,
+        id: asked.id,
+        ...expiryAfter(CONTROL_KINDS.sameEffect, now),
+      }),
     ];
   }
 

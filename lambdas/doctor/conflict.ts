@@ -5,7 +5,7 @@ import { expiryAfter } from '../store/expiry';
 import { DELETE_AT } from '../store/layout';
 import type { Store } from '../store/store';
 import type { Table } from '../store/table';
-import { DOCTOR_KEY } from './definition';
+import { DOCTOR_KEY, DOCTOR_KIND } from './layout';
 
 const WRITERS = 8;
 const ROUNDS = 3;
@@ -17,7 +17,7 @@ export function conflictCheck(store: Store, state: Table): Promise<Check> {
     const keys = ['first', 'second'].map((sk) => ({ pk: DOCTOR_KEY + randomUUID(), sk }));
     const addOne = {
       expression: `SET ${DELETE_AT} = :expiry ADD commits :one`,
-      values: { ':expiry': expiryAfter(store.clock.now())[DELETE_AT], ':one': 1 },
+      values: { ':expiry': expiryAfter(DOCTOR_KIND, store.clock.now())[DELETE_AT], ':one': 1 },
     };
     let [attempts, commits] = [0, 0];
     const write = async (): Promise<void> => {

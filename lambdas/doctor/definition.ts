@@ -2,9 +2,6 @@ import type { Check } from '../partners/checks';
 import type { Workflow } from '../saga/definition';
 import type { Mode } from '../transfer/definition';
 
-/** The partition-key prefix of the counters that the conflict probe contends for. They expire. */
-export const DOCTOR_KEY = 'doctor#';
-
 /** By this the CLI finds the function among a stack's resources, whatever the construct's place in it. */
 export const DOCTOR_LOGICAL_ID = /DoctorHandlerFunction[0-9A-F]{8}$/;
 

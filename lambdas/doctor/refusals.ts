@@ -4,7 +4,7 @@ import { hasName } from '../store/aws';
 import type { Store } from '../store/store';
 import type { Table } from '../store/table';
 import type { Write } from '../store/write';
-import { DOCTOR_KEY } from './definition';
+import { DOCTOR_KEY } from './layout';
 
 // No item can meet it, so a write that IAM lets through still changes nothing.
 const NEVER = { expression: 'attribute_exists(pk) AND attribute_not_exists(pk)' };

@@ -1,38 +1,43 @@
-import { inPartition, type Table } from '../store/table';
-import type { Key, Write } from '../store/write';
-import { ERASURE_QUEUE } from './layout';
+import { isEmptyWithStatus } from '../accounts/changes';
+import { enqueueWrite } from '../jobs/job';
+import { accountKey } from '../ledger/balance';
+import { assigning } from '../store/assigning';
+import { ERASED } from '../store/definition';
+import { startingWith, type Table } from '../store/table';
+import { EXISTS, type Key, type Write } from '../store/write';
+import { ERASURE_JOB, ERASURE_KIND } from './layout';
 
-/** One reading of the state table, for the accounts that were waiting when it began. */
-export interface Pass {
-  readonly accountIds: readonly string[];
-  /** The last item that it has read. */
-  readonly after?: Key;
+const MAX_ACCOUNTS_AT_ONCE = 1_000;
+
+const waitingKey = (accountId: string): Key => ({ pk: ERASURE_KIND.prefix, sk: accountId });
+
+/** Blanks the holder of an account that is closed and empty, and queues the rest. */
+export function erasureWrites(state: Table, accountId: string, now: number): Write[] {
+  const update = assigning({ holder: { name: ERASED }, metadata: undefined, erasure: 'under_way' });
+  return [
+    state.update(accountKey(accountId), update, isEmptyWithStatus('closed')),
+    ...queueWrites(state, accountId, now),
+  ];
 }
 
-const PASS: Key = { pk: ERASURE_QUEUE, sk: 'pass' };
-const MAX_ACCOUNTS_IN_A_PASS = 1_000;
-
-const waitingKey = (accountId: string): Key => ({ pk: ERASURE_QUEUE, sk: accountId });
-
-/** Every put in this partition wakes the eraser. The time makes a second request a change, which streams need. */
-export function enqueueWrite(state: Table, accountId: string, now: number): Write {
-  return state.put({ ...waitingKey(accountId), at: now });
+export function queueWrites(state: Table, accountId: string, now: number): Write[] {
+  return [state.put({ ...waitingKey(accountId), at: now }), enqueueWrite(state, ERASURE_JOB, { at: now })];
 }
 
-export function dequeueWrite(state: Table, accountId: string): Write {
-  return state.delete(waitingKey(accountId));
+export async function queuedAccountIds(state: Table): Promise<string[]> {
+  const key = startingWith(ERASURE_KIND.prefix, 'acc_');
+  return (await state.query<Key>({ key, limit: MAX_ACCOUNTS_AT_ONCE })).map(({ sk }) => sk);
 }
 
-export function passWrite(state: Table, { accountIds, after }: Pass, now: number): Write {
-  return state.put({ ...PASS, accountIds, after, at: now });
-}
-
-/** The pass that is under way, or else a new one. It has no accounts if none is waiting. */
-export async function currentPass(state: Table): Promise<Pass> {
-  const items = await state.query<Key & Partial<Pass>>({ key: inPartition(ERASURE_QUEUE) });
-  const { accountIds = [], after } = items.find(({ sk }) => sk === PASS.sk) ?? {};
-  if (after) return { accountIds, after };
-  return {
-    accountIds: items.flatMap(({ sk }) => (sk === PASS.sk ? [] : [sk])).slice(0, MAX_ACCOUNTS_IN_A_PASS),
+/** They fail if the account was queued again after `checkedAt`, so that it is read once more. */
+export function doneWrites(state: Table, accountId: string, checkedAt: number): Write[] {
+  const isChecked = {
+    expression: '#at <= :checkedAt',
+    names: { '#at': 'at' },
+    values: { ':checkedAt': checkedAt },
   };
+  return [
+    state.delete(waitingKey(accountId), isChecked),
+    state.update(accountKey(accountId), assigning({ erasure: 'done' }), EXISTS),
+  ];
 }

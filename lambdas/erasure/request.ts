@@ -1,7 +1,6 @@
 import { type Account, getAccount } from '../accounts/accounts';
-import { assertEmpty, changeAccount, isEmptyWithStatus } from '../accounts/changes';
+import { assertEmpty, changeAccount } from '../accounts/changes';
 import { batchesOf, isActive } from '../batches/batch';
-import { accountKey } from '../ledger/balance';
 import { listAll } from '../store/listing';
 import { Refusal } from '../store/request';
 import type { UnitOfWork } from '../store/unit-of-work';
@@ -9,8 +8,7 @@ import type { Write } from '../store/write';
 import { DAY_MS, isoTime } from '../time/dates';
 import { assertNoTransferUnderWay } from '../transfer/closing';
 import type { Service } from '../transfer/service';
-import { ERASED } from './blanks';
-import { enqueueWrite } from './queue';
+import { erasureWrites, queueWrites } from './queue';
 
 /** Refuses unless the account may be erased now, or already is. */
 export async function erasableAccount(service: Service, id: string): Promise<Account> {
@@ -23,19 +21,13 @@ export async function erasableAccount(service: Service, id: string): Promise<Acc
   return account;
 }
 
-/** Blanks the holder at once, and queues the rest for the eraser. While that is under way, asking again wakes it. */
+/** Blanks the holder at once, and queues the rest for the eraser. Asking again erases what was stored since. */
 export function requestErasure(service: Service, id: string, work?: UnitOfWork): Promise<Account> {
   const { state, store } = service;
   const erase = (account: Account): Write[] => {
-    if (account.erasure === 'done') return [];
-    const enqueue = enqueueWrite(state, id, store.clock.now());
-    if (account.erasure) return [enqueue];
+    if (account.erasure) return queueWrites(state, id, store.clock.now());
     assertErasable(service, account);
-    const update = {
-      expression: 'SET holder = :holder, erasure = :underWay REMOVE metadata',
-      values: { ':holder': { name: ERASED }, ':underWay': 'under_way' },
-    };
-    return [state.update(accountKey(id), update, isEmptyWithStatus('closed')), enqueue];
+    return erasureWrites(state, id, store.clock.now());
   };
   return changeAccount(service, undefined, id, erase, work);
 }

@@ -9,7 +9,7 @@ import type { UnitOfWork } from '../store/unit-of-work';
 import { attributeIs, type Expression, IS_NEW, type Key, refusedAs, type Write } from '../store/write';
 import { isoTime } from '../time/dates';
 import type { Endpoint } from './endpoints';
-import { EVENT_KEYS, EVENT_LISTS } from './layout';
+import { EVENT_KEYS, EVENT_KINDS, EVENT_LISTS } from './layout';
 import type { TransferEvent } from './outbox';
 
 export const DELIVERY_STATUSES = ['pending', 'delivered', 'abandoned', 'cancelled'] as const;
@@ -132,7 +132,10 @@ export class Deliveries {
       position: sweepAt === undefined ? undefined : isoTime(sweepAt),
     };
     // A redelivery takes back the expiry that the delivery got when it ended.
-    const expiry = status === 'pending' ? { [DELETE_AT]: undefined } : expiryAfter(this.store.clock.now());
+    const expiry =
+      status === 'pending'
+        ? { [DELETE_AT]: undefined }
+        : expiryAfter(EVENT_KINDS.deliveries, this.store.clock.now());
     return this.state.put({ ...delivery, ...keyOf(endpointId, id), ...listed, ...expiry }, condition);
   }
 }

@@ -1,11 +1,26 @@
-/** The partition-key prefixes of the ledger's items in the state table. IAM policies name them. */
-export const LEDGER_KEYS = {
-  account: 'account#',
-  totals: 'totals#',
-  checkpoints: 'checkpoints',
-  monthLock: 'month-lock',
-  sealer: 'sealer',
-} as const;
+import { ERASED, prefixesOf, remove, replaceWith, type StoredKinds } from '../store/definition';
+
+export const LEDGER_KINDS = {
+  account: {
+    prefix: 'account#',
+    owner: { accountId: 'id' },
+    personal: { holder: replaceWith({ name: ERASED }), metadata: remove },
+    expiry: 'never',
+    apiWrites: ['PutItem'],
+  },
+  totals: { prefix: 'totals#', owner: 'nobody', personal: 'none', expiry: 'never' },
+  checkpoints: { prefix: 'checkpoints', owner: 'nobody', personal: 'none', expiry: 'never' },
+  monthLock: {
+    prefix: 'month-lock',
+    owner: 'nobody',
+    personal: 'none',
+    expiry: 'never',
+    apiWrites: ['UpdateItem'],
+  },
+  sealer: { prefix: 'sealer', owner: 'nobody', personal: 'none', expiry: 'never' },
+} satisfies StoredKinds;
+
+export const LEDGER_KEYS = prefixesOf(LEDGER_KINDS);
 
 /** The partition-key prefix of the pointers in the journals table. No journal's id starts so. */
 export const POINTER_KEY = 'pointer#';

@@ -2,6 +2,7 @@
 import type { BankMovement } from '../accounts/bank-movements';
 import { movementListKeys } from '../accounts/movement-references';
 import { referenceDigest } from '../accounts/references';
+import { ERASED } from '../store/definition';
 import { EXISTS, type Key } from '../store/write';
 import { movedSortKey, prefix } from './001-references.read';
 import { commitBesideErasure } from './erasure-guard';
@@ -10,8 +11,6 @@ import type { MigratedTables } from './rewrite';
 export { number, prefix } from './001-references.read';
 export const table = 'state';
 export const oldCodeSeconds = 28;
-
-const ERASED = '[erased]';
 
 export async function rewrite(
   marker: Key & { readonly movement: BankMovement; readonly ownerKey?: string },

@@ -9,7 +9,7 @@ import { isoTime } from '../time/dates';
 import { payableBeneficiary } from './beneficiary';
 import { chooseCorridor } from './corridors';
 import { type AnyCorridor, corridorId } from './definition';
-import { PRICING_KEYS } from './layout';
+import { PRICING_KEYS, PRICING_KINDS } from './layout';
 import { assertOpen, type Market, midRatesFor, readMarket } from './market';
 import { type Amounts, pairOf, type Price, priceFor } from './price';
 import type { PricingService } from './service';
@@ -123,7 +123,7 @@ export function useQuoteWrite(state: Table, quote: Quote, transferId: string): W
 
 /** A transfer pins its own price, so even a quote that funded one may be deleted. */
 function itemOf(quote: Quote): Key {
-  return { ...quote, ...keyOf(quote.id), ...expiryAfter(Date.parse(quote.expiresAt)) };
+  return { ...quote, ...keyOf(quote.id), ...expiryAfter(PRICING_KINDS.quote, Date.parse(quote.expiresAt)) };
 }
 
 function keyOf(id: string): Key {

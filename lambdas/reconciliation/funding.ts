@@ -50,7 +50,9 @@ export async function depositByReference(service: Service, line: Line, funding: 
   const held = async (notDeposited: string, corrected?: string): Promise<Finding> => {
     const usual = await unmatchedBreak(service, line);
     const doubt = corrected && ({ reason: 'possible_duplicate', remedy: PERHAPS_CORRECTED } as const);
-    const details = { ...usual.details, accountId, notDeposited, journalId: corrected };
+    // The payer is probably the person who was erased. The bank's reference still finds the credit.
+    const anonymous = funded.erasure && { payer: undefined, text: undefined, references: [] };
+    const details = { ...usual.details, ...anonymous, accountId, notDeposited, journalId: corrected };
     return { kind: 'break', ...usual, ...doubt, details };
   };
   const objection = objectionTo(line, funded);

@@ -1,4 +1,37 @@
-import { CASE_KEY } from '../cases/layout';
+import { CASE_KIND } from '../cases/layout';
+import {
+  blank,
+  blankAllButType,
+  ERASED,
+  prefixesOf,
+  remove,
+  replaceWith,
+  type StoredKinds,
+  where,
+} from '../store/definition';
 
-/** The partition-key prefixes of a saga's items. IAM policies name them. */
-export const SAGA_KEYS = { saga: 'saga#', case: CASE_KEY, ref: 'ref#', due: 'due#' } as const;
+export const SAGA_KINDS = {
+  /** A saga's terms, record and lookup. Only `Counterpost` has an eraser, so the paths are a transfer's. */
+  saga: {
+    prefix: 'saga#',
+    owner: { accountId: 'terms.accountId', id: 'pk' },
+    personal: {
+      'terms.sender': replaceWith({ name: ERASED }),
+      'terms.beneficiary': blankAllButType,
+      'terms.reference': remove,
+      'terms.metadata': remove,
+      'terms.purpose': remove,
+      'terms.sourceOfFunds': remove,
+      'failure.by.note': blank,
+      // These are digests of the reference.
+      tenantKey: where('sk', 'lookup', remove),
+      ownerKey: where('sk', 'lookup', remove),
+    },
+    expiry: 'never',
+  },
+  case: CASE_KIND,
+  ref: { prefix: 'ref#', owner: 'nobody', personal: 'none', expiry: 'never' },
+  due: { prefix: 'due#', owner: { mentions: ['pk'] }, personal: 'none', expiry: 'never' },
+} satisfies StoredKinds;
+
+export const SAGA_KEYS = prefixesOf(SAGA_KINDS);

@@ -1,8 +1,10 @@
+import { DAY_MS } from '../time/dates';
 import { DELETE_AT } from './layout';
 
-const KEPT_SECONDS = 30 * 86_400;
-
-/** Marks an item for deletion 30 days after `time`, when its use ended. */
-export function expiryAfter(time: number): { [DELETE_AT]: number } {
-  return { [DELETE_AT]: Math.ceil(time / 1000) + KEPT_SECONDS };
+/** Marks an item of a kind that expires for deletion. Its use ended at `time`. */
+export function expiryAfter(
+  { expiry }: { readonly expiry: { readonly days: number } },
+  time: number,
+): { [DELETE_AT]: number } {
+  return { [DELETE_AT]: Math.ceil((time + expiry.days * DAY_MS) / 1000) };
 }

@@ -32,6 +32,3 @@ export const TABLE_VARIABLES = {
   journals: 'COUNTERPOST_JOURNALS_TABLE',
   partners: 'COUNTERPOST_PARTNERS_TABLE',
 } as const;
-
-/** The partition-key prefix of the records that tie an Idempotency-Key to its request's result. */
-export const IDEMPOTENCY_KEY = 'idempotency#';

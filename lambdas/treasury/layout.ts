@@ -1,5 +1,10 @@
-/** The partition-key prefixes of this folder's items in the state table. IAM policies name them. */
-export const TREASURY_KEYS = { float: 'float#' } as const;
+import { prefixesOf, type StoredKinds } from '../store/definition';
+
+export const TREASURY_KINDS = {
+  float: { prefix: 'float#', owner: 'nobody', personal: 'none', expiry: 'never', apiWrites: ['UpdateItem'] },
+} satisfies StoredKinds;
+
+export const TREASURY_KEYS = prefixesOf(TREASURY_KINDS);
 
 /** A transfer may take from every shard of two floats, and a transaction has room for 100 writes. It must never shrink. */
 export const HOLD_SHARDS = 40;

@@ -2,18 +2,10 @@ import { Stack } from 'aws-cdk-lib';
 import { EndpointType, LambdaRestApi, ResponseType } from 'aws-cdk-lib/aws-apigateway';
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
-import { ACCOUNT_KEYS, LIMIT_KEYS } from '../../lambdas/accounts/layout';
-import { API_KEYS } from '../../lambdas/api/layout';
-import { CLOSE_KEY } from '../../lambdas/books/layout';
 import { CONTROL_KEYS } from '../../lambdas/controls/layout';
-import { ERASURE_QUEUE } from '../../lambdas/erasure/layout';
-import { EVENT_KEYS } from '../../lambdas/events/layout';
-import { LEDGER_KEYS } from '../../lambdas/ledger/layout';
+import { STORED_KINDS } from '../../lambdas/kinds/layout';
 import { SANDBOX_PARTNERS } from '../../lambdas/partners/sandbox/names';
-import { RECONCILIATION_KEYS } from '../../lambdas/reconciliation/layout';
 import { JOURNAL_INDEXES, STATE_INDEXES } from '../../lambdas/store/layout';
-import { BREAKER_KEY, PRICING_KEYS } from '../../lambdas/pricing/layout';
-import { TREASURY_KEYS } from '../../lambdas/treasury/layout';
 import { BundledFunction } from './bundled-function';
 import { call, entry } from './entry';
 import { grantIndexQuery, grantItems } from './grants';
@@ -69,33 +61,8 @@ export class Api extends Construct {
     grantPosting(tables, lambda, { toCustomers: true });
     grantItems(tables.state, lambda, ['GetItem', 'BatchGetItem', 'Query', 'ConditionCheckItem']);
     grantIndexQuery(tables.state, lambda, STATE_INDEXES);
-    const ownKeys = [
-      ...Object.values(API_KEYS),
-      ...Object.values(ACCOUNT_KEYS),
-      CLOSE_KEY,
-      CONTROL_KEYS.approval,
-      CONTROL_KEYS.audit,
-      ERASURE_QUEUE,
-      ...Object.values(PRICING_KEYS),
-      ...Object.values(RECONCILIATION_KEYS),
-      LEDGER_KEYS.account,
-      LIMIT_KEYS.overrides,
-      EVENT_KEYS.event,
-    ];
-    grantItems(tables.state, lambda, ['PutItem'], ownKeys);
-    grantItems(
-      tables.state,
-      lambda,
-      ['UpdateItem'],
-      [
-        API_KEYS.key,
-        ACCOUNT_KEYS.deposits,
-        LIMIT_KEYS.tenantRate,
-        TREASURY_KEYS.float,
-        BREAKER_KEY,
-        LEDGER_KEYS.monthLock,
-      ],
-    );
+    for (const { prefix, apiWrites = [] } of STORED_KINDS)
+      grantItems(tables.state, lambda, apiWrites, [prefix]);
     if (config.policy.approvalThresholds !== 'unlimited')
       grantItems(tables.state, lambda, ['UpdateItem'], [CONTROL_KEYS.dailyTotal]);
     grantItems(tables.journals, lambda, ['GetItem', 'BatchGetItem', 'Query', 'Scan']);

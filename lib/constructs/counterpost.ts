@@ -69,13 +69,12 @@ export class Counterpost extends Construct {
     webhooks.grantManage(api.function);
 
     const watched = { saga, api, webhooks, journalWatch: new JournalWatch(this, 'JournalWatch', tables) };
-    const eraser = new Eraser(this, 'Eraser', parts);
+    new Eraser(this, 'Eraser', { ...parts, api: api.function });
     new Migrations(this, 'Migrations', tables);
     new Sealer(this, 'Sealer', { ...parts, api: api.function, retentionYears: props.sealRetentionYears });
     const reconciler = config.outsideBalances && new Reconciler(this, 'Reconciler', { ...parts, api });
     this.monitoring = new Monitoring(this, 'Monitoring', {
       ...watched,
-      eraser,
       tables,
       reconciler: reconciler?.function,
       throttle: props.throttle ?? DEFAULT_THROTTLE,

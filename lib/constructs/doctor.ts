@@ -1,7 +1,8 @@
 import { Stack } from 'aws-cdk-lib';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import { Construct } from 'constructs';
-import { type Addresses, ADDRESSES_VARIABLE, DOCTOR_KEY } from '../../lambdas/doctor/definition';
+import { type Addresses, ADDRESSES_VARIABLE } from '../../lambdas/doctor/definition';
+import { DOCTOR_KEY } from '../../lambdas/doctor/layout';
 import { LEDGER_KEYS } from '../../lambdas/ledger/layout';
 import { partitionOf } from '../../lambdas/jobs/layout';
 import { MIGRATIONS_KEY } from '../../lambdas/migrations/layout';

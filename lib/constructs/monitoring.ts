@@ -17,7 +17,6 @@ import { JOB_LATE_SECONDS } from '../../lambdas/jobs/definition';
 import { TABLE_VARIABLES } from '../../lambdas/store/layout';
 import { METRICS } from '../../lambdas/telemetry/names';
 import type { Api } from './api';
-import type { Eraser } from './eraser';
 import type { JournalWatch } from './journal-watch';
 import { emittedMetric, PEAK, TOTAL } from './metrics';
 import type { Saga } from './saga/saga';
@@ -50,7 +49,6 @@ export interface WatchedParts {
 
 export interface MonitoringProps extends WatchedParts, ThrottledParts, AlarmSettings {
   readonly reconciler?: IFunction;
-  readonly eraser: Eraser;
 }
 
 type AlarmOptions = Pick<AlarmProps, 'metric'> & Partial<AlarmProps>;
@@ -80,10 +78,6 @@ export class Monitoring extends Construct {
     this.watchTreasury();
     this.watchEvents(props, outboxLagSeconds);
     this.watchRecords(props);
-    this.addAlarm('EraserErrors', "A customer's erasure keeps failing.", {
-      metric: props.eraser.function.metricErrors({ ...TOTAL, period: Duration.minutes(15) }),
-      threshold: 2,
-    });
     this.addAlarm('JobsLate', 'A background job keeps failing, or jobs are not being started.', {
       metric: emittedMetric(this, METRICS.jobLateSeconds, PEAK),
       threshold: JOB_LATE_SECONDS,

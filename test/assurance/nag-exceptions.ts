@@ -39,8 +39,7 @@ export const NAG_EXCEPTIONS: readonly NagException[] = [
     reason: 'The wildcard covers the versions of one function that the state machine invokes.',
   },
   {
-    finding:
-      /^IAM5\[Resource::\*\] at .*\/(Webhooks\/Relay|JournalWatch\/Watcher|Eraser\/Handler|Jobs)\/Role\//,
+    finding: /^IAM5\[Resource::\*\] at .*\/(Webhooks\/Relay|JournalWatch\/Watcher|Jobs)\/Role\//,
     reason: 'Reading a stream takes dynamodb:ListStreams, which cannot be limited to a resource.',
   },
   {

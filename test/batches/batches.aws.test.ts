@@ -1,5 +1,4 @@
 import { type Batch, batchKey, nameKey } from '../../lambdas/batches/batch';
-import { eraseBatches } from '../../lambdas/batches/erase';
 import { SENDER_JOB } from '../../lambdas/batches/names';
 import { senderHandler } from '../../lambdas/batches/sender';
 import { readSending } from '../../lambdas/batches/sending';
@@ -188,23 +187,6 @@ test('marks rows as refused while the account is frozen, and sends them on a ret
   await world.act('retry', id);
   await world.send(noSagas);
   expect(await world.statusesOf(id)).toEqual(['processing', 'processing']);
-});
-
-test("erases the people in an account's batches and drafts, and keeps the outcomes", async () => {
-  const account = await world.fundedAccount();
-  const row = rowOf(777, { reference: 'For Zawadi' });
-  const id = await world.submitted(account, [row], { name: "Zawadi's leave" });
-  await world.draft(account, [row]);
-  expect(await eraseBatches(world.service, account)).toBe(false);
-  await world.send(noSagas);
-  expect(await eraseBatches(world.service, account)).toBe(true);
-  const { items } = await world.service.state.scanPage<{ pk: string; fingerprints?: [] }>({ limit: 5_000 });
-  const stored = items.filter(({ pk }) => pk.startsWith('batch'));
-  expect(JSON.stringify(stored)).not.toMatch(/Zawadi|Worker 777|712300778/);
-  expect(stored.filter(({ pk }) => pk.includes(account)).flatMap((item) => item.fingerprints ?? [])).toEqual(
-    [],
-  );
-  expect(await world.statusesOf(id)).toEqual(['processing']);
 });
 
 test("with controls, waits for a second person, for the tenant's next minute and for the account's next day", async () => {

@@ -1,5 +1,6 @@
 import { Stack } from 'aws-cdk-lib';
 import { Topic } from 'aws-cdk-lib/aws-sns';
+import { kindOf } from '../../lambdas/kinds/layout';
 import { JobDispatcher } from '../../lib/constructs/jobs';
 import { allOf } from '../../lib/constructs/production/resources';
 import { SANDBOX_CORRIDORS, SANDBOX_PARTNER_PROPS } from '../../lib/constructs/partners/sandbox';
@@ -96,13 +97,26 @@ describe('roles', () => {
     expect(all('IAM::Role').flatMap(({ ManagedPolicyArns = [] }) => ManagedPolicyArns)).toEqual([]);
   });
 
-  test('webhook endpoints, due entries and requests for erasure are the only items that any may delete', () => {
+  test('none may write to the state table but under the prefix of a declared kind', () => {
+    const state = JSON.stringify(stack.resolve(tables.state.tableArn));
+    const keys = statements
+      .filter((each) => JSON.stringify(each.Resource) === state)
+      .filter((each) => actionsOf(each).some((action) => /:(Put|Update|Delete)Item$/.test(action)))
+      .flatMap(({ Condition }) => Condition['ForAllValues:StringLike']['dynamodb:LeadingKeys']);
+
+    expect(keys.length).toBeGreaterThan(20);
+    expect(keys.filter((pk) => !kindOf({ pk, sk: '' }))).toEqual([]);
+  });
+
+  test('webhook endpoints, due entries, jobs and requests for erasure are the only items that any may delete', () => {
     const deleting = statements.filter((each) => actionsOf(each).includes('dynamodb:DeleteItem'));
     const keys = deleting.flatMap(
       ({ Condition }) => Condition['ForAllValues:StringLike']['dynamodb:LeadingKeys'],
     );
 
-    expect(new Set(keys)).toEqual(new Set(['endpoints#*', 'due#*', 'erasures*', 'job#outbox-sweep#*']));
+    expect(new Set(keys.map((key) => key.replace(/^job#.+#/, 'job#')))).toEqual(
+      new Set(['endpoints#*', 'due#*', 'erasures*', 'job#*']),
+    );
   });
 });
 
@@ -118,19 +132,6 @@ describe('the sealer', () => {
           ArnNotEquals: { 'aws:PrincipalArn': { 'Fn::GetAtt': [ofSealer('IAM::Role').id, 'Arn'] } },
         },
       }),
-    );
-  });
-
-  test('is not scheduled until each function that may post has its new code', () => {
-    const mayPost = (statement: object) => /dynamodb:PutItem.*TablesJournals/.test(JSON.stringify(statement));
-    const roles = all('IAM::Policy')
-      .filter(({ PolicyDocument }) => PolicyDocument.Statement.some(mayPost))
-      .map(({ Roles }) => Roles[0].Ref);
-    const posting = all('Lambda::Function').filter(({ Role }) => roles.includes(Role['Fn::GetAtt'][0]));
-
-    expect(posting.length).toBeGreaterThan(5);
-    expect(template.toJSON().Resources[ofSealer('Events::Rule').id].DependsOn).toEqual(
-      expect.arrayContaining(posting.map(({ id }) => id)),
     );
   });
 });

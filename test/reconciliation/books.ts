@@ -1,4 +1,5 @@
 import { getAccount, openAccount } from '../../lambdas/accounts/accounts';
+import { policyOf } from '../../lambdas/controls/policy';
 import { postManualJournal } from '../../lambdas/ledger/manual';
 import { parseMoney } from '../../lambdas/money/amount';
 import type { StatusAnswer } from '../../lambdas/partners/ports';
@@ -59,6 +60,7 @@ const config: TransferSetup['config'] = {
     leaseSeconds: 300,
   },
   defaultRates: {},
+  policy: policyOf(undefined),
 };
 
 let dynamo: EmulatedDynamo | undefined;

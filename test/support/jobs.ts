@@ -1,5 +1,6 @@
 import type { JobKind } from '../../lambdas/jobs/definition';
 import { enqueueWrite, type Job, jobKey } from '../../lambdas/jobs/job';
+import type { JobHandler, JobTables } from '../../lambdas/jobs/run';
 import { Store } from '../../lambdas/store/store';
 import { waitFor } from './wait';
 
@@ -14,4 +15,14 @@ export async function runDeployedJob(stateTable: string, kind: JobKind, timeoutM
     (job) => job && job.dueAt > at && !job.lease && !job.progress,
     timeoutMs,
   );
+}
+
+/** Gives a kind's own job turns, in this process, for as long as it is due. */
+export async function runJob({ store, state }: JobTables, kind: JobKind, handler: JobHandler) {
+  for (let turns = 0; ; turns++) {
+    const { dueAt = Infinity, lockedUntil = 0 } = (await state.get<Job>(jobKey(kind))) ?? {};
+    if (Math.max(dueAt, lockedUntil) > store.clock.now()) return;
+    if (turns === 50) throw new Error(`The job ${kind.name} does not end.`);
+    await handler();
+  }
 }

@@ -4,6 +4,7 @@ import type { Batch } from '../../../lambdas/batches/batch';
 import { BATCH_KEYS } from '../../../lambdas/batches/layout';
 import type { AuditEntry } from '../../../lambdas/controls/audit-log';
 import { CONTROL_KEYS } from '../../../lambdas/controls/layout';
+import { kindOf } from '../../../lambdas/kinds/layout';
 import type { Balance } from '../../../lambdas/ledger/balance';
 import { LEDGER_KEYS } from '../../../lambdas/ledger/layout';
 import { type JournalJson, type StoredJournal, toJson } from '../../../lambdas/ledger/stored-journal';
@@ -25,7 +26,9 @@ export class StateContents {
   readonly outlines = new Map<string, Outline>();
   readonly balances = new Map<string, Balance>();
   readonly batches = new Map<string, Batch>();
-  readonly batchNames = new Map<string, Item & Key>();
+  /** What a restore that lost these items must put back. */
+  readonly guards = new Map<string, Item & Key>();
+  readonly erasedAccountIds = new Set<string>();
   readonly requests = new Map<string, Item & Key>();
   readonly keys = new Map<string, Item & Key>();
   readonly audit = new Map<string, AuditEntry>();
@@ -41,6 +44,9 @@ export class StateContents {
     const { pk, sk } = item;
     const id = pk.slice(pk.indexOf('#') + 1);
     const is = (prefix: string): boolean => pk.startsWith(prefix);
+    const guard = kindOf(item)?.afterRestore?.(item);
+    if (guard) this.guards.set(JSON.stringify([pk, sk]), { ...guard, pk, sk });
+    if (is(LEDGER_KEYS.account) && item.erasure) this.erasedAccountIds.add(id);
     if (is(SAGA_KEYS.saga) && sk === 'record' && item.steps && item.cases)
       this.records.set(id, item as unknown as SagaRecord);
     else if (is(SAGA_KEYS.saga) && sk === 'terms' && item.terms)
@@ -48,7 +54,6 @@ export class StateContents {
     else if (is(LEDGER_KEYS.account) && sk === 'account')
       this.balances.set(id, balanceOf(item as unknown as Balance));
     else if (is(BATCH_KEYS.batch) && sk === 'batch') this.batches.set(id, item as unknown as Batch);
-    else if (is(BATCH_KEYS.account) && sk.startsWith('name#')) this.batchNames.set(pk + sk, item);
     else if (is(API_KEYS.idempotency)) this.requests.set(pk, item);
     else if (is(API_KEYS.key)) this.keys.set(id, item);
     else if (is(CONTROL_KEYS.audit) && item.entry) this.audit.set(id, item.entry as AuditEntry);

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import { batchWrite, changed } from '../../../lambdas/batches/batch';
+import { erasureWrites } from '../../../lambdas/erasure/queue';
 import { Sagas } from '../../../lambdas/saga/sagas';
 import { Store } from '../../../lambdas/store/store';
 import type { Table } from '../../../lambdas/store/table';
@@ -33,6 +34,11 @@ export async function fence(tables: RecoveryTables, evidence: Evidence): Promise
   };
   await Promise.all(evidence.gap.unfinished.map((transfer) => limit(() => rejoin(transfer))));
   await Promise.all(stateWrites(state, evidence).map((write) => limit(() => store.commit(() => [write]))));
+  // Its condition fails for an account that the restore has left open, or with money.
+  for (const id of evidence.former.erasedAccountIds) {
+    if (!evidence.restored.erasedAccountIds.has(id))
+      await store.commit(() => erasureWrites(state, id, sagas.now()));
+  }
   await keepPartnerRecords(tables, store);
 }
 
@@ -43,14 +49,11 @@ function stateWrites(state: Table, { gap, restored, former }: Evidence): Write[]
     return revokedAt && !key.revokedAt ? [{ ...key, revokedAt, revokedBy }] : [];
   });
   return [
-    ...newIn(former.requests, restored.requests).map(({ pk, sk, fingerprint, resultId }) =>
-      state.put({ pk, sk, fingerprint, resultId, isLost: true }, IS_NEW),
-    ),
+    ...newIn(former.guards, restored.guards).map((guard) => state.put(guard, IS_NEW)),
     // Not `cancelling`, which would recall the transfers that it has made.
     ...stopped.map((batch) =>
       batchWrite(state, changed(batch, { status: 'cancelled', cancelledBy: ACTOR, waitingFor: undefined })),
     ),
-    ...newIn(former.batchNames, restored.batchNames).map((name) => state.put(name, IS_NEW)),
     ...revoked.map((key) => state.put(key)),
   ];
 }

@@ -6,9 +6,11 @@ import {
   S3Client,
 } from '@aws-sdk/client-s3';
 import { randomUUID } from 'node:crypto';
-import { eraserHandler, eraseSome } from '../../lambdas/erasure/eraser';
+import { eraserHandler } from '../../lambdas/erasure/eraser';
+import { ERASURE_JOB } from '../../lambdas/erasure/layout';
 import { sweepOutbox } from '../../lambdas/events/sweep';
 import { openWebhooks } from '../../lambdas/events/webhooks';
+import { kindOf } from '../../lambdas/kinds/layout';
 import { createAdapter } from '../../lambdas/partners/sepa/adapter';
 import { paymentIdOf } from '../../lambdas/partners/sepa/ids';
 import { SANDBOX_CORRIDORS } from '../../lib/constructs/partners/sandbox';
@@ -16,7 +18,8 @@ import { resolveConfig } from '../../lib/constructs/config';
 import { eur, refusal, transferBody } from '../api/world';
 import { StandInBank } from '../partners/sepa/bank';
 import { OUR_IBAN, pain002 } from '../partners/sepa/bank-files';
-import { DAY_MS, openControlled } from './world';
+import { runJob } from '../support/jobs';
+import { DAY_MS, openControlled } from '../controls/world';
 
 const s3 = new S3Client({});
 const bucket = `erasure-${randomUUID()}`;
@@ -73,10 +76,12 @@ beforeAll(async () => {
   );
 });
 
+const erase = () => runJob(api.service, ERASURE_JOB, eraserHandler(api.setup, api.service, 40));
+
 async function itemsOf(table: 'state' | 'journals' | 'partners') {
   const { items, next } = await api.service.store
     .table(api.setup.tables![table])
-    .scanPage<{ pk: string }>({ limit: 5000 });
+    .scanPage<{ pk: string; sk: string }>({ limit: 5000 });
   expect(next).toBeUndefined();
   return items;
 }
@@ -164,7 +169,7 @@ test("after erasure no table or bucket holds the customer's details, and the boo
   expect(await api.operator.call('POST', path)).toMatchObject(refusal(409, 'retention_not_over'));
   api.clock.advance(1000);
   const approval = await api.ask('POST', path, { note: 'Ms Quill asked' });
-  expect(await eraseSome(api.service)).toBe(false);
+  await erase();
   expect(await placesWithPersonalData()).toEqual([
     'account',
     'approval',
@@ -185,13 +190,11 @@ test("after erasure no table or bucket holds the customer's details, and the boo
     erasure: 'under_way',
     holder: { name: '[erased]' },
   });
-  await eraseSome(api.service, { workingMs: 0, page: 40 });
-  expect((await api.client.get(`/v1/accounts/${id}`)).erasure).toBe('under_way');
-  await eraserHandler(api.setup)();
+  await erase();
 
-  expect(await eraseSome(api.service)).toBe(false);
   expect(await placesWithPersonalData()).toEqual([]);
   expect(await itemsOf('journals')).toEqual(journals);
+  expect((await itemsOf('state')).filter((item) => !kindOf(item))).toEqual([]);
   expect(await api.client.get(`/v1/transfers/${other.id}`)).toEqual(other);
   expect(await api.client.get(`/v1/transfers/${transferId}`)).toMatchObject({
     status: 'completed',
