@@ -1,8 +1,10 @@
 import { senderHandler } from '../../lambdas/batches/sender';
 import { resolveConfig } from '../../lib/constructs/config';
 import { refusal } from '../api/world';
+import { saved } from '../cli/run';
 import { openBatchWorld, paymentsIn, rowOf, rowsOf, type World } from './world';
 
+const DAY_MS = 86_400_000;
 const controls = { approvalThresholds: { deposits: { EUR: '100000' }, batches: { EUR: '0' } } };
 
 let world: World;
@@ -106,4 +108,81 @@ test('sums each currency apart, and refuses a row whose amount is in neither of 
   expect((await previewOf(await world.draft(account, rows))).errors).toMatchObject([
     { row: 2, code: 'currency_mismatch' },
   ]);
+});
+
+describe('with a second person', () => {
+  test('shows the name, the payees and the worst price, and rows wait if the rate passes it meanwhile', async () => {
+    const account = await strict.fundedAccount();
+    const id = await strict.draft(account, rowsOf(2), { name: 'December' });
+    const { worstTotals } = await previewOf(id, strict);
+    const approvalId = await ask(id);
+    const approval = await strict.operator.get(`/v1/approvals/${approvalId}`);
+    expect(approval).toMatchObject({ amount: worstTotals.send, objects: expect.arrayContaining([id]) });
+    expect(approval.summary).toContain(`at least KES 2,002.00, for at most EUR ${worstTotals.send.amount}`);
+    expect(approval.details.map(({ value }) => value)).toEqual(
+      expect.arrayContaining(['December', 'KES 1,001.50 to Worker 1, +254712300002']),
+    );
+    await strict.setRate('134.4');
+    expect((await approve(approvalId)).status).toBe(200);
+    await strict.send();
+    expect(await strict.client.get(`/v1/batches/${id}`)).toMatchObject({
+      queued: 2,
+      waitingFor: { reason: 'price_moved' },
+    });
+    expect(await strict.act('retry', id)).toMatchObject(refusal(409, 'approval_required'));
+    expect(await strict.transfersOf(account)).toEqual([]);
+  });
+
+  test.each(['is cancelled', 'leaves the 14 days'])(
+    'pays only the row that was shown, if the batch that the others repeat %s',
+    async (fate) => {
+      const account = await strict.fundedAccount();
+      const earlier = await strict.draft(account, rowsOf(2));
+      await approve(await ask(earlier));
+      if (fate !== 'is cancelled') await strict.send();
+      strict.clock.advance(14 * DAY_MS - 60_000);
+      const id = await strict.draft(account, rowsOf(3));
+      const approvalId = await ask(id, { repeats: 'skip' });
+      if (fate === 'is cancelled') await strict.client.post(`/v1/batches/${earlier}/cancel`);
+      strict.clock.advance(120_000);
+      expect((await previewOf(id, strict)).repeatCount).toBe(0);
+      expect((await approve(approvalId)).status).toBe(200);
+      await strict.send();
+      expect(await strict.statusesOf(id)).toEqual(['skipped', 'skipped', 'paid']);
+    },
+  );
+
+  test.each(['a row is added', 'a row is paid through the API'])('is stale once %s', async (change) => {
+    const accountId = await strict.fundedAccount();
+    const id = await strict.draft(accountId, rowsOf(2));
+    const approvalId = await ask(id);
+    const { beneficiary, amount } = rowOf(1);
+    if (change === 'a row is added') await strict.client.post(`/v1/batches/${id}/rows`, { rows: [rowOf(2)] });
+    else
+      await strict.client.post('/v1/transfers', {
+        accountId,
+        beneficiary,
+        receive: { amount, currency: 'KES' },
+        sendCurrency: 'EUR',
+      });
+    expect(await approve(approvalId)).toMatchObject(refusal(409, 'approval_stale'));
+    expect(await strict.client.get(`/v1/batches/${id}`)).toMatchObject({ status: 'draft' });
+  });
+
+  test('the CLI asks once, reports a rejection, and asks again only after the draft is cancelled', async () => {
+    const file = saved('name,phone,amount\nAmina,0712345678,1500');
+    const send = `batches send ${file} --account ${await strict.fundedAccount()} --name December --amounts-in KES --yes`;
+    const { error: first } = (await strict.asClient(`${send} --json`)).json;
+    await strict.setRate('140.1');
+    const { error: second } = (await strict.asClient(`${send} --json`)).json;
+    expect(second).toMatchObject({ code: 'approval_required', approvalId: first.approvalId });
+
+    await strict.operator.post(`/v1/approvals/${first.approvalId}/reject`, { note: 'Wrong month' });
+    const rejected = { stderr: expect.stringMatching(/ops-ada rejected .*Wrong month/) };
+    expect(await strict.asClient(send)).toMatchObject({ code: 1, ...rejected });
+    expect(await strict.asClient(`batches get ${second.batchId}`)).toMatchObject(rejected);
+    expect((await strict.client.get(`/v1/approvals?object=${second.batchId}`)).data).toHaveLength(1);
+    await strict.asClient(`batches cancel ${second.batchId}`);
+    expect((await strict.asClient(`${send} --json`)).json.error).toMatchObject({ code: 'approval_required' });
+  });
 });

@@ -1,9 +1,10 @@
 import { describeMoney } from '../../../lambdas/money/amount';
-import type { Batch, BatchPreview, BatchSubmission } from '../../client';
+import type { Batch, BatchPreview, BatchSubmission, Counterpost } from '../../client';
 import { agrees } from '../ask';
 import type { Context } from '../context';
 import { CliError, usageError } from '../errors';
 import { count, fields } from '../text';
+import { approvalInWords, assertMayAsk, openApprovalOf } from './approval';
 
 export interface ConfirmOptions {
   readonly yes?: boolean;
@@ -48,11 +49,15 @@ export function received({ receiveByCurrency }: BatchPreview['totals']): string 
 /** Shows what would be sent, and gives the request for it once the user has agreed. */
 export async function confirmed(
   context: Context,
+  client: Counterpost,
   batch: Batch,
   preview: BatchPreview,
   options: ConfirmOptions,
 ): Promise<BatchSubmission> {
   const { repeats, yes } = options;
+  const approval = await openApprovalOf(client, batch);
+  assertMayAsk(batch, approval);
+  if (approval) context.note(approvalInWords(approval));
   context.note(...previewLines(batch, preview, options));
   // --yes is typed before the repeats are known, so it cannot stand for them.
   if (preview.repeatCount > 0 && !repeats) {

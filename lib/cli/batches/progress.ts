@@ -6,6 +6,7 @@ import type { Context } from '../context';
 import { EXIT } from '../errors';
 import { fields, moment, table } from '../text';
 import type { WaitingOptions } from '../waiting';
+import { approvalInWords, openApprovalOf } from './approval';
 import { received } from './confirm';
 
 interface ProgressOptions extends WaitingOptions {
@@ -36,6 +37,8 @@ export async function showProgress(
   ]);
 
   const unpaid = counts.refunded + counts.refused;
+  const approval = unpaid + counts.draft + counts.queued > 0 && (await openApprovalOf(client, batch));
+  if (approval) context.note(approvalInWords(approval));
   if (unpaid > 0 && batch.status === 'sent')
     context.note(`To send the refunded and refused rows again: counterpost batches retry ${id}`);
   if (batch.waitingFor?.reason === PRICE_MOVED)

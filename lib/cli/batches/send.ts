@@ -104,7 +104,7 @@ async function submit(
     const lines = [...previewLines(draft, preview, options), 'Nothing was sent.'];
     return void context.result({ ...preview, batchId: draft.id }, () => lines);
   }
-  const submission = await confirmed(context, draft, preview, options);
+  const submission = await confirmed(context, client, draft, preview, options);
   // An earlier form of the file must not be approved in place of this one.
   for (const { id, status, version } of await client.batches
     .list({ accountId: draft.accountId, name: draft.name })

@@ -127,7 +127,7 @@ async function retry(context: Context, id: string, options: ConfirmOptions & Wai
   for (const { row, line, message } of preview.errors)
     context.note(`Line ${line ?? row} is left out: ${message}`);
   if (preview.rowCount === 0) context.note('No row can be sent again.');
-  else await client.batches.retry(id, await confirmed(context, batch, preview, options));
+  else await client.batches.retry(id, await confirmed(context, client, batch, preview, options));
   await showProgress(context, client, id, { ...options, expectsPayment: true });
 }
 
