@@ -3,6 +3,9 @@ import { Grant } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { ACCOUNT_KEYS } from '../../lambdas/accounts/layout';
 import { API_KEYS } from '../../lambdas/api/layout';
+import { BATCH_KEYS } from '../../lambdas/batches/layout';
+import { SENDER_JOB } from '../../lambdas/batches/names';
+import { partitionOf } from '../../lambdas/jobs/layout';
 import { LEDGER_KEYS, POINTER_KEY } from '../../lambdas/ledger/layout';
 import { MIGRATIONS_KEY } from '../../lambdas/migrations/layout';
 import { FORMAT_OUTPUT, MIGRATION_JOB, STACK_VARIABLE } from '../../lambdas/migrations/names';
@@ -45,5 +48,8 @@ export class Migrations extends Construct {
     grantIndexQuery(journals, lambda, [BY_DAY]);
     // 004
     grantItems(state, lambda, ['UpdateItem'], [API_KEYS.key]);
+    // 006
+    grantItems(state, lambda, ['PutItem'], [BATCH_KEYS.account]);
+    grantItems(state, lambda, ['UpdateItem'], [partitionOf(SENDER_JOB)]);
   }
 }
