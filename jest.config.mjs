@@ -6,13 +6,12 @@ const project = (name, settings) => ({
   displayName: name,
   testEnvironment: 'node',
   transform: { '^.+\\.(tsx?|js)$': ['@swc/jest', { jsc: { target: 'es2022' } }] },
-  // These ship only as ES modules, which Node can load and Jest cannot.
-  transformIgnorePatterns: ['/node_modules/(?!any-ascii/|@jsfkit/|@borgar/zip/)'],
+  // It ships only as an ES module, which Node can load and Jest cannot.
+  transformIgnorePatterns: ['/node_modules/(?!any-ascii/)'],
   roots: ['<rootDir>/test'],
   setupFiles: [`${support}/environment.ts`],
   globals: { jestProject: name },
   moduleNameMapper: {
-    '^(@jsfkit/utils|@borgar/zip)$': '<rootDir>/node_modules/$1/dist/index.js',
     '^counterpost$': '<rootDir>/lib/index.ts',
     '^counterpost/runtime$': '<rootDir>/lambdas/runtime.ts',
     '^counterpost/(client|testing)$': '<rootDir>/lib/$1/index.ts',

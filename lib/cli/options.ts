@@ -40,6 +40,17 @@ export function metadataOption(): Option {
   );
 }
 
+export function encodingOption(): Option {
+  const description = 'of a CSV file with no byte-order mark, such as windows-1252 (default: utf-8)';
+  return new Option('--encoding <name>', description).argParser((name) => {
+    try {
+      return new TextDecoder(name).encoding;
+    } catch {
+      throw new InvalidArgumentError('Give an encoding such as windows-1252, macintosh or utf-16le.');
+    }
+  });
+}
+
 export function examples(...commands: string[]): string {
   return ['', 'Examples:', ...commands.map((command) => `  counterpost ${command}`)].join('\n');
 }

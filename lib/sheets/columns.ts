@@ -3,6 +3,7 @@ import {
   MAX_COLUMNS,
   MAX_TITLE_ROWS,
   quoted,
+  STRUCK,
   textsOf,
   tooManyColumns,
   unreadable,
@@ -78,6 +79,8 @@ export function findHeader(rows: readonly GridRow[], layout: Layout, choices: Co
     const names = missing.map((each) => each.join(' or ')).join(', ');
     throw unreadable(`Line ${row.line} has no column ${names}. ${needs} ${remedy(missing[0]?.[0] ?? '')}`);
   }
+  const struck = [...places.values()].map((at) => row.cells[at]).find((cell) => cell?.flaw === STRUCK);
+  if (struck) throw unreadable(`On line ${row.line}, the heading ${quoted(struck.text)} ${STRUCK}`);
   return { row, headings: textsOf(row), places };
 }
 

@@ -2,9 +2,12 @@ import { CsvError, type Info, parse } from 'csv-parse/sync';
 import {
   cellOf,
   type GridRow,
+  MAX_CELLS,
   MAX_COLUMNS,
+  MAX_RECORDS,
   MAX_ROWS,
   MAX_TITLE_ROWS,
+  tooManyCells,
   tooManyColumns,
   tooManyRows,
   unreadable,
@@ -19,20 +22,18 @@ const DELIMITERS = [',', ';', '\t', '|'];
 const BLANK = new Set([...DELIMITERS, ' '].map((character) => character.charCodeAt(0)));
 const [CR, LF] = [13, 10];
 const MAX_LINE_LENGTH = 10_000;
-// Room for cells that hold line breaks, and for a header on every printed page.
+// Room for cells that hold line breaks.
 const MAX_LINES = 5 * MAX_ROWS;
-const MAX_RECORDS = 2 * MAX_ROWS;
-const MAX_CELLS = 50 * MAX_ROWS;
 
 /**
  * The rows of a CSV file. The header row names the delimiter, so a decimal comma cannot be mistaken for one.
  * `findHeader` is given the first lines as each delimiter would part them.
  */
 export function readCsv<Header extends { readonly row: GridRow }>(
-  bytes: Uint8Array,
+  text: string,
   findHeader: (candidates: readonly GridRow[]) => Header,
 ): { header: Header; rows: GridRow[] } {
-  const lines = filledLines(decode(bytes));
+  const lines = filledLines(text);
   const candidates = lines
     .slice(0, MAX_TITLE_ROWS)
     .flatMap((line) => DELIMITERS.map((delimiter) => ({ ...leniently(line, delimiter), delimiter })));
@@ -41,14 +42,6 @@ export function readCsv<Header extends { readonly row: GridRow }>(
   const above = candidates.filter((each) => each.delimiter === delimiter && each.line < headerLine);
   const below = lines.filter(({ line }) => line > headerLine);
   return { header, rows: [...above, ...strictly(below, delimiter)] };
-}
-
-function decode(bytes: Uint8Array): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw unreadable('The file is not UTF-8 text. In the spreadsheet, save it as .xlsx or "CSV UTF-8".');
-  }
 }
 
 /** A spreadsheet may save a million empty rows, or thousands of empty columns. One pass drops both. */
@@ -96,10 +89,10 @@ function strictly(lines: readonly Line[], delimiter: string): GridRow[] {
     const line = own[0]?.line ?? 0;
     next = info.lines;
     if (cells.length > MAX_COLUMNS) throw tooManyColumns(line);
-    if ((cellCount += cells.length) > MAX_CELLS)
-      throw unreadable(`The file has more than ${MAX_CELLS} cells. Delete the columns that are not needed.`);
+    if ((cellCount += cells.length) > MAX_CELLS) throw tooManyCells();
     const commaSeparated = delimiter === ',' ? own.map(({ text }) => text).join(' ') : undefined;
-    if (rows.push({ line, cells: cells.map(cellOf), commaSeparated }) > MAX_RECORDS) throw tooManyRows();
+    if (rows.push({ line, cells: cells.map((cell) => cellOf(cell)), commaSeparated }) > MAX_RECORDS)
+      throw tooManyRows();
     return null;
   };
   const text = lines.map((line) => line.text).join('\n');

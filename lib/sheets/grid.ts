@@ -3,9 +3,15 @@ export interface Cell {
   readonly text: string;
   /** The number that a workbook holds behind the text. */
   readonly number?: number;
+  /** Of a workbook's number other than zero. */
+  readonly numberFormat?: string;
   readonly isDate?: boolean;
   /** It was kept as text, so no spreadsheet has rounded it. */
   readonly isText?: boolean;
+  /** A line break or a wide space parts two of its digits, so it may hold two numbers. */
+  readonly hasGap?: boolean;
+  /** It is merged across three columns or more, as a section's heading is. */
+  readonly isBanner?: boolean;
   /** Why it cannot be used, in words that follow its column's name and its value. */
   readonly flaw?: string;
 }
@@ -23,9 +29,15 @@ export interface GridRow {
 
 export const MAX_MEGABYTES = 10;
 export const MAX_ROWS = 10_000;
+/** Room for titles, subtotals and a header on every printed page. */
+export const MAX_RECORDS = 2 * MAX_ROWS;
+export const MAX_CELLS = 50 * MAX_ROWS;
 export const MAX_COLUMNS = 256;
 export const MAX_TITLE_ROWS = 50;
 export const EMPTY: Cell = { text: '' };
+export const STRUCK = 'is struck through. Delete what is not to be paid, or remove the line through it.';
+export const NO_RESULT =
+  'is a formula with no saved result. Open the workbook in a spreadsheet, recalculate it and save it.';
 
 // Longer than any value that a payment takes. Normalizing a long run of accents takes quadratic time.
 const MAX_NORMALIZED = 200;
@@ -43,21 +55,25 @@ export function tooManyRows(): UnreadableFile {
   return unreadable(`The file has more than ${MAX_ROWS} payments. Split it.`);
 }
 
+export function tooManyCells(): UnreadableFile {
+  return unreadable(`The file has more than ${MAX_CELLS} cells. Delete the columns that are not needed.`);
+}
+
 export function tooManyColumns(line: number): UnreadableFile {
   return unreadable(`Line ${line} has more than ${MAX_COLUMNS} columns. Delete those that are not needed.`);
 }
 
 /** A cell without the padding, invisible marks and "keep as text" wrappers that spreadsheets add. */
-export function cellOf(written: string): Cell {
+export function cellOf(written: string, isText = false): Cell {
   if (written === '') return EMPTY;
-  if (!/[^ -~]| {2}|^[ =']| $/.test(written)) return { text: written };
+  if (!/[^ -~]| {2}|^[ =']| $/.test(written)) return { text: written, isText };
   const visible = written
     .replace(/[\u200b\ufeff\p{Bidi_Control}]/gu, '')
     .replace(/\s+/g, ' ')
     .trim();
   const normal = visible.length > MAX_NORMALIZED ? visible : visible.normalize('NFC');
   const text = normal.replace(/^="(.*)"$/, '$1').replace(/^'(?=[+\d])/, '');
-  return text === normal ? { text } : { text, isText: true };
+  return { text, isText: isText || text !== normal, hasGap: /\d([\r\n\t]|\s{2})\s*\d/.test(written) };
 }
 
 export function textsOf({ cells }: GridRow): string[] {

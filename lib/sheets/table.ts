@@ -1,10 +1,14 @@
 import { type ColumnChoices, findHeader, type Header, headerAmong, type Layout } from './columns';
 import { readCsv } from './csv';
+import { formatOf } from './formats';
 import { type GridRow, MAX_TITLE_ROWS, quoted, unreadable } from './grid';
-import { readWorkbook } from './xlsx';
+import { decode } from './text';
+import { openWorkbook, type Worksheet } from './xlsx/workbook';
 
 export interface SheetOptions extends ColumnChoices {
   readonly sheet?: string;
+  /** Of a text file with no byte-order mark. @default 'utf-8' */
+  readonly encoding?: string;
 }
 
 /** A header and the rows around it. */
@@ -13,35 +17,53 @@ export interface Table {
   readonly rows: readonly GridRow[];
 }
 
-const ZIP = Buffer.from('PK\x03\x04', 'latin1');
-const COMPOUND_FILE = Buffer.from('d0cf11e0', 'hex');
-
 /** Finds the table in a CSV file or a workbook. */
 export async function readTable(bytes: Buffer, layout: Layout, options: SheetOptions): Promise<Table> {
-  const startsWith = (mark: Buffer): boolean => bytes.subarray(0, mark.length).equals(mark);
-  if (startsWith(COMPOUND_FILE))
-    throw unreadable('The file is an old .xls workbook, or has a password. Save it as .xlsx, with none.');
-  return startsWith(ZIP)
-    ? tableIn(await readWorkbook(bytes), layout, options)
-    : readCsv(bytes, (candidates) => findHeader(candidates, layout, options));
+  if (formatOf(bytes) === 'text')
+    return readCsv(decode(bytes, options.encoding), (candidates) => findHeader(candidates, layout, options));
+  const sheets = await openWorkbook(bytes);
+  const sheet =
+    options.sheet === undefined ? await onlyTable(sheets, layout, options) : named(sheets, options.sheet);
+  const rows = await sheet.rows();
+  return { header: findHeader(rows.slice(0, MAX_TITLE_ROWS), layout, options), rows };
 }
 
-function tableIn(sheets: ReadonlyMap<string, GridRow[]>, layout: Layout, options: SheetOptions): Table {
-  const top = (name: string): GridRow[] => sheets.get(name)?.slice(0, MAX_TITLE_ROWS) ?? [];
-  const { sheet: wanted } = options;
-  const names = [...sheets.keys()].filter((name) =>
-    wanted === undefined
-      ? headerAmong(top(name), layout, options)
-      : name.toLowerCase() === wanted.toLowerCase(),
-  );
-  if (names.length > 1)
+function named(sheets: readonly Worksheet[], wanted: string): Worksheet {
+  const sheet = sheets.find(({ name }) => name.toLowerCase() === wanted.toLowerCase());
+  if (!sheet) throw unreadable(`No sheet is called ${quoted(wanted)}. There are ${namesOf(sheets)}.`);
+  if (sheet.isHidden) throw hidden(sheet);
+  return sheet;
+}
+
+/** The one visible sheet that has a header. */
+async function onlyTable(
+  sheets: readonly Worksheet[],
+  layout: Layout,
+  choices: ColumnChoices,
+): Promise<Worksheet> {
+  const withHeader = async (isHidden: boolean): Promise<Worksheet[]> => {
+    const found: Worksheet[] = [];
+    for (const sheet of sheets)
+      if (sheet.isHidden === isHidden && headerAmong(await sheet.rows(MAX_TITLE_ROWS), layout, choices))
+        found.push(sheet);
+    return found;
+  };
+  const visible = await withHeader(false);
+  if (visible.length > 1)
     throw unreadable(
-      `The sheets ${names.map(quoted).join(', ')} each list ${layout.lists ?? 'payments'}. Name one with --sheet.`,
+      `The sheets ${namesOf(visible)} each list ${layout.lists ?? 'payments'}. Name one with --sheet.`,
     );
-  if (wanted !== undefined && names.length === 0)
-    throw unreadable(
-      `No sheet is called ${quoted(wanted)}. There are ${[...sheets.keys()].map(quoted).join(', ')}.`,
-    );
-  const [name = ''] = names;
-  return { header: findHeader(top(name), layout, options), rows: sheets.get(name) ?? [] };
+  // With no header anywhere, reading the first sheet says what a header needs.
+  const sheet = visible[0] ?? (await withHeader(true))[0] ?? sheets.find(({ isHidden }) => !isHidden);
+  if (!sheet) throw unreadable('The workbook has no visible sheet of cells.');
+  if (sheet.isHidden) throw hidden(sheet);
+  return sheet;
+}
+
+function hidden({ name }: Worksheet): Error {
+  return unreadable(`The sheet ${quoted(name)} is hidden. Show it to have it read.`);
+}
+
+function namesOf(sheets: readonly Worksheet[]): string {
+  return sheets.map(({ name }) => quoted(name)).join(', ');
 }

@@ -50,6 +50,8 @@ test.each([
   ['1,234', '--decimal comma --amounts-in kwd', '1.234'],
   ['1 234,5', '', '1234.50'],
   ['1,234,567', '', '1234567.00'],
+  ['1,500.50/=', '--amounts-in KES', '1500.50'],
+  ['KSh 1500/-', '--amounts-in KES', '1500.00'],
   ['£100', '--amounts-in GBP', '100.00'],
 ])('reads the amount %s with "%s" as %s', async (amount, options, expected) => {
   expect((await check(withRow(amount), options)).json.rows[0].amount).toBe(expected);
@@ -61,6 +63,8 @@ test.each([
   [withRow('12.3456'), 'more than the 2 decimals'],
   [withRow('-5'), 'not a positive amount'],
   [withRow('$5'), 'not a positive amount in EUR'],
+  [withRow('5/='), 'not a positive amount in EUR'],
+  [withRow('150\n120'), 'holds two numbers'],
   [withRow('0,00'), 'is zero'],
   [withRow('1.23E+03'), 'may have been rounded'],
   [withRow('9999999999999'), 'at most 12 digits'],
@@ -103,13 +107,64 @@ test.each([
     `${HEADER}\n"Amina,0712345678,10,KES,March\nZoe,0722000111,10,KES,March`,
     'Line 2 has a stray or unclosed',
   ],
-  [Buffer.from(`${HEADER}\nZoë,0712345678,10,KES,March`, 'latin1'), 'CSV UTF-8'],
+  [Buffer.from(`${HEADER}\nZoë,0712345678,10,KES,March`, 'latin1'), '--encoding'],
+  [Buffer.from(`${HEADER}\nZoe,0712345678,10,KES,March`, 'utf16le'), '--encoding'],
   [`${HEADER}\n${'a,1,1,KES,x\n'.repeat(10_001)}`, 'more than 10000 payments'],
   [Buffer.alloc(10_000_001), 'larger than the 10 MB'],
 ])('refuses unreadable file %#', async (content, cause) => {
   const { code, json } = await check(content);
   expect(json.error).toEqual({ code: 'unreadable_file', message: expect.stringContaining(cause) });
   expect(code).toBe(1);
+});
+
+const ZOE = `${HEADER}\nZoë O’Neil,0712345678,€10,KES,March`;
+
+test.each([
+  [Buffer.from(ZOE.replace('’', '\x92').replace('€', '\x80'), 'latin1'), '--encoding windows-1252'],
+  [Buffer.from(ZOE, 'utf16le'), '--encoding utf-16le'],
+  [Buffer.from(`\ufeff${ZOE}`, 'utf16le'), ''],
+  [Buffer.from(`\ufeff${ZOE}`, 'utf16le').swap16(), ''],
+  [Buffer.from(`\ufeff${ZOE}`), '--encoding windows-1252'],
+])('decodes file %# by its byte-order mark, or else by --encoding', async (content, options) => {
+  expect((await check(content, options)).json.rows).toMatchObject([{ name: 'Zoë O’Neil', amount: '10.00' }]);
+});
+
+test('refuses an encoding that does not exist', async () => {
+  expect(await check(ZOE, '--encoding ansi')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('windows-1252'),
+  });
+});
+
+const withFooter = (footer: string) =>
+  check(`No,name,phone,amount\n1,A,0712345678,100\n2,B,0722000111,50\n${footer}`, '--amounts-in KES');
+
+test.each([
+  [',Total,,150', 2],
+  ['TOTAL,,2,150.00', 2],
+  [',,Total net pay:,150', 2],
+  [',,,150', 2],
+  ['3,,,\n4,,,0.00\n,Total,,150', 2],
+  [',Total,,150\n,Wanjiku Mwangi,Finance\n,Queries to 0700 000 001', 2],
+  [',Prepared by,Wanjiku,Date: 31/12/2026\n,Approved by,31 Dec 2026', 2],
+  [',Subtotal,,150\n3,C,0733000111,7\n,Subtotal,,7\n,Grand total,,157', 3],
+])('pays nobody for the rows %j', async (footer, payments) => {
+  expect((await withFooter(footer)).json.rows).toHaveLength(payments);
+});
+
+test.each([
+  [',Total,,150.01', 4, 'come to KES 150.00'],
+  [',Total,,150\n3,C,0733000111,7', 5, 'below the total on line 4'],
+  ['3,Chebet,,', 4, 'It has no phone'],
+  ['3,Chebet Sum,,150', 4, 'It has no phone'],
+  [',Approved by,,20', 4, 'It has no phone'],
+  [',,,150\n3,C,0733000111,7', 4, 'It has no phone'],
+  ['3;C;0733000111;7', 4, 'It has no phone'],
+])('refuses the rows %j', async (footer, line, cause) => {
+  expect((await withFooter(footer)).json.error?.problems[0]).toEqual({
+    line,
+    message: expect.stringContaining(cause),
+  });
 });
 
 test('says when the file is missing or a folder', async () => {

@@ -72,15 +72,15 @@ test('refuses a workbook that is broken, of the old kind, or too large once unpa
   const book = await withRow(5);
   const padded = (filler: string) =>
     edited(book, (xml) => xml.replace('</sheetData>', `${filler}</sheetData>`));
-  const large = padded(' '.repeat(21e6));
+  const large = padded(' '.repeat(41e6));
   const understated = Buffer.from(large);
   understated.writeUInt32LE(1000, understated.lastIndexOf(SHEET) - 22);
   for (const [content, cause] of [
-    [book.subarray(0, 900), 'not a sound .xlsx'],
+    [book.subarray(0, 900), 'it is cut short'],
     [Buffer.from('d0cf11e0a1b11ae1', 'hex'), 'old .xls'],
-    [large, 'unpacks to more than 20 MB'],
-    [understated, 'too many bytes'],
-    [padded('<row/>'.repeat(800_000)), 'too many cells'],
+    [large, 'unpacks to more than 40 MB'],
+    [understated, 'cannot be unpacked'],
+    [padded('<row/>'.repeat(1_500_000)), 'too many cells'],
   ] as const) {
     expect((await check(content)).json.error).toEqual({
       code: 'unreadable_file',

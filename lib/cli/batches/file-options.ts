@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { encodingOption } from '../options';
 
 /** The options that say how to read a pay run's file. */
 export function withFileOptions(command: Command): Command {
@@ -14,6 +15,7 @@ export function withFileOptions(command: Command): Command {
       (heading, earlier: string[] = []) => [...earlier, heading],
     )
     .option('--sheet <name>', 'the sheet to read, where a workbook has several with payments')
+    .addOption(encodingOption())
     .addOption(
       new Option('--decimal <mark>', 'how to read an amount such as 1,234').choices(['point', 'comma']),
     );

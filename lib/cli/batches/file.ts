@@ -32,8 +32,9 @@ export async function readPayments(
     );
   const unread = sheet.unread.map(({ heading }) => heading).filter(Boolean);
   if (unread.length > 0) context.note(`warning: these columns are not read: ${unread.join(', ')}`);
-  const { payments, problems } = readPayRun(sheet, routes, options);
+  const { payments, problems, notes } = readPayRun(sheet, routes, options);
   refuseBadRows(problems);
+  for (const { line, message } of notes) context.note(`Line ${line}: ${message}`);
   return payments;
 }
 

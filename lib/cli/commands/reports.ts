@@ -4,7 +4,7 @@ import type { DailyReport, ProfitReport, ReportPeriod, SafeguardingReport } from
 import type { Context } from '../context';
 import { EXIT, usageError } from '../errors';
 import { load } from '../lazy';
-import { day, examples, keyValuePairs, month } from '../options';
+import { day, encodingOption, examples, keyValuePairs, month } from '../options';
 import { table } from '../text';
 
 interface PeriodOptions extends ReportPeriod {
@@ -16,6 +16,7 @@ interface SummaryOptions extends PeriodOptions {
   readonly daily?: boolean;
   readonly column?: Record<string, string>;
   readonly sheet?: string;
+  readonly encoding?: string;
 }
 
 export function addReports(root: Command, context: Context): void {
@@ -58,6 +59,7 @@ export function addReports(root: Command, context: Context): void {
       keyValuePairs,
     )
     .option('--sheet <name>', 'the sheet that holds the map, where a workbook has several')
+    .addOption(encodingOption())
     .addHelpText('after', examples('reports summary --month 2026-11 --map accounts.csv > november.csv'))
     .action((options: SummaryOptions) => writeSummary(context, options));
 }
@@ -76,10 +78,12 @@ function periodOf({ month, from, to }: PeriodOptions): ReportPeriod {
 }
 
 async function writeSummary(context: Context, options: SummaryOptions): Promise<void> {
-  const { map, daily, column, sheet } = options;
+  const { map, daily, column, sheet, encoding } = options;
   const period = periodOf(options);
   const mapping =
-    map === undefined ? undefined : await load.mapping().readMapping(context, map, { column, sheet });
+    map === undefined
+      ? undefined
+      : await load.mapping().readMapping(context, map, { column, sheet, encoding });
   const report = await context.client('operator').reports.summary(period);
   const known = report.accounts.map(({ account }) => account);
   for (const { line, account } of mapping ? load.mapping().strayRules(mapping, known) : [])

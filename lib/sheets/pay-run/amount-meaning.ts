@@ -21,7 +21,8 @@ const HELD_BACK = /^((on )?hold|skip|(do not|don['’]t) pay|already paid|cancel
 const MAX_LABEL_LENGTH = 40;
 
 /** All in a file, outside the amounts' own cells, that says that they mean something else than they are read as. */
-export function meaningProblems({ titles, header, unread }: Sheet, amounts: AmountsIn): RowProblem[] {
+export function meaningProblems(sheet: Sheet, amounts: AmountsIn): RowProblem[] {
+  const { titles, header, unread } = sheet;
   const heading = header.headings[header.places.get('amount') ?? -1] ?? '';
   const captions = [
     ...titles.map((row) => ({ line: row.line, text: textsOf(row).join(' ').trim(), isTitle: true })),
@@ -37,12 +38,12 @@ export function meaningProblems({ titles, header, unread }: Sheet, amounts: Amou
     const remedy = `Only if they are so meant, take ${quoted(meaning)} out of the ${isTitle ? 'title' : 'heading'}.`;
     return [{ line, message: `${quoted(text)} says ${meaning}, but ${readAs(amounts)}. ${remedy}` }];
   });
-  return [...inCaptions, ...unread.flatMap((column) => columnProblems(column, header.row.line, amounts))];
+  return [...inCaptions, ...unread.flatMap((column) => columnProblems(column, sheet, amounts))];
 }
 
 function columnProblems(
-  { heading, values }: UnreadColumn,
-  headerLine: number,
+  { heading, texts }: UnreadColumn,
+  { header, rows }: Sheet,
   amounts: AmountsIn,
 ): RowProblem[] {
   const words = heading
@@ -55,27 +56,31 @@ function columnProblems(
   const isOwn = (text: string): boolean => isSignOf(amounts.currency, text);
 
   const isCurrencyColumn = CURRENCY_HEADING.test(words);
-  const odd = values.find(({ text }) => {
+  const odd = texts.find((text) => {
+    if (text === '') return false;
     if (isCurrencyColumn) return !isOwn(text);
-    if (text.length > MAX_LABEL_LENGTH) return false;
+    if (text.length > MAX_LABEL_LENGTH || /[1-9]/.test(text)) return false;
     const label = text.replace(/^(amounts? )?in /i, '');
     const isForeign = !isOwn(label) && currenciesIn(label)[0] === label.replace(/\.$/, '');
     return isForeign || SCALE.exec(label)?.[0] === label || QUALIFIER.test(label) || HELD_BACK.test(label);
   });
   if (odd) {
-    const conflict = HELD_BACK.test(odd.text) ? 'every row is paid' : readAs(amounts);
-    return [{ line: odd.line, message: `The ${name} says ${quoted(odd.text)}, but ${conflict}. ${remedy}` }];
+    const line = rows[texts.indexOf(odd)]?.line ?? header.row.line;
+    const conflict = HELD_BACK.test(odd) ? 'every row is paid' : readAs(amounts);
+    return [{ line, message: `The ${name} says ${quoted(odd)}, but ${conflict}. ${remedy}` }];
   }
 
-  if (isCurrencyColumn || amounts.isColumnChosen || values.length === 0) return [];
-  const isFigure = ({ text }: { text: string }): boolean =>
+  if (isCurrencyColumn || amounts.isColumnChosen || !texts.some(Boolean)) return [];
+  const isFigure = (text: string): boolean =>
     text.length <= MAX_LABEL_LENGTH && /^\D{0,5}\d[\d.,' ]*\D{0,5}$/.test(text);
-  const isMoney = (value: { text: string }): boolean =>
-    isFigure(value) && currenciesIn(value.text).length > 0;
+  const isMoney = (text: string): boolean =>
+    /[^\d.,' ]/.test(text) && isFigure(text) && currenciesIn(text).length > 0;
   const namesFigures =
     (FIGURE_HEADING.test(words) && !LABEL_HEADING.test(words)) || currenciesIn(words).length > 0;
-  if (!AMOUNT_HEADING.test(words) && !values.some(namesFigures ? isFigure : isMoney)) return [];
-  return [{ line: headerLine, message: `The ${name} is not read, yet it may change what is due. ${remedy}` }];
+  if (!AMOUNT_HEADING.test(words) && !texts.some(namesFigures ? isFigure : isMoney)) return [];
+  return [
+    { line: header.row.line, message: `The ${name} is not read, yet it may change what is due. ${remedy}` },
+  ];
 }
 
 function readAs({ currency }: AmountsIn): string {

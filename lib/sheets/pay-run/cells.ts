@@ -18,6 +18,8 @@ export class BadCell extends Error {
 }
 
 const SCIENTIFIC = /^\+?\d([.,]\d+)?E[+-]\d+$/i;
+// Shillings and rupees are often written 1,500/= or 1,500/-.
+const CLOSED_WITH_A_SLASH = new Set(['KES', 'SOS', 'TZS', 'UGX', 'BDT', 'INR', 'LKR', 'NPR', 'PKR']);
 const MAX_AMOUNT_LENGTH = 60;
 const AS_TEXT = 'Format the column as text, type the value in again and save.';
 
@@ -31,9 +33,10 @@ const NOTATIONS: Record<DecimalMark, RegExp> = {
 /** Reads a row's cells one by one, and reports each that cannot be used. */
 export class RowReader {
   isSound = true;
+  private lastFlaw?: string;
 
   constructor(
-    private readonly row: SheetRow,
+    readonly row: SheetRow,
     private readonly problems: RowProblem[],
   ) {}
 
@@ -50,8 +53,10 @@ export class RowReader {
 
   optional<T>(column: string, read: (cell: Cell) => T): T | undefined {
     const cell = this.row.cell(column);
+    // A row that is struck through is named once, not for each of its cells.
+    if (cell.flaw && cell.flaw === this.lastFlaw) return undefined;
     try {
-      if (cell.flaw) throw new BadCell(cell.flaw);
+      if (cell.flaw) throw new BadCell((this.lastFlaw = cell.flaw));
       return cell.text === '' ? undefined : read(cell);
     } catch (error) {
       return this.report(`${column}${cell.text && ` ${quoted(cell.text)}`} ${complaintOf(error)}`);
@@ -71,21 +76,29 @@ export function readText({ text }: Cell, maxLength: number): string {
 }
 
 /** The amount with exactly the currency's decimals. It is never rounded, and never guessed. */
-export function readAmount({ text, number, isDate }: Cell, currency: string, mark?: DecimalMark): string {
+export function readAmount(
+  { text, number, isDate, hasGap }: Cell,
+  currency: string,
+  mark?: DecimalMark,
+): string {
   if (isDate) throw new BadCell('is a date. Format the column as a number, and type the amount in again.');
+  if (hasGap) throw new BadCell('holds two numbers. Keep one.');
   if (text.length > MAX_AMOUNT_LENGTH) throw new BadCell('is too long to be an amount.');
   if (SCIENTIFIC.test(text))
     throw new BadCell('may have been rounded. Format the column as a number and save.');
   const digits = withoutCurrency(text, currency);
-  const notations = mark && number === undefined ? [NOTATIONS[mark]] : Object.values(NOTATIONS);
-  const possible = notations.flatMap((notation) => {
+  const notations = mark && number === undefined ? [NOTATIONS[mark]] : [NOTATIONS.point, NOTATIONS.comma];
+  const possible: string[] = [];
+  for (const notation of notations) {
     const { whole = '', fraction = '' } = notation.exec(digits)?.groups ?? {};
-    if (whole + fraction === '') return [];
-    return `${BigInt(whole.replace(/\D/g, ''))}.${fraction}`.replace(/\.?0*$/, '');
-  });
+    if (whole + fraction !== '')
+      possible.push(`${BigInt(whole.replace(/\D/g, ''))}.${fraction}`.replace(/\.?0*$/, ''));
+  }
   // A workbook's own number settles the notation, and exposes a format that scales it or hides its sign.
   const readings = new Set(
-    possible.filter((each) => number === undefined || Math.abs(Number(each) - number) <= 0.5),
+    possible.filter(
+      (each) => number === undefined || (number >= 0 && Math.abs(Number(each) - number) <= 0.5),
+    ),
   );
   if (possible.length > 0 && readings.size === 0)
     throw new BadCell(`is how the sheet shows ${number}. Format the column as a plain number.`);
@@ -115,7 +128,9 @@ export function readAccountNumber(cell: Cell, maxLength: number): string {
   return text;
 }
 
-function withoutCurrency(text: string, currency: string): string {
+function withoutCurrency(written: string, currency: string): string {
+  if (/^\d.*\d$/.test(written)) return written;
+  const text = CLOSED_WITH_A_SLASH.has(currency) ? written.replace(/ ?\/[=-]$/, '') : written;
   const [, before = '', digits = text, after = ''] =
     /^([\p{L}\p{Sc}]+\.?)? ?(.*?) ?([\p{L}\p{Sc}]+)?$/u.exec(text) ?? [];
   return isSignOf(currency, before + after) ? digits : text;

@@ -38,5 +38,6 @@ export function layoutOf(types: BeneficiaryTypes): Layout {
 }
 
 export function requiredFields(types: BeneficiaryTypes, type: string): string[] {
-  return Object.entries(types[type]?.fields ?? {}).flatMap(([key, { optional }]) => (optional ? [] : [key]));
+  const fields = types[type]?.fields ?? {};
+  return Object.keys(fields).filter((key) => !fields[key]?.optional);
 }

@@ -1,5 +1,5 @@
 import { type ColumnChoices, type Header, spelling } from '../columns';
-import { type Cell, EMPTY, type GridRow, MAX_ROWS, textsOf, tooManyRows, unreadable } from '../grid';
+import { type Cell, EMPTY, type GridRow, textsOf, unreadable } from '../grid';
 import type { Table } from '../table';
 import { shiftFinder } from './shifted';
 
@@ -8,15 +8,16 @@ export interface SheetRow {
   readonly line: number;
   /** Why none of its cells can be trusted, as a sentence. */
   readonly flaw?: string;
-  /** Whether the file has this column. */
-  has(column: string): boolean;
   cell(column: string): Cell;
+  /** Those of all its cells that have any. */
+  texts(): string[];
 }
 
 /** A column that no payment takes a value from. */
 export interface UnreadColumn {
   readonly heading: string;
-  readonly values: readonly { readonly line: number; readonly text: string }[];
+  /** One for each of the sheet's rows. Of the numbers that share a format, only the first is given. */
+  readonly texts: readonly string[];
 }
 
 export interface Sheet {
@@ -40,29 +41,35 @@ export function sheetOf({ header, rows: all }: Table, { ignoreColumn = [] }: Col
   const repeatsHeader = ({ cells }: GridRow): boolean =>
     headings.every((heading, at) => heading === (cells[at]?.text ?? ''));
   const body = all.filter(
-    (row) => row.line > headerRow.line && row.cells.some((cell) => cell?.text) && !repeatsHeader(row),
+    (row) =>
+      row.line > headerRow.line && row.cells.some((cell) => cell?.text || cell?.flaw) && !repeatsHeader(row),
   );
-  if (body.length === 0) throw unreadable('The file has a header row and no payments below it.');
-  // One more may be a total.
-  if (body.length > MAX_ROWS + 1) throw tooManyRows();
 
   const shiftOf = shiftFinder(header, body);
   const rows = body.map((row) => ({
     line: row.line,
     flaw: row.flaw ?? shiftOf(row),
-    has: (column: string) => places.has(column),
     cell: (column: string) => row.cells[places.get(column) ?? -1] ?? EMPTY,
+    texts: () => textsOf(row).filter(Boolean),
   }));
   const read = new Set(places.values());
   const ignored = new Set(ignoreColumn.map(spelling));
   const unread = headings.flatMap((heading, at) => {
     if (read.has(at) || ignored.has(spelling(heading))) return [];
-    const values = body.flatMap(({ line, cells }) =>
-      cells[at]?.text ? [{ line, text: cells[at].text }] : [],
-    );
-    return [{ heading, values }];
+    return { heading, texts: textsIn(body, at) };
   });
   return { titles, header, rows, unread };
+}
+
+/** A number names a currency only through its format, and formatting every number of a wide sheet is slow. */
+function textsIn(rows: readonly GridRow[], at: number): string[] {
+  const formats = new Set<string>();
+  return rows.map(({ cells }) => {
+    const numberFormat = cells[at]?.numberFormat;
+    if (numberFormat !== undefined && formats.has(numberFormat)) return '';
+    if (numberFormat !== undefined) formats.add(numberFormat);
+    return cells[at]?.text ?? '';
+  });
 }
 
 function looksLikePayment(row: GridRow, columns: number): boolean {

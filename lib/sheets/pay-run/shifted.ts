@@ -28,14 +28,15 @@ export function shiftFinder(
     // "March, 2026,100" puts the year in the amount's place, and the amount in the next.
     return ONE_AMOUNT.test(`${amount},${next}`) || (at > firstHeading && FREE_TEXT.has(columnAt.get(at - 1)));
   };
-  const holdsNumbers = rows.every((row) => NUMBER.test(pairOf(row)[1])) && !rows.every(maySpill);
+  const holdsNumbers =
+    rows.every((row) => row.commaSeparated && NUMBER.test(pairOf(row)[1])) && !rows.every(maySpill);
   const isPinned = ({ cells }: GridRow): boolean =>
     cells.some((cell, place) => place > at && cell?.text && !FREE_TEXT.has(columnAt.get(place)));
 
   return (row) => {
-    if (row.cells.some((cell, place) => cell?.text && place > firstHeading && !headings[place]))
+    if (row.cells.some((cell, place) => place > firstHeading && !headings[place] && cell?.text))
       return 'It has more cells than the header. Put a value that holds the separator in quotes.';
-    if (holdsNumbers || isPinned(row) || !maySpill(row)) return undefined;
+    if (row.commaSeparated === undefined || holdsNumbers || isPinned(row) || !maySpill(row)) return undefined;
     const [amount, next] = pairOf(row);
     return (
       `amount ${quoted(amount)} is followed by ${quoted(next)}, so a comma may have split a value in two. ` +
