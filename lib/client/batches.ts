@@ -30,17 +30,17 @@ export class Batches {
   }
 
   create(batch: api.NewBatch, options?: CallOptions): Promise<api.Batch> {
-    return this.#post('/v1/batches', batch, options);
+    return this.#transport.send('POST', '/v1/batches', batch, options);
   }
 
   /** Up to 90 rows, and 64 KB, at a time. */
   addRows(id: string, rows: readonly api.NewBatchRow[], options?: CallOptions): Promise<api.Batch> {
-    return this.#post(route`/v1/batches/${id}/rows`, { rows }, options);
+    return this.#transport.send('POST', route`/v1/batches/${id}/rows`, { rows }, options);
   }
 
   /** What `submit` would send or, once the batch is sent, what `retry` would. */
   preview(id: string, options?: ReadOptions): Promise<api.BatchPreview> {
-    return this.#get(route`/v1/batches/${id}/preview`, options);
+    return this.#transport.get(route`/v1/batches/${id}/preview`, options);
   }
 
   /** Pass the whole preview, so that just its rows are sent, at no worse than its worst price. */
@@ -49,7 +49,7 @@ export class Batches {
     submission: api.BatchSubmission | api.BatchPreview,
     options?: CallOptions,
   ): Promise<api.Batch> {
-    return this.#post(route`/v1/batches/${id}/submit`, submissionOf(submission), options);
+    return this.#transport.send('POST', route`/v1/batches/${id}/submit`, submissionOf(submission), options);
   }
 
   /** Sends the refunded and refused rows again, and any that wait for the price, as the preview shows. */
@@ -58,17 +58,17 @@ export class Batches {
     submission: api.BatchSubmission | api.BatchPreview,
     options?: CallOptions,
   ): Promise<api.Batch> {
-    return this.#post(route`/v1/batches/${id}/retry`, submissionOf(submission), options);
+    return this.#transport.send('POST', route`/v1/batches/${id}/retry`, submissionOf(submission), options);
   }
 
   /** A row that is under way may still be paid. With `version`, it cancels only a batch that has not changed. */
   cancel(id: string, { version, ...options }: CallOptions & { version?: number } = {}): Promise<api.Batch> {
-    return this.#post(route`/v1/batches/${id}/cancel`, { version }, options);
+    return this.#transport.send('POST', route`/v1/batches/${id}/cancel`, { version }, options);
   }
 
   /** It reads every row, so ask less often about a large batch. */
   get(id: string, options?: ReadOptions): Promise<api.BatchProgress> {
-    return this.#get(route`/v1/batches/${id}`, options);
+    return this.#transport.get(route`/v1/batches/${id}`, options);
   }
 
   list(query?: api.BatchFilters & api.Paging, options?: ReadOptions): Listing<api.Batch> {
@@ -90,14 +90,6 @@ export class Batches {
       );
     // Without the byte order mark, Excel garbles every accent.
     return `\ufeff${lines.join('\r\n')}\r\n`;
-  }
-
-  async #get<T>(path: string, options?: ReadOptions): Promise<T> {
-    return (await this.#transport.request<T>('GET', path, options)).body;
-  }
-
-  async #post<T>(path: string, body: unknown, options?: CallOptions): Promise<T> {
-    return (await this.#transport.request<T>('POST', path, { ...options, body })).body;
   }
 }
 

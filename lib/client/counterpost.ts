@@ -1,9 +1,6 @@
 import type * as api from '../../lambdas/api/types';
 import { Batches } from './batches';
 import { Listing, type ReadOptions } from './listing';
-import { Months } from './months';
-import { Reconciliations } from './reconciliations';
-import { Reports } from './reports';
 import {
   type CallOptions,
   type ClientOptions,
@@ -20,16 +17,10 @@ import { waitFor, type WaitOptions } from './wait';
 export class Counterpost {
   readonly #transport: Transport;
   readonly batches: Batches;
-  readonly months: Months;
-  readonly reconciliations: Reconciliations;
-  readonly reports: Reports;
 
   constructor(options: ClientOptions) {
     this.#transport = new Transport(options);
     this.batches = new Batches(this.#transport);
-    this.months = new Months(this.#transport);
-    this.reconciliations = new Reconciliations(this.#transport);
-    this.reports = new Reports(this.#transport);
   }
 
   get url(): string {
@@ -38,58 +29,58 @@ export class Counterpost {
 
   readonly accounts = {
     create: (account: api.NewAccount, options?: CallOptions): Promise<api.Account> =>
-      this.send('POST', '/v1/accounts', account, options),
+      this.#transport.send('POST', '/v1/accounts', account, options),
     get: (id: string, options?: ReadOptions): Promise<api.Account> =>
-      this.get(route`/v1/accounts/${id}`, options),
+      this.#transport.get(route`/v1/accounts/${id}`, options),
     list: (query?: api.Paging, options?: ReadOptions): Listing<api.Account> =>
       this.list('/v1/accounts', query, options),
     entries: (id: string, query?: api.Paging, options?: ReadOptions): Listing<api.StatementEntry> =>
       this.list(route`/v1/accounts/${id}/entries`, query, options),
     update: (id: string, change: api.AccountChange, options?: ReadOptions): Promise<api.Account> =>
-      this.send('PATCH', route`/v1/accounts/${id}`, change, options),
+      this.#transport.send('PATCH', route`/v1/accounts/${id}`, change, options),
     /** Replaces all of the holder's details, for transfers from now on. */
     correctHolder: (id: string, holder: api.Holder, options?: ReadOptions): Promise<api.Account> =>
-      this.send('PUT', route`/v1/accounts/${id}/holder`, holder, options),
+      this.#transport.send('PUT', route`/v1/accounts/${id}/holder`, holder, options),
     close: (id: string, options?: CallOptions): Promise<api.Account> =>
-      this.send('POST', route`/v1/accounts/${id}/close`, undefined, options),
+      this.#transport.send('POST', route`/v1/accounts/${id}/close`, undefined, options),
     /** It is done once the account's `erasure` says so. */
     erase: (id: string, erasure?: api.NewErasure, options?: CallOptions): Promise<api.Account> =>
-      this.send('POST', route`/v1/accounts/${id}/erase`, erasure, options),
+      this.#transport.send('POST', route`/v1/accounts/${id}/erase`, erasure, options),
     deposit: (id: string, deposit: api.NewBankMovement, options?: CallOptions): Promise<api.BankMovement> =>
-      this.send('POST', route`/v1/accounts/${id}/deposits`, deposit, options),
+      this.#transport.send('POST', route`/v1/accounts/${id}/deposits`, deposit, options),
     withdraw: (
       id: string,
       withdrawal: api.NewBankMovement,
       options?: CallOptions,
     ): Promise<api.BankMovement> =>
-      this.send('POST', route`/v1/accounts/${id}/withdrawals`, withdrawal, options),
+      this.#transport.send('POST', route`/v1/accounts/${id}/withdrawals`, withdrawal, options),
   };
 
   readonly quotes = {
     create: (quote: api.NewQuote | api.NewReceiveQuote, options?: CallOptions): Promise<api.Quote> =>
-      this.send('POST', '/v1/quotes', quote, options),
+      this.#transport.send('POST', '/v1/quotes', quote, options),
     get: (id: string, options?: ReadOptions): Promise<api.Quote> =>
-      this.get(route`/v1/quotes/${id}`, options),
+      this.#transport.get(route`/v1/quotes/${id}`, options),
   };
 
   readonly transfers = {
     create: (
       transfer: api.NewTransfer | api.NewTransfer<api.AnyBeneficiary>,
       options?: CallOptions,
-    ): Promise<api.Transfer> => this.send('POST', '/v1/transfers', transfer, options),
+    ): Promise<api.Transfer> => this.#transport.send('POST', '/v1/transfers', transfer, options),
     get: (id: string, options?: ReadOptions): Promise<api.Transfer> =>
-      this.get(route`/v1/transfers/${id}`, options),
+      this.#transport.get(route`/v1/transfers/${id}`, options),
     list: (query?: api.TransferFilters & api.Paging, options?: ReadOptions): Listing<api.Transfer> =>
       this.list('/v1/transfers', query, options),
     /** In posting order. */
-    journals: async (id: string, options?: ReadOptions): Promise<api.Journal[]> =>
-      (await this.get<api.Page<api.Journal>>(route`/v1/transfers/${id}/journals`, options)).data,
+    journals: (id: string, options?: ReadOptions): Promise<api.Journal[]> =>
+      this.items(route`/v1/transfers/${id}/journals`, options),
     /** Where its money is. */
     money: (id: string, options?: ReadOptions): Promise<api.TransferMoney> =>
-      this.get(route`/v1/transfers/${id}/money`, options),
+      this.#transport.get(route`/v1/transfers/${id}/money`, options),
     /** The transfer may still complete, if the rail had paid. */
     cancel: (id: string, { note, ...options }: CallOptions & { note?: string } = {}): Promise<api.Transfer> =>
-      this.send(
+      this.#transport.send(
         'POST',
         route`/v1/transfers/${id}/cancel`,
         note === undefined ? undefined : { note },
@@ -99,7 +90,7 @@ export class Counterpost {
     dryRunCancel: (id: string, options?: ReadOptions): Promise<api.DryRun> =>
       this.dryRun(route`/v1/transfers/${id}/cancel`, undefined, options),
     return: (id: string, returned: api.NewReturn, options?: CallOptions): Promise<api.Transfer> =>
-      this.send('POST', route`/v1/transfers/${id}/returns`, returned, options),
+      this.#transport.send('POST', route`/v1/transfers/${id}/returns`, returned, options),
     /** What a return would do. It does nothing. */
     dryRunReturn: (id: string, returned: api.NewReturn, options?: ReadOptions): Promise<api.DryRun> =>
       this.dryRun(route`/v1/transfers/${id}/returns`, returned, options),
@@ -109,11 +100,12 @@ export class Counterpost {
   };
 
   readonly cases = {
-    get: (id: string, options?: ReadOptions): Promise<api.Case> => this.get(route`/v1/cases/${id}`, options),
+    get: (id: string, options?: ReadOptions): Promise<api.Case> =>
+      this.#transport.get(route`/v1/cases/${id}`, options),
     list: (query?: api.CaseFilters & api.Paging, options?: ReadOptions): Listing<api.Case> =>
       this.list('/v1/cases', query, options),
     act: (id: string, action: api.NewCaseAction, options?: CallOptions): Promise<api.Case> =>
-      this.send('POST', route`/v1/cases/${id}/actions`, action, options),
+      this.#transport.send('POST', route`/v1/cases/${id}/actions`, action, options),
     /** What the action would do. It does nothing. */
     dryRun: (id: string, action: api.NewCaseAction, options?: ReadOptions): Promise<api.DryRun> =>
       this.dryRun(route`/v1/cases/${id}/actions`, action, options),
@@ -121,71 +113,114 @@ export class Counterpost {
 
   readonly ledger = {
     trialBalance: (query?: { asOf?: string }, options?: ReadOptions): Promise<api.TrialBalance> =>
-      this.get('/v1/ledger/trial-balance', { ...options, query }),
+      this.#transport.get('/v1/ledger/trial-balance', { ...options, query }),
     /** With `from` or `to`, it reads only those days. Rely on no order. */
     journals: (query?: api.JournalFilters & api.Paging, options?: ReadOptions): Listing<api.Journal> =>
       this.list('/v1/ledger/journals', query, options),
     journal: (id: string, options?: ReadOptions): Promise<api.Journal> =>
-      this.get(route`/v1/ledger/journals/${id}`, options),
+      this.#transport.get(route`/v1/ledger/journals/${id}`, options),
     /** Oldest first. */
     seals: (query?: api.SealFilters & api.Paging, options?: ReadOptions): Listing<api.Seal> =>
       this.list('/v1/ledger/seals', query, options),
     post: (journal: api.NewJournal, options?: CallOptions): Promise<api.Journal> =>
-      this.send('POST', '/v1/ledger/journals', journal, options),
+      this.#transport.send('POST', '/v1/ledger/journals', journal, options),
     /** What posting it would do. It does nothing. */
     dryRunPost: (journal: api.NewJournal, options?: ReadOptions): Promise<api.DryRun> =>
       this.dryRun('/v1/ledger/journals', journal, options),
   };
 
+  /** Figures from the ledger's totals. With no query they are as of now, or for this month so far. */
+  readonly reports = {
+    /** The trial balance by currency with its sums, and FX exposure. */
+    balances: (query?: { asOf?: string }, options?: ReadOptions): Promise<api.BalancesReport> =>
+      this.#transport.get('/v1/reports/balances', { ...options, query }),
+    safeguarding: (query?: { asOf?: string }, options?: ReadOptions): Promise<api.SafeguardingReport> =>
+      this.#transport.get('/v1/reports/safeguarding', { ...options, query }),
+    profit: (query?: api.ReportPeriod, options?: ReadOptions): Promise<api.ProfitReport> =>
+      this.#transport.get('/v1/reports/profit', { ...options, query }),
+    /** Each account's opening balance, movement and closing balance, and each day's net entries. */
+    summary: (query?: api.ReportPeriod, options?: ReadOptions): Promise<api.SummaryReport> =>
+      this.#transport.get('/v1/reports/summary', { ...options, query }),
+    /** Each day's volume and closing floats. */
+    daily: (query?: api.ReportPeriod, options?: ReadOptions): Promise<api.DailyReport> =>
+      this.#transport.get('/v1/reports/daily', { ...options, query }),
+  };
+
+  /** The months of the books, each named as `2026-11`. */
+  readonly months = {
+    /** Newest first. */
+    list: (query?: api.Paging, options?: ReadOptions): Listing<api.Month> =>
+      this.list('/v1/ledger/months', query, options),
+    /** With its figures, and what stands in the way of its close. */
+    get: (month: string, options?: ReadOptions): Promise<api.MonthDetail> =>
+      this.#transport.get(route`/v1/ledger/months/${month}`, options),
+    /** It cannot be undone. A month that is already closed is left as it is. */
+    close: (month: string, body: api.NewClose = {}, options?: CallOptions): Promise<api.MonthDetail> =>
+      this.#transport.send('POST', route`/v1/ledger/months/${month}/close`, body, options),
+  };
+
+  /** Each float against its outside balance. */
+  readonly reconciliations = {
+    /** Every float that has an outside balance, with its latest reconciliation. */
+    list: (options?: ReadOptions): Promise<api.FloatStanding[]> => this.items('/v1/reconciliations', options),
+    /** One for each UTC day, newest first. */
+    history: (
+      account: string,
+      query?: { from?: string; to?: string } & api.Paging,
+      options?: ReadOptions,
+    ): Listing<api.Reconciliation> => this.list(route`/v1/reconciliations/${account}`, query, options),
+    /** Partners are read in the background: a float is done once its `triedAt` is no earlier than `requestedAt`. */
+    run: (request: api.NewReconciliationRun = {}, options?: ReadOptions): Promise<api.ReconciliationRun> =>
+      this.#transport.send('PUT', '/v1/reconciliations', request, options),
+  };
+
   readonly limits = {
     get: (accountId: string, options?: ReadOptions): Promise<api.AccountLimits> =>
-      this.get(route`/v1/accounts/${accountId}/limits`, options),
+      this.#transport.get(route`/v1/accounts/${accountId}/limits`, options),
     update: (
       accountId: string,
       change: api.LimitsChange,
       options?: ReadOptions,
     ): Promise<api.AccountLimits> =>
-      this.send('PATCH', route`/v1/accounts/${accountId}/limits`, change, options),
+      this.#transport.send('PATCH', route`/v1/accounts/${accountId}/limits`, change, options),
   };
 
   readonly floats = {
-    list: async (options?: ReadOptions): Promise<api.Float[]> =>
-      (await this.get<api.Page<api.Float>>('/v1/floats', options)).data,
+    list: (options?: ReadOptions): Promise<api.Float[]> => this.items('/v1/floats', options),
   };
 
   readonly breakers = {
-    list: async (options?: ReadOptions): Promise<api.Breaker[]> =>
-      (await this.get<api.Page<api.Breaker>>('/v1/breakers', options)).data,
+    list: (options?: ReadOptions): Promise<api.Breaker[]> => this.items('/v1/breakers', options),
   };
 
   readonly rates = {
-    get: (options?: ReadOptions): Promise<api.Rates> => this.get('/v1/rates', options),
+    get: (options?: ReadOptions): Promise<api.Rates> => this.#transport.get('/v1/rates', options),
     set: (rates: api.NewRates, options?: ReadOptions): Promise<api.Rates> =>
-      this.send('PUT', '/v1/rates', rates, options),
+      this.#transport.send('PUT', '/v1/rates', rates, options),
   };
 
   readonly corridors = {
     list: (query?: api.Paging, options?: ReadOptions): Listing<api.Corridor> =>
       this.list('/v1/corridors', query, options),
     update: (id: string, change: api.CorridorChange, options?: ReadOptions): Promise<api.Corridor> =>
-      this.send('PATCH', route`/v1/corridors/${id}`, change, options),
+      this.#transport.send('PATCH', route`/v1/corridors/${id}`, change, options),
   };
 
   /** The steps of an import, which `counterpost statements import` drives. Each is safe to repeat. */
   readonly statements = {
     register: (statement: api.NewStatement, options?: ReadOptions): Promise<api.StatementRegistration> =>
-      this.send('PUT', '/v1/statements', statement, options),
+      this.#transport.send('PUT', '/v1/statements', statement, options),
     reconcile: (id: string, lines: api.StatementLines, options?: ReadOptions): Promise<api.LineResults> =>
-      this.send('PUT', route`/v1/statements/${id}/lines`, lines, options),
+      this.#transport.send('PUT', route`/v1/statements/${id}/lines`, lines, options),
     /** After its lines: holds the statement's balances against the ledger. */
     balance: (
       id: string,
       balances: api.NewStatementBalances,
       options?: ReadOptions,
     ): Promise<api.StatementBalance> =>
-      this.send('PUT', route`/v1/statements/${id}/balances`, balances, options),
+      this.#transport.send('PUT', route`/v1/statements/${id}/balances`, balances, options),
     reportUnseen: (search: api.UnseenSearch, options?: ReadOptions): Promise<api.Page<api.UnseenJournal>> =>
-      this.send('PUT', '/v1/unseen-journals', search, options),
+      this.#transport.send('PUT', '/v1/unseen-journals', search, options),
   };
 
   readonly events = {
@@ -195,11 +230,11 @@ export class Counterpost {
 
   readonly webhookEndpoints = {
     create: (endpoint: api.NewWebhookEndpoint, options?: CallOptions): Promise<api.CreatedWebhookEndpoint> =>
-      this.send('POST', '/v1/webhook-endpoints', endpoint, options),
+      this.#transport.send('POST', '/v1/webhook-endpoints', endpoint, options),
     list: (query?: api.Paging, options?: ReadOptions): Listing<api.WebhookEndpoint> =>
       this.list('/v1/webhook-endpoints', query, options),
     delete: (id: string, options?: ReadOptions): Promise<api.WebhookEndpoint> =>
-      this.send('DELETE', route`/v1/webhook-endpoints/${id}`, undefined, options),
+      this.#transport.send('DELETE', route`/v1/webhook-endpoints/${id}`, undefined, options),
     deliveries: (
       id: string,
       query?: api.DeliveryFilters & api.Paging,
@@ -207,7 +242,7 @@ export class Counterpost {
     ): Listing<api.WebhookDelivery> =>
       this.list(route`/v1/webhook-endpoints/${id}/deliveries`, query, options),
     redeliver: (id: string, deliveryId: string, options?: CallOptions): Promise<api.WebhookDelivery> =>
-      this.send(
+      this.#transport.send(
         'POST',
         route`/v1/webhook-endpoints/${id}/deliveries/${deliveryId}/redeliver`,
         undefined,
@@ -217,26 +252,26 @@ export class Counterpost {
 
   readonly keys = {
     create: (key: api.NewKey, options?: CallOptions): Promise<api.CreatedKey> =>
-      this.send('POST', '/v1/keys', key, options),
+      this.#transport.send('POST', '/v1/keys', key, options),
     list: (query?: api.Paging, options?: ReadOptions): Listing<api.Key> =>
       this.list('/v1/keys', query, options),
     /** The secret of a key that you asked for and another approved. It is given once. */
     collectSecret: (id: string, options?: ReadOptions): Promise<api.CreatedKey> =>
-      this.send('PUT', route`/v1/keys/${id}/secret`, undefined, options),
+      this.#transport.send('PUT', route`/v1/keys/${id}/secret`, undefined, options),
     revoke: (id: string, options?: ReadOptions): Promise<api.Key> =>
-      this.send('DELETE', route`/v1/keys/${id}`, undefined, options),
+      this.#transport.send('DELETE', route`/v1/keys/${id}`, undefined, options),
   };
 
   /** With controls on, a request that needs a second person throws an `ApiError` that has an `approvalId`. */
   readonly approvals = {
     get: (id: string, options?: ReadOptions): Promise<api.Approval> =>
-      this.get(route`/v1/approvals/${id}`, options),
+      this.#transport.get(route`/v1/approvals/${id}`, options),
     list: (query?: api.ApprovalFilters & api.Paging, options?: ReadOptions): Listing<api.Approval> =>
       this.list('/v1/approvals', query, options),
     approve: (id: string, verdict: api.Approving, options?: CallOptions): Promise<api.Approval> =>
-      this.send('POST', route`/v1/approvals/${id}/approve`, verdict, options),
+      this.#transport.send('POST', route`/v1/approvals/${id}/approve`, verdict, options),
     reject: (id: string, verdict: api.Verdict, options?: CallOptions): Promise<api.Approval> =>
-      this.send('POST', route`/v1/approvals/${id}/reject`, verdict, options),
+      this.#transport.send('POST', route`/v1/approvals/${id}/reject`, verdict, options),
   };
 
   readonly auditLog = {
@@ -246,14 +281,14 @@ export class Counterpost {
 
   readonly sandbox = {
     counts: (transferId: string, options?: ReadOptions): Promise<api.SandboxCounts> =>
-      this.get(route`/v1/sandbox/transfers/${transferId}`, options),
+      this.#transport.get(route`/v1/sandbox/transfers/${transferId}`, options),
     act: (transferId: string, action: api.SandboxAction, options?: CallOptions): Promise<api.SandboxCounts> =>
-      this.send('POST', route`/v1/sandbox/transfers/${transferId}/actions`, action, options),
+      this.#transport.send('POST', route`/v1/sandbox/transfers/${transferId}/actions`, action, options),
   };
 
   /** This client's key, and the stack's mode. */
   me(options?: ReadOptions): Promise<api.Me> {
-    return this.get('/v1/me', options);
+    return this.#transport.get('/v1/me', options);
   }
 
   /** Any route, with the reply's status and headers and whether it was a replay. */
@@ -261,17 +296,13 @@ export class Counterpost {
     return this.#transport.request<T>(method, path, options);
   }
 
-  private async get<T>(path: string, options?: RequestOptions): Promise<T> {
-    return (await this.request<T>('GET', path, options)).body;
+  private dryRun(path: string, body: unknown, options?: ReadOptions): Promise<api.DryRun> {
+    return this.#transport.send('POST', path, body, { ...options, query: { dryRun: 'true' } });
   }
 
-  private async send<T>(method: Method, path: string, body: unknown, options?: CallOptions): Promise<T> {
-    return (await this.request<T>(method, path, { ...options, body })).body;
-  }
-
-  private async dryRun(path: string, body: unknown, options?: ReadOptions): Promise<api.DryRun> {
-    return (await this.request<api.DryRun>('POST', path, { ...options, body, query: { dryRun: 'true' } }))
-      .body;
+  /** For a route whose one page holds everything. */
+  private async items<Item>(path: string, options?: ReadOptions): Promise<Item[]> {
+    return (await this.#transport.get<api.Page<Item>>(path, options)).data;
   }
 
   private list<Item>(path: string, query: object | undefined, options?: ReadOptions): Listing<Item> {

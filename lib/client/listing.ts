@@ -40,7 +40,7 @@ export class Listing<Item> implements PromiseLike<Page<Item>>, AsyncIterable<Ite
     return items.slice(0, most);
   }
 
-  private async page(query: Query): Promise<Page<Item>> {
-    return (await this.transport.request<Page<Item>>('GET', this.path, { ...this.options, query })).body;
+  private page(query: Query): Promise<Page<Item>> {
+    return this.transport.get(this.path, { ...this.options, query });
   }
 }

@@ -73,6 +73,14 @@ export class Transport {
     }
   }
 
+  async get<T>(path: string, options?: RequestOptions): Promise<T> {
+    return (await this.request<T>('GET', path, options)).body;
+  }
+
+  async send<T>(method: Method, path: string, body: unknown, options?: RequestOptions): Promise<T> {
+    return (await this.request<T>(method, path, { ...options, body })).body;
+  }
+
   private urlOf(path: string, query: Query = {}): string {
     // After a slash nothing in the path can change the host.
     if (!path.startsWith('/')) throw new TypeError('A path must start with a slash, as in /v1/transfers.');
