@@ -45,8 +45,14 @@ const LIB = {
   client: [],
   constructs: [],
   testing: ['constructs'],
+  output: [],
   sheets: ['client'],
-  cli: ['client', 'constructs', 'sheets'],
+  aws: ['output'],
+  audit: ['client', 'output'],
+  export: ['client', 'output', 'sheets', 'audit'],
+  doctor: ['client', 'output'],
+  recovery: ['output', 'aws', 'constructs'],
+  cli: ['client', 'output', 'sheets', 'aws', 'audit', 'export', 'doctor', 'recovery'],
 };
 
 /** What constructs may run of lambdas/: modules that bring no SDK and no handler. */

@@ -3,7 +3,7 @@ import { stateFolder } from '../lib/cli/connection';
 import type { Context } from '../lib/cli/context';
 import { examples, inputFile } from '../lib/cli/options';
 import { stackFile } from '../lib/cli/stack-file';
-import { fields } from '../lib/cli/text';
+import { fields } from '../lib/output/text';
 import { showProgress } from './report';
 import type { SandboxOptions } from './sandbox-options';
 

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeMoney } from '../../lambdas/money/amount';
 import type { Case, CaseAction, Counterpost, DryRun } from '../client';
+import { isRefusalOfOne } from '../client/errors';
+import { EXIT, usageError } from '../output/errors';
+import { count, table } from '../output/text';
 import type { Context } from './context';
-import { EXIT, usageError } from './errors';
-import { failureOf, isRefusalOfOne } from './failure';
-import { count, table } from './text';
+import { failureOf } from './failure';
 import { dryRunLines } from './transfer-text';
 
 export interface CaseSelection {

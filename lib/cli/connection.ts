@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Counterpost } from '../client';
-import { CliError, EXIT, usageError } from './errors';
+import { CliError, EXIT, usageError } from '../output/errors';
 import type { Host } from './host';
 import { type LocalStack, readStack, stackFile } from './stack-file';
 

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import type { Counterpost } from '../client';
+import { EXIT } from '../output/errors';
+import { printable, printableJson } from '../output/text';
 import { connect, type Role } from './connection';
-import { EXIT } from './errors';
 import type { Host } from './host';
-import { printable, printableJson } from './text';
 
 const CLEAR_LINE = '\r\x1b[K';
 const PROGRESS_EVERY_MS = { terminal: 100, log: 5_000 };

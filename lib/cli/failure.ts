@@ -1,7 +1,7 @@
 import { hasName } from '../../lambdas/store/aws';
 import { ApiError, ConnectionError } from '../client';
 import { isUncertain } from '../client/errors';
-import { CliError, EXIT } from './errors';
+import { CliError, EXIT } from '../output/errors';
 
 /** Any error that a user can act on, as one kind. Whatever else is thrown is a bug. */
 export function failureOf(error: unknown): CliError | undefined {
@@ -28,11 +28,6 @@ export function failureOf(error: unknown): CliError | undefined {
   if ((error as NodeJS.ErrnoException | undefined)?.syscall)
     return new CliError('system', (error as Error).message);
   return undefined;
-}
-
-/** The API turned down this one request, and may well take the next. */
-export function isRefusalOfOne(error: unknown): error is ApiError {
-  return error instanceof ApiError && [400, 404, 409, 422].includes(error.status);
 }
 
 /** Moves money, and if the outcome is unknown says how to try again without moving it twice. */

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { statSync } from 'node:fs';
+import { CliError } from '../output/errors';
 import type { Context } from './context';
-import { CliError } from './errors';
 
 export interface ListOptions {
   readonly limit: number;

@@ -1,6 +1,6 @@
 import { describeMoney } from '../../lambdas/money/amount';
 import type { DryRun, Journal, Quote, Transfer } from '../client';
-import { fields, moment, table } from './text';
+import { fields, moment, table } from '../output/text';
 
 /** `null` if there is none. */
 export function metadataText(metadata: Record<string, string>): string | null {

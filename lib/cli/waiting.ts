@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { type Counterpost, hasEnded, type Transfer, WaitTimeout } from '../client';
-import { EXIT } from './errors';
+import { EXIT } from '../output/errors';
 import { wholeNumber } from './options';
 
 export interface WaitingOptions {

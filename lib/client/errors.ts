@@ -57,3 +57,9 @@ export class ConnectionError extends Error {
 export function isUncertain(error: unknown): error is ApiError | ConnectionError {
   return error instanceof ConnectionError || (error instanceof ApiError && !error.isRefusal);
 }
+
+/** The API turned down this one request, and may well take the next. */
+export function isRefusalOfOne(error: unknown): error is ApiError {
+  return error instanceof ApiError && [400, 404, 409, 422].includes(error.status);
+}
+

@@ -1,8 +1,8 @@
 import { parse } from 'csv-parse/sync';
 import writeXlsxFile from 'write-excel-file/node';
 import { Context } from '../../lib/cli/context';
-import { readMapping } from '../../lib/cli/export/mapping';
-import { summaryCsv, summaryRows } from '../../lib/cli/export/summary';
+import { readMapping } from '../../lib/cli/mapping-file';
+import { summaryCsv, summaryRows } from '../../lib/export/summary';
 import { saved } from '../cli/run';
 
 const read = (content: string | Buffer) => readMapping(new Context(process), saved(content));

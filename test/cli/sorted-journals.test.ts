@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { SortedJournals } from '../../lib/cli/export/sorted-journals';
+import { SortedJournals } from '../../lib/export/sorted-journals';
 import type { Journal } from '../../lib/client';
 
 test('any journals come back oldest first, as often as they are read, however many runs they fill', () => {

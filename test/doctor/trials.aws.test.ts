@@ -1,4 +1,4 @@
-import { trialChecks } from '../../lib/cli/doctor/sandbox';
+import { trialChecks } from '../../lib/doctor/sandbox';
 import { Counterpost } from '../../lib/client';
 import { openWorld, type World } from '../cli/world';
 

@@ -8,7 +8,7 @@ import {
   withOutcome,
 } from '../../lambdas/saga/rules';
 import { transferSaga } from '../../lambdas/transfer/steps';
-import { type Hindsight, rejoined } from '../../lib/cli/recovery/rejoin';
+import { type Hindsight, rejoined } from '../../lib/recovery/rejoin';
 import { resolveConfig } from '../../lib/constructs/config';
 
 const saga = transferSaga(resolveConfig({}));

@@ -1,9 +1,9 @@
 import { describeMoney } from '../../../lambdas/money/amount';
 import type { Batch, BatchPreview, BatchSubmission, Counterpost } from '../../client';
+import { CliError, usageError } from '../../output/errors';
+import { count, fields } from '../../output/text';
 import { agrees } from '../ask';
 import type { Context } from '../context';
-import { CliError, usageError } from '../errors';
-import { count, fields } from '../text';
 import { approvalInWords, assertMayAsk, openApprovalOf } from './approval';
 
 export interface ConfirmOptions {

@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describeMoney, formatMoney, parseAmount } from '../../../lambdas/money/amount';
 import { destinationOf } from '../../../lambdas/pricing/beneficiary-types';
+import { CliError, EXIT, usageError } from '../../output/errors';
+import { count, table } from '../../output/text';
 import { MAX_MEGABYTES } from '../../sheets/grid';
 import type { RowProblem } from '../../sheets/pay-run/cells';
 import { layoutOf, requiredFields } from '../../sheets/pay-run/layout';
@@ -9,9 +11,7 @@ import { offlineRoutes, type Routes } from '../../sheets/pay-run/routes';
 import { sheetOf } from '../../sheets/pay-run/sheet';
 import { readTable, type SheetOptions } from '../../sheets/table';
 import type { Context } from '../context';
-import { CliError, EXIT, usageError } from '../errors';
 import { inputFile } from '../options';
-import { count, table } from '../text';
 
 export interface FileOptions extends SheetOptions, PaymentOptions {
   readonly to?: string;

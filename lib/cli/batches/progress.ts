@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describeMoney } from '../../../lambdas/money/amount';
 import { PRICE_MOVED } from '../../../lambdas/batches/names';
+import { describeMoney } from '../../../lambdas/money/amount';
 import type { Batch, BatchProgress, BatchRow, Counterpost } from '../../client';
+import { EXIT } from '../../output/errors';
+import { fields, moment, table } from '../../output/text';
 import type { Context } from '../context';
-import { EXIT } from '../errors';
-import { fields, moment, table } from '../text';
 import type { WaitingOptions } from '../waiting';
 import { approvalInWords, openApprovalOf } from './approval';
 import { received } from './confirm';

@@ -9,12 +9,12 @@ import {
   type NewBatch,
   type NewBatchRow,
 } from '../../client';
+import { CliError, EXIT, usageError } from '../../output/errors';
+import { count, moment } from '../../output/text';
 import type { Payment } from '../../sheets/pay-run/payments';
 import { corridorRoutes, type Routes } from '../../sheets/pay-run/routes';
 import type { Context } from '../context';
-import { CliError, EXIT, usageError } from '../errors';
 import { failureOf } from '../failure';
-import { count, moment } from '../text';
 import type { WaitingOptions } from '../waiting';
 import { type ConfirmOptions, confirmed, previewLines } from './confirm';
 import { type FileOptions, readPayments, refuseBadRows } from './file';

@@ -1,14 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { auditFailed, unaccepted } from '../../../lambdas/books/blocker';
 import { periodOfMonth } from '../../../lambdas/time/dates';
+import { auditPeriod } from '../../audit/period';
 import { ApiError, type Blocker, type Counterpost, type MonthDetail } from '../../client';
+import type { Mapping } from '../../export/mapping';
+import { summaryRows } from '../../export/summary';
+import { CliError, EXIT, usageError } from '../../output/errors';
+import { count, moment } from '../../output/text';
 import { agrees } from '../ask';
-import { auditPeriod } from '../audit/period';
 import type { Context } from '../context';
-import { CliError, EXIT, usageError } from '../errors';
-import { type Mapping, readMapping } from '../export/mapping';
-import { summaryRows } from '../export/summary';
-import { count, moment } from '../text';
+import { readMapping } from '../mapping-file';
 import { checkFolder, writePack } from './folder';
 import { packFiles } from './pack';
 

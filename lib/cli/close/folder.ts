@@ -4,7 +4,7 @@ import { mkdir, open, rename, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { MonthDetail } from '../../client';
-import { CliError } from '../errors';
+import { CliError } from '../../output/errors';
 
 type Content = string | Promise<string> | AsyncIterable<string>;
 

@@ -1,9 +1,9 @@
 import { stringify } from 'csv-stringify/sync';
 import { periodOfMonth } from '../../../lambdas/time/dates';
 import type { Case, Counterpost, MonthDetail, ProfitReport } from '../../client';
-import { exportChunks } from '../export/export';
-import type { Mapping } from '../export/mapping';
-import { summaryCsv } from '../export/summary';
+import { exportChunks } from '../../export/export';
+import type { Mapping } from '../../export/mapping';
+import { summaryCsv } from '../../export/summary';
 import type { PackFiles } from './folder';
 import { inFlightAt } from './in-flight';
 

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { describeMoney } from '../../../lambdas/money/amount';
 import type { Account, Holder } from '../../client';
+import { fields, moment, table } from '../../output/text';
 import type { Context } from '../context';
 import { sayingHowToRepeat } from '../failure';
 import {
@@ -11,9 +12,8 @@ import {
   metadataOption,
   showList,
 } from '../options';
-import { fields, moment, table } from '../text';
-import { addCustomerCommands, readDetails } from './customers';
 import { metadataText } from '../transfer-text';
+import { addCustomerCommands, readDetails } from './customers';
 
 interface CreateOptions {
   readonly currency: string;

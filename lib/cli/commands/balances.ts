@@ -3,10 +3,10 @@ import type { Command } from 'commander';
 import { RECONCILER_TIMEOUT_SECONDS } from '../../../lambdas/balances/names';
 import { describeMoney } from '../../../lambdas/money/amount';
 import type { FloatStanding, Reconciliation } from '../../client';
+import { CliError, EXIT } from '../../output/errors';
+import { count, moment, table } from '../../output/text';
 import type { Context } from '../context';
-import { CliError, EXIT } from '../errors';
 import { day, examples, wholeNumber } from '../options';
-import { count, moment, table } from '../text';
 
 interface ReconcileOptions {
   readonly day?: string;

@@ -1,12 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { PRICE_MOVED, ROW_STATUSES, type RowStatus } from '../../../lambdas/batches/names';
 import { parseCurrency } from '../../../lambdas/money/currency';
+import { CliError, usageError } from '../../output/errors';
 import { type ConfirmOptions, confirmed } from '../batches/confirm';
 import { withFileOptions } from '../batches/file-options';
 import { batchTable, rowTable, showProgress } from '../batches/progress';
 import type { SendOptions } from '../batches/send';
 import type { Context } from '../context';
-import { CliError, usageError } from '../errors';
 import { load } from '../lazy';
 import { examples, listCommand, type ListOptions, showList } from '../options';
 import { timeoutOption, type WaitingOptions } from '../waiting';

@@ -1,12 +1,12 @@
 import { type Command, Option } from 'commander';
-import type { Days } from '../audit/seal-check';
+import type { Days } from '../../audit/seal-check';
+import type { ExportRequest } from '../../export/export';
+import { EXIT, usageError } from '../../output/errors';
+import { count, table } from '../../output/text';
 import type { Context } from '../context';
-import { EXIT, usageError } from '../errors';
-import type { ExportRequest } from '../export/export';
-import { writeAll } from '../export/write-all';
 import { load } from '../lazy';
 import { day, examples } from '../options';
-import { count, table } from '../text';
+import { writeAll } from '../write-all';
 import { addClose } from './close';
 import { addJournals } from './journals';
 import { addSeals, trustedSealOption, withDays } from './seals';

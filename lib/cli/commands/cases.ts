@@ -2,10 +2,10 @@ import { Argument, type Command, Option } from 'commander';
 import { describeMoney } from '../../../lambdas/money/amount';
 import { CASE_ACTIONS } from '../../../lambdas/transfer/names';
 import type { Case, CaseAction } from '../../client';
+import { fields, moment, table } from '../../output/text';
 import { actOnCases, type ActOptions, type CaseSelection, selectedCases } from '../case-actions';
 import type { Context } from '../context';
 import { examples, listCommand, type ListOptions, showList, wholeNumber } from '../options';
-import { fields, moment, table } from '../text';
 
 export function addCases(root: Command, context: Context): void {
   const cases = root.command('cases').description('work through what waits for a person');

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
+import { moment, table } from '../../output/text';
 import type { CloseOptions } from '../close/close';
 import type { Context } from '../context';
 import { load } from '../lazy';
 import { examples, keyValuePairs, listCommand, type ListOptions, month, showList } from '../options';
-import { moment, table } from '../text';
 
 export function addClose(root: Command, context: Context): void {
   listCommand(root, 'months', 'list the months of the books, open and closed').action(

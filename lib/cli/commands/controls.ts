@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
 import { APPROVAL_STATUSES, type ApprovalStatus } from '../../../lambdas/controls/names';
 import type { Approval, AuditFilters } from '../../client';
+import { fields, moment, table } from '../../output/text';
 import type { Context } from '../context';
 import { day, examples, listCommand, type ListOptions, showList } from '../options';
-import { fields, moment, table } from '../text';
 
 export function addControls(root: Command, context: Context): void {
   addApprovals(root, context);

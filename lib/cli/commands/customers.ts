@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { readFileSync } from 'node:fs';
 import type { Account, Holder } from '../../client';
+import { CliError, usageError } from '../../output/errors';
 import type { Context } from '../context';
-import { CliError, usageError } from '../errors';
 import { examples, inputFile } from '../options';
 
 interface HolderOptions {

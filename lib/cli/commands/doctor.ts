@@ -1,10 +1,20 @@
 import type { Command } from 'commander';
+import type { StackAddress } from '../../doctor/target';
+import { EXIT, usageError } from '../../output/errors';
+import { table } from '../../output/text';
+import { localStack } from '../connection';
 import type { Context } from '../context';
-import type { DoctorOptions } from '../doctor/target';
-import { EXIT } from '../errors';
+import type { Host } from '../host';
 import { load } from '../lazy';
 import { examples, wholeNumber } from '../options';
-import { table } from '../text';
+
+interface DoctorOptions {
+  readonly stack?: string;
+  readonly region?: string;
+  readonly rate: number;
+}
+
+const LOCAL = { region: 'us-east-1', credentials: { accessKeyId: 'test', secretAccessKey: 'test' } };
 
 export function addDoctor(root: Command, context: Context): void {
   root
@@ -20,7 +30,8 @@ export function addDoctor(root: Command, context: Context): void {
     )
     .addHelpText('after', examples('doctor', 'doctor --stack Counterpost-live --rate 50 --json'))
     .action(async (options: DoctorOptions) => {
-      const checks = await load.doctor().runDoctor(context, options);
+      const stack = stackToCheck(context.host, options);
+ const checks = await load.doctor().runDoctor(stack, options.rate, (line) => context.note(line));
       const tally = (result: string): number => checks.filter((check) => check.result === result).length;
       context.result({ checks }, () => [
         ...table(
@@ -33,3 +44,21 @@ export function addDoctor(root: Command, context: Context): void {
       if (tally('failed') > 0) context.exitCode = EXIT.failed;
     });
 }
+
+function stackToCheck(host: Host, { stack, region }: DoctorOptions): StackAddress {
+  if (stack !== undefined) {
+    if (!stack.trim()) throw usageError("--stack is empty. Give the stack's name.");
+    return { name: stack, region, endpoint: host.env.AWS_ENDPOINT_URL || undefined };
+  }
+  if (region) throw usageError('--region goes with --stack.');
+  // Whoever has named a stack by its URL would take the local stack's health for that one's.
+  const url = host.env.COUNTERPOST_URL?.trim().replace(/\/+$/, '');
+  const remedy = 'Give --stack NAME with AWS credentials, or run counterpost local up.';
+  const local = localStack(host, remedy);
+  if (url && url !== local.apiUrl)
+    throw usageError(
+      'COUNTERPOST_URL names another stack than the local one. Give --stack NAME, or unset it.',
+    );
+  return { name: local.stackName, ...LOCAL, endpoint: local.awsEndpoint };
+}
+

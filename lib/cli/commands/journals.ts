@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import type { Journal, JournalFilters } from '../../client';
 import { totalledAs } from '../../../lambdas/ledger/chart';
 import { dayOfJournal } from '../../../lambdas/ledger/journal-day';
+import type { Journal, JournalFilters } from '../../client';
+import { fields, moment, table } from '../../output/text';
 import type { Context } from '../context';
 import { examples, wholeNumber } from '../options';
-import { fields, moment, table } from '../text';
 import { addManualJournals } from './manual-journals';
 import { withDays } from './seals';
 

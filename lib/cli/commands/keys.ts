@@ -1,13 +1,13 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Scope, SCOPES } from '../../../lambdas/api/names';
+import type { KeyTarget } from '../../aws/first-key';
 import { ApiError, type CreatedKey, type NewKey } from '../../client';
+import { CliError, EXIT, usageError } from '../../output/errors';
+import { moment, table } from '../../output/text';
 import type { Context } from '../context';
-import { CliError, EXIT, usageError } from '../errors';
 import { failureOf } from '../failure';
-import type { KeyTarget } from '../first-key';
 import { load } from '../lazy';
 import { day, examples, listCommand, type ListOptions, showList } from '../options';
-import { moment, table } from '../text';
 
 interface CreateOptions extends KeyTarget {
   readonly name: string;

@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { describeMoney } from '../../../lambdas/money/amount';
 import type { Corridor, NewRates, Rates } from '../../client';
+import { moment, table } from '../../output/text';
 import type { Context } from '../context';
 import { examples, listCommand, type ListOptions, showList } from '../options';
-import { moment, table } from '../text';
 
 export function addMarket(root: Command, context: Context): void {
   const corridors = root.command('corridors').description('list corridors, and pause or reopen one');

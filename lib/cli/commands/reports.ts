@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { periodOfMonth } from '../../../lambdas/time/dates';
 import type { DailyReport, ProfitReport, ReportPeriod, SafeguardingReport } from '../../client';
+import { EXIT, usageError } from '../../output/errors';
+import { table } from '../../output/text';
 import type { Context } from '../context';
-import { EXIT, usageError } from '../errors';
 import { load } from '../lazy';
 import { day, encodingOption, examples, keyValuePairs, month } from '../options';
-import { table } from '../text';
 
 interface PeriodOptions extends ReportPeriod {
   readonly month?: string;

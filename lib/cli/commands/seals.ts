@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Days } from '../audit/seal-check';
+import type { Days } from '../../audit/seal-check';
+import { EXIT, usageError } from '../../output/errors';
+import { count, moment, table } from '../../output/text';
 import type { Context } from '../context';
-import { EXIT, usageError } from '../errors';
 import { load } from '../lazy';
 import { day, examples, inputFile } from '../options';
-import { count, moment, table } from '../text';
 
 interface VerifyOptions {
   readonly seal?: string;

@@ -10,10 +10,10 @@ import type {
   UnseenJournal,
   UnseenSearch,
 } from '../../client';
+import { count, moment, table } from '../../output/text';
 import type { Context } from '../context';
 import { load } from '../lazy';
 import { day, examples, inputFile } from '../options';
-import { count, moment, table } from '../text';
 import { reconciliationLines } from './balances';
 
 interface ImportOptions {

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { AnyBeneficiary, Counterpost, NewQuote, NewReceiveQuote } from '../../client';
-import { usageError } from '../errors';
+import { usageError } from '../../output/errors';
 import { keyValuePairs } from '../options';
 
 // The flags that say how much is sent, and to whom.

@@ -8,8 +8,9 @@ import {
   type Transfer,
   type TransferStatus,
 } from '../../client';
+import { EXIT } from '../../output/errors';
+import { fields, moment } from '../../output/text';
 import type { Context } from '../context';
-import { EXIT } from '../errors';
 import { sayingHowToRepeat } from '../failure';
 import {
   examples,
@@ -19,7 +20,6 @@ import {
   metadataOption,
   showList,
 } from '../options';
-import { fields, moment } from '../text';
 import { dryRunLines, journalTable, priceFields, transferLines, transferTable } from '../transfer-text';
 import { atRest, deadlineOf, exitCodeOf, timeoutOption, type WaitingOptions, waitOption } from '../waiting';
 import {

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { describeMoney } from '../../../lambdas/money/amount';
 import type { AccountLimits, Breaker, Float, Money } from '../../client';
+import { moment, table } from '../../output/text';
 import type { Context } from '../context';
 import { examples } from '../options';
-import { moment, table } from '../text';
 import { addBalances } from './balances';
 
 interface LimitOptions {

@@ -1,5 +1,5 @@
 import { PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
-import { audit } from '../../../lib/cli/audit/audit';
+import { audit } from '../../../lib/audit/audit';
 import { resolveConfig } from '../../../lib/constructs/config';
 import { CONTROLLED_SANDBOX } from '../../../local/controls';
 import { lasting } from './lasting';

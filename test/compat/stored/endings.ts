@@ -1,5 +1,5 @@
 import type { TransferSetup } from '../../../lambdas/transfer/program';
-import { audit } from '../../../lib/cli/audit/audit';
+import { audit } from '../../../lib/audit/audit';
 import type { Stored } from './load';
 import { openReleasedWorld, type ReleasedWorld } from './world';
 

@@ -4,7 +4,7 @@ import { sweepOutbox } from '../../../lambdas/events/sweep';
 import { openWebhooks } from '../../../lambdas/events/webhooks';
 import { readStatements } from '../../../lambdas/reconciliation/camt053';
 import { importStatement } from '../../../lambdas/reconciliation/import';
-import { audit } from '../../../lib/cli/audit/audit';
+import { audit } from '../../../lib/audit/audit';
 import { WALLET } from '../../api/world';
 import { lasting } from './lasting';
 import { EACH_FORMAT } from './load';

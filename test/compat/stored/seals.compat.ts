@@ -1,5 +1,5 @@
 import { journalKey, type StoredJournal } from '../../../lambdas/ledger/stored-journal';
-import { audit } from '../../../lib/cli/audit/audit';
+import { audit } from '../../../lib/audit/audit';
 import { runSealer } from '../../support/seals';
 import { EACH_FORMAT } from './load';
 import { openReleasedWorld } from './world';

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { audit } from '../../../lib/cli/audit/audit';
+import { audit } from '../../../lib/audit/audit';
 import type { LocalStack } from '../../../lib/cli/stack-file';
 import { type CaseAction, Counterpost, hasEnded, type Scenario, type Transfer } from '../../../lib/client';
 
