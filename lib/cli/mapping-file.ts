@@ -10,4 +10,3 @@ export { strayRules } from '../export/mapping';
 export async function readMapping(context: Context, file: string, options?: SheetOptions): Promise<Mapping> {
   return parseMapping(file, readFileSync(inputFile(context, file, MAX_MEGABYTES)), options);
 }
-

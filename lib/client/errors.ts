@@ -62,4 +62,3 @@ export function isUncertain(error: unknown): error is ApiError | ConnectionError
 export function isRefusalOfOne(error: unknown): error is ApiError {
   return error instanceof ApiError && [400, 404, 409, 422].includes(error.status);
 }
-

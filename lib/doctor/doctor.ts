@@ -5,7 +5,11 @@ import { sandboxChecks } from './sandbox';
 import { stackChecks } from './stack';
 import { findTarget, type StackAddress, type Target } from './target';
 
-export async function runDoctor(stack: StackAddress, transfersPerSecond: number, note: (line: string) => void): Promise<Check[]> {
+export async function runDoctor(
+  stack: StackAddress,
+  transfersPerSecond: number,
+  note: (line: string) => void,
+): Promise<Check[]> {
   const target = await findTarget(stack);
   const { name, isEmulated } = target;
   const what = takesTrials(target)

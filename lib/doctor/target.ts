@@ -47,7 +47,9 @@ export async function findTarget({ name, ...place }: StackAddress): Promise<Targ
     return await describe(name, { ...AWS_CLIENT_CONFIG, ...place });
   } catch (error) {
     if (hasName(error, 'CliError')) throw error;
-    const remedy = place.credentials ? 'Run counterpost local up.' : 'Check the name, the region (--region) and your AWS credentials.';
+    const remedy = place.credentials
+      ? 'Run counterpost local up.'
+      : 'Check the name, the region (--region) and your AWS credentials.';
     const wasAnswered = (error as { $metadata?: { httpStatusCode?: number } }).$metadata?.httpStatusCode;
     throw new CliError(
       'aws',

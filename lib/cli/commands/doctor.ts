@@ -31,7 +31,7 @@ export function addDoctor(root: Command, context: Context): void {
     .addHelpText('after', examples('doctor', 'doctor --stack Counterpost-live --rate 50 --json'))
     .action(async (options: DoctorOptions) => {
       const stack = stackToCheck(context.host, options);
- const checks = await load.doctor().runDoctor(stack, options.rate, (line) => context.note(line));
+      const checks = await load.doctor().runDoctor(stack, options.rate, (line) => context.note(line));
       const tally = (result: string): number => checks.filter((check) => check.result === result).length;
       context.result({ checks }, () => [
         ...table(
@@ -61,4 +61,3 @@ function stackToCheck(host: Host, { stack, region }: DoctorOptions): StackAddres
     );
   return { name: local.stackName, ...LOCAL, endpoint: local.awsEndpoint };
 }
-

@@ -1,5 +1,3 @@
-import { lexer } from 'marked';
-
 const STEP = /^((?:`[^`]+`(?:,| and|, and)?\s*)+): +\S/;
 
 /**
@@ -7,16 +5,11 @@ const STEP = /^((?:`[^`]+`(?:,| and|, and)?\s*)+): +\S/;
  * starts with those names in backticks, followed by a colon and what to do.
  */
 export function namesWithSteps(changelog: string, version: string): string[] {
-  const names: string[] = [];
-  let heading = '';
-  for (const token of lexer(changelog)) {
-    if (token.type === 'heading' && token.depth <= 3) heading = token.text;
-    if (heading === version) break;
-    if (heading !== 'Upgrading' || token.type !== 'list') continue;
-    for (const { text } of token.items) {
-      const lead = STEP.exec(text.replace(/\s+/g, ' '))?.[1] ?? '';
-      names.push(...[...lead.matchAll(/`([^`]+)`/g)].map(([, name]) => name!));
-    }
-  }
-  return names;
+  const [unreleased = ''] = changelog.split(`\n## ${version}`);
+  return unreleased
+    .split(/^#{2,3} /m)
+    .filter((section) => /^Upgrading\s/.test(section))
+    .flatMap((section) => section.split(/^- /m).slice(1))
+    .flatMap((item) => STEP.exec(item.replace(/\s+/g, ' '))?.[1]!.match(/`[^`]+`/g) ?? [])
+    .map((name) => name.slice(1, -1));
 }
