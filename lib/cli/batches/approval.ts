@@ -1,5 +1,5 @@
 import type { Approval, Batch, Counterpost } from '../../client';
-import { CliError, EXIT } from '../errors';
+import { CliError, EXIT } from '../../output/errors';
 
 /** The batch's latest request for a second person, unless it was carried out. */
 export async function openApprovalOf(client: Counterpost, { id }: Batch): Promise<Approval | undefined> {
