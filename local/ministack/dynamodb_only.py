@@ -23,6 +23,11 @@ gc.set_threshold(50_000)
 def answer(headers, body):
     if "x-amz-target" not in headers:
         return 200, b"{}"  # The health check.
+    if headers["x-amz-target"] == "Batch":
+        # A line for each request and each reply. HTTP itself costs more than most requests.
+        requests = (line.split(b" ", 1) for line in body.split(b"\n"))
+        replies = (answer({**headers, "x-amz-target": target.decode()}, each) for target, each in requests)
+        return 200, b"\n".join(b"%d %s" % reply for reply in replies)
     with one_at_a_time:
         try:
             # A coroutine that never waits, so its first step is its last.
@@ -42,7 +47,8 @@ class Connection(socketserver.StreamRequestHandler):
                 name, _, value = line.partition(":")
                 headers[name.lower()] = value.strip()
             status, reply = answer(headers, self.rfile.read(int(headers.get("content-length", 0))))
-            self.wfile.write(b"HTTP/1.1 %d \r\ncontent-length: %d\r\n\r\n%s" % (status, len(reply), reply))
+            head = b"HTTP/1.1 %d \r\nx-batch-target: Batch\r\ncontent-length: %d\r\n\r\n" % (status, len(reply))
+            self.wfile.write(head + reply)
 
 
 # The default of 5 resets connections when many runs start at once on a busy machine.

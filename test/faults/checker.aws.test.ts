@@ -152,3 +152,24 @@ describe('a saga whose rail adapter takes an error for a refusal', () => {
     expect(() => parseSchedule('paid 3:held')).toThrow('is not a schedule such as');
   });
 });
+
+test('a run with no fault in which a handler waits on real I/O is an error, and gives no list of faults', async () => {
+  const open: typeof transfers.open = async (rig) => {
+    const world = await transfers.open(rig);
+    let hasWaited = false;
+    const steps: typeof world.program.steps = (sagas) => {
+      const real = world.program.steps(sagas);
+      const payout = real.payout as PartnerAction<TransferTerms>;
+      const send = async (context) => {
+        if (!hasWaited) await new Promise((resolve) => ((hasWaited = true), setTimeout(resolve, 60_000).unref()));
+        return payout.send(context);
+      };
+      return { ...real, payout: { ...payout, send } };
+    };
+    return { ...world, program: { ...world.program, steps } };
+  };
+  const faults = new FaultEnumerator({ ...transfers, open }, endpoint);
+
+  await expect(faults.singleFaults({ scenarios: ['paid'] })).rejects.toThrow('Payout timed out with no fault');
+  faults.close();
+});

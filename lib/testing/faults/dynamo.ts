@@ -2,6 +2,7 @@ import { type AttributeValue, DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { unmarshall } from '@aws-sdk/util-dynamodb';
 import { randomUUID } from 'node:crypto';
 import { Agent, request as httpRequest, type RequestOptions } from 'node:http';
+import { setImmediate } from 'node:timers/promises';
 import { urlToHttpOptions } from 'node:url';
 import { type IndexLayout, POSITION } from '../../../lambdas/store/layout';
 import type { Item } from '../../../lambdas/store/write';
@@ -9,6 +10,18 @@ import type { Item } from '../../../lambdas/store/write';
 export type DynamoInput = Readonly<Record<string, unknown>>;
 export type DynamoSend = (operation: string, input: DynamoInput) => Promise<unknown>;
 
+interface HttpReply {
+  readonly status?: number;
+  readonly body: string;
+}
+
+interface Queued {
+  readonly line: string;
+  readonly resolve: (reply: HttpReply) => void;
+  readonly reject: (error: unknown) => void;
+}
+
+const BATCH = 'Batch';
 const REGION = 'us-east-1';
 // Emulators read the account and region from this. It is no signature, so AWS would refuse it.
 const AUTHORIZATION = `AWS4-HMAC-SHA256 Credential=test/20260302/${REGION}/dynamodb/aws4_request, SignedHeaders=host, Signature=0`;
@@ -34,39 +47,49 @@ export function clientThrough(send: DynamoSend): DynamoDBClient {
       }),
     { step: 'deserialize', name: 'deserializerMiddleware' },
   );
-  // Looking an endpoint up reads files, and a scheduler cannot see that wait.
-  stack.add((next) => next, { step: 'serialize', name: 'endpointV2Middleware', override: true });
+  // `identify` leaves this one out, since it is placed by the endpoint's lookup.
+  stack.remove('httpAuthSchemeMiddleware');
+  dropEndpointLookup(stack);
   return client;
+}
+
+/**
+ * Each command adds a lookup of the endpoint, whose first run reads files. A scheduler cannot see that wait, and
+ * would time the caller out.
+ */
+function dropEndpointLookup(stack: DynamoDBClient['middlewareStack']): void {
+  const concat = stack.concat.bind(stack);
+  stack.concat = (commandStack) => {
+    commandStack.remove('endpointV2Middleware');
+    const joined = concat(commandStack);
+    dropEndpointLookup(joined as unknown as typeof stack);
+    return joined;
+  };
 }
 
 /** An emulator's DynamoDB. It posts the JSON itself: the SDK's signing is slow, and its retries would hide faults. */
 export class EmulatedDynamo {
   private readonly agent = new Agent({ keepAlive: true, timeout: 2_000 });
   private readonly target: RequestOptions;
+  private readonly queued: Queued[] = [];
+  private takesBatches = false;
 
-  constructor(endpoint: string) {
+  /** With `batches`, concurrent requests share one HTTP request if the emulator offers that, as the built-in one does. */
+  constructor(
+    endpoint: string,
+    private readonly options: { readonly batches?: boolean } = {},
+  ) {
     this.target = { ...urlToHttpOptions(new URL(endpoint)), method: 'POST', agent: this.agent };
   }
 
   async send<Reply>(operation: string, input: DynamoInput): Promise<Reply> {
-    const headers = {
-      authorization: AUTHORIZATION,
-      'content-type': 'application/x-amz-json-1.0',
-      'x-amz-target': `DynamoDB_20120810.${operation}`,
-    };
-    const [status, body] = await new Promise<[number | undefined, string]>((resolve, reject) => {
-      httpRequest({ ...this.target, headers }, (response) => {
-        let content = '';
-        response
-          .setEncoding('utf8')
-          .on('data', (chunk: string) => (content += chunk))
-          .on('end', () => resolve([response.statusCode, content]))
-          .on('error', reject);
-      })
-        .on('error', reject)
-        .end(JSON.stringify(input));
-    });
-    if (status === 200) return JSON.parse(body) as Reply;
+    return JSON.parse(await this.sendJson(operation, JSON.stringify(input))) as Reply;
+  }
+
+  async sendJson(operation: string, input: string): Promise<string> {
+    const target = `DynamoDB_20120810.${operation}`;
+    const { status, body } = await (this.takesBatches ? this.enqueue(target, input) : this.post(target, input));
+    if (status === 200) return body;
     const { __type: type = '', message, Message, ...details } = JSON.parse(body) as Record<string, string>;
     throw serviceError(type.slice(type.indexOf('#') + 1), message ?? Message ?? '', details);
   }
@@ -112,5 +135,49 @@ export class EmulatedDynamo {
 
   close(): void {
     this.agent.destroy();
+  }
+
+  private enqueue(target: string, input: string): Promise<HttpReply> {
+    return new Promise((resolve, reject) => {
+      if (this.queued.push({ line: `${target} ${input}`, resolve, reject }) === 1) void this.drain();
+    });
+  }
+
+  /** One batch at a time, with a line for each request and each reply. The next fills meanwhile. */
+  private async drain(): Promise<void> {
+    while (this.queued.length > 0) {
+      await setImmediate();
+      const batch = [...this.queued];
+      try {
+        const lines = (await this.post(BATCH, batch.map(({ line }) => line).join('\n'))).body.split('\n');
+        if (lines.length !== batch.length) throw new Error('The emulator did not answer a whole batch.');
+        for (const [index, line] of lines.entries())
+          batch[index]?.resolve({ status: Number(line.slice(0, 3)), body: line.slice(4) });
+      } catch (error) {
+        for (const { reject } of batch) reject(error);
+      }
+      this.queued.splice(0, batch.length);
+    }
+  }
+
+  private post(target: string, input: string): Promise<HttpReply> {
+    const headers = {
+      authorization: AUTHORIZATION,
+      'content-type': 'application/x-amz-json-1.0',
+      'x-amz-target': target,
+    };
+    return new Promise((resolve, reject) => {
+      httpRequest({ ...this.target, headers }, (response) => {
+        if (this.options.batches && response.headers['x-batch-target'] === BATCH) this.takesBatches = true;
+        let body = '';
+        response
+          .setEncoding('utf8')
+          .on('data', (chunk: string) => (body += chunk))
+          .on('end', () => resolve({ status: response.statusCode, body }))
+          .on('error', reject);
+      })
+        .on('error', reject)
+        .end(input);
+    });
   }
 }

@@ -32,7 +32,7 @@ export interface FaultReport {
 
 const CLEAN_SEED = 1;
 // Each has its own tables and clock. One alone would mostly wait for the emulator.
-const RUNS_AT_ONCE = 12;
+const RUNS_AT_ONCE = 24;
 
 /** Runs a saga's real handlers and state machine under faults. */
 export class FaultEnumerator<Terms, W extends World<Terms>> {
@@ -51,7 +51,7 @@ export class FaultEnumerator<Terms, W extends World<Terms>> {
       );
     this.synthesized = synthesize(subject.definition, subject.workflow);
     assertExecutable(this.synthesized.machine);
-    this.dynamo = new EmulatedDynamo(endpoint);
+    this.dynamo = new EmulatedDynamo(endpoint, { batches: true });
   }
 
   /** The same schedule always gives the same run. */

@@ -42,6 +42,8 @@ const MAX_TURNS = 20_000;
 export class Scheduler implements Clock {
   /** Absent while nothing is scheduled, and while a call takes its effect. */
   current?: Actor;
+  /** The names of the actors that ran out of time. */
+  readonly timedOut: string[] = [];
   private time = START;
   private turns = 0;
   private effect?: Promise<unknown>;
@@ -116,6 +118,7 @@ export class Scheduler implements Clock {
       running.then(finish, finish);
     });
     if (outcome) return outcome;
+    this.timedOut.push(actor.name);
     throw Object.assign(new Error(`${actor.name} timed out.`), { name: timeoutName });
   }
 

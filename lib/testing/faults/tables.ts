@@ -18,8 +18,8 @@ const READS = ['GetItem', 'BatchGetItem', 'Query', 'Scan', 'TransactGetItems'];
 export class RunTables {
   /** By the names that the subject gave them. */
   readonly names: Record<string, string> = {};
-  /** The emulator's answers since the last write. Asking it again would give the same, more slowly. */
-  private readonly answers = new Map<string, string>();
+  /** By table, the emulator's answers since the last write to it. Asking again would give the same, more slowly. */
+  private readonly answers = new Map<unknown, Map<string, string>>();
   /** A copy of the state table, from which index queries are answered until a time. */
   private lagging?: { readonly table: string; readonly until: number };
   private readonly copies: string[] = [];
@@ -74,15 +74,18 @@ export class RunTables {
     const { table, until = 0 } = this.lagging ?? {};
     const isStale = asked.IndexName && asked.TableName === this.names.state && this.clock.now() < until;
     const input = isStale ? { ...asked, TableName: table } : asked;
-    const request = operation + JSON.stringify(input);
-    const answer = this.answers.get(request) ?? JSON.stringify(await this.dynamo.send(operation, input));
-    this.answers.set(request, answer);
+    const json = JSON.stringify(input);
+    const known = this.answers.get(input.TableName) ?? new Map<string, string>();
+    const answer = known.get(operation + json) ?? (await this.dynamo.sendJson(operation, json));
+    this.answers.set(input.TableName, known.set(operation + json, answer));
     return JSON.parse(answer);
   }
 
   private async write(operation: string, input: DynamoInput, actions: readonly Action[]): Promise<unknown> {
     const reply = await this.dynamo.send(operation, input);
-    this.answers.clear();
+    // A batch or a transaction of reads names no one table, and nor does a batch of writes.
+    if (actions.some(({ TableName }) => !TableName)) this.answers.clear();
+    for (const table of [undefined, ...actions.map(({ TableName }) => TableName)]) this.answers.delete(table);
     for (const { TableName: table, Item: item } of actions) {
       if (table === this.names.state && item?.sk?.S === 'record' && item.pk?.S?.startsWith(SAGA_KEYS.saga))
         this.onRecord(unmarshall(item) as SagaRecord);

@@ -91,6 +91,11 @@ export class Trial<Terms, W extends World<Terms>> {
     } catch (error) {
       this.problems.add(`The run broke off: ${(error as Error).stack}`);
     }
+    const [timedOut] = this.scheduler.timedOut;
+    if (timedOut && this.schedule.injections.length === 0)
+      this.problems.add(
+        `${timedOut} timed out with no fault. A handler may wait only on the store, the clock and wrapped partners.`,
+      );
     await this.tables.drop();
     const { injected, points: calls, trace } = this.calls;
     const schedule = formatSchedule(this.schedule);
