@@ -2,7 +2,11 @@ import { agent, type CreditTransfer, PAIN_001 } from './pain001';
 import { sepaAmount, sepaId, sepaName } from './sepa-rules';
 import { writeDocument, xmlDateTime } from './write-xml';
 
+export type RecallVersion = 'camt.055.001.05' | 'camt.055.001.09';
+
 export interface CancellationRequest {
+  /** @default 'camt.055.001.09' */
+  readonly version?: RecallVersion;
   /** Not the payment's own, which a bank would take for a duplicate message. */
   readonly id: string;
   /** In milliseconds. */
@@ -11,10 +15,10 @@ export interface CancellationRequest {
 }
 
 /** Asks the bank to stop a payment that `writePain001` wrote. The same input gives the same bytes. */
-export function writeCamt055({ id, createdAt, payment }: CancellationRequest): string {
+export function writeCamt055({ version = 'camt.055.001.09', id, createdAt, payment }: CancellationRequest): string {
   const paymentId = sepaId(payment.id);
   const debtor = { Pty: { Nm: sepaName(payment.debtor.name, 'debtor') } };
-  return writeDocument('camt.055.001.09', {
+  return writeDocument(version, {
     CstmrPmtCxlReq: {
       Assgnmt: {
         Id: sepaId(id),
@@ -31,7 +35,7 @@ export function writeCamt055({ id, createdAt, payment }: CancellationRequest): s
             CxlId: id,
             OrgnlEndToEndId: paymentId,
             OrgnlInstdAmt: sepaAmount(payment.amount),
-            OrgnlReqdExctnDt: { Dt: payment.executionDate },
+            OrgnlReqdExctnDt: version === 'camt.055.001.05' ? payment.executionDate : { Dt: payment.executionDate },
             CxlRsnInf: { Rsn: { Cd: 'CUST' } },
           },
         },

@@ -4,7 +4,12 @@ import type { PaymentStatus } from '../iso20022/pain002';
 /** What the bank has said of a payment. `unclear` is for a person to settle with the bank. */
 export type BankStatus =
   | { readonly kind: 'received' }
-  | { readonly kind: 'unclear'; readonly cause: string }
+  | {
+      readonly kind: 'unclear';
+      readonly cause: string;
+      /** The failure code of a rejection that could not be believed. */
+      readonly refusedAs?: string;
+    }
   | { readonly kind: 'refused'; readonly code: string }
   | {
       readonly kind: 'paid';
@@ -106,7 +111,10 @@ export function combined(
     return alsoRefused && !stored.alsoRefused ? { ...stored, alsoRefused } : stored;
   }
   if (status.kind === 'paid' && stored.kind === 'refused') return { kind: 'paid', alsoRefused: stored.code };
-  if (status.kind === 'paid' && stored.kind === 'unclear')
-    return { kind: 'paid', wasUnclear: stored.cause === UNCLEAR_REJECTION.cause };
+  if (status.kind === 'paid' && stored.kind === 'unclear') {
+    return stored.refusedAs
+      ? { kind: 'paid', alsoRefused: stored.refusedAs }
+      : { kind: 'paid', wasUnclear: stored.cause === UNCLEAR_REJECTION.cause };
+  }
   return RANK[status.kind] > RANK[stored.kind] ? status : stored;
 }

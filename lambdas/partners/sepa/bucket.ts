@@ -68,14 +68,17 @@ export class BankBucket {
     return found?.[0]?.Key === key;
   }
 
-  /** When each file in a folder was written, in milliseconds, for up to a thousand files. */
-  async creationTimes(folder: string): Promise<number[]> {
-    const { Contents: found = [] } = await this.s3.send(
-      new ListObjectsV2Command({ Bucket: this.name, Prefix: folder }),
-    );
-    return found.flatMap(({ Key: key, LastModified: at }) =>
-      at && !key?.endsWith('/') ? [at.getTime()] : [],
-    );
+  /** Each file in a folder, with when it was written, in milliseconds. */
+  async *files(folder: string): AsyncGenerator<{ key: string; writtenAt: number }> {
+    let token: string | undefined;
+    do {
+      const page = await this.s3.send(
+        new ListObjectsV2Command({ Bucket: this.name, Prefix: folder, ContinuationToken: token }),
+      );
+      for (const { Key: key, LastModified: at } of page.Contents ?? [])
+        if (key && at && !isFolder(key)) yield { key, writtenAt: at.getTime() };
+      token = page.NextContinuationToken;
+    } while (token);
   }
 
   /** Only for a file that does no harm if it arrives twice. */
@@ -108,6 +111,11 @@ export class BankBucket {
   private upload(file: Omit<StagedFile, 'etag'>): { Bucket: string; Key: string; UploadId: string } {
     return { Bucket: this.name, Key: file.key, UploadId: file.uploadId };
   }
+}
+
+/** Consoles and SFTP servers create empty objects to stand for folders. */
+export function isFolder(key: string): boolean {
+  return key.endsWith('/');
 }
 
 async function isOpen(callOnUpload: Promise<unknown>): Promise<boolean> {

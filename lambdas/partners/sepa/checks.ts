@@ -9,7 +9,7 @@ import { hasName } from '../../store/aws';
 import { type Checkable, checked, type CheckSubject, failed, type Finding, passed } from '../checks';
 import type { AdapterContext } from '../ports';
 import { BankBucket, type StagedFile } from './bucket';
-import { BUCKET_RESOURCE, PAYMENT_FILES, PROBE_FILES, type SepaOptions } from './definition';
+import { BUCKET_RESOURCE, INBOUND_PREFIX, PAYMENT_FILES, PROBE_FILES, type SepaOptions } from './definition';
 import { bankS3 } from './status-adapter';
 
 const DAY_SECONDS = 86_400;
@@ -95,7 +95,7 @@ async function lifecycle(
       );
 }
 
-async function inbox(s3: S3Client, bucket: string, { inboundPrefix = '' }: SepaOptions): Promise<Finding> {
+async function inbox(s3: S3Client, bucket: string, { inboundPrefix = INBOUND_PREFIX }: SepaOptions): Promise<Finding> {
   const { LambdaFunctionConfigurations: notifications = [] } = await s3.send(
     new GetBucketNotificationConfigurationCommand({ Bucket: bucket }),
   );

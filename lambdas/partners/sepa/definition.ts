@@ -1,3 +1,4 @@
+import type { RecallVersion } from '../iso20022/camt055';
 import type { AccountOwner } from '../iso20022/pain001';
 
 export { longestSpanDays } from './calendar';
@@ -6,9 +7,13 @@ export interface SepaOptions {
   readonly debtor: AccountOwner;
   /** Key prefix of the files for the bank, ending in a slash. */
   readonly outboundPrefix: string;
-  /** And of those from it. Only the checks need it. */
+  /** And of those from it. @default INBOUND_PREFIX */
   readonly inboundPrefix?: string;
+  /** @default 'camt.055.001.09' */
+  readonly recallVersion?: RecallVersion;
 }
+
+export const INBOUND_PREFIX = 'inbound/';
 
 /** The name of the bucket in `context.resources`. */
 export const BUCKET_RESOURCE = 'bucket';
@@ -19,3 +24,6 @@ export const RECALL_FILES = 'camt055-';
 
 /** How the doctor's files' names start. With no slash in them, they can be in neither of the bank's folders. */
 export const PROBE_FILES = 'counterpost-doctor-';
+
+/** A payment that leaves these must carry the payer's address (Regulation (EU) 2023/1113). */
+export const EEA = 'AT BE BG CY CZ DE DK EE ES FI FR GR HR HU IE IS IT LI LT LU LV MT NL NO PL PT RO SE SI SK'.split(' ');

@@ -3,13 +3,14 @@ import type { DetailsProblem, PaymentDetails, PaymentRequest, SendAnswer, Status
 import type { PartnerRecords } from '../records';
 import type { BankStatus } from './bank-status';
 import type { BankBucket, StagedFile } from './bucket';
+import { EEA, type SepaOptions } from './definition';
 import { paymentIdOf } from './ids';
 
 /** A payment's record, named by its id. Whichever of a send and a recall creates it wins the race. */
 export interface Payment {
   readonly transferId: string;
   /** The one file that may ever be published under this id. Absent if a recall came first. */
-  readonly file?: StagedFile & { readonly executionDate: string };
+  readonly file?: StagedFile & { readonly executionDate: string; readonly createdAt?: number };
   /** S3 said that the file is out. Without this it may be out all the same. */
   readonly published?: boolean;
   /** From now on no send publishes, except one that had already read the record. */
@@ -46,12 +47,15 @@ export function bankAnswer(ref: string, { word }: Payment): SendAnswer {
   return { kind: 'pending', ref, ...(word?.kind === 'unclear' && { unclear: word.cause }) };
 }
 
-/** Transliteration finds something for any letter, so only a name of ASCII signs can come to nothing. */
-export function checkDetails({ beneficiary: { name } }: PaymentDetails): DetailsProblem | undefined {
-  return isAscii(name) && !inSepaAlphabet(name)
-    ? {
-        field: 'beneficiary.name',
-        message: 'The name has no character that SEPA carries. Spell it in letters.',
-      }
-    : undefined;
+export function checkDetails({ beneficiary }: PaymentDetails, { debtor }: SepaOptions): DetailsProblem | undefined {
+  // Transliteration finds something for any letter, so only a name of ASCII signs can come to nothing.
+  if (isAscii(beneficiary.name) && !inSepaAlphabet(beneficiary.name)) {
+    const message = 'The name has no character that SEPA carries. Spell it in letters.';
+    return { field: 'beneficiary.name', message };
+  }
+  if (beneficiary.type === 'iban' && !debtor.address && !EEA.includes(beneficiary.iban.slice(0, 2))) {
+    const message = "This corridor cannot pay outside the EEA until its operator gives sepaRail's debtor.address.";
+    return { field: 'beneficiary.iban', message };
+  }
+  return undefined;
 }

@@ -1,22 +1,35 @@
 import pLimit from 'p-limit';
+import { hasName } from '../../store/aws';
+import { logger } from '../../telemetry/telemetry';
 import type { PartnerRequest } from '../request';
 import { combined } from './bank-status';
+import { isFolder } from './bucket';
+import { INBOUND_PREFIX } from './definition';
 import { paymentIdOf } from './ids';
 import { newsIn, type PaymentNews } from './inbound';
 import type { Payment } from './payment';
 import { SepaSender } from './sender';
 
-const PARALLEL_RECORDS = 16;
+const AT_ONCE = 32;
+// Between S3's clock and ours.
+const CLOCK_SKEW_MS = 60_000;
+
+const isRejection = ({ status }: PaymentNews): boolean => status.kind === 'refused';
 
 /** The whole rail: the sender, and the reading of the bank's files. */
 export class SepaRail extends SepaSender {
+  /** A stored rejection starts a refund, so it is stored last, after all else that has arrived about its payment. */
   async readFile(objectKey: string): Promise<string[]> {
-    // Consoles and SFTP servers create empty objects to stand for folders.
-    if (objectKey.endsWith('/')) return [];
+    if (isFolder(objectKey)) return [];
     const news = await newsIn(await this.bucket.read(objectKey));
-    const limit = pLimit(PARALLEL_RECORDS);
-    const transferIds = await Promise.all(news.map((item) => limit(() => this.hear(item, objectKey))));
-    return [...new Set(transferIds.filter((transferId) => transferId !== undefined))];
+    const rejections = news.filter(isRejection);
+    const transferIds = await inParallel(
+      news.filter((item) => !isRejection(item)),
+      (item) => this.store(item, objectKey),
+    );
+    const unreadableAt = await this.readOtherFiles(rejections, objectKey);
+    const rejectedIds = await inParallel(rejections, (item) => this.store(item, objectKey, unreadableAt));
+    return [...new Set([...transferIds, ...rejectedIds].filter((id) => id !== undefined))];
   }
 
   /** A recall names nobody, and a file that was staged and never published expires by the bucket's own rule. */
@@ -26,20 +39,77 @@ export class SepaRail extends SepaSender {
       await this.bucket.destroy(objectKey);
   }
 
-  waitingFiles(): Promise<number[]> {
-    return this.bucket.creationTimes(this.options.outboundPrefix);
+  async waitingFiles(): Promise<number[]> {
+    const times: number[] = [];
+    for await (const { writtenAt } of this.bucket.files(this.options.outboundPrefix)) times.push(writtenAt);
+    return times;
+  }
+
+  /**
+   * Stores what the files that have arrived since the rejected payments were made say of them, other than
+   * rejections. Returns when the latest unreadable one arrived, if there is one.
+   */
+  private async readOtherFiles(rejections: readonly PaymentNews[], ownKey: string): Promise<number | undefined> {
+    const ids = new Set(rejections.map(({ paymentId }) => paymentId));
+    const payments = await inParallel([...ids], (id) => this.context.records.get<Payment>(id));
+    const since = payments.reduce(
+      (earliest, payment) => (payment && isUndecided(payment) ? Math.min(earliest, madeAt(payment)) : earliest),
+      Infinity,
+    );
+    if (since === Infinity) return undefined;
+    const files = [];
+    for await (const file of this.bucket.files(this.options.inboundPrefix ?? INBOUND_PREFIX))
+      if (file.writtenAt >= since && file.key !== ownKey) files.push(file);
+
+    let unreadableAt: number | undefined;
+    await inParallel(files, async ({ key, writtenAt }) => {
+      try {
+        for (const item of await newsIn(await this.bucket.read(key)))
+          if (ids.has(item.paymentId) && !isRejection(item)) await this.store(item, key);
+      } catch (error) {
+        if (hasName(error, 'NoSuchKey')) return;
+        if (!hasName(error, 'UntrustedInput')) throw error;
+        logger.warn('An unreadable file casts doubt on a rejection', { objectKey: key, rejection: ownKey });
+        unreadableAt = Math.max(unreadableAt ?? 0, writtenAt);
+      }
+    });
+    return unreadableAt;
   }
 
   /** Stores the bank's status, and names the transfer unless the bank has only acknowledged it. */
-  private hear({ paymentId, status }: PaymentNews, objectKey: string): Promise<string | undefined> {
+  private store(
+    { paymentId, status }: PaymentNews,
+    objectKey: string,
+    unreadableAt = -Infinity,
+  ): Promise<string | undefined> {
     return this.context.records.transact(async (records) => {
       const payment = await records.get<Payment>(paymentId);
       if (!payment) return undefined;
-      const word = combined(payment.word, status);
+      let word = combined(payment.word, status);
+      // The unreadable file may say "paid", so a person decides.
+      if (word.kind === 'refused' && isUndecided(payment) && unreadableAt >= madeAt(payment))
+        word = { kind: 'unclear', cause: 'unreadable_file', refusedAs: word.code };
       const mentionedIn = [...new Set([...(payment.mentionedIn ?? []), objectKey])];
       if (word !== payment.word || mentionedIn.length !== payment.mentionedIn?.length)
         records.set<Payment>(paymentId, { ...payment, word, mentionedIn });
       return status.kind === 'received' ? undefined : payment.transferId;
     });
   }
+}
+
+function isUndecided({ word }: Payment): boolean {
+  return word?.kind !== 'paid' && word?.kind !== 'refused';
+}
+
+/** No file that arrived before this can be about the payment. */
+function madeAt({ file }: Payment): number {
+  return (file?.createdAt ?? 0) - CLOCK_SKEW_MS;
+}
+
+function inParallel<Item, Result>(
+  items: readonly Item[],
+  work: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  const limit = pLimit(AT_ONCE);
+  return Promise.all(items.map((item) => limit(work, item)));
 }

@@ -4,6 +4,8 @@ import { NotSepa } from '../iso20022/sepa-rules';
 import type {
   AdapterContext,
   AdapterFactory,
+  DetailsProblem,
+  PaymentDetails,
   PaymentRequest,
   Rail,
   SendAnswer,
@@ -18,13 +20,15 @@ import { bankAnswer, checkDetails, type Payment, paymentStatus, standing } from 
 import { openBucket } from './status-adapter';
 
 export class SepaSender implements Rail {
-  readonly checkDetails = checkDetails;
-
   constructor(
     protected readonly options: SepaOptions,
     protected readonly context: Pick<AdapterContext, 'clock' | 'records'>,
     protected readonly bucket: BankBucket,
   ) {}
+
+  checkDetails(details: PaymentDetails): DetailsProblem | undefined {
+    return checkDetails(details, this.options);
+  }
 
   async send(request: PaymentRequest): Promise<SendAnswer> {
     const id = paymentIdOf(request.key);
@@ -49,8 +53,9 @@ export class SepaSender implements Rail {
     });
     const answer = await standing(this.bucket, id, payment);
     if (answer.kind === 'pending' && payment.file && !payment.recallWritten) {
-      const { debtor, outboundPrefix } = this.options;
+      const { debtor, outboundPrefix, recallVersion } = this.options;
       const xml = writeCamt055({
+        version: recallVersion,
         id: recallIdOf(id),
         createdAt: payment.recalledAt ?? now,
         payment: { id, debtor, amount: request.receive, executionDate: payment.file.executionDate },
@@ -69,7 +74,7 @@ export class SepaSender implements Rail {
     try {
       const key = `${this.options.outboundPrefix}${PAYMENT_FILES}${id}.xml`;
       const xml = this.paymentFile(request, { id, createdAt, executionDate });
-      proposed = { transferId, file: { ...(await this.bucket.stage(key, xml)), executionDate } };
+      proposed = { transferId, file: { ...(await this.bucket.stage(key, xml)), executionDate, createdAt } };
     } catch (error) {
       if (!(error instanceof NotSepa)) throw error;
       proposed = { transferId, word: { kind: 'refused', code: error.code } };

@@ -2,13 +2,13 @@ import { S3Client } from '@aws-sdk/client-s3';
 import { AWS_CLIENT_CONFIG } from '../../store/aws';
 import type { AdapterContext, AdapterFactory, Rail } from '../ports';
 import { BankBucket } from './bucket';
-import { BUCKET_RESOURCE } from './definition';
+import { BUCKET_RESOURCE, type SepaOptions } from './definition';
 import { checkDetails, paymentStatus } from './payment';
 
 /** For functions that only ask after a payment, and so need load nothing that reads or writes XML. */
-export const createAdapter: AdapterFactory<Pick<Rail, 'status' | 'checkDetails'>> = (_options, context) => {
+export const createAdapter: AdapterFactory<Pick<Rail, 'status' | 'checkDetails'>, SepaOptions> = (options, context) => {
   const bucket = openBucket(context);
-  return { checkDetails, status: (request) => paymentStatus(context.records, bucket, request) };
+  return { checkDetails: (details) => checkDetails(details, options), status: (request) => paymentStatus(context.records, bucket, request) };
 };
 
 export function openBucket({ name, resources }: AdapterContext): BankBucket {

@@ -7,9 +7,12 @@ import type { Construct } from 'constructs';
 import { isValidBIC, isValidIBAN } from 'ibantools';
 import { z } from 'zod';
 import type { PartnerWait } from '../../../lambdas/partners/definition';
+import type { RecallVersion } from '../../../lambdas/partners/iso20022/camt055';
 import type { AccountOwner } from '../../../lambdas/partners/iso20022/pain001';
 import {
   BUCKET_RESOURCE,
+  EEA,
+  INBOUND_PREFIX,
   longestSpanDays,
   PAYMENT_FILES,
   PROBE_FILES,
@@ -35,6 +38,8 @@ export interface SepaRailProps {
   readonly paymentBusinessDays?: number;
   /** Business days to wait for an answer to a recall, before opening a case. @default 3 */
   readonly recallBusinessDays?: number;
+  /** The version of camt.055 that your bank takes. @default 'camt.055.001.09' */
+  readonly recallVersion?: RecallVersion;
   /** The first wait between looks at a payment. A file from the bank ends any wait. @default 2 days */
   readonly firstPoll?: Duration;
 }
@@ -44,10 +49,6 @@ const MAX_POLL_SECONDS = 2 * 24 * 3600;
 // S3 may still be completing an upload after the Lambda that asked for it has died.
 const LAG_SECONDS = 15 * 60;
 
-// A payment that leaves these must carry the payer's address (Regulation (EU) 2023/1113).
-const EEA = 'AT BE BG CY CZ DE DK EE ES FI FR GR HR HU IE IS IT LI LT LU LV MT NL NO PL PT RO SE SI SK'.split(
-  ' ',
-);
 const ADDRESS_REMEDY = "Give sepaRail's debtor.address, or list only EEA countries in beneficiary.countries.";
 
 const words = z.string().regex(/[\p{L}\p{N}]/u, 'must hold a letter or a digit');
@@ -80,9 +81,10 @@ const schema = z
       )
       .optional(),
     outboundPrefix: folder.default('outbound/'),
-    inboundPrefix: folder.default('inbound/'),
+    inboundPrefix: folder.default(INBOUND_PREFIX),
     paymentBusinessDays: businessDays,
     recallBusinessDays: businessDays,
+    recallVersion: z.enum(['camt.055.001.05', 'camt.055.001.09']).optional(),
     firstPoll: z
       .custom<Duration>((value) => value instanceof Duration, 'must be a Duration')
       .refine(
@@ -103,8 +105,8 @@ export function sepaRail(given: SepaRailProps): PartnerProps<'rail'> {
 
 function partnerOf(given: SepaRailProps): PartnerProps<'rail'> {
   const props = checkedProps('sepaRail', schema, given);
-  const { debtor, outboundPrefix, inboundPrefix, firstPoll } = props;
-  const options: SepaOptions = { debtor, outboundPrefix, inboundPrefix };
+  const { debtor, outboundPrefix, inboundPrefix, recallVersion, firstPoll } = props;
+  const options: SepaOptions = { debtor, outboundPrefix, inboundPrefix, recallVersion };
   return {
     port: 'rail',
     module: require.resolve('../../../lambdas/partners/sepa/adapter'),
@@ -120,15 +122,6 @@ function partnerOf(given: SepaRailProps): PartnerProps<'rail'> {
     },
     writesRecords: ['send', 'undo', 'read'],
     corridorErrors: (corridor) => [...corridorErrors(corridor), ...addressErrors(corridor, debtor)],
-    corridorWarnings: ({ beneficiary }) =>
-      !debtor.address &&
-      hasCountries(beneficiary) &&
-      beneficiary.type === 'iban' &&
-      beneficiary.countries === 'SEPA'
-        ? [
-            `SEPA includes GB, CH and others outside the EEA, whose banks may reject a payment with no debtor address. ${ADDRESS_REMEDY}`,
-          ]
-        : [],
     bind: (scope) => {
       const bucket = bucketOf(scope, props.bucket);
       // Your connector needs the name. A partner named `main_bank` gives the output MainBankBucket.

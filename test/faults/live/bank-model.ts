@@ -9,8 +9,6 @@ export interface BankStep {
   becomes?: 'paid' | 'rejected';
   /** The pain.002 that it writes. */
   reports?: StatusOptions & { status: string };
-  /** The report is a false rejection that comes no later than the truth, so that no reader could know better. */
-  misleads?: boolean;
 }
 
 export interface BankPayment {
@@ -32,7 +30,7 @@ const field = (xml: string, name: string) => new RegExp(`<${name}\\b[^>]*>([^<]*
 export class BankModel {
   /** Its books. */
   readonly payments: BankPayment[] = [];
-  /** The files in which it said that it will never pay: truly, or in a step that `misleads`. */
+  /** The files in which it said that it will never pay, and meant it. */
   readonly refusals = new Set<string>();
   readonly settings = {
     steps: [ACCEPTS, PAYS],
@@ -62,15 +60,19 @@ export class BankModel {
       state: 'held',
     };
     this.payments.push(payment);
-    for (const step of this.settings.steps)
-      this.host.later(step.afterSeconds, () => this.take(step, payment));
+    const { steps } = this.settings;
+    // The files of one moment have all arrived before any is read.
+    for (const seconds of new Set(steps.map(({ afterSeconds }) => afterSeconds)))
+      this.host.later(seconds, () => {
+        for (const step of steps) if (step.afterSeconds === seconds) this.take(step, payment);
+      });
   }
 
-  private take({ becomes, reports, misleads = false }: BankStep, payment: BankPayment) {
+  private take({ becomes, reports }: BankStep, payment: BankPayment) {
     if (becomes && payment.state !== 'held') return;
     payment.state = becomes ?? payment.state;
     if (reports)
-      this.deliver(pain002(payment.id, reports.status, reports), becomes === 'rejected' || misleads);
+      this.deliver(pain002(payment.id, reports.status, reports), becomes === 'rejected');
   }
 
   private answerRecall(xml: string) {

@@ -264,12 +264,11 @@ export const liveTransfers: FaultSubject<TransferTerms, LiveWorld> = {
     bySepa('sepa_called_duplicate', 'compensated', [rejects({ reason: 'AM05' })], asksTheRail),
     bySepa('sepa_payee_mismatch', 'completed', [reports(60, 'RVNM'), PAYS]),
     bySepa('sepa_paid_then_rejected', 'completed', [PAYS, reports(25 * HOUR, 'RJCT', { reason: 'AC04' })]),
-    // Both files come at once. If the rejection is acted on first, the first promise demands a paid_after_refund case.
-    bySepa(
-      'sepa_settled_and_rejected',
-      ['completed', 'compensated'],
-      [PAYS, { ...reports(PAYS.afterSeconds, 'RJCT', { reason: 'AC04' }), misleads: true }],
-    ),
+    // Both files come at once, and a fault may delay the reading of either.
+    bySepa('sepa_settled_and_rejected', 'completed', [
+      PAYS,
+      reports(PAYS.afterSeconds, 'RJCT', { reason: 'AC04' }),
+    ]),
     scenario(
       'EUR',
       'sepa_written_off',

@@ -1,4 +1,4 @@
-import { CreateBucketCommand, S3Client } from '@aws-sdk/client-s3';
+import { CreateBucketCommand, DeleteObjectCommand, S3Client } from '@aws-sdk/client-s3';
 import { randomUUID } from 'node:crypto';
 import { parseMoney } from '../../../lambdas/money/amount';
 import type { PartnerPending, PaymentRequest } from '../../../lambdas/partners/ports';
@@ -169,6 +169,16 @@ describe('handing a payment to the bank', () => {
   });
 });
 
+test('refuses at acceptance a payment that leaves the EEA with no debtor address', () => {
+  const { request } = payout({ beneficiary: { type: 'iban', name: 'Ann Lee', iban: 'GB82WEST12345698765432' } });
+  const debtor = { ...options.debtor, address: { town: 'Berlin', country: 'DE' } };
+  const withAddress = new SepaRail({ ...options, debtor }, { clock, records }, new BankBucket(s3, bucket));
+
+  expect(rail().checkDetails!(request)).toMatchObject({ field: 'beneficiary.iban' });
+  expect(rail().checkDetails!(payout().request)).toBeUndefined();
+  expect(withAddress.checkDetails(request)).toBeUndefined();
+});
+
 describe('recalling', () => {
   test('stops a slow send that has not yet recorded its file', async () => {
     const { request, id } = payout();
@@ -204,6 +214,17 @@ describe('recalling', () => {
     expect(await filesFor(id)).toEqual({ payments: 1, recalls: 1 });
   });
 
+  test('writes the version of camt.055 that the props name', async () => {
+    const { request, id } = await collectedPayout();
+    const context = { name: 'sepa', clock, records, resources: { bucket } };
+    await createAdapter({ ...options, recallVersion: 'camt.055.001.05' }, context).recall(request);
+    await bank.collect();
+
+    expect(bank.recalls.find((recall) => recall.id === id)!.xml).toMatch(
+      /xsd:camt\.055\.001\.05".*<OrgnlReqdExctnDt>\d{4}-\d\d-\d\d</s,
+    );
+  });
+
   test('writes one camt.055 however often it is asked, even if the first try failed', async () => {
     const { request, id } = await collectedPayout();
     await expect(failingBefore('PutObject').recall(request)).rejects.toThrow('unreachable');
@@ -221,6 +242,61 @@ describe('recalling', () => {
     await hear(pain002(id, status));
     expect(await rail().recall(request)).toMatchObject({ kind });
     expect(await filesFor(id)).toEqual({ payments: 1, recalls: 0 });
+  });
+});
+
+describe('a rejection', () => {
+  const rejection = (id: string) => pain002(id, 'RJCT', { reason: 'AC04' });
+  const remove = (Key: string) => s3.send(new DeleteObjectCommand({ Bucket: bucket, Key }));
+
+  test.each([
+    ['a pain.002', rejection, 'account_closed'],
+    ['a granted recall', (paymentId) => camt029('CNCL', { paymentId }), 'recalled'],
+  ])('in %s gives way to an unread file that says "paid"', async (_, file, alsoRefused) => {
+    const { request, id } = await collectedPayout();
+    await bank.deliver(pain002(id, 'ACSC'));
+
+    expect(await hear(file(id))).toEqual([request.transferId]);
+    expect(await rail().status(request)).toEqual({ kind: 'done', ref: id, alsoRefused });
+  });
+
+  test('of a whole file is unclear if an acceptance has arrived unread', async () => {
+    const { request, id } = await collectedPayout();
+    await bank.deliver(pain002(id, 'ACSP'));
+    await hear(pain002(id, 'RJCT', { reason: 'FF01', level: 'message' }));
+
+    expect(await rail().status(request)).toMatchObject({ unclear: 'unclear_rejection' });
+  });
+
+  test('is not stored while S3 withholds the other files', async () => {
+    const { request, id } = await collectedPayout();
+    const key = await bank.deliver(rejection(id));
+
+    await expect(failingBefore('ListObjectsV2').readFile(key)).rejects.toThrow('unreachable');
+    expect(await rail().status(request)).toMatchObject({ kind: 'pending' });
+  });
+
+  test('goes to a person while a file is unreadable, and counts once that is gone', async () => {
+    const { request, id } = await collectedPayout();
+    const broken = await bank.deliver(pain002(id, 'ACSC').slice(0, -40));
+
+    expect(await hear(rejection(id))).toEqual([request.transferId]);
+    expect(await rail().status(request)).toEqual({ kind: 'pending', ref: id, unclear: 'unreadable_file' });
+
+    await remove(broken);
+    await hear(rejection(id));
+    expect(await rail().status(request)).toMatchObject({ kind: 'refused', code: 'account_closed' });
+  });
+
+  test('is not held up by an unreadable file from before its payment', async () => {
+    const [broken, now] = [await bank.deliver('Not XML'), new Date(clock.now()).toISOString()];
+    clock.set(new Date(Date.now() + 120_000).toISOString());
+    const { request, id } = await collectedPayout();
+    await hear(rejection(id));
+    await remove(broken);
+    clock.set(now);
+
+    expect(await rail().status(request)).toMatchObject({ kind: 'refused' });
   });
 });
 
