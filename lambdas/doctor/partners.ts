@@ -45,7 +45,10 @@ export async function partnerChecks(
   );
   try {
     const corridors = config.corridors.filter((corridor) => corridor[port] === name).map(served);
-    const own = await adapters.get(port, name).checks?.({ corridors, timing });
+    const reportsBalance = Object.values(config.outsideBalances ?? {}).some(({ partners }) =>
+      partners.includes(name),
+    );
+    const own = await adapters.get(port, name).checks?.({ corridors, timing, reportsBalance });
     checks.push(...(own ?? [{ name: 'adapter', ...skipped('The adapter has no `checks` method.') }]));
   } catch (error) {
     checks.push({

@@ -20,6 +20,20 @@ const DECIMALS = new Map<Currency, number>([
   ['ETH', 18],
 ]);
 
+// ISO 4217 has withdrawn these since the library's list. They keep their decimals, so that stored amounts still read.
+const SUCCESSORS = new Map<Currency, Currency>([
+  ['ANG', 'XCG'],
+  ['BGN', 'EUR'],
+  ['CUC', 'CUP'],
+]);
+
+/** For what is new, such as a corridor. */
+export function assertInUse(currency: Currency): void {
+  decimalsOf(currency);
+  const successor = SUCCESSORS.get(currency);
+  if (successor) throw new MoneyError(`${currency} has been withdrawn. Use ${successor}`);
+}
+
 export function decimalsOf(currency: Currency): number {
   const decimals = DECIMALS.get(currency);
   if (decimals === undefined)

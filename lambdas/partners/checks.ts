@@ -24,6 +24,8 @@ export interface ServedCorridor {
 export interface CheckSubject {
   readonly corridors: readonly ServedCorridor[];
   readonly timing: PartnerTiming;
+  /** The daily reconciliation asks it for its balance. */
+  readonly reportsBalance?: boolean;
 }
 
 export interface Checkable {

@@ -31,5 +31,5 @@ export interface OutsideSources {
 /** By ledger account. A float that is not here has no outside balance. */
 export type OutsideBalances = Readonly<Record<string, OutsideSources>>;
 
-/** Under this name, the function that reads balances finds a rail's callback URL in `context.resources`. */
+/** Under this name, the functions that read balances find a rail's callback URL in `context.resources`. */
 export const CALLBACK_URL = 'callbackUrl';

@@ -3,7 +3,7 @@ import { isSupportedCountry } from 'libphonenumber-js/min';
 import { currencyOf, isPostable } from '../ledger/chart';
 import { NO_CORRIDOR } from '../ledger/layout';
 import { parseAmount } from '../money/amount';
-import { decimalsOf, MoneyError } from '../money/currency';
+import { assertInUse, MoneyError } from '../money/currency';
 import { beneficiaryTypeOf, beneficiaryTypeNames } from './beneficiary-types';
 import { type AnyBeneficiaryRule, type AnyCorridor, type BeneficiaryTypes, hasCountries } from './definition';
 import { receiveLimits } from './price';
@@ -17,8 +17,8 @@ const CORRIDOR_ID = /^[A-Za-z0-9][\w-]{0,39}$/;
 export function corridorErrorsOf(corridor: AnyCorridor, ownTypes?: BeneficiaryTypes): string[] {
   const { from, to, fixedFee, minReceive = '0', maxReceive, floatAccount } = corridor;
   const unreadable = [
-    ...moneyError('from', () => decimalsOf(from)),
-    ...moneyError('to', () => decimalsOf(to)),
+    ...moneyError('from', () => assertInUse(from)),
+    ...moneyError('to', () => assertInUse(to)),
     ...moneyError('fixedFee', () => parseAmount(fixedFee, from)),
     ...moneyError('minReceive', () => parseAmount(minReceive, to)),
     ...moneyError('maxReceive', () => parseAmount(maxReceive, to)),

@@ -12,6 +12,7 @@ import type { Workflow } from '../../lambdas/saga/definition';
 import { TREASURY_KEYS } from '../../lambdas/treasury/layout';
 import type { Api } from './api';
 import { BundledFunction } from './bundled-function';
+import { withCallbackUrl } from './callback-url';
 import { call, entry } from './entry';
 import { grantItems } from './grants';
 import type { TransferParts } from './transfer-saga';
@@ -31,6 +32,7 @@ export class Doctor extends Construct {
     const real = (['screening', 'settlement', 'rail'] as const)
       .flatMap((port) => partners.on(port))
       .filter(({ sandbox }) => !sandbox)
+      .map((partner) => withCallbackUrl(partner, api, config.mode))
       .map((partner) => ({ ...partner, module: partner.checkModule ?? partner.module, writesRecords: [] }));
     const secrets = Object.fromEntries(real.map(({ name, secrets }) => [name, Object.keys(secrets)]));
     const addresses: Addresses = {

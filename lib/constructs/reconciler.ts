@@ -1,4 +1,4 @@
-import { Annotations, Stack } from 'aws-cdk-lib';
+import { Annotations } from 'aws-cdk-lib';
 import { Rule, RuleTargetInput, Schedule } from 'aws-cdk-lib/aws-events';
 import { LambdaFunction as LambdaTarget } from 'aws-cdk-lib/aws-events-targets';
 import { Grant } from 'aws-cdk-lib/aws-iam';
@@ -7,7 +7,6 @@ import { Construct } from 'constructs';
 import { BALANCE_KEYS } from '../../lambdas/balances/layout';
 import { RECONCILER_TIMEOUT_SECONDS, RECONCILER_VARIABLE } from '../../lambdas/balances/names';
 import { LEDGER_KEYS } from '../../lambdas/ledger/layout';
-import { CALLBACK_URL } from '../../lambdas/partners/definition';
 import { MIGRATIONS_KEY } from '../../lambdas/migrations/layout';
 import { RECONCILIATION_KEYS } from '../../lambdas/reconciliation/layout';
 import { SAGA_KEYS } from '../../lambdas/saga/layout';
@@ -16,6 +15,7 @@ import { TREASURY_KEYS } from '../../lambdas/treasury/layout';
 import type { Api } from './api';
 import { BundledFunction } from './bundled-function';
 import type { DeployedPartner } from './deployed-partners';
+import { withCallbackUrl } from './callback-url';
 import { call, entry } from './entry';
 import { grantIndexQuery, grantItems } from './grants';
 import { balancePropsOf, outsideBalanceWarnings } from './outside-balances';
@@ -68,18 +68,10 @@ export class Reconciler extends Construct {
 
   private forBalance(partner: DeployedPartner, { api, config }: ReconcilerProps): DeployedPartner {
     const { module = partner.module, secrets = Object.keys(partner.secrets) } = balancePropsOf(partner) ?? {};
-    const { region, urlSuffix } = Stack.of(this);
-    // The API's own `url` depends on its function, which depends on this one.
-    const url = `https://${api.restApi.restApiId}.execute-api.${region}.${urlSuffix}/${config.mode}/v1/callbacks/${partner.name}`;
-    const resources = {
-      ...(partner.port === 'rail' && { [CALLBACK_URL]: url }),
-      ...partner.binding.resources,
-    };
     return {
-      ...partner,
+      ...withCallbackUrl(partner, api, config.mode),
       module,
       secrets: Object.fromEntries(Object.entries(partner.secrets).filter(([name]) => secrets.includes(name))),
-      binding: { ...partner.binding, resources },
       writesRecords: [],
     };
   }

@@ -29,13 +29,14 @@ const KENYA = {
   providers: ['MPESA_KEN'],
 };
 
-const contextWith = (resources = {}) => ({ name: 'partner', clock: systemClock, resources }) as never;
+const contextWith = (resources = {}) => ({ name: 'partner', clock: { ...systemClock, sleep: async () => {} }, resources }) as never;
 const holding = (secrets: object) => ({ fetch, secret: (name: string) => async () => secrets[name] });
 
 /** Each check that did not pass, as `result: detail`. */
-async function flawsOf(adapter, corridor = KENYA) {
+async function flawsOf(adapter, corridor = KENYA, reportsBalance = false) {
   const checks = await adapter.checks({
     corridors: [corridor],
+    reportsBalance,
     timing: { wait, undoWait: wait, lagSeconds: 0 },
   });
   return Object.fromEntries(
@@ -102,6 +103,20 @@ describe('pawaPay', () => {
     });
   });
 
+  test('reads a statement as the reconciliation will', async () => {
+    const options = { baseUrl: standIn.server.url, product: 'payouts', providers: {}, timeoutSeconds: 8 } as const;
+    const context = contextWith({ callbackUrl: 'https://stack.invalid/callbacks' });
+    const adapter = pawapay.createAdapter(options, context, holding({ apiToken: standIn.token }));
+    standIn.wallets.clock = { now: () => Date.now() - 3_600_000 };
+    standIn.wallets.book('KEN', 'Top-up', '5000');
+    standIn.wallets.clock = { now: () => Date.now() };
+    expect(await flawsOf(adapter, KENYA, true)).toEqual({});
+
+    standIn.wallets.rewrite = (csv) => csv.replace('Balance', 'Total');
+    expect(await flawsOf(adapter, KENYA, true)).toEqual({ 'statement.EUR-KES': failed('no column "balance"') });
+    expect(await flawsOf(adapter, KENYA, false)).toEqual({});
+  });
+
   test('fails a wrong token, and passes nothing else', async () => {
     expect(await flaws({}, undefined, 'wrong')).toEqual({
       account: failed('HTTP 403.*apiToken'),
@@ -142,18 +157,26 @@ describe('the chain', () => {
     baseFee: parseGwei('1'),
     reverts: false,
     key: privateKey,
+    /** Its blocks are a day apart. */
+    latest: 16,
+    oldestState: 0,
   };
 
   async function flaws(change: object) {
-    const { chainId, decimals, usdc, wei, baseFee, reverts, key } = { ...SOUND, ...change };
+    const { chainId, decimals, usdc, wei, baseFee, reverts, key, latest, oldestState } = { ...SOUND, ...change };
     const node = started(
       await serve(({ body }) => {
         const { id, method, params } = JSON.parse(body);
+        const tag = method === 'eth_getBlockByNumber' ? params[0] : params?.[1];
+        const block = /^0x/.test(tag) ? Number(tag) : latest;
+        if (method === 'eth_getBalance' && block < oldestState)
+          return { body: { id, error: { code: -32000, message: 'missing trie node' } } };
+        const timestamp = numberToHex(Math.floor(Date.now() / 1000) - (latest - block) * 90_000);
         // It answers no method that sends.
         const result = {
           eth_chainId: numberToHex(chainId),
           eth_call: pad(numberToHex(params?.[0]?.data === '0x313ce567' ? decimals : usdc)),
-          eth_getBlockByNumber: { number: '0x10', baseFeePerGas: numberToHex(baseFee) },
+          eth_getBlockByNumber: { number: numberToHex(block), timestamp, baseFeePerGas: numberToHex(baseFee) },
           eth_maxPriorityFeePerGas: '0x1',
           eth_getTransactionCount: '0x0',
           eth_getBalance: numberToHex(wei),
@@ -177,10 +200,12 @@ describe('the chain', () => {
         contextWith(),
         holding({ privateKey: key, rpcUrl: node.url }),
       ),
+      KENYA,
+      true,
     );
   }
 
-  const unknown = { balances: skipped, fees: skipped };
+  const unknown = { balances: skipped, fees: skipped, old_block: skipped };
   test.each([
     ['nothing', {}, {}],
     ["another wallet's key", { key: generatePrivateKey() }, { key: failed("wallet's own key") }],
@@ -189,6 +214,8 @@ describe('the chain', () => {
     ['no USDC', { usdc: 0 }, { balances: failed('Send USDC') }],
     ['too little ETH', { wei: 10n ** 14n }, { balances: failed('Send ETH') }],
     ['a token that refuses', { reverts: true }, { balances: failed('would revert') }],
+    ['a pruned node', { oldestState: 16 }, { old_block: failed('archive node') }],
+    ['nothing, on a new chain', { latest: 0 }, { old_block: skipped }],
     ['gas above the cap', { baseFee: parseGwei('10') }, { fees: failed('Raise maxFeePerGasGwei') }],
   ])('fails for %s', async (_, change, expected) => {
     expect(await flaws(change)).toEqual(expected);

@@ -8,6 +8,8 @@ import { Slots } from './slots';
 
 type Ask = <Answer>(question: (chain: Chain) => Promise<Answer>) => Promise<Answer>;
 
+export class BeforeFirstBlock extends Error {}
+
 /** The wallet's tokens and gas at a final block. It needs the wallet's address, and never its key. */
 export function createAdapter(
   options: EvmOptions,
@@ -62,7 +64,7 @@ async function finalBlockAt(ask: Ask, at: number): Promise<{ block: bigint; asOf
 
   let before = after;
   for (let stride = 1n; before === after || (await timeOf(before)) > at; stride *= 4n) {
-    if (before === 0n) throw new Error('The chain began after that day.');
+    if (before === 0n) throw new BeforeFirstBlock('The chain began after that day.');
     [after, before] = [before, before > stride ? before - stride : 0n];
   }
   while (after - before > 1n) {

@@ -1,8 +1,11 @@
 import { BaseError, formatGwei } from 'viem';
 import { describeMoney, formatMoney } from '../../money/amount';
+import { DAY_MS } from '../../time/dates';
+import type { ReportsBalance } from '../balance-port';
 import { type Check, type Checkable, checked, failed, type Finding, passed, skipped } from '../checks';
 import { connectionsOf } from '../connections';
 import type { AdapterContext } from '../ports';
+import { BeforeFirstBlock, createAdapter as createBalanceAdapter } from './balance';
 import { Chain, describeChainError } from './chain';
 import { EVM_SECRETS, type EvmOptions } from './definition';
 import { openAccount, transferCall } from './signer';
@@ -24,7 +27,7 @@ export function createAdapter(
     });
 
   return {
-    async checks() {
+    async checks({ reportsBalance }) {
       const key = await checked('key', "Store the wallet's own key, or correct `wallet`.", async () => {
         await openAccount(options, context, connections.secret(EVM_SECRETS.privateKey));
         return passed(`The private key is that of ${options.wallet}.`);
@@ -36,9 +39,19 @@ export function createAdapter(
           `The node serves chain ${options.chainId}, final to block ${final}, and the token has USDC's decimals.`,
         );
       });
-      const later = Object.entries({ balances, fees }).map(async ([name, find]) =>
+      const further = {
+        balances: (name: string) => onChain(name, (chain) => balances(chain, options)),
+        fees: (name: string) => onChain(name, (chain) => fees(chain, options)),
+        ...(reportsBalance && {
+          old_block: (name: string) =>
+            checked(name, 'Use an archive node.', () =>
+              oldBlock(createBalanceAdapter(options, context, connections), context.clock.now() - DAY_MS),
+            ),
+        }),
+      };
+      const later = Object.entries(further).map(async ([name, check]) =>
         identity.result === 'passed'
-          ? onChain(name, (chain) => find(chain, options))
+          ? check(name)
           : { name, ...skipped('The chain is not known to be the right one.') },
       );
       return [key, identity, ...(await Promise.all(later))];
@@ -66,6 +79,17 @@ async function balances(chain: Chain, options: EvmOptions): Promise<Finding> {
         `${holds} One settlement may take ${shown(needed, 'ETH')}.`,
         `Send ETH to ${options.wallet}, and book it.`,
       );
+}
+
+/** The reconciliation reads the wallet at the end of the day before, and a pruned node has dropped that state. */
+async function oldBlock(wallet: Required<ReportsBalance>, at: number): Promise<Finding> {
+  try {
+    await wallet.balance({ currency: 'USDC', at, since: at });
+    return passed("The node gives the wallet's balances of a day ago.");
+  } catch (error) {
+    if (error instanceof BeforeFirstBlock) return skipped('The chain is less than a day old.');
+    throw error;
+  }
 }
 
 async function fees(chain: Chain, { maxFeePerGasWei }: EvmOptions): Promise<Finding> {

@@ -1,7 +1,10 @@
+import { setTimeout } from 'node:timers/promises';
 import * as z from 'zod/mini';
 import { describeMoney, formatMoney, type Money } from '../../money/amount';
 import { decimalsOf } from '../../money/currency';
 import { splitDecimal } from '../../money/decimal';
+import { DAY_MS } from '../../time/dates';
+import type { ReportsBalance } from '../balance-port';
 import {
   type Checkable,
   checked,
@@ -15,6 +18,7 @@ import {
 import { connectionsOf } from '../connections';
 import type { AdapterContext } from '../ports';
 import { connector } from './api';
+import { createAdapter as createBalanceAdapter } from './balance';
 import { API_TOKEN, type PawapayOptions } from './definition';
 
 const Limit = z.optional(z.string().check(z.regex(/^\d+(\.\d+)?$/)));
@@ -44,6 +48,11 @@ const Configuration = z.object({
 type Configuration = z.infer<typeof Configuration>;
 
 const OPERATIONS = { payouts: 'PAYOUT', remittances: 'REMITTANCE' } as const;
+const NO_CONFIGURATION = "The account's configuration could not be read.";
+const STATEMENT_REMEDY =
+  "Check that the token may read balances and statements, and that the stack can reach the download's host.";
+// The doctor's function has a minute.
+const STATEMENT_SECONDS = 40;
 
 export function createAdapter(
   options: PawapayOptions,
@@ -51,8 +60,9 @@ export function createAdapter(
   connections = connectionsOf(context),
 ): Checkable {
   const connect = connector(options, context, connections);
+  const wallets = createBalanceAdapter(options, context, connections);
   return {
-    async checks({ corridors }) {
+    async checks({ corridors, reportsBalance }) {
       let found: Configuration | undefined;
       const account = await checked(
         'account',
@@ -65,7 +75,7 @@ export function createAdapter(
         },
       );
       const using = (find: (configuration: Configuration) => Finding) => (): Promise<Finding> =>
-        Promise.resolve(found ? find(found) : skipped("The account's configuration could not be read."));
+        Promise.resolve(found ? find(found) : skipped(NO_CONFIGURATION));
       const remedy = "Compare the corridor with pawaPay's dashboard.";
       return Promise.all([
         account,
@@ -77,9 +87,32 @@ export function createAdapter(
             using((configuration) => limits(configuration, corridor, options)),
           ),
         ),
+        ...(reportsBalance ? corridors : []).map((corridor) =>
+          checked(`statement.${corridor.id}`, STATEMENT_REMEDY, async () =>
+            found ? statement(wallets, corridor, context) : skipped(NO_CONFIGURATION),
+          ),
+        ),
       ]);
     },
   };
+}
+
+/** Reads the last day's statement as the reconciliation would, and books nothing. */
+async function statement(
+  wallets: Required<ReportsBalance>,
+  { maxReceive: { currency }, providers }: ServedCorridor,
+  { clock }: AdapterContext,
+): Promise<Finding> {
+  const at = clock.now();
+  const reading = await Promise.race([
+    wallets.balance({ currency, at, since: at - DAY_MS, ...(providers.length > 0 && { providers }) }),
+    setTimeout(STATEMENT_SECONDS * 1000, undefined, { ref: false }),
+  ]);
+  if (!reading) return skipped(`pawaPay took over ${STATEMENT_SECONDS} seconds to make a statement.`);
+  if (reading.accounts.length === 0)
+    return failed(`pawaPay lists no wallet in ${currency} for these providers.`, 'Ask it to open one.');
+  const balances = reading.accounts.map(({ name, balance }) => `${describeMoney(formatMoney(balance))} in ${name}`);
+  return passed(`The statement can be read, and gives ${balances.join(', ')}.`);
 }
 
 function signatures({ signatureConfiguration: signing }: Configuration): Finding {

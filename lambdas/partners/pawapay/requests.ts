@@ -1,4 +1,5 @@
 import { formatMoney, type Money } from '../../money/amount';
+import { divideHalfEven, formatDecimal, splitDecimal } from '../../money/decimal';
 import { sha256 } from '../../store/ids';
 import type { DetailsProblem, PaymentRequest } from '../ports';
 import type { PawapayOptions, PawapayProduct } from './definition';
@@ -35,6 +36,14 @@ export function withoutTrailingZeros(decimal: string): string {
 }
 
 export const amountOf = (money: Money): string => withoutTrailingZeros(formatMoney(money).amount);
+
+/** pawaPay only reports the rate, and its reference shows two decimals. A rate below 1 needs more to mean anything. */
+function reportedRate(rate: string): string {
+  const { whole, fraction } = splitDecimal(rate);
+  const decimals = Math.min(fraction.length, whole === '0' ? 6 : 2);
+  const units = divideHalfEven(BigInt(whole + fraction), 10n ** BigInt(fraction.length - decimals));
+  return withoutTrailingZeros(formatDecimal(units, decimals));
+}
 
 const digitsOf = (phone: string): string => phone.replace('+', '');
 const clipped = (text: string): string => [...text].slice(0, MAX_TEXT).join('');
@@ -89,11 +98,17 @@ export function instructionFor(
     const message = `This corridor takes only these types of identification: ${ID_TYPES.join(', ')}.`;
     return { field: 'holder.identification.type', message };
   }
+  // Names are cut to fit, but a part of a number identifies nothing.
+  const numbers = { 'identification.number': identification.number, 'address.postalCode': address.postalCode };
+  for (const [field, text] of Object.entries(numbers)) {
+    if (text.length > MAX_TEXT)
+      return { field: `holder.${field}`, message: `This corridor takes at most ${MAX_TEXT} characters here.` };
+  }
   const transactionDetails = {
     transactionReference: transferId,
     originalAmount: amountOf(request.send),
     originalCurrency: request.send.currency,
-    buyFxRate: withoutTrailingZeros(request.rate),
+    buyFxRate: reportedRate(request.rate),
     senderFees: amountOf(request.fee),
     purposeOfFunds: oneOf(PURPOSES, request.purpose),
     sourceOfFunds: oneOf(SOURCES, request.sourceOfFunds),

@@ -114,6 +114,29 @@ describe('a request', () => {
   });
 });
 
+describe("a remittance's details", () => {
+  test.each([
+    ['138.9606036', '138.96'],
+    ['3988.425', '3988.42'],
+    ['129.996', '130'],
+    ['0.2118444512', '0.211844'],
+  ])('report the rate %s as %s', async (rate, buyFxRate) => {
+    const request = samplePayment({ rate });
+    await rail().send(request);
+    expect(pawapay.paymentsFor(request.transferId)[0]!.request).toMatchObject({
+      sender: { transactionDetails: { buyFxRate } },
+    });
+  });
+
+  test('are refused at acceptance if a number is longer than pawaPay takes', () => {
+    const { sender } = samplePayment();
+    const identification = { type: 'PASSPORT', number: '1'.repeat(65) };
+    expect(rail().checkDetails!(samplePayment({ sender: { ...sender, identification } }))).toMatchObject({
+      field: 'holder.identification.number',
+    });
+  });
+});
+
 describe('an answer', () => {
   test('does not bind a rejection to the key, since pawaPay may accept the same id later', async () => {
     const request = samplePayment();
