@@ -123,7 +123,12 @@ export class SagaControl<Terms> {
   }
 
   /** Rule 9: takes back the pivot of a completed saga, with `writes`, and unwinds the rest. */
-  return(saga: Saga<Terms>, writes: Writes, work?: UnitOfWork): Promise<Saga<Terms>> {
+  return(
+    saga: Saga<Terms>,
+    writes: Writes,
+    work?: UnitOfWork,
+    amend = (record: SagaRecord): SagaRecord => record,
+  ): Promise<Saga<Terms>> {
     const reopen = (record: SagaRecord): Move => {
       if (record.ending !== 'completed') {
         throw new Refusal(
@@ -132,7 +137,7 @@ export class SagaControl<Terms> {
           'Only what is completed can be returned, and only once.',
         );
       }
-      return { record: returned(this.sagas.definition, record, this.sagas.now()), writes };
+      return { record: amend(returned(this.sagas.definition, record, this.sagas.now())), writes };
     };
     return this.replay(saga, reopen, work);
   }

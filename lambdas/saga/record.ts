@@ -40,6 +40,8 @@ export interface StepRecord {
   readonly problem?: string;
   /** The partner reported success after the step was closed as a failure. */
   readonly contradicted?: true;
+  /** A fact that the saga's own program keeps about the step. The runtime never reads it. */
+  readonly mark?: string;
 }
 
 /** Why the saga began to unwind. */
@@ -47,8 +49,10 @@ export interface Failure {
   readonly code: string;
   readonly step: string;
   readonly at: number;
-  /** Who cancelled it. */
+  /** Who cancelled it. After a return, that is the cancel in `earlier`. */
   readonly by?: { readonly actor: string; readonly note?: string };
+  /** On a return: why the saga had once turned back, before its pivot proved to be done. */
+  readonly earlier?: Pick<Failure, 'code' | 'step' | 'at'>;
 }
 
 /**

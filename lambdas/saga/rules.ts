@@ -160,5 +160,18 @@ export function returned(saga: SagaDefinition, record: SagaRecord, now: number):
     (next, { name }) => withUndo(next, name, 'returned', now),
     record,
   );
-  return unwinding({ ...reopened, ending: undefined }, { code: 'returned', step: pivot.name, at: now });
+  const { failure } = record;
+  const past = failure && {
+    by: failure.by,
+    earlier: { code: failure.code, step: failure.step, at: failure.at },
+  };
+  return unwinding(
+    { ...reopened, ending: undefined },
+    { code: 'returned', step: pivot.name, at: now, ...past },
+  );
+}
+
+/** What first turned the saga back, if anything but a return did. */
+export function firstFailure({ failure }: SagaRecord): Failure['earlier'] {
+  return failure?.code === 'returned' ? failure.earlier : failure;
 }

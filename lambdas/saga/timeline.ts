@@ -1,6 +1,7 @@
 import { isoTime } from '../time/dates';
 import type { SagaDefinition, StepDefinition } from './definition';
 import { type SagaRecord, stepOf, type StepRecord, type Undo } from './record';
+import { firstFailure } from './rules';
 
 type TimelineEvent =
   | 'submitted'
@@ -26,9 +27,8 @@ type Moment = readonly [at: number | undefined, step: string, event: TimelineEve
 
 /** What was attempted and what came of it, oldest first. It is read off the record and costs no writes. */
 export function timelineOf(saga: SagaDefinition, record: SagaRecord): TimelineEntry[] {
-  const { failure } = record;
-  const wasInterrupted =
-    failure && failure.code !== 'returned' && stepOf(record, failure.step).code !== failure.code;
+  const failure = firstFailure(record);
+  const wasInterrupted = failure && stepOf(record, failure.step).code !== failure.code;
   const moments: Moment[] = [
     ...saga.steps.flatMap(({ name }) => forwardMoments(name, stepOf(record, name))),
     ...(wasInterrupted ? [[failure.at, failure.step, 'interrupted', failure.code] as const] : []),

@@ -1,9 +1,17 @@
 import type { AdapterModules } from '../partners/adapters';
-import type { Rail, Screening, Settlement } from '../partners/ports';
-import type { TransferTerms } from './terms';
+import type { Rail, Screening, Settlement, StatusAnswer } from '../partners/ports';
+import { type SagaRecord, stepOf } from '../saga/record';
+import type { Transfer } from './terms';
 
-/** Stand in for a transfer's partners in a dry run. Each does as it is asked, and says what was assumed of it. */
-export function assumedPartners(terms: TransferTerms, assume: (assumption: string) => void): AdapterModules {
+/**
+ * Stand in for a transfer's partners in a dry run. The rail repeats `railSays`, its real answer. Otherwise each does as
+ * it is asked, and says what was assumed of it.
+ */
+export function assumedPartners(
+  { terms, record }: Transfer,
+  railSays: StatusAnswer | undefined,
+  assume: (assumption: string) => void,
+): AdapterModules {
   const answering =
     <const Answer>(answer: Answer, assumption: string) =>
     async (): Promise<Answer> => {
@@ -29,15 +37,24 @@ export function assumedPartners(terms: TransferTerms, assume: (assumption: strin
   const pays = answering(done, 'This assumes that the rail pays.');
   const rail: Rail = {
     send: pays,
-    status: pays,
-    recall: answering(
-      recalled,
-      'This assumes that the rail has not paid. If it has, the transfer completes instead.',
-    ),
+    status: railSays ? async () => railSays : pays,
+    recall:
+      railSays && !mayBeRecalled(railSays, record)
+        ? async () => railSays
+        : answering(
+            recalled,
+            'This assumes that the rail has not paid. If it has, the transfer completes instead.',
+          ),
   };
   return {
     [terms.screening]: { port: 'screening', createAdapter: () => screening },
     [terms.rail]: { port: 'rail', createAdapter: () => rail },
     ...(terms.settlement && { [terms.settlement]: { port: 'settlement', createAdapter: () => settlement } }),
   };
+}
+
+/** Nobody has asked the rail to stop it yet, and it is not final. */
+function mayBeRecalled(answer: StatusAnswer, record: SagaRecord): boolean {
+  const isOpen = answer.kind === 'not_found' || (answer.kind === 'pending' && !answer.unclear);
+  return isOpen && !stepOf(record, 'payout').undoStartedAt;
 }

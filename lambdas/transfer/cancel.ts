@@ -1,5 +1,8 @@
 import { customerOf } from '../ledger/chart';
 import type { EntryJson } from '../ledger/stored-journal';
+import { statusOf } from '../saga/record';
+import { isPastPivot } from '../saga/rules';
+import { Refusal } from '../store/request';
 import type { UnitOfWork } from '../store/unit-of-work';
 import { type DryRun, dryRun } from './dry-run';
 import type { Service } from './service';
@@ -10,12 +13,23 @@ export interface CancelRequest {
   readonly note?: string;
 }
 
-export function cancelTransfer(
+/** A cancel that could change nothing is refused, unless the transfer is already on its way back. */
+export async function cancelTransfer(
   service: Service,
   transfer: Transfer,
   by: CancelRequest,
   work?: UnitOfWork,
 ): Promise<Transfer> {
+  const { record } = transfer;
+  if (!record.ending && isPastPivot(service.sagas.definition, record)) {
+    const detail = 'The beneficiary has been paid, so it cannot be cancelled.';
+    throw new Refusal('conflict', 'already_paid', detail);
+  }
+  if (record.direction === 'unwinding' && statusOf(record) === 'compensation_failed') {
+    const detail =
+      'It has already turned back and is stuck, so a cancel changes nothing. An operator must act on its case.';
+    throw new Refusal('conflict', 'needs_operator', detail);
+  }
   return service.control.cancel(transfer, work, by);
 }
 

@@ -4,7 +4,7 @@ import type { Page, PageRequest } from '../store/listing';
 import { commitRequest, Refusal, type RequestCommit } from '../store/request';
 import type { UnitOfWork } from '../store/unit-of-work';
 import { refusedAs } from '../store/write';
-import { logger } from '../telemetry/telemetry';
+import { askRail } from './ask-rail';
 import { posting } from './books';
 import { decisionsFor, RESOLVE_EFFECT } from './case-actions';
 import { type CaseView, caseView } from './case-view';
@@ -13,7 +13,7 @@ import { type DryRun, dryRun, type Performed } from './dry-run';
 import type { CaseAction } from './names';
 import type { Service } from './service';
 import { assertStanding } from './standing';
-import { paymentRequest, type Transfer } from './terms';
+import type { Transfer } from './terms';
 
 export interface CaseActionRequest {
   readonly action: CaseAction;
@@ -83,13 +83,7 @@ async function askRailFirst(
   { isContradictedBy }: TransferDecision,
 ): Promise<void> {
   if (!isContradictedBy) return;
-  const rail = service.adapters.get('rail', transfer.terms.rail);
-  const answer = await rail.status(paymentRequest(transfer, 'payout')).catch((error: unknown) => {
-    logger.warn("The rail did not answer, so the operator's word stands", {
-      sagaId: transfer.record.id,
-      error,
-    });
-  });
+  const answer = await askRail(service, transfer);
   if (!answer || !isContradictedBy(answer)) return;
   const said = { done: 'paid', refused: 'not paid', pending: 'still under way', not_found: 'unknown to it' }[
     answer.kind

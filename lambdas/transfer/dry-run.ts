@@ -9,12 +9,13 @@ import {
 import { describeMoney } from '../money/amount';
 import { runStep } from '../saga/forward';
 import { Invocation } from '../saga/invocation';
-import { statusOf } from '../saga/record';
+import { statusOf, stepOf } from '../saga/record';
 import { currentTask } from '../saga/rules';
 import { Signal } from '../saga/signal';
 import { endUnwinding, undoStep } from '../saga/unwind';
 import { DryRunStore } from '../store/dry-run-store';
 import { asDryRun } from '../telemetry/telemetry';
+import { askRail } from './ask-rail';
 import { assumedPartners } from './assumed-partners';
 import { tableNameOf } from './program';
 import { openService, type Service } from './service';
@@ -57,7 +58,9 @@ export function dryRun(real: Service, request: (service: Service) => Promise<Per
     let transfer: TransferView | null = null;
     if (transferId) {
       const decided = await service.sagas.get(transferId);
-      const partners = assumedPartners(decided.terms, (assumption) => assumptions.add(assumption));
+      const { intents, undo } = stepOf(decided.record, 'payout');
+      const railSays = intents && !undo ? await askRail(real, decided) : undefined;
+      const partners = assumedPartners(decided, railSays, (assumption) => assumptions.add(assumption));
       transfer = viewOf(real, await runToRest(open(partners), decided));
     }
     const journals = (store.itemsPutIn(tableNameOf(real.setup, 'journals')) as unknown as StoredJournal[])

@@ -2,17 +2,22 @@ import { chart } from '../ledger/chart';
 import { parseMoney } from '../money/amount';
 import { type Corridor, SETTLEMENT_CURRENCY } from '../pricing/definition';
 import type { Writes } from '../saga/handlers';
-import { stepOf } from '../saga/record';
+import { type SagaRecord, stepOf, withStep } from '../saga/record';
 import { Contended } from '../store/retry';
 import { type Holds, holdWrites } from '../treasury/holds';
-import { releaseWrite } from '../treasury/items';
+import { releaseWrite, takeUncheckedWrite } from '../treasury/items';
 import type { Treasury } from '../treasury/service';
 import type { Books } from './books';
-import { settledAmount } from './journals';
+import { amountAtMid, settledAmount } from './journals';
 import type { TransferTerms } from './terms';
 
 // Swap takes a transfer's holds. The step whose journal spends one posts it, and UndoSwap voids the rest. Each is
 // in the transaction that records that step's outcome, which is written once.
+//
+// A settlement refills the payout's float, and UndoSettle takes all of that out again. So no other transfer may count
+// on it: the spread is held from Settle to Complete, and the whole refill from a return to UndoSwap.
+
+const REFILL_HELD = 'refill_held';
 
 type Spender = 'settle' | 'complete';
 
@@ -28,11 +33,22 @@ export function treasuryOf({ config, sagas }: Pick<Books, 'config' | 'sagas'>): 
 
 /** What acceptance adds to a transfer's terms. */
 export function pinnedControls(
-  { config: { policy } }: Books,
-  { to, floatAccount = chart.bankFloat(to) }: Pick<Corridor, 'to' | 'floatAccount'>,
+  { config: { policy, corridors } }: Books,
+  {
+    to,
+    settlement,
+    floatAccount = chart.bankFloat(to),
+  }: Pick<Corridor, 'to' | 'settlement' | 'floatAccount'>,
 ): Pick<TransferTerms, 'controls'> {
   const floats = [chart.chainFloat(SETTLEMENT_CURRENCY), floatAccount].filter((name) => policy.floats[name]);
-  return policy.limits === 'uncounted' ? {} : { controls: { floats } };
+  // A transfer that settles refills the float before it pays, so only one that does not could overdraw it.
+  const holdsSpread =
+    settlement !== undefined &&
+    floats.includes(floatAccount) &&
+    corridors.some(
+      (other) => !other.settlement && (other.floatAccount ?? chart.bankFloat(other.to)) === floatAccount,
+    );
+  return policy.limits === 'uncounted' ? {} : { controls: { floats, ...(holdsSpread && { holdsSpread }) } };
 }
 
 /** All that the transfer must hold before anything leaves. */
@@ -55,25 +71,62 @@ export async function takingHolds(books: Books, holds: Holds, writes: Writes): P
 }
 
 /** `writes`, and with them the end of the holds that the step spends. */
-export function postingHolds({ sagas }: Books, terms: TransferTerms, step: Spender, writes: Writes): Writes {
+export function postingHolds(
+  { sagas: { table } }: Books,
+  terms: TransferTerms,
+  step: Spender,
+  writes: Writes,
+): Writes {
   const spent = byFloat(guardedSpending(terms).filter((each) => each.step === step));
+  const spread = heldSpread(terms);
   return async (record) => [
     ...(await writes(record)),
-    ...[...spent].map(([account, amountMinor]) => releaseWrite(sagas.table, account, amountMinor, 'posted')),
+    ...[...spent].map(([account, spentMinor]) =>
+      releaseWrite(table, account, { spentMinor, voidedMinor: step === 'complete' ? spread : 0n }),
+    ),
+    ...(step === 'settle' && spread > 0n ? [takeUncheckedWrite(table, terms.floatAccount, spread)] : []),
   ];
+}
+
+/** What a return adds to its writes and to the record, which then says that the hold was taken. */
+export function holdingRefill(
+  { config, sagas }: Books,
+  terms: TransferTerms,
+  writes: Writes,
+): { writes: Writes; amend?: (record: SagaRecord) => SagaRecord } {
+  if (!terms.exchange || !config.policy.floats[terms.floatAccount]) return { writes };
+  return {
+    writes: async (record) => [
+      ...(await writes(record)),
+      takeUncheckedWrite(sagas.table, terms.floatAccount, amountAtMid(terms).amountMinor),
+    ],
+    amend: (record) => withStep(record, 'settle', { mark: REFILL_HELD }),
+  };
 }
 
 /** `writes`, and with them the end of every hold that no step has spent. */
 export function voidingHolds({ sagas }: Books, terms: TransferTerms, writes?: Writes): Writes {
   return async (record) => {
-    const left = byFloat(
-      guardedSpending(terms).filter(({ step }) => stepOf(record, step).outcome !== 'done'),
-    );
+    const isDone = (step: Spender): boolean => stepOf(record, step).outcome === 'done';
+    const account = terms.floatAccount;
+    const left = byFloat([
+      ...guardedSpending(terms).filter(({ step }) => !isDone(step)),
+      ...(isDone('settle') && !isDone('complete') ? [{ account, amountMinor: heldSpread(terms) }] : []),
+      ...(stepOf(record, 'settle').mark === REFILL_HELD ? [{ ...amountAtMid(terms), account }] : []),
+    ]);
     return [
       ...((await writes?.(record)) ?? []),
-      ...[...left].map(([account, amountMinor]) => releaseWrite(sagas.table, account, amountMinor, 'voided')),
+      ...[...left].map(([float, voidedMinor]) =>
+        releaseWrite(sagas.table, float, { spentMinor: 0n, voidedMinor }),
+      ),
     ];
   };
+}
+
+function heldSpread(terms: TransferTerms): bigint {
+  return terms.controls?.holdsSpread
+    ? amountAtMid(terms).amountMinor - parseMoney(terms.receive).amountMinor
+    : 0n;
 }
 
 function guardedSpending(terms: TransferTerms): Spending[] {
@@ -87,9 +140,9 @@ function guardedSpending(terms: TransferTerms): Spending[] {
   return spending.filter(({ account }) => terms.controls?.floats.includes(account));
 }
 
-function byFloat(spending: readonly Spending[]): Holds {
+function byFloat(spending: readonly Omit<Spending, 'step'>[]): Holds {
   const holds = new Map<string, bigint>();
   for (const { account, amountMinor } of spending)
-    holds.set(account, (holds.get(account) ?? 0n) + amountMinor);
+    if (amountMinor > 0n) holds.set(account, (holds.get(account) ?? 0n) + amountMinor);
   return holds;
 }

@@ -1,8 +1,8 @@
 import { type StepDefinition, undoOf } from '../saga/definition';
 import { isLeftOut } from '../saga/pinned-steps';
 import { type SagaRecord, statusOf, stepOf } from '../saga/record';
-import { currentTask, isClear } from '../saga/rules';
 import type { Service } from './service';
+import { currentTask, firstFailure, isClear } from '../saga/rules';
 import type { TransferStep } from './steps/step';
 
 export const STEP_STATES = [
@@ -47,17 +47,16 @@ export function stepViews({ sagas: { definition }, steps }: Service, record: Sag
   const task = currentTask(definition, record);
   const active = record.ending || task.role === 'end' ? undefined : task.step;
   const own = definition.steps.filter(({ name }) => !isLeftOut(stepOf(record, name)));
+  const failure = firstFailure(record);
   return own.map((step) => {
     const { name } = step;
     const declared = steps.find((each) => each.name === name);
     const undoState = undoStateOf(record, step, !isForward && name === active);
-    const failure =
-      record.failure?.step === name && record.failure.code !== 'returned' ? record.failure : undefined;
     return {
       name,
       label: declared?.label ?? name,
       state: stateOf(record, name, isForward && name === active),
-      code: stepOf(record, name).code ?? failure?.code ?? null,
+      code: stepOf(record, name).code ?? (failure?.step === name ? failure.code : null),
       undo: undoState ? { label: undoLabelOf(declared, undoState), state: undoState } : null,
     };
   });

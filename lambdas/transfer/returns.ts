@@ -4,6 +4,7 @@ import { Refusal } from '../store/request';
 import type { UnitOfWork } from '../store/unit-of-work';
 import { type Books, posting } from './books';
 import { type DryRun, dryRun } from './dry-run';
+import { holdingRefill } from './holds';
 import { journalId, movementJournal } from './journals';
 import type { Service } from './service';
 import type { Transfer } from './terms';
@@ -33,11 +34,9 @@ export async function returnTransfer(
     const detail = `Only ${describeMoney(transfer.terms.receive)} was paid. Return that, and post a journal for the rest.`;
     throw new Refusal('impossible', 'return_too_large', detail, 'amount.amount');
   }
-  return service.control.return(
-    transfer,
-    posting(service, transfer, () => returnJournals(service, transfer, request)),
-    work,
-  );
+  const returning = posting(service, transfer, () => returnJournals(service, transfer, request));
+  const { writes, amend } = holdingRefill(service, transfer.terms, returning);
+  return service.control.return(transfer, writes, work, amend);
 }
 
 export function dryRunReturn(real: Service, transfer: Transfer, request: ReturnRequest): Promise<DryRun> {

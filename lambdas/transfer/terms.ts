@@ -24,7 +24,11 @@ export interface TransferTerms extends Price {
    * Present if it was accepted under controls. It then counts against its account's limits, and holds what it will
    * spend from these floats. Pinned, so that it gives back just what it took, whatever is deployed by then.
    */
-  readonly controls?: { readonly floats: readonly string[] };
+  readonly controls?: {
+    readonly floats: readonly string[];
+    /** It also holds the spread that its settlement brings in, until it completes. */
+    readonly holdsSpread?: true;
+  };
 }
 
 export type Transfer = Saga<TransferTerms>;

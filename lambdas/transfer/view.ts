@@ -61,7 +61,7 @@ export function viewOf(service: Service, transfer: Transfer, viewer?: string): T
   const cancellation = failure?.by && {
     actor: failure.by.actor,
     note: failure.by.note ?? null,
-    at: isoTime(failure.at),
+    at: isoTime((failure.earlier ?? failure).at),
   };
   return {
     id,

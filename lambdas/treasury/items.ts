@@ -83,18 +83,17 @@ export function takeUncheckedWrite(state: Table, account: string, amountMinor: b
   return state.add(keyOf(account, TAKEN + randomInt(HOLD_SHARDS)), new Map([['takenMinor', amountMinor]]));
 }
 
-/** Ends a hold: `posted` with the journal that spends it, or `voided`. Call it for each attempt: it picks a shard. */
+/** Ends a hold, of which a part has left the float and a part never will. Call it for each attempt: it picks a shard. */
 export function releaseWrite(
   state: Table,
   account: string,
-  amountMinor: bigint,
-  how: 'posted' | 'voided',
+  { spentMinor, voidedMinor }: { spentMinor: bigint; voidedMinor: bigint },
 ): Write {
   return state.add(
     keyOf(account, RELEASED + randomInt(RELEASE_SHARDS)),
     new Map([
-      ['releasedMinor', amountMinor],
-      ['spentMinor', how === 'posted' ? amountMinor : 0n],
+      ['releasedMinor', spentMinor + voidedMinor],
+      ['spentMinor', spentMinor],
     ]),
   );
 }

@@ -29,7 +29,8 @@ const KENYA = {
   providers: ['MPESA_KEN'],
 };
 
-const contextWith = (resources = {}) => ({ name: 'partner', clock: { ...systemClock, sleep: async () => {} }, resources }) as never;
+const contextWith = (resources = {}) =>
+  ({ name: 'partner', clock: { ...systemClock, sleep: async () => {} }, resources }) as never;
 const holding = (secrets: object) => ({ fetch, secret: (name: string) => async () => secrets[name] });
 
 /** Each check that did not pass, as `result: detail`. */
@@ -104,7 +105,12 @@ describe('pawaPay', () => {
   });
 
   test('reads a statement as the reconciliation will', async () => {
-    const options = { baseUrl: standIn.server.url, product: 'payouts', providers: {}, timeoutSeconds: 8 } as const;
+    const options = {
+      baseUrl: standIn.server.url,
+      product: 'payouts',
+      providers: {},
+      timeoutSeconds: 8,
+    } as const;
     const context = contextWith({ callbackUrl: 'https://stack.invalid/callbacks' });
     const adapter = pawapay.createAdapter(options, context, holding({ apiToken: standIn.token }));
     standIn.wallets.clock = { now: () => Date.now() - 3_600_000 };
@@ -113,7 +119,9 @@ describe('pawaPay', () => {
     expect(await flawsOf(adapter, KENYA, true)).toEqual({});
 
     standIn.wallets.rewrite = (csv) => csv.replace('Balance', 'Total');
-    expect(await flawsOf(adapter, KENYA, true)).toEqual({ 'statement.EUR-KES': failed('no column "balance"') });
+    expect(await flawsOf(adapter, KENYA, true)).toEqual({
+      'statement.EUR-KES': failed('no column "balance"'),
+    });
     expect(await flawsOf(adapter, KENYA, false)).toEqual({});
   });
 
@@ -163,7 +171,10 @@ describe('the chain', () => {
   };
 
   async function flaws(change: object) {
-    const { chainId, decimals, usdc, wei, baseFee, reverts, key, latest, oldestState } = { ...SOUND, ...change };
+    const { chainId, decimals, usdc, wei, baseFee, reverts, key, latest, oldestState } = {
+      ...SOUND,
+      ...change,
+    };
     const node = started(
       await serve(({ body }) => {
         const { id, method, params } = JSON.parse(body);
@@ -176,7 +187,11 @@ describe('the chain', () => {
         const result = {
           eth_chainId: numberToHex(chainId),
           eth_call: pad(numberToHex(params?.[0]?.data === '0x313ce567' ? decimals : usdc)),
-          eth_getBlockByNumber: { number: numberToHex(block), timestamp, baseFeePerGas: numberToHex(baseFee) },
+          eth_getBlockByNumber: {
+            number: numberToHex(block),
+            timestamp,
+            baseFeePerGas: numberToHex(baseFee),
+          },
           eth_maxPriorityFeePerGas: '0x1',
           eth_getTransactionCount: '0x0',
           eth_getBalance: numberToHex(wei),

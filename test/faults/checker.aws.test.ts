@@ -161,7 +161,8 @@ test('a run with no fault in which a handler waits on real I/O is an error, and 
       const real = world.program.steps(sagas);
       const payout = real.payout as PartnerAction<TransferTerms>;
       const send = async (context) => {
-        if (!hasWaited) await new Promise((resolve) => ((hasWaited = true), setTimeout(resolve, 60_000).unref()));
+        if (!hasWaited)
+          await new Promise((resolve) => ((hasWaited = true), setTimeout(resolve, 60_000).unref()));
         return payout.send(context);
       };
       return { ...real, payout: { ...payout, send } };
@@ -170,6 +171,8 @@ test('a run with no fault in which a handler waits on real I/O is an error, and 
   };
   const faults = new FaultEnumerator({ ...transfers, open }, endpoint);
 
-  await expect(faults.singleFaults({ scenarios: ['paid'] })).rejects.toThrow('Payout timed out with no fault');
+  await expect(faults.singleFaults({ scenarios: ['paid'] })).rejects.toThrow(
+    'Payout timed out with no fault',
+  );
   faults.close();
 });

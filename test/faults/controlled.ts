@@ -86,10 +86,20 @@ function* brokenControls({ id, ending, terms, journals, partnerCalls }: Evidence
     { account: terms.floatAccount, amount: minor(terms.receive.amount), step: 'payout' },
     { account: USDC, amount: minor(terms.exchange?.settled ?? '0'), step: 'settle' },
   ];
+  const settled = journals.find(({ pk, sk }) => pk === id && sk === 'settle')?.entries ?? [];
   for (const { account, amount, step } of needs) {
-    const [taken, released, spent] = ['takenMinor', 'releasedMinor', 'spentMinor'].map((name) =>
-      total(state, `float#${account}`, name),
-    );
+    // A return holds what the settlement brought in, until the swap is undone.
+    const refill = isPosted('payout:undo')
+      ? sum(
+          settled
+            .filter((each) => each.account === account && each.direction === 'debit')
+            .map((each) => minor(each.amount)),
+        )
+      : 0n;
+    const taken = total(state, `float#${account}`, 'takenMinor') - refill;
+    const released =
+      total(state, `float#${account}`, 'releasedMinor') - (isPosted('swap:undo') ? refill : 0n);
+    const spent = total(state, `float#${account}`, 'spentMinor');
     if (taken !== amount && (taken !== 0n || wasSent))
       yield `${taken} was held of ${account}, and not ${amount}`;
     if (released !== taken && (ending || released !== 0n || isPosted(step)))
@@ -100,7 +110,7 @@ function* brokenControls({ id, ending, terms, journals, partnerCalls }: Evidence
     const cover = sum(
       funding.filter((entry) => entry.account === account).map((entry) => minor(entry.amount)),
     );
-    if (taken! > cover) yield `${taken} was held of ${account}, which had ${cover}`;
+    if (taken > cover) yield `${taken} was held of ${account}, which had ${cover}`;
   }
 
   const owed = isPosted('reserve') && !isPosted('reserve:undo') ? minor(terms.send.amount) : 0n;

@@ -73,6 +73,27 @@ test.each([
   await expectActionForetold(await situations[situation](), action);
 });
 
+test('a dry run of a retry follows a rail that now says paid', async () => {
+  const transfer = await played('payout_unknown');
+  await world.sandbox.act(transfer.id, 'heal');
+
+  const foretold = await expectActionForetold(transfer, 'retry');
+
+  expect([foretold.transfer.status, foretold.assumptions]).toEqual(['completed', []]);
+});
+
+test('a dry run of a retry shows no refund while the rail says that the payout is under way', async () => {
+  const transfer = await played('payout_unknown');
+  world.hooks['rail.status'] = async () => ({ kind: 'pending' });
+
+  const foretold = await dryRunCaseAction(world.service, (await transfer.view()).caseId, {
+    action: 'retry',
+    ...BY,
+  });
+
+  expect([foretold.transfer.status, foretold.journals]).toEqual(['compensating', []]);
+});
+
 test('a dry run of an approval meets the balance, as the step does', async () => {
   const transfer = await world.accept('screening_review', { accountId: await world.fundedAccount('999.99') });
   await transfer.run();
@@ -82,7 +103,7 @@ test('a dry run of an approval meets the balance, as the step does', async () =>
   expect([summary, journals]).toEqual([expect.stringContaining('does not hold enough'), []]);
 });
 
-test('a dry run of a cancel says what it assumes of the partners, and asks them nothing', async () => {
+test('a dry run of a cancel says what it assumes of the partners, and asks them to do nothing', async () => {
   const transfer = await played('payout_pending');
 
   const { assumptions } = await expectForetold(

@@ -15,8 +15,8 @@ export type Sent = Awaited<ReturnType<World['accept']>>;
 const toKenya = SANDBOX_CORRIDORS[0]!;
 const domestic = { ...toKenya, to: 'EUR', spreadBasisPoints: 0, settlement: undefined };
 
-export async function openControlled(controls: Controls) {
-  const config = resolveConfig({ controls, corridors: [toKenya, domestic] });
+export async function openControlled(controls: Controls | undefined, corridors = [toKenya, domestic]) {
+  const config = resolveConfig({ controls, corridors });
   const world = await openWorld({ config });
   const { service } = world;
 

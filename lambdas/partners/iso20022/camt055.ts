@@ -15,7 +15,12 @@ export interface CancellationRequest {
 }
 
 /** Asks the bank to stop a payment that `writePain001` wrote. The same input gives the same bytes. */
-export function writeCamt055({ version = 'camt.055.001.09', id, createdAt, payment }: CancellationRequest): string {
+export function writeCamt055({
+  version = 'camt.055.001.09',
+  id,
+  createdAt,
+  payment,
+}: CancellationRequest): string {
   const paymentId = sepaId(payment.id);
   const debtor = { Pty: { Nm: sepaName(payment.debtor.name, 'debtor') } };
   return writeDocument(version, {
@@ -35,7 +40,8 @@ export function writeCamt055({ version = 'camt.055.001.09', id, createdAt, payme
             CxlId: id,
             OrgnlEndToEndId: paymentId,
             OrgnlInstdAmt: sepaAmount(payment.amount),
-            OrgnlReqdExctnDt: version === 'camt.055.001.05' ? payment.executionDate : { Dt: payment.executionDate },
+            OrgnlReqdExctnDt:
+              version === 'camt.055.001.05' ? payment.executionDate : { Dt: payment.executionDate },
             CxlRsnInf: { Rsn: { Cd: 'CUST' } },
           },
         },

@@ -111,7 +111,9 @@ async function statement(
   if (!reading) return skipped(`pawaPay took over ${STATEMENT_SECONDS} seconds to make a statement.`);
   if (reading.accounts.length === 0)
     return failed(`pawaPay lists no wallet in ${currency} for these providers.`, 'Ask it to open one.');
-  const balances = reading.accounts.map(({ name, balance }) => `${describeMoney(formatMoney(balance))} in ${name}`);
+  const balances = reading.accounts.map(
+    ({ name, balance }) => `${describeMoney(formatMoney(balance))} in ${name}`,
+  );
   return passed(`The statement can be read, and gives ${balances.join(', ')}.`);
 }
 

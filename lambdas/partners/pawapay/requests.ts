@@ -99,10 +99,16 @@ export function instructionFor(
     return { field: 'holder.identification.type', message };
   }
   // Names are cut to fit, but a part of a number identifies nothing.
-  const numbers = { 'identification.number': identification.number, 'address.postalCode': address.postalCode };
+  const numbers = {
+    'identification.number': identification.number,
+    'address.postalCode': address.postalCode,
+  };
   for (const [field, text] of Object.entries(numbers)) {
     if (text.length > MAX_TEXT)
-      return { field: `holder.${field}`, message: `This corridor takes at most ${MAX_TEXT} characters here.` };
+      return {
+        field: `holder.${field}`,
+        message: `This corridor takes at most ${MAX_TEXT} characters here.`,
+      };
   }
   const transactionDetails = {
     transactionReference: transferId,

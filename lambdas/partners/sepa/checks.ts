@@ -95,7 +95,11 @@ async function lifecycle(
       );
 }
 
-async function inbox(s3: S3Client, bucket: string, { inboundPrefix = INBOUND_PREFIX }: SepaOptions): Promise<Finding> {
+async function inbox(
+  s3: S3Client,
+  bucket: string,
+  { inboundPrefix = INBOUND_PREFIX }: SepaOptions,
+): Promise<Finding> {
   const { LambdaFunctionConfigurations: notifications = [] } = await s3.send(
     new GetBucketNotificationConfigurationCommand({ Bucket: bucket }),
   );

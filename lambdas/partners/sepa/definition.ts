@@ -26,4 +26,5 @@ export const RECALL_FILES = 'camt055-';
 export const PROBE_FILES = 'counterpost-doctor-';
 
 /** A payment that leaves these must carry the payer's address (Regulation (EU) 2023/1113). */
-export const EEA = 'AT BE BG CY CZ DE DK EE ES FI FR GR HR HU IE IS IT LI LT LU LV MT NL NO PL PT RO SE SI SK'.split(' ');
+export const EEA =
+  'AT BE BG CY CZ DE DK EE ES FI FR GR HR HU IE IS IT LI LT LU LV MT NL NO PL PT RO SE SI SK'.split(' ');

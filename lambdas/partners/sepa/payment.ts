@@ -47,14 +47,18 @@ export function bankAnswer(ref: string, { word }: Payment): SendAnswer {
   return { kind: 'pending', ref, ...(word?.kind === 'unclear' && { unclear: word.cause }) };
 }
 
-export function checkDetails({ beneficiary }: PaymentDetails, { debtor }: SepaOptions): DetailsProblem | undefined {
+export function checkDetails(
+  { beneficiary }: PaymentDetails,
+  { debtor }: SepaOptions,
+): DetailsProblem | undefined {
   // Transliteration finds something for any letter, so only a name of ASCII signs can come to nothing.
   if (isAscii(beneficiary.name) && !inSepaAlphabet(beneficiary.name)) {
     const message = 'The name has no character that SEPA carries. Spell it in letters.';
     return { field: 'beneficiary.name', message };
   }
   if (beneficiary.type === 'iban' && !debtor.address && !EEA.includes(beneficiary.iban.slice(0, 2))) {
-    const message = "This corridor cannot pay outside the EEA until its operator gives sepaRail's debtor.address.";
+    const message =
+      "This corridor cannot pay outside the EEA until its operator gives sepaRail's debtor.address.";
     return { field: 'beneficiary.iban', message };
   }
   return undefined;

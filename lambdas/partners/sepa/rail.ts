@@ -49,11 +49,15 @@ export class SepaRail extends SepaSender {
    * Stores what the files that have arrived since the rejected payments were made say of them, other than
    * rejections. Returns when the latest unreadable one arrived, if there is one.
    */
-  private async readOtherFiles(rejections: readonly PaymentNews[], ownKey: string): Promise<number | undefined> {
+  private async readOtherFiles(
+    rejections: readonly PaymentNews[],
+    ownKey: string,
+  ): Promise<number | undefined> {
     const ids = new Set(rejections.map(({ paymentId }) => paymentId));
     const payments = await inParallel([...ids], (id) => this.context.records.get<Payment>(id));
     const since = payments.reduce(
-      (earliest, payment) => (payment && isUndecided(payment) ? Math.min(earliest, madeAt(payment)) : earliest),
+      (earliest, payment) =>
+        payment && isUndecided(payment) ? Math.min(earliest, madeAt(payment)) : earliest,
       Infinity,
     );
     if (since === Infinity) return undefined;

@@ -6,9 +6,15 @@ import { BUCKET_RESOURCE, type SepaOptions } from './definition';
 import { checkDetails, paymentStatus } from './payment';
 
 /** For functions that only ask after a payment, and so need load nothing that reads or writes XML. */
-export const createAdapter: AdapterFactory<Pick<Rail, 'status' | 'checkDetails'>, SepaOptions> = (options, context) => {
+export const createAdapter: AdapterFactory<Pick<Rail, 'status' | 'checkDetails'>, SepaOptions> = (
+  options,
+  context,
+) => {
   const bucket = openBucket(context);
-  return { checkDetails: (details) => checkDetails(details, options), status: (request) => paymentStatus(context.records, bucket, request) };
+  return {
+    checkDetails: (details) => checkDetails(details, options),
+    status: (request) => paymentStatus(context.records, bucket, request),
+  };
 };
 
 export function openBucket({ name, resources }: AdapterContext): BankBucket {

@@ -88,7 +88,9 @@ export class EmulatedDynamo {
 
   async sendJson(operation: string, input: string): Promise<string> {
     const target = `DynamoDB_20120810.${operation}`;
-    const { status, body } = await (this.takesBatches ? this.enqueue(target, input) : this.post(target, input));
+    const { status, body } = await (this.takesBatches
+      ? this.enqueue(target, input)
+      : this.post(target, input));
     if (status === 200) return body;
     const { __type: type = '', message, Message, ...details } = JSON.parse(body) as Record<string, string>;
     throw serviceError(type.slice(type.indexOf('#') + 1), message ?? Message ?? '', details);

@@ -71,8 +71,7 @@ export class BankModel {
   private take({ becomes, reports }: BankStep, payment: BankPayment) {
     if (becomes && payment.state !== 'held') return;
     payment.state = becomes ?? payment.state;
-    if (reports)
-      this.deliver(pain002(payment.id, reports.status, reports), becomes === 'rejected');
+    if (reports) this.deliver(pain002(payment.id, reports.status, reports), becomes === 'rejected');
   }
 
   private answerRecall(xml: string) {

@@ -170,7 +170,9 @@ describe('handing a payment to the bank', () => {
 });
 
 test('refuses at acceptance a payment that leaves the EEA with no debtor address', () => {
-  const { request } = payout({ beneficiary: { type: 'iban', name: 'Ann Lee', iban: 'GB82WEST12345698765432' } });
+  const { request } = payout({
+    beneficiary: { type: 'iban', name: 'Ann Lee', iban: 'GB82WEST12345698765432' },
+  });
   const debtor = { ...options.debtor, address: { town: 'Berlin', country: 'DE' } };
   const withAddress = new SepaRail({ ...options, debtor }, { clock, records }, new BankBucket(s3, bucket));
 
