@@ -87,6 +87,6 @@ function placeOf(
   const time = isoTime(at);
   return {
     key: { pk: LIMIT_KEYS.sent + accountId, sk: time.slice(0, 7) },
-    counters: { perDay: `day${time.slice(8, 10)}`, perMonth: 'periodOfMonth' },
+    counters: { perDay: `day${time.slice(8, 10)}`, perMonth: 'wholeMonth' },
   };
 }
