@@ -17,7 +17,6 @@ export const LEDGER_KINDS = {
     expiry: 'never',
     apiWrites: ['UpdateItem'],
   },
-  sealer: { prefix: 'sealer', owner: 'nobody', personal: 'none', expiry: 'never' },
 } satisfies StoredKinds;
 
 export const LEDGER_KEYS = prefixesOf(LEDGER_KINDS);

@@ -3,26 +3,20 @@ import pLimit from 'p-limit';
 import { hasName } from '../store/aws';
 import { METRICS } from '../telemetry/names';
 import { logger, recordMetric } from '../telemetry/telemetry';
-import { HOUR_MS } from '../time/dates';
 import type { TransferSetup } from './program';
 import { hearFromRail } from './rail-news';
-import { openService, type Service } from './service';
+import { openService } from './service';
 
 const AT_ONCE = 8;
-const UNCOLLECTED_AFTER_MS = HOUR_MS;
 
-/**
- * Reads the files that a rail delivers. An event that Lambda gave up on comes back through a queue until it is read.
- * Called with no file, as its schedule does, it counts the files that the rail has left uncollected.
- */
+/** Reads the files that a rail delivers. An event that Lambda gave up on comes back through a queue until it is read. */
 export function inboxHandler(
   setup: TransferSetup,
   railName: string,
   service = openService(setup),
 ): (event: Partial<S3Event | SQSEvent>) => Promise<void> {
   const limit = pLimit(AT_ONCE);
-  return async ({ Records: records }) => {
-    if (!records) return countUncollected(service, railName);
+  return async ({ Records: records = [] }) => {
     for (const { s3 } of records.flatMap(filesIn)) {
       // S3 encodes the key as a form does, with + for a space.
       const objectKey = decodeURIComponent(s3.object.key.replaceAll('+', ' '));
@@ -46,10 +40,4 @@ function filesIn(record: S3EventRecord | SQSRecord): S3EventRecord[] {
   if ('s3' in record) return [record];
   const { requestPayload } = JSON.parse(record.body) as { requestPayload: Partial<S3Event> };
   return requestPayload.Records ?? [];
-}
-
-async function countUncollected({ adapters, store }: Service, railName: string): Promise<void> {
-  const writtenAt = (await adapters.get('rail', railName).waitingFiles?.()) ?? [];
-  const overdue = writtenAt.filter((time) => store.clock.now() - time > UNCOLLECTED_AFTER_MS);
-  recordMetric(METRICS.uncollectedFiles, overdue.length);
 }

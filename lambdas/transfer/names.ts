@@ -22,3 +22,9 @@ export const SETTLEMENT_WATCH_JOB: JobKind = {
   timeoutSeconds: 240,
   everyMinutes: 5,
 };
+
+export const UNCOLLECTED_FILES_JOB: JobKind = {
+  name: 'uncollected-files',
+  timeoutSeconds: 60,
+  everyMinutes: 15,
+};

@@ -21,8 +21,10 @@ export async function watchSettlements(books: Books): Promise<void> {
   if (failures > 0) throw new Error(`${failures} written-off settlements could not be followed up.`);
 }
 
-export function settlementWatchHandler(setup: TransferSetup): JobHandler {
-  const books = openBooks(setup, openSagas(transferProgram(setup)));
+export function settlementWatchHandler(
+  setup: TransferSetup,
+  books = openBooks(setup, openSagas(transferProgram(setup))),
+): JobHandler {
   const { store, table: state } = books.sagas;
   return jobHandler(
     { store, state },

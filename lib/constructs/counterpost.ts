@@ -26,6 +26,7 @@ import { Sealer } from './sealer';
 import { SettlementWatch } from './settlement-watch';
 import { Tables } from './tables';
 import { TransferSaga } from './transfer-saga';
+import { UncollectedFiles } from './uncollected-files';
 import { Webhooks } from './webhooks';
 
 /** The whole service: the API, the transfer saga, the ledger and what watches over them. */
@@ -58,6 +59,8 @@ export class Counterpost extends Construct {
       const { inbox } = rail.binding;
       if (inbox) new RailInbox(this, `Inbox-${rail.name}`, { ...parts, rail, inbox });
     }
+    const fileRails = partners.on('rail').filter(({ binding }) => binding.inbox);
+    if (fileRails.length > 0) new UncollectedFiles(this, 'UncollectedFiles', parts, fileRails);
     const settlements = partners.on('settlement').filter(({ sandbox }) => !sandbox);
     if (settlements.length > 0) new SettlementWatch(this, 'SettlementWatch', { ...parts, settlements });
 

@@ -21,6 +21,7 @@ interface RuntimeModules {
   'transfer/inbox': typeof import('../../lambdas/transfer/inbox');
   'transfer/program': typeof import('../../lambdas/transfer/program');
   'transfer/settlement-watch': typeof import('../../lambdas/transfer/settlement-watch');
+  'transfer/uncollected-files': typeof import('../../lambdas/transfer/uncollected-files');
 }
 
 /** JavaScript that gives a `Value` when the function loads. */

@@ -1,6 +1,4 @@
 import { Duration } from 'aws-cdk-lib';
-import { Rule, Schedule } from 'aws-cdk-lib/aws-events';
-import { LambdaFunction as LambdaTarget } from 'aws-cdk-lib/aws-events-targets';
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { SqsDestination } from 'aws-cdk-lib/aws-lambda-destinations';
 import { SqsEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
@@ -23,7 +21,7 @@ export interface RailInboxProps extends TransferParts {
 
 const TIMEOUT_SECONDS = 900;
 
-/** Hands each file that a rail delivers to its adapter, and watches for files that the rail does not collect. */
+/** Hands each file that a rail delivers to its adapter. */
 export class RailInbox extends Construct {
   readonly function: LambdaFunction;
 
@@ -52,9 +50,5 @@ export class RailInbox extends Construct {
     });
     this.function.configureAsyncInvoke({ onFailure: new SqsDestination(unread) });
     this.function.addEventSource(new SqsEventSource(unread, { batchSize: 1 }));
-    new Rule(this, 'CountUncollected', {
-      schedule: Schedule.rate(Duration.minutes(15)),
-      targets: [new LambdaTarget(this.function, { retryAttempts: 0 })],
-    });
   }
 }

@@ -1,17 +1,15 @@
 import { CfnOutput, Duration, RemovalPolicy } from 'aws-cdk-lib';
-import { Rule, Schedule } from 'aws-cdk-lib/aws-events';
-import { LambdaFunction as LambdaTarget } from 'aws-cdk-lib/aws-events-targets';
 import { AnyPrincipal, Effect, Grant, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { type Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { BlockPublicAccess, Bucket, BucketEncryption, ObjectLockRetention } from 'aws-cdk-lib/aws-s3';
 import { Construct } from 'constructs';
 import { LEDGER_KEYS } from '../../lambdas/ledger/layout';
-import { SEAL_BUCKET_VARIABLE, SEALER_EVERY_MINUTES } from '../../lambdas/ledger/seals/names';
+import { SEAL_BUCKET_VARIABLE, SEALER_JOB } from '../../lambdas/ledger/seals/names';
 import { MIGRATIONS_KEY } from '../../lambdas/migrations/layout';
 import { BY_DAY } from '../../lambdas/store/layout';
-import { BundledFunction } from './bundled-function';
 import { call, entry } from './entry';
 import { grantIndexQuery, grantItems } from './grants';
+import { JobFunction } from './jobs';
 import type { TransferParts } from './transfer-saga';
 
 export interface SealerProps extends Pick<TransferParts, 'config' | 'tables'> {
@@ -21,7 +19,6 @@ export interface SealerProps extends Pick<TransferParts, 'config' | 'tables'> {
 
 /** Seals each finished day into a bucket under Object Lock. */
 export class Sealer extends Construct {
-  readonly function: LambdaFunction;
   private readonly bucket: Bucket;
 
   constructor(scope: Construct, id: string, { config, tables, api, retentionYears }: SealerProps) {
@@ -40,25 +37,20 @@ export class Sealer extends Construct {
     });
     new CfnOutput(this, 'BucketName', { key: 'SealBucket', value: this.bucket.bucketName });
 
-    const lambda = (this.function = new BundledFunction(this, 'Handler', {
+    const { function: lambda } = new JobFunction(this, 'Handler', {
+      kind: SEALER_JOB,
+      state: tables.state,
       description: "Seals each finished day's journals",
       source: entry(call('ledger/seals/sealer', 'sealerHandler')),
-      timeoutSeconds: SEALER_EVERY_MINUTES * 60 - 5,
       memoryMb: 1024,
       environment: tables.environment,
-    }).function);
+    });
     for (const reader of [lambda, api]) this.grantRead(reader);
     this.grantSoleWrite(lambda);
-    grantItems(tables.state, lambda, ['GetItem', 'PutItem'], [LEDGER_KEYS.sealer]);
     grantItems(tables.state, lambda, ['GetItem'], [MIGRATIONS_KEY]);
     grantItems(tables.state, lambda, ['Query'], [LEDGER_KEYS.totals]);
     grantItems(tables.journals, lambda, ['BatchGetItem', 'Query']);
     grantIndexQuery(tables.journals, lambda, [BY_DAY]);
-
-    new Rule(this, 'Schedule', {
-      schedule: Schedule.rate(Duration.minutes(SEALER_EVERY_MINUTES)),
-      targets: [new LambdaTarget(lambda, { retryAttempts: 0 })],
-    });
   }
 
   private grantRead(grantee: LambdaFunction): void {

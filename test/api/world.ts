@@ -121,7 +121,7 @@ export async function openApi(options: { config?: Partial<TransferConfig>; adapt
   return {
     ...{ app, service, setup, clock, database, started, runSagas, withToken, withKey, tenant, fundedAccount },
     ...{ client: acme, other: await tenant('globex'), operator },
-    seal: (workMs?: number) => runSealer(service, workMs),
+    seal: () => runSealer(service),
     balanceOf: async (id: string) => (await operator.get(`/v1/accounts/${id}`)).balance.amount,
     /** Has a waiting transfer ask its partner again, a minute later, and returns it. */
     async aMinuteLater(id: string) {

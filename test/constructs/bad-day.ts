@@ -5,10 +5,13 @@ import { deliver } from '../../lambdas/events/sender';
 import { sweepOutbox } from '../../lambdas/events/sweep';
 import { openWebhooks } from '../../lambdas/events/webhooks';
 import { dispatch } from '../../lambdas/jobs/dispatcher';
+import { LEDGER_KEYS } from '../../lambdas/ledger/layout';
+import { dayOf } from '../../lambdas/time/dates';
 import { watchJournals } from '../../lambdas/ledger/tamper-watch';
 import { sweep } from '../../lambdas/saga/sweeper';
 import { inboxHandler } from '../../lambdas/transfer/inbox';
 import { transferProgram } from '../../lambdas/transfer/program';
+import { countUncollected } from '../../lambdas/transfer/uncollected-files';
 import { openApi, transferBody } from '../api/world';
 
 const HOUR_MS = 3_600_000;
@@ -60,10 +63,12 @@ export async function haveABadDay() {
   const config = { ...controlled.setup.config, policy: policyOf(controls) };
   await transferProgram({ config }).housekeeping?.(controlled.service.sagas);
 
-  // The sealer never has time for its work.
-  await controlled.seal(0);
-  controlled.clock.advance(24 * HOUR_MS);
-  await controlled.seal(0);
+  // The totals count a journal that the sealer cannot find.
+  const { store, state } = controlled.service;
+  const totals = { pk: `${LEDGER_KEYS.totals}0`, sk: `${dayOf(store.clock.now())}#other#0` };
+  await store.commit(() => [state.add(totals, new Map([['asset.float.bank.EUR', 1n]]))]);
+  controlled.clock.advance(48 * HOUR_MS);
+  await controlled.seal();
 
   // A job's function never starts.
   for (const hours of [0, 1]) {
@@ -75,5 +80,5 @@ export async function haveABadDay() {
   const file = { Records: [{ s3: { object: { key: 'inbound/report.xml' } } }] } as S3Event;
   await expect(inboxHandler(api.setup, 'no_such_rail', service)(file)).rejects.toThrow();
   const neglected = { get: () => ({ waitingFiles: async () => [clock.now() - 2 * HOUR_MS] }) };
-  await inboxHandler(api.setup, 'sepa', { ...service, adapters: neglected })({});
+  await countUncollected({ ...service, adapters: neglected }, ['sepa']);
 }

@@ -21,7 +21,7 @@ type TableName = keyof typeof LAYOUTS;
 
 /**
  * `lost_then_down` is a crash just after a call. `held` is a crash just before one, whose request lands once all else
- * is over. With `index_lag`, indexes answer for two minutes as they stood before `start`.
+ * is over. With `index_lag`, indexes answer for two minutes as they stood before `open`.
  */
 export const JOB_FAULTS = ['reply_lost', 'lost_then_down', 'held', 'duplicated', 'conflict', 'index_lag'];
 
@@ -39,6 +39,8 @@ export interface JobSubject {
   open(run: JobRun): JobWorld | Promise<JobWorld>;
   /** Any of the saga enumerator's faults, and `index_lag`. @default JOB_FAULTS */
   faults?: readonly string[];
+  /** The calls that they befall. @default all */
+  at?(point: CallPoint, previous?: CallPoint): boolean;
 }
 
 export interface JobWorld {
@@ -67,7 +69,7 @@ export async function enumerateFaults(subject: JobSubject) {
     const { points } = await play(subject, dynamo, seed, []);
     const injections = points.flatMap((point, index) =>
       (subject.faults ?? JOB_FAULTS)
-        .filter((kind) => befalls(kind, point))
+        .filter((kind) => befalls(kind, point) && (subject.at?.(point, points[index - 1]) ?? true))
         .map((kind) => ({ call: index + 1, kind })),
     );
     const happened: Record<string, number> = {};

@@ -1,10 +1,18 @@
 import { DeleteObjectCommand, PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
+import { enqueueWrite } from '../../lambdas/jobs/job';
 import { JournalList } from '../../lambdas/ledger/journal-list';
+import { Ledger } from '../../lambdas/ledger/ledger';
 import { DayDigest } from '../../lambdas/ledger/seals/digest';
+import { SEALER_JOB } from '../../lambdas/ledger/seals/names';
+import { hashOf, type Seal } from '../../lambdas/ledger/seals/seal';
+import { sealerHandler } from '../../lambdas/ledger/seals/sealer';
+import { type StoredJournal, toJson } from '../../lambdas/ledger/stored-journal';
 import { Table } from '../../lambdas/store/table';
 import { type Api, openApi } from '../api/world';
+import { enumerateFaults, JOB_FAULTS } from '../jobs/enumerate';
 import { metricsOf } from '../support/metrics';
-import { postAsReleased, postMany, sealAt } from './history';
+import { migrate } from '../support/migrations';
+import { postAsReleased, postMany, sealAt, treasuryJournal } from './history';
 
 const HOUR_MS = 3_600_000;
 
@@ -86,13 +94,83 @@ test('goes on where the last run stopped', async () => {
   // Small pages, each of which takes all of a run's time.
   const { page } = JournalList.prototype;
   jest.spyOn(JournalList.prototype, 'page').mockImplementation(function (this: JournalList, request) {
-    if (request.limit > 1) api.clock.advance(1_000);
+    if (request.limit > 1) api.clock.advance(SEALER_JOB.timeoutSeconds * 500);
     return page.call(this, { ...request, limit: Math.min(request.limit, 3) });
   });
 
   let runs = 0;
-  while ((await sealsOf(api)).length === 0 && ++runs < 20) await api.seal(1_000);
+  while ((await sealsOf(api)).length === 0 && ++runs < 20) await api.seal();
 
   expect(runs).toBeGreaterThanOrEqual(3);
   expect(await sealsOf(api)).toMatchObject([{ day: '2026-03-01', ...expected.result }]);
+});
+
+test('seals a day that the last release had half read', async () => {
+  const api = await withOneDay(3);
+  const { store, state } = api.service;
+  const [first] = (await api.operator.get('/v1/ledger/journals')).data;
+  const digest = new DayDigest();
+  digest.add(first);
+  const progress = {
+    day: '2026-03-01',
+    after: `${first.postedAt}#${first.id}`,
+    digest: digest.partial,
+    nets: {},
+  };
+  await store.commit(() => [state.put({ pk: 'sealer', sk: 'progress', ...progress })]);
+
+  await api.seal();
+
+  expect(await countsOf(api)).toEqual(['2026-03-01 3']);
+});
+
+test('each day gets one true seal in one chain, whatever befalls a call', async () => {
+  const api = await openApi();
+  const { store, state } = api.service;
+  const journals = store.table(api.setup.tables!.journals);
+  await migrate({ store, state, journals });
+  api.clock.set('2026-03-03T10:00:00Z');
+  await postMany(api, 2);
+  const { page } = JournalList.prototype;
+  jest.spyOn(JournalList.prototype, 'page').mockImplementation(function (this: JournalList, request) {
+    return page.call(this, { ...request, limit: Math.min(request.limit, 2) });
+  });
+  const late = treasuryJournal();
+  // Totals and the index are read shard by shard, and those reads are all alike.
+  const isSampled = ({ target }, previous) => !target.startsWith('Query') || target !== previous?.target;
+
+  const happened = await enumerateFaults({
+    from: { store, state, journals },
+    at: isSampled,
+    open: async (run) => {
+      // It is in the totals, and not yet in an index that lags.
+      await run.store.commit(() => new Ledger(run.store, run.state, run.journals).writes([late]));
+      const digest = new DayDigest();
+      for (const item of (await run.journals.scanPage<StoredJournal>({ limit: 100 })).items)
+        digest.add(toJson(item));
+      await run.store.clock.sleep(40 * HOUR_MS);
+      const sealed: Seal[] = [];
+      const seals = run.outside('seals', {
+        last: async () => sealed.at(-1),
+        add: async (seal: Seal) => sealed.every(({ day }) => day !== seal.day) && sealed.push(seal) > 0,
+      });
+      const at = run.store.clock.now();
+      await run.store.commit(() => [enqueueWrite(run.state, SEALER_JOB, { at })]);
+      const handler = sealerHandler({ ...run, seals });
+      return {
+        jobs: [[SEALER_JOB, handler]],
+        async check() {
+          // A request that lands late, or twice, leaves the next day to the next run.
+          await run.store.clock.sleep(SEALER_JOB.everyMinutes! * 60_000);
+          await handler();
+          expect(sealed).toMatchObject([
+            { day: '2026-03-03', ...digest.result, journals: 3, previous: null, hash: hashOf(sealed[0]!) },
+            { day: '2026-03-04', journals: 0, previous: sealed[0]!.hash },
+          ]);
+        },
+      };
+    },
+  });
+
+  expect(Object.keys(happened).sort()).toEqual([...JOB_FAULTS].sort());
 });

@@ -236,5 +236,6 @@ test('bundles viem and ISO 20022 code only with the functions that call those pa
     'InboxsepaReader',
     'TransferTasksPayout',
     'TransferTasksRecall',
+    'UncollectedFiles',
   ]);
 });

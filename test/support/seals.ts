@@ -1,6 +1,8 @@
 import { CreateBucketCommand, S3Client } from '@aws-sdk/client-s3';
 import { randomUUID } from 'node:crypto';
-import { sealDays } from '../../lambdas/ledger/seals/sealer';
+import { enqueueWrite } from '../../lambdas/jobs/job';
+import { SEALER_JOB } from '../../lambdas/ledger/seals/names';
+import { sealerHandler } from '../../lambdas/ledger/seals/sealer';
 import { openSeals } from '../../lambdas/ledger/seals/seals';
 import type { Service } from '../../lambdas/transfer/service';
 import { migrate } from './migrations';
@@ -12,12 +14,10 @@ export async function createSealBucket() {
   return name;
 }
 
-/** One run of the sealer, after any migration, on the service's clock. A day can be sealed an hour after its end. */
-export async function runSealer(
-  { store, state, setup }: Pick<Service, 'store' | 'state' | 'setup'>,
-  workMs?: number,
-) {
+/** One turn of the sealer, after any migration, on the service's clock. A day can be sealed an hour after its end. */
+export async function runSealer({ store, state, setup }: Pick<Service, 'store' | 'state' | 'setup'>) {
   const journals = store.table(setup.tables!.journals);
   await migrate({ store, state, journals });
-  return sealDays({ store, state, journals, seals: openSeals(setup) }, workMs);
+  await store.commit(() => [enqueueWrite(state, SEALER_JOB, { at: store.clock.now() })]);
+  return sealerHandler({ store, state, journals, seals: openSeals(setup) })();
 }

@@ -1,5 +1,6 @@
 import { recordMetric } from '../../lambdas/telemetry/telemetry';
 import { inboxHandler } from '../../lambdas/transfer/inbox';
+import { countUncollected } from '../../lambdas/transfer/uncollected-files';
 
 jest.mock('../../lambdas/telemetry/telemetry');
 
@@ -28,7 +29,7 @@ test('its schedule counts the files that have waited for over an hour', async ()
   const waitingFiles = async () => [0, 3_600_000, 7_000_000];
   const service = { adapters: { get: () => ({ waitingFiles }) }, store: { clock: { now: () => 7_300_000 } } };
 
-  await inboxHandler(undefined, 'bank', service)({});
+  await countUncollected(service, ['bank']);
 
   expect(recordMetric).toHaveBeenLastCalledWith('UncollectedPartnerFiles', 2);
 });

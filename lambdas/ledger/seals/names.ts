@@ -1,4 +1,6 @@
+import type { JobKind } from '../../jobs/definition';
+
 /** The environment variable that names the bucket of seals. */
 export const SEAL_BUCKET_VARIABLE = 'COUNTERPOST_SEAL_BUCKET';
 
-export const SEALER_EVERY_MINUTES = 5;
+export const SEALER_JOB: JobKind = { name: 'sealer', timeoutSeconds: 300, everyMinutes: 15 };

@@ -1,3 +1,4 @@
+import { type JobHandler, jobHandler, type TurnEnd } from '../../jobs/run';
 import { hasJournalsByDay } from '../../migrations/003-journals-by-day.read';
 import { requiredVariable } from '../../store/aws';
 import { TABLE_VARIABLES } from '../../store/layout';
@@ -9,8 +10,8 @@ import { postedTotals } from '../day-totals';
 import { dayOfJournal } from '../journal-day';
 import { JournalList } from '../journal-list';
 import { CLOSING_DELAY_MS } from '../trial-balance';
-import { SEALER_EVERY_MINUTES } from './names';
-import { type LedgerTables, readAgain, readDay } from './read-day';
+import { SEALER_JOB } from './names';
+import { type LedgerTables, readDay, type SealerTurn } from './read-day';
 import { hashOf, type Seal } from './seal';
 import { openSeals, type Seals } from './seals';
 
@@ -18,62 +19,53 @@ export interface Sealing extends LedgerTables {
   readonly seals: Pick<Seals, 'last' | 'add'>;
 }
 
-// The rest of the schedule's period is for the page that is under way.
-const WORK_MS = (SEALER_EVERY_MINUTES - 1) * 60_000;
-// A busy day is dear to read.
+// Reading a busy day is expensive.
 const RETRY_MS = HOUR_MS;
 
-export function sealerHandler(): () => Promise<void> {
-  let store: Store | undefined;
-  return () => {
-    store ??= new Store();
-    const state = store.table(requiredVariable(TABLE_VARIABLES.state));
-    const journals = store.table(requiredVariable(TABLE_VARIABLES.journals));
-    return sealDays({ store, state, journals, seals: openSeals({}) });
-  };
+export function sealerHandler(sealing: Sealing = openSealing()): JobHandler {
+  return jobHandler(sealing, SEALER_JOB, (turn: SealerTurn) => sealDays(sealing, turn));
 }
 
-/** Seals each finished day in turn, for as long as one run may. The next run goes on from there. */
-export async function sealDays(sealing: Sealing, workMs = WORK_MS): Promise<void> {
-  const { clock } = sealing.store;
-  const deadline = clock.now() + workMs;
-  // The migration has an alarm of its own.
-  if (!(await hasJournalsByDay(sealing.state))) return recordLag(0);
+function openSealing(store = new Store()): Sealing {
+  const state = store.table(requiredVariable(TABLE_VARIABLES.state));
+  const journals = store.table(requiredVariable(TABLE_VARIABLES.journals));
+  return { store, state, journals, seals: openSeals({}) };
+}
 
+/** Seals each finished day, oldest first. */
+async function sealDays(sealing: Sealing, turn: SealerTurn): Promise<TurnEnd> {
+  const { clock } = sealing.store;
+  // A migration that does not finish rings the jobs' alarm.
+  if (!(await hasJournalsByDay(sealing.state))) {
+    recordLag(0);
+    return 'done';
+  }
   // A day from this one on may still take a journal.
   const openDay = dayOf(clock.now() - CLOSING_DELAY_MS);
   let last = await sealing.seals.last();
   let day = last ? addDays(last.day, 1) : await firstDayBefore(sealing, openDay);
-  while (day && day < openDay && clock.now() < deadline) {
-    last = await sealDay(sealing, { day, previous: last?.hash ?? null, deadline });
-    if (!last) break;
-    day = addDays(day, 1);
+  const report = (end: TurnEnd): TurnEnd => {
+    recordLag(day ? clock.now() - Date.parse(addDays(day, 1)) : 0);
+    return end;
+  };
+  for (; day && day < openDay; day = addDays(day, 1)) {
+    if (!turn.hasTime()) return report('more');
+    const reading = await readDay(sealing, day, turn);
+    if (reading.kind === 'out_of_time') return report('more');
+    if (reading.kind === 'mismatch') {
+      const { accounts } = reading;
+      logger.error('A day was not sealed, since its journals do not match its totals', { day, accounts });
+      await turn.save(undefined);
+      return report({ until: clock.now() + RETRY_MS });
+    }
+    const { journals, digest } = reading;
+    const contents = { day, journals, digest, previous: last?.hash ?? null, sealedAt: isoTime(clock.now()) };
+    last = { ...contents, hash: hashOf(contents) };
+    // An earlier turn's request has sealed it meanwhile. The next day must name that seal, so the next run reads it.
+    if (!(await sealing.seals.add(last))) break;
+    logger.info('Sealed a day', { ...last });
   }
-  recordLag(day ? clock.now() - Date.parse(addDays(day, 1)) : 0);
-}
-
-async function sealDay(
-  sealing: Sealing,
-  task: Pick<Seal, 'day' | 'previous'> & { deadline: number },
-): Promise<Seal | undefined> {
-  const { day, previous, deadline } = task;
-  const { clock } = sealing.store;
-  const reading = await readDay(sealing, day, deadline);
-  if (reading.kind === 'later') return undefined;
-  if (reading.kind === 'mismatch') {
-    logger.error('A day was not sealed, since its journals do not match its totals', {
-      day,
-      accounts: reading.accounts,
-    });
-    await readAgain(sealing, day, clock.now() + RETRY_MS);
-    return undefined;
-  }
-  const { journals, digest } = reading;
-  const contents = { day, journals, digest, previous, sealedAt: isoTime(clock.now()) };
-  const seal = { ...contents, hash: hashOf(contents) };
-  if (!(await sealing.seals.add(seal))) return undefined;
-  logger.info('Sealed a day', seal);
-  return seal;
+  return report('done');
 }
 
 /** The first seal says that nothing is older, so the totals are asked as well as the index. */

@@ -59,6 +59,7 @@ function valueBytes(value: AttributeValue): number {
   if (value.N !== undefined) return numberBytes(value.N);
   if (value.BOOL !== undefined || value.NULL) return 1;
   // A list or a map has three bytes of its own, and one for each element.
+  if (value.NS) return sum(value.NS.map(numberBytes));
   if (value.L) return 3 + value.L.length + sum(value.L.map(valueBytes));
   if (value.M) return 3 + Object.keys(value.M).length + itemBytes(value.M);
   throw new Error(`The meter cannot size a value of the type ${Object.keys(value).join()}.`);

@@ -1,13 +1,24 @@
-import { sweepOutbox } from '../../../lambdas/events/sweep';
+import { SENDER_JOB } from '../../../lambdas/batches/names';
+import { eraserHandler } from '../../../lambdas/erasure/eraser';
+import { ERASURE_JOB } from '../../../lambdas/erasure/layout';
+import { OUTBOX_SWEEP_JOB } from '../../../lambdas/events/definition';
+import { sweepHandler } from '../../../lambdas/events/handlers';
+import type { JobKind } from '../../../lambdas/jobs/definition';
+import { dispatch } from '../../../lambdas/jobs/dispatcher';
+import type { JobHandler } from '../../../lambdas/jobs/run';
+import { SEALER_JOB } from '../../../lambdas/ledger/seals/names';
 import type { Seal } from '../../../lambdas/ledger/seals/seal';
-import { sealDays, type Sealing } from '../../../lambdas/ledger/seals/sealer';
-import { migrateStep } from '../../../lambdas/migrations/migrate';
+import { sealerHandler, type Sealing } from '../../../lambdas/ledger/seals/sealer';
+import { migrationHandler } from '../../../lambdas/migrations/job';
+import { MIGRATION_JOB } from '../../../lambdas/migrations/names';
 import { sweeperHandler } from '../../../lambdas/saga/sweeper';
+import { SETTLEMENT_WATCH_JOB, UNCOLLECTED_FILES_JOB } from '../../../lambdas/transfer/names';
 import { tableNameOf, transferProgram } from '../../../lambdas/transfer/program';
-import { watchSettlements } from '../../../lambdas/transfer/settlement-watch';
+import { settlementWatchHandler } from '../../../lambdas/transfer/settlement-watch';
+import { uncollectedFilesHandler } from '../../../lambdas/transfer/uncollected-files';
 import { MONTHLY_PRICES, usdPerMillion } from '../metering/prices';
 import { ASSUMED } from './assumptions';
-import { type LiveStack, secretsOf } from './live-stack';
+import { type FunctionKind, type LiveStack, secretsOf } from './live-stack';
 import { MINUTE_MS } from './trips';
 import type { VirtualWorld } from './world';
 
@@ -16,8 +27,8 @@ interface MetricLine {
   readonly [dimension: string]: unknown;
 }
 
-// The slowest schedule's period.
-const MINUTES = 15;
+// The slowest job's period.
+const MINUTES = 60;
 const MINUTES_IN_A_MONTH = 730 * 60;
 
 /** US dollars a month for a live stack that nobody uses, by cause. */
@@ -25,24 +36,33 @@ export async function measureIdle(world: VirtualWorld, stack: LiveStack): Promis
   const { bill, service, timeline, webhooks } = world;
   const { setup, control, config } = service;
   const sealing = sealingIn(world);
+  const deployment = (): Promise<'created'> => Promise.resolve('created');
+  const jobs = new Map<JobKind, [FunctionKind, JobHandler]>([
+    [MIGRATION_JOB, ['migrations', migrationHandler({ ...sealing, deployment })]],
+    [OUTBOX_SWEEP_JOB, ['webhooks', sweepHandler(webhooks)]],
+    [SETTLEMENT_WATCH_JOB, ['watch', settlementWatchHandler(setup, service)]],
+    [SEALER_JOB, ['sealer', sealerHandler(sealing)]],
+    [ERASURE_JOB, ['eraser', eraserHandler(setup, service)]],
+    [UNCOLLECTED_FILES_JOB, ['files', uncollectedFilesHandler(setup, ['sepa'], service)]],
+  ]);
 
-  async function runSchedules(minute: number): Promise<void> {
+  async function runMinute(): Promise<void> {
     timeline.pass(MINUTE_MS - (timeline.now() % MINUTE_MS));
     await bill.invocation('sweeper', sweeperHandler(transferProgram(setup), control));
-    await bill.invocation('webhooks', () => sweepOutbox(webhooks));
-    if (minute % 5 === 0) await bill.invocation('watch', () => watchSettlements(service));
-    if (minute % 5 === 0) await bill.invocation('sealer', () => sealDays(sealing));
-    if (minute % 15 === 0) await world.runInbox('sepa');
+    const due = new Set<JobKind>();
+    const start = (kind: JobKind): Promise<unknown> => {
+      due.add(kind);
+      return timeline.overlap(ASSUMED.awsCallMs);
+    };
+    await bill.invocation('dispatcher', () => dispatch(service, [...jobs.keys(), SENDER_JOB], start));
+    for (const [kind, [name, handler]] of jobs) if (due.has(kind)) await bill.invocation(name, handler);
     bill.add('queueRequests', stack.polledQueues * ASSUMED.emptyReceivesPerMinute);
   }
 
-  // A stack that has settled has no migration left.
-  const deps = { ...sealing, deployment: () => Promise.resolve('created' as const) };
-  for (let step = await migrateStep(deps); step.kind === 'more';) step = await migrateStep(deps, step.scan);
-  // The first sweep closes the days on which transfers ran.
-  await runSchedules(0);
+  // The first minute runs the migrations, and closes the days on which transfers ran.
+  await runMinute();
   const { usage, lines } = await bill.measure(async () => {
-    for (let minute = 1; minute <= MINUTES; minute++) await runSchedules(minute);
+    for (let minute = 1; minute <= MINUTES; minute++) await runMinute();
   });
   return {
     'Schedules and empty queues': (usdPerMillion(usage) / 1e6) * (MINUTES_IN_A_MONTH / MINUTES),

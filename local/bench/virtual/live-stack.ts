@@ -21,6 +21,10 @@ const FUNCTIONS = {
   webhooks: /^Webhooks:/,
   sealer: /^Seals each/,
   watch: /written-off settlements/,
+  dispatcher: /^Starts the jobs/,
+  eraser: /^Erases/,
+  files: /^Counts the files/,
+  migrations: /igrat/,
 };
 
 export type FunctionKind = keyof typeof FUNCTIONS;

@@ -71,8 +71,8 @@ export class VirtualWorld {
   }
 
   /** With no file, as its schedule calls it. */
-  runInbox(rail: string, key?: string): Promise<void> {
-    const event = (key ? { Records: [{ s3: { object: { key } } }] } : {}) as Partial<S3Event>;
+  runInbox(rail: string, key: string): Promise<void> {
+    const event = { Records: [{ s3: { object: { key } } }] } as Partial<S3Event>;
     return this.bill.invocation('inbox', () => inboxHandler(this.service.setup, rail, this.service)(event));
   }
 

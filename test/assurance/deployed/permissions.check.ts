@@ -27,6 +27,8 @@ const NEEDED_UNSEEN = [
   /^TransferWakeUpsHandler lambda:InvokeFunction /,
   // It acts only on a settlement that was written off, which test/faults/live plays without IAM.
   /^SettlementWatchWatcher /,
+  // It only lists files, but has the rights that a rail gives to whatever reads them.
+  /^UncollectedFiles /,
   // For the loser of two sends at the same instant, which test/partners/sepa plays.
   /^TransferTasksPayout s3:AbortMultipartUpload \w+\/outbound\/pain001-\*$/,
 ];

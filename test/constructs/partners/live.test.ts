@@ -127,7 +127,7 @@ describe('with the default waits, and a bucket given by name', () => {
   });
 
   test("only the inbox's reader may read the bank's files, and only the eraser may delete one", () => {
-    expect(policiesWith('files/inbound/*')).toEqual(['EraserHandler', 'InboxsepaReader']);
+    expect(policiesWith('files/inbound/*')).toEqual(['EraserHandler', 'InboxsepaReader', 'UncollectedFiles']);
     expect(policiesWith('s3:GetObject')).not.toContain('EraserHandler');
     expect(policiesWith('s3:DeleteObject')).toEqual(['DoctorHandler', 'EraserHandler']);
   });
