@@ -1,6 +1,7 @@
 import { Option } from 'commander';
 import { type Counterpost, hasEnded, type Transfer, WaitTimeout } from '../client';
 import { EXIT } from '../output/errors';
+import type { Context } from './context';
 import { wholeNumber } from './options';
 
 export interface WaitingOptions {
@@ -20,20 +21,20 @@ export function timeoutOption(): Option {
     .implies({ wait: true });
 }
 
-export function deadlineOf({ timeout = DEFAULT_SECONDS }: WaitingOptions): number {
-  return Date.now() + timeout * 1000;
-}
-
-/** The transfer once it is at rest, or as it stands at the deadline. */
-export async function atRest(
+/** With `--wait`, the transfer once it has ended or needs an operator, or as it stands at the timeout. */
+export async function followed(
+  context: Context,
   client: Counterpost,
   transfer: Transfer,
-  deadline: number,
-  onChange?: (transfer: Transfer) => void,
+  { wait, timeout = DEFAULT_SECONDS }: WaitingOptions,
 ): Promise<Transfer> {
-  if (hasEnded(transfer)) return transfer;
+  if (!wait || hasEnded(transfer)) return transfer;
+  const onChange = ({ status, timeline }: Transfer): void => {
+    const latest = timeline.at(-1);
+    context.progress(latest ? `${status}: ${latest.step} ${latest.event}` : status);
+  };
   try {
-    return await client.transfers.wait(transfer.id, { timeoutMs: deadline - Date.now(), onChange });
+    return await client.transfers.wait(transfer.id, { timeoutMs: timeout * 1000, onChange });
   } catch (error) {
     if (error instanceof WaitTimeout) return error.transfer;
     throw error;

@@ -1,13 +1,6 @@
 import { type Command, Option } from 'commander';
 import { SCENARIOS } from '../../../lambdas/partners/sandbox/names';
-import {
-  type Counterpost,
-  type DryRun,
-  hasEnded,
-  type Scenario,
-  type Transfer,
-  type TransferStatus,
-} from '../../client';
+import { type DryRun, hasEnded, type Scenario, type TransferStatus } from '../../client';
 import { EXIT } from '../../output/errors';
 import { fields, moment } from '../../output/text';
 import type { Context } from '../context';
@@ -21,7 +14,7 @@ import {
   showList,
 } from '../options';
 import { dryRunLines, journalTable, priceFields, transferLines, transferTable } from '../transfer-text';
-import { atRest, deadlineOf, exitCodeOf, timeoutOption, type WaitingOptions, waitOption } from '../waiting';
+import { exitCodeOf, followed, timeoutOption, type WaitingOptions, waitOption } from '../waiting';
 import {
   type AmountOptions,
   amountsOf,
@@ -216,17 +209,4 @@ function dryRunOption(): Option {
 
 function showDryRun(context: Context, dryRun: DryRun): void {
   context.result(dryRun, () => [...dryRunLines(dryRun), '', 'Nothing was done.']);
-}
-
-async function followed(
-  context: Context,
-  client: Counterpost,
-  transfer: Transfer,
-  options: WaitingOptions,
-): Promise<Transfer> {
-  if (!options.wait) return transfer;
-  return atRest(client, transfer, deadlineOf(options), ({ status, timeline }) => {
-    const latest = timeline.at(-1);
-    context.progress(latest ? `${status}: ${latest.step} ${latest.event}` : status);
-  });
 }

@@ -2,13 +2,13 @@ import type { Case } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { useLoad } from '../hooks/use-load';
+import { ACCOUNT_ID } from '../model/search';
 import { shortened } from '../model/words';
 import { useSession } from '../session';
 import { DecisionDialog, type DecisionProps, NoteField, PREVIEW_NOTE } from './decision-dialog';
 import { Facts } from './values';
 
 const ACCOUNTS_OFFERED = 1_000;
-const ACCOUNT_ID = /^acc_[0-9a-f]{24}$/;
 
 interface Props extends Pick<DecisionProps, 'onActed' | 'onClose'> {
   readonly found: Case;

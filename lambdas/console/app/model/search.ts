@@ -10,7 +10,7 @@ export interface TransferSearch {
 
 const PAGE = 50;
 const MAX_REFERENCE = 140;
-const ACCOUNT_ID = /^acc_[0-9a-f]{24}$/;
+export const ACCOUNT_ID = /^acc_[0-9a-f]{24}$/;
 
 /** The page that a pasted id names. */
 export function pageNamedBy(text: string): string | undefined {
