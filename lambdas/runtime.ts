@@ -58,14 +58,7 @@ export type { Check, CheckSubject, ServedCorridor } from './partners/checks';
 export type { BalanceReading, BalanceRequest, PartnerFee } from './partners/balance-port';
 export { fetchJson } from './partners/http';
 export { type AccountOwner, type CreditTransfer, writePain001 } from './partners/iso20022/pain001';
-export type {
-  Address,
-  AnyBeneficiary,
-  Beneficiary,
-  Holder,
-  IbanBeneficiary,
-  MobileMoneyBeneficiary,
-} from './partners/parties';
+export type { Address, Beneficiary, Holder } from './partners/parties';
 export {
   type AdapterContext,
   type AdapterFactory,

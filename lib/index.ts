@@ -3,10 +3,9 @@ export { LEDGER_KEYS } from '../lambdas/ledger/layout';
 export type { PartnerTiming, PartnerWait } from '../lambdas/partners/definition';
 export type { SagaDefinition, StepDefinition } from '../lambdas/saga/definition';
 export type {
-  AnyCorridor,
+  Corridor,
   BeneficiaryRule,
   BeneficiaryType,
-  Corridor,
   RequiredField,
 } from '../lambdas/pricing/definition';
 export type { Mode, TransferTiming } from '../lambdas/transfer/definition';

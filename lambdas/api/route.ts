@@ -18,7 +18,7 @@ export interface ApiOptions {
   /** Lets webhooks go to this machine, for a local stack. */
   readonly allowLoopbackWebhooks: boolean;
   /** The stack is held for a recovery, and serves only operators. */
-  readonly isHeld?: boolean;
+  readonly inMaintenance?: boolean;
 }
 
 export interface ApiEnvironment {
@@ -175,7 +175,7 @@ async function admit(
   context.set('keyId', caller.id);
   authorize(caller, spec.access);
   // Reads too: a client who saw an earlier state might send a transfer again.
-  if (options.isHeld && caller.role === 'client')
+  if (options.inMaintenance && caller.role === 'client')
     throw new Refusal(
       'unavailable',
       'stack_held',

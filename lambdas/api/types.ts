@@ -1,6 +1,6 @@
 // The JSON that crosses the wire. Types only, so that a client or a page can import them without the server.
 import type { z } from '@hono/zod-openapi';
-import type { AnyBeneficiary } from '../partners/parties';
+import type { Beneficiary } from '../partners/parties';
 import type * as accounts from './schemas/accounts';
 import type * as balances from './schemas/balances';
 import type * as batches from './schemas/batches';
@@ -24,7 +24,7 @@ import type * as treasury from './schemas/treasury';
 export type { Scenario } from '../partners/sandbox/names';
 export type { Scope } from './names';
 
-export type { AnyBeneficiary };
+export type { Beneficiary };
 
 type With<Base, Changes> = Omit<Base, keyof Changes> & Changes;
 
@@ -117,14 +117,9 @@ type QuoteFields = z.input<typeof transfers.NewQuote>;
 export type NewQuote = With<QuoteFields, Required<Pick<QuoteFields, 'send' | 'receiveCurrency'>>>;
 /** A quote for exactly what the beneficiary gets. */
 export type NewReceiveQuote = With<QuoteFields, Required<Pick<QuoteFields, 'receive' | 'sendCurrency'>>>;
-export type NewTransfer<Payee extends AnyBeneficiary = Beneficiary> = With<
-  z.input<typeof transfers.NewTransfer>,
-  { beneficiary: Payee }
->;
+export type NewTransfer = With<z.input<typeof transfers.NewTransfer>, { beneficiary: Beneficiary }>;
 export type NewReturn = z.input<typeof transfers.NewReturn>;
 export type Quote = z.output<typeof transfers.Quote>;
-/** Closed, so that code can tell the two apart. Where a corridor pays another type, read it as `AnyBeneficiary`. */
-export type Beneficiary = z.output<typeof transfers.Beneficiary>;
 export type Transfer = With<z.output<typeof transfers.Transfer>, { beneficiary: Beneficiary }>;
 export type TransferMoney = z.output<typeof transfers.TransferMoney>;
 export type DryRun = z.output<typeof dryRun.DryRun>;
@@ -144,7 +139,7 @@ export type NewStatementBalances = z.input<typeof balances.NewStatementBalances>
 export type StatementBalance = z.output<typeof balances.StatementBalance>;
 
 export type NewBatch = z.input<typeof batches.NewBatch>;
-export type NewBatchRow = With<z.input<typeof batches.NewBatchRow>, { beneficiary: AnyBeneficiary }>;
+export type NewBatchRow = With<z.input<typeof batches.NewBatchRow>, { beneficiary: Beneficiary }>;
 export type BatchSubmission = z.input<typeof batches.BatchSubmission>;
 export type BatchFilters = z.input<z.ZodObject<typeof batches.batchFilters>>;
 export type BatchRowFilters = z.input<z.ZodObject<typeof batches.batchRowFilters>>;

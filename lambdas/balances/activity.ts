@@ -7,7 +7,7 @@ import { SAGA_KEYS } from '../saga/layout';
 import { BY_STATUS } from '../store/layout';
 import { allShards, listAll } from '../store/listing';
 import { dayOf, endOf } from '../time/dates';
-import type { Books } from '../transfer/books';
+import type { TransferDeps } from '../transfer/deps';
 import type { Transfer } from '../transfer/terms';
 import type { Item } from './explain';
 
@@ -41,11 +41,11 @@ const UNDER_WAY = ['processing', 'compensating', 'compensation_failed'] as const
 
 /** Reads the journals from a day on. Call it after the outside balances are read, so that it knows all that they show. */
 export async function readActivity(
-  books: Books,
+  deps: TransferDeps,
   account: string,
   { from, withCases, until = Infinity }: { from: string; withCases: boolean; until?: number },
 ): Promise<Activity> {
-  const { sagas, ledger } = books;
+  const { sagas, ledger } = deps;
   const checkTime = (): void => {
     if (sagas.now() > until) throw new OutOfTime();
   };

@@ -6,7 +6,7 @@ import { type MoneyJson, parseMoney } from '../money/amount';
 import { decimalsOf } from '../money/currency';
 import { signedUnitsOf } from '../reconciliation/bank-amount';
 import { lineMatchOf, type Match, matchesOf } from '../reconciliation/matches';
-import type { Books } from '../transfer/books';
+import type { TransferDeps } from '../transfer/deps';
 import { type Activity, isBefore, type Move, movesOf, notYetBooked, notYetShown } from './activity';
 import { type Findings, type Item, sumOf } from './explain';
 import { isSettlement, READS_AT_ONCE, type Scope, transferItem } from './scope';
@@ -30,12 +30,12 @@ export function minorUnitsOf({ amount, currency }: MoneyJson): bigint {
 }
 
 /** What the matches and cases of imported statements say was in transit at the end of the bank's `day`. */
-export async function bankItems(books: Books, scope: Scope, day: string): Promise<Findings> {
+export async function bankItems(deps: TransferDeps, scope: Scope, day: string): Promise<Findings> {
   const isShown: Shown = (match) => match !== undefined && (match.bookedOn ?? day) <= day;
   const [ofJournals, ofTransfers, entries] = await Promise.all([
-    journalItems(books, scope, isShown),
-    transferItems(books, scope, isShown),
-    openEntries(books, scope.activity, day),
+    journalItems(deps, scope, isShown),
+    transferItems(deps, scope, isShown),
+    openEntries(deps, scope.activity, day),
   ]);
   const unmatched = [...ofJournals.unmatched, ...ofTransfers.unmatched];
   return {
@@ -56,7 +56,7 @@ export async function bankItems(books: Books, scope: Scope, day: string): Promis
 
 /** Deposits, withdrawals, charges and manual journals. */
 async function journalItems(
-  books: Books,
+  deps: TransferDeps,
   { cut, moves }: Scope,
   isShown: Shown,
 ): Promise<Record<'certain' | 'unmatched' | 'late' | 'lateMovements', Item[]>> {
@@ -65,7 +65,7 @@ async function journalItems(
   const lateIds = new Set(own.filter((move) => !isBefore(cut, move)).map(({ id }) => id));
   const standing = own.filter(({ id, reverses }) => !reversed.has(id) && !lateIds.has(reverses ?? ''));
   const matches = await matchesOf(
-    { state: books.sagas.table },
+    { state: deps.sagas.table },
     standing.map(({ id }) => id),
   );
   const found: Awaited<ReturnType<typeof journalItems>> = {
@@ -87,7 +87,7 @@ async function journalItems(
 
 /** For each transfer that a bank pays: its payout and return on the statements, less its journals. */
 async function transferItems(
-  books: Books,
+  deps: TransferDeps,
   scope: Scope,
   isShown: Shown,
 ): Promise<Record<'certain' | 'unmatched' | 'late', Item[]>> {
@@ -101,15 +101,15 @@ async function transferItems(
     recent.set(move.transferId ?? '', [...(recent.get(move.transferId ?? '') ?? []), move]);
   const ids = [...recent.keys()];
   const matches = await matchesOf(
-    { state: books.sagas.table },
+    { state: deps.sagas.table },
     ids.flatMap((id) => [`${id}:payout`, `${id}:payout:undo`]),
   );
 
   const found: Awaited<ReturnType<typeof transferItems>> = { certain: [], unmatched: [], late: [] };
   const examine = async (id: string, debit?: Match, credit?: Match): Promise<void> => {
-    const { terms } = await books.sagas.get(id);
+    const { terms } = await deps.sagas.get(id);
     if (terms.floatAccount !== activity.account || scope.partners.includes(terms.rail)) return;
-    const all = movesOf(await books.ledger.journalsOf(id), activity.account).filter(isOfPayout);
+    const all = movesOf(await deps.ledger.journalsOf(id), activity.account).filter(isOfPayout);
     const booked = all.filter((move) => isBefore(cut, move));
     const returned = all.filter(({ step }) => RETURN_STEPS.includes(step));
     const undo = returned.find(({ step }) => step === 'payout:undo');
@@ -140,7 +140,11 @@ function isOfPayout(move: Move): boolean {
   return move.transferId !== null && move.kind !== 'rail_fee' && !isSettlement(move);
 }
 
-async function openEntries({ sagas }: Books, { account, openCases }: Activity, day: string): Promise<Item[]> {
+async function openEntries(
+  { sagas }: TransferDeps,
+  { account, openCases }: Activity,
+  day: string,
+): Promise<Item[]> {
   const currency = currencyOf(account);
   const itemOf = async ({ id, reason, details }: Case): Promise<Item[]> => {
     const {

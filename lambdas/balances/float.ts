@@ -1,12 +1,12 @@
 import { chart } from '../ledger/chart';
 import type { OutsideSources } from '../partners/definition';
 import { SETTLEMENT_CURRENCY } from '../pricing/definition';
-import type { Books } from '../transfer/books';
+import type { TransferDeps } from '../transfer/deps';
 import type { TransferSetup } from '../transfer/program';
 import type { Records } from './records';
 
 /** What reconciling works with: a `Service`, less the right to start executions. */
-export type Reconciling = Books & Records & { readonly setup: TransferSetup };
+export type Reconciling = TransferDeps & Records & { readonly setup: TransferSetup };
 
 /** A float that has an outside balance. */
 export interface Float extends OutsideSources {

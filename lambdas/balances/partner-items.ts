@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { chart, currencyOf } from '../ledger/chart';
 import { parseMoney } from '../money/amount';
 import { stepOf } from '../saga/record';
-import type { Books } from '../transfer/books';
+import type { TransferDeps } from '../transfer/deps';
 import { settledAmount } from '../transfer/journals';
 import { partnerRequest, type Transfer } from '../transfer/terms';
 import { isBefore, type Move, movesOf, notYetBooked } from './activity';
@@ -16,7 +16,11 @@ const CONFIRMED_KINDS = ['payout', 'settle', 'network_fee'];
 const TRANSFERS_AT_ONCE = 500;
 
 /** What was in transit at a partner: the transfers that were under way at its reading, and its fees. */
-export async function partnerItems(books: Books, scope: Scope, reading: PartnerReading): Promise<Findings> {
+export async function partnerItems(
+  deps: TransferDeps,
+  scope: Scope,
+  reading: PartnerReading,
+): Promise<Findings> {
   const { cut, moves, activity } = scope;
   const step = reading.port === 'rail' ? 'payout' : 'settle';
   const found: Record<'certain' | 'unconfirmed' | 'perhapsTaken', Item[]> = {
@@ -27,7 +31,7 @@ export async function partnerItems(books: Books, scope: Scope, reading: PartnerR
 
   const examine = async (transfer: Transfer): Promise<void> => {
     const { id } = transfer.record;
-    const own = movesOf(await books.ledger.journalsOf(id), activity.account);
+    const own = movesOf(await deps.ledger.journalsOf(id), activity.account);
     const linked = own.filter(
       (move) => !isRepayment(move, own) && (step === 'settle' || !isSettlement(move)),
     );
@@ -58,7 +62,7 @@ export async function partnerItems(books: Books, scope: Scope, reading: PartnerR
       : terms.settlement === reading.partner);
   const limit = pLimit(READS_AT_ONCE);
   for (let start = 0; start < ids.length; start += TRANSFERS_AT_ONCE) {
-    const transfers = await books.sagas.findMany(ids.slice(start, start + TRANSFERS_AT_ONCE));
+    const transfers = await deps.sagas.findMany(ids.slice(start, start + TRANSFERS_AT_ONCE));
     await Promise.all(transfers.flatMap((each) => (each && isOurs(each) ? limit(examine, each) : [])));
   }
 

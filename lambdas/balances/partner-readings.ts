@@ -1,7 +1,7 @@
 import { currencyOf } from '../ledger/chart';
 import type { BalanceReading, PartnerFee } from '../partners/balance-port';
 import { floatAccountOf } from '../reconciliation/definition';
-import type { Books } from '../transfer/books';
+import type { TransferDeps } from '../transfer/deps';
 
 export interface PartnerReading extends BalanceReading {
   readonly partner: string;
@@ -15,17 +15,17 @@ const MAX_AHEAD_MS = 300_000;
 
 /** Asks a partner what it holds of a float, and refuses an answer that could not be reconciled. */
 export async function readPartner(
-  books: Books,
+  deps: TransferDeps,
   partner: string,
   account: string,
   { at, since }: { at: number; since: number },
 ): Promise<PartnerReading> {
-  const port = books.config.partners[partner]?.port === 'rail' ? 'rail' : 'settlement';
+  const port = deps.config.partners[partner]?.port === 'rail' ? 'rail' : 'settlement';
   const currency = currencyOf(account);
-  const adapter = books.adapters.get(port, partner);
+  const adapter = deps.adapters.get(port, partner);
   if (!adapter.balance)
     throw new Error(`The props of ${partner} say balance, but its adapter has no such method.`);
-  const providers = port === 'rail' ? providersOf(books, partner, account) : undefined;
+  const providers = port === 'rail' ? providersOf(deps, partner, account) : undefined;
   const reading = await adapter.balance({ currency, at, since, providers });
   const { asOf, accounts, fees = [] } = reading;
   const amounts = [...accounts.map(({ balance }) => balance), ...fees.map(({ amount }) => amount)];
@@ -34,20 +34,20 @@ export async function readPartner(
     throw new Error(
       `${partner} was asked for ${currency}, and answered with something other than Money in it.`,
     );
-  if (!(asOf > 0 && asOf <= books.sagas.now() + MAX_AHEAD_MS))
+  if (!(asOf > 0 && asOf <= deps.sagas.now() + MAX_AHEAD_MS))
     throw new Error(`The asOf of ${partner} must be a time in milliseconds that has passed.`);
   return {
     partner,
     port,
     since,
-    asOf: Math.min(asOf, books.sagas.now()),
+    asOf: Math.min(asOf, deps.sagas.now()),
     accounts,
     fees: fees.filter((fee) => fee.at >= since && fee.at <= asOf && fee.amount.amountMinor !== 0n),
     taken: reading.taken?.bind(reading),
   };
 }
 
-function providersOf({ config }: Books, rail: string, account: string): string[] | undefined {
+function providersOf({ config }: TransferDeps, rail: string, account: string): string[] | undefined {
   const lists = config.corridors
     .filter((corridor) => corridor.rail === rail && floatAccountOf(corridor) === account)
     .map(({ beneficiary }) =>

@@ -1,6 +1,6 @@
 import { openSagas } from '../saga/program';
 import { logger } from '../telemetry/telemetry';
-import { openBooks, transferProgram, type TransferSetup } from '../transfer/program';
+import { openDeps, transferProgram, type TransferSetup } from '../transfer/program';
 import { floatOf, type Reconciling, tokenFloatOf } from './float';
 import { noteProblem, reconcileFloat } from './reconcile';
 import { reconciledFloats } from './records';
@@ -39,6 +39,6 @@ export async function reconcileFloats(
 
 export function reconcilerHandler(setup: TransferSetup): (event: ReconcilerEvent) => Promise<void> {
   const sagas = openSagas(transferProgram(setup));
-  const service = { ...openBooks(setup, sagas), setup, store: sagas.store, state: sagas.table };
+  const service = { ...openDeps(setup, sagas), setup, store: sagas.store, state: sagas.table };
   return (event) => reconcileFloats(service, event);
 }

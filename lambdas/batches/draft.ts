@@ -1,7 +1,7 @@
 import { getAccount } from '../accounts/accounts';
 import { formatAmount, parseAmount } from '../money/amount';
 import { MoneyError } from '../money/currency';
-import type { AnyBeneficiary } from '../partners/parties';
+import type { Beneficiary } from '../partners/parties';
 import { payableBeneficiary } from '../pricing/beneficiary';
 import { chooseCorridor } from '../pricing/corridors';
 import { newId } from '../store/ids';
@@ -110,7 +110,7 @@ function exactAmount(amount: string, { amountsIn }: Batch, field: string): strin
   }
 }
 
-function normalized(service: Service, batch: Batch, row: NewRow): AnyBeneficiary {
+function normalized(service: Service, batch: Batch, row: NewRow): Beneficiary {
   try {
     const { beneficiary: rule } = corridorOf(service, batch, row);
     return payableBeneficiary(rule, row.beneficiary, service.config.beneficiaryTypes);

@@ -1,5 +1,5 @@
 import type { MoneyJson } from '../money/amount';
-import type { AnyBeneficiary } from '../partners/parties';
+import type { Beneficiary } from '../partners/parties';
 import { destinationOf } from '../pricing/beneficiary-types';
 import { sha256 } from '../store/ids';
 import type { Table } from '../store/table';
@@ -24,7 +24,7 @@ const RELEASE = 'release#';
 export function fingerprintOf(
   { config }: Service,
   accountId: string,
-  beneficiary: AnyBeneficiary,
+  beneficiary: Beneficiary,
   { currency, amount }: MoneyJson,
 ): string {
   const payment = [

@@ -1,6 +1,6 @@
 import { type Account, getAccount } from '../accounts/accounts';
 import { describeMoney } from '../money/amount';
-import { type AnyCorridor, corridorId } from '../pricing/definition';
+import { type Corridor, corridorId } from '../pricing/definition';
 import { readMarket } from '../pricing/market';
 import type { Price } from '../pricing/price';
 import { sha256 } from '../store/ids';
@@ -59,8 +59,8 @@ export async function reviewBatch(
   ]);
   const allowance = await allowanceOf(service, account);
 
-  const corridors = new Map<AnyCorridor, WorstPrice>();
-  const worstPriceFor = (corridor: AnyCorridor): WorstPrice => {
+  const corridors = new Map<Corridor, WorstPrice>();
+  const worstPriceFor = (corridor: Corridor): WorstPrice => {
     const known = corridors.get(corridor);
     if (known) return known;
     const given = worstRates?.find((each) => each.corridorId === corridorId(corridor));

@@ -1,8 +1,8 @@
 import { type MoneyJson, parseAmount } from '../money/amount';
 import type { Currency } from '../money/currency';
-import type { AnyBeneficiary } from '../partners/parties';
+import type { Beneficiary } from '../partners/parties';
 import { chooseCorridor } from '../pricing/corridors';
-import { type AnyCorridor, corridorId } from '../pricing/definition';
+import { type Corridor, corridorId } from '../pricing/definition';
 import type { QuoteRequest } from '../pricing/quotes';
 import type { Table } from '../store/table';
 import type { Key, Write } from '../store/write';
@@ -16,7 +16,7 @@ export interface NewRow extends Pick<
   TransferRequest,
   'reference' | 'purpose' | 'sourceOfFunds' | 'simulate'
 > {
-  readonly beneficiary: AnyBeneficiary;
+  readonly beneficiary: Beneficiary;
   /** In the batch's `amountsIn`. */
   readonly amount: string;
   /** @default the batch's */
@@ -85,7 +85,7 @@ export function receiveCurrencyOf(batch: Batch, row: NewRow): Currency {
 }
 
 /** The batch's `corridorId` is for the rows in its own currency. */
-export function corridorOf({ config }: Service, batch: Batch, row: NewRow): AnyCorridor {
+export function corridorOf({ config }: Service, batch: Batch, row: NewRow): Corridor {
   const to = receiveCurrencyOf(batch, row);
   const named = to === batch.receiveCurrency ? batch.corridorId : undefined;
   return chooseCorridor(config, {
@@ -99,7 +99,7 @@ export function corridorOf({ config }: Service, batch: Batch, row: NewRow): AnyC
 export function transferRequestOf(
   batch: Batch,
   row: Row,
-  corridor: AnyCorridor,
+  corridor: Corridor,
 ): TransferRequest & { funding: QuoteRequest } {
   const { id, name, accountId, amountsIn, sendCurrency } = batch;
   const receiveCurrency = corridor.to;

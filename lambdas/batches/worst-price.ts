@@ -1,13 +1,13 @@
 import { parseAmount } from '../money/amount';
 import { formatRate, isBelow, lessBasisPoints, parseRate, type Rate, roundedDown } from '../money/rate';
-import { type AnyCorridor, corridorId } from '../pricing/definition';
+import { type Corridor, corridorId } from '../pricing/definition';
 import { type Market, midRatesFor } from '../pricing/market';
 import { type Amounts, type Price, priceFor } from '../pricing/price';
 import type { Service } from '../transfer/service';
 import { RATE_MARGIN_BASIS_POINTS } from './names';
 
 /** The worst at which a batch's rows go through one corridor. A better rate or a lower fee never pays less. */
-export interface WorstPrice extends Pick<AnyCorridor, 'feeBasisPoints' | 'fixedFee'> {
+export interface WorstPrice extends Pick<Corridor, 'feeBasisPoints' | 'fixedFee'> {
   readonly corridorId: string;
   /** The customer's rate, after the spread. */
   readonly rate: string;
@@ -19,7 +19,7 @@ const RATE_DIGITS = 6;
 export function worstPriceOf(
   service: Service,
   market: Market,
-  corridor: AnyCorridor,
+  corridor: Corridor,
   rate?: string,
 ): WorstPrice {
   const { feeBasisPoints, fixedFee } = corridor;
@@ -35,7 +35,7 @@ export function worstPriceOf(
 }
 
 export function priceAtWorst(
-  corridor: AnyCorridor,
+  corridor: Corridor,
   { rate, feeBasisPoints, fixedFee }: WorstPrice,
   amounts: Amounts,
 ): Price {
@@ -47,7 +47,7 @@ export function priceAtWorst(
 export function whyPriceIsWorse(
   service: Service,
   market: Market,
-  corridor: AnyCorridor,
+  corridor: Corridor,
   agreed: readonly WorstPrice[],
 ): string | undefined {
   const { from, to, feeBasisPoints, fixedFee } = corridor;
@@ -65,7 +65,7 @@ export function whyPriceIsWorse(
     : undefined;
 }
 
-function customerRate(service: Service, market: Market, corridor: AnyCorridor): Rate | undefined {
+function customerRate(service: Service, market: Market, corridor: Corridor): Rate | undefined {
   const mid = midRatesFor(service, market, corridor);
   return mid && lessBasisPoints(mid.toReceive, corridor.spreadBasisPoints);
 }

@@ -19,7 +19,7 @@ export interface StackFacts extends Addresses {
   readonly mode: Mode;
   readonly workflow: Workflow;
   /** By the prop `hold`, for a recovery. */
-  readonly isHeld: boolean;
+  readonly inMaintenance: boolean;
   readonly tables: Readonly<Record<'state' | 'journals' | 'partners', string>>;
   /** All but the sandbox's. */
   readonly partners: readonly string[];

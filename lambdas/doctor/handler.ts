@@ -19,7 +19,7 @@ import { refusalsCheck } from './refusals';
 
 export interface DoctorSettings {
   readonly workflow: Workflow;
-  readonly isHeld: boolean;
+  readonly inMaintenance: boolean;
   /** Has every partner but the sandbox's. */
   readonly secrets: SecretNames;
 }
@@ -60,7 +60,7 @@ export function doctorHandler(
 
 function factsOf(
   { config }: TransferSetup,
-  { workflow, isHeld, secrets }: DoctorSettings,
+  { workflow, inMaintenance, secrets }: DoctorSettings,
 ): Omit<StackFacts, 'tables'> {
   const { mode, corridors, policy } = config;
   const partners = Object.keys(secrets);
@@ -78,7 +78,7 @@ function factsOf(
     ...(JSON.parse(requiredVariable(ADDRESSES_VARIABLE)) as Addresses),
     mode,
     workflow,
-    isHeld,
+    inMaintenance,
     partners,
     trialCorridors:
       mode === 'sandbox'

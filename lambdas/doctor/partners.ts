@@ -9,7 +9,7 @@ import {
   skipped,
 } from '../partners/checks';
 import { secretReader } from '../partners/secrets';
-import { type AnyCorridor, corridorId } from '../pricing/definition';
+import { type Corridor, corridorId } from '../pricing/definition';
 import { receiveLimits } from '../pricing/price';
 import type { Store } from '../store/store';
 import { tableNameOf, type TransferSetup } from '../transfer/program';
@@ -69,7 +69,7 @@ export async function partnerChecks(
   }));
 }
 
-function served(corridor: AnyCorridor): ServedCorridor {
+function served(corridor: Corridor): ServedCorridor {
   const { to: currency, wholeUnits = false, beneficiary } = corridor;
   const { min, max } = receiveLimits(corridor);
   return {

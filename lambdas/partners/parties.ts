@@ -28,29 +28,11 @@ export interface Holder {
 /** What a company does not have. */
 export const PERSONAL_FIELDS = ['firstName', 'lastName', 'dateOfBirth', 'nationality'] as const;
 
-export type MobileMoneyBeneficiary = {
-  readonly type: 'mobile_money';
-  readonly name: string;
-  /** E.164, with the plus, once the transfer is accepted. */
-  readonly phone: string;
-  readonly provider?: string;
-};
-
-export type IbanBeneficiary = {
-  readonly type: 'iban';
-  readonly name: string;
-  /** Upper case without spaces, once the transfer is accepted. */
-  readonly iban: string;
-};
-
 /**
- * The two types that the built-in rails pay. It stays closed, so that code can tell them apart by `type`. Where a
- * corridor pays another type, read the value as an `AnyBeneficiary`.
+ * Who is paid, with the fields that its type declares. Once the transfer is accepted, a `phone` is E.164 with the
+ * plus, and an `iban` is upper case without spaces.
  */
-export type Beneficiary = MobileMoneyBeneficiary | IbanBeneficiary;
-
-/** A beneficiary of any type, with the fields that its type declares. */
-export interface AnyBeneficiary {
+export interface Beneficiary {
   readonly type: string;
   readonly name: string;
   readonly [field: string]: string | undefined;

@@ -1,5 +1,5 @@
-import type { AnyBeneficiary } from '../partners/parties';
-import type { AnyBeneficiaryRule, BeneficiaryType, BeneficiaryTypes } from './definition';
+import type { Beneficiary } from '../partners/parties';
+import type { BeneficiaryRule, BeneficiaryType, BeneficiaryTypes } from './definition';
 
 const repeated = (weights: number[], times: number): number[] =>
   Array.from({ length: times }, () => weights).flat();
@@ -58,17 +58,14 @@ export function beneficiaryTypeOf(
 }
 
 /** The type that a corridor names, which the synth has checked. */
-export function typePaidBy({ type }: AnyBeneficiaryRule, ownTypes?: BeneficiaryTypes): BeneficiaryType {
+export function typePaidBy({ type }: BeneficiaryRule, ownTypes?: BeneficiaryTypes): BeneficiaryType {
   const found = beneficiaryTypeOf(type, ownTypes);
   if (!found) throw new Error(`The beneficiary type ${type} is not declared.`);
   return found;
 }
 
 /** The account on one line. If its type is not known, as when it has left the props, that is all its fields. */
-export function destinationOf(
-  { type, name, ...values }: AnyBeneficiary,
-  ownTypes?: BeneficiaryTypes,
-): string {
+export function destinationOf({ type, name, ...values }: Beneficiary, ownTypes?: BeneficiaryTypes): string {
   const fields = beneficiaryTypeOf(type, ownTypes)?.fields;
   const shown = fields
     ? Object.keys(fields).filter((key) => !fields[key]?.optional)

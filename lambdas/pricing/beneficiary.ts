@@ -1,25 +1,20 @@
 import { isValidIBAN } from 'ibantools';
 import { type CountryCode, parsePhoneNumberFromString } from 'libphonenumber-js/max';
-import type { AnyBeneficiary } from '../partners/parties';
+import type { Beneficiary } from '../partners/parties';
 import { isSepaCountry } from '../partners/sepa/countries';
 import { Refusal } from '../store/request';
 import { checkedFields, malformed } from './beneficiary-fields';
 import { beneficiaryTypeNames, beneficiaryTypeOf } from './beneficiary-types';
-import {
-  type AnyBeneficiaryRule,
-  type BeneficiaryRule,
-  type BeneficiaryTypes,
-  hasCountries,
-} from './definition';
+import { type BeneficiaryRule, type CountryRule, type BeneficiaryTypes, hasCountries } from './definition';
 
-type Rule<Type> = Extract<BeneficiaryRule, { type: Type }>;
+type Rule<Type> = Extract<CountryRule, { type: Type }>;
 
 /** The beneficiary in the form that rails take, if this corridor's rail can pay them. */
-export function payableBeneficiary<Typed extends AnyBeneficiary>(
-  rule: AnyBeneficiaryRule,
-  typed: Typed,
+export function payableBeneficiary(
+  rule: BeneficiaryRule,
+  typed: Beneficiary,
   ownTypes?: BeneficiaryTypes,
-): Typed {
+): Beneficiary {
   const { type, name, ...typedFields } = typed;
   const declared = beneficiaryTypeOf(type, ownTypes);
   if (!declared)
@@ -27,13 +22,10 @@ export function payableBeneficiary<Typed extends AnyBeneficiary>(
   if (type !== rule.type)
     throw unpayable('type', `This corridor pays only beneficiaries of type ${rule.type}.`);
   const fields = checkedFields(declared, typedFields);
-  return { name, type, ...(hasCountries(rule) ? inCountries(rule, fields) : fields) } as Typed;
+  return { name, type, ...(hasCountries(rule) ? inCountries(rule, fields) : fields) };
 }
 
-function inCountries(
-  rule: BeneficiaryRule,
-  { iban = '', phone = '', provider }: Record<string, string>,
-): object {
+function inCountries(rule: CountryRule, { iban = '', phone = '', provider }: Record<string, string>): object {
   return rule.type === 'iban' ? payableIban(rule, iban) : payableWallet(rule, phone, provider);
 }
 

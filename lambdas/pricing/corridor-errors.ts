@@ -5,7 +5,7 @@ import { NO_CORRIDOR } from '../ledger/layout';
 import { parseAmount } from '../money/amount';
 import { assertInUse, MoneyError } from '../money/currency';
 import { beneficiaryTypeOf, beneficiaryTypeNames } from './beneficiary-types';
-import { type AnyBeneficiaryRule, type AnyCorridor, type BeneficiaryTypes, hasCountries } from './definition';
+import { type BeneficiaryRule, type Corridor, type BeneficiaryTypes, hasCountries } from './definition';
 import { receiveLimits } from './price';
 
 export { beneficiaryTypeErrorsOf } from './beneficiary-type-errors';
@@ -14,7 +14,7 @@ export { beneficiaryTypeErrorsOf } from './beneficiary-type-errors';
 const CORRIDOR_ID = /^[A-Za-z0-9][\w-]{0,39}$/;
 
 /** What is wrong with a corridor's own terms, found at synth by the code that will later price with them. */
-export function corridorErrorsOf(corridor: AnyCorridor, ownTypes?: BeneficiaryTypes): string[] {
+export function corridorErrorsOf(corridor: Corridor, ownTypes?: BeneficiaryTypes): string[] {
   const { from, to, fixedFee, minReceive = '0', maxReceive, floatAccount } = corridor;
   const unreadable = [
     ...moneyError('from', () => assertInUse(from)),
@@ -52,7 +52,7 @@ export function corridorErrorsOf(corridor: AnyCorridor, ownTypes?: BeneficiaryTy
   ];
 }
 
-function ruleErrors(rule: AnyBeneficiaryRule, ownTypes?: BeneficiaryTypes): string[] {
+function ruleErrors(rule: BeneficiaryRule, ownTypes?: BeneficiaryTypes): string[] {
   if (!beneficiaryTypeOf(rule.type, ownTypes)) {
     const known = beneficiaryTypeNames(ownTypes).join(', ');
     return [

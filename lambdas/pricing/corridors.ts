@@ -1,10 +1,10 @@
-import type { AnyBeneficiary } from '../partners/parties';
+import type { Beneficiary } from '../partners/parties';
 import { Refusal } from '../store/request';
 import { payableBeneficiary } from './beneficiary';
-import { type AnyCorridor, corridorId, type PricingConfig } from './definition';
+import { type Corridor, corridorId, type PricingConfig } from './definition';
 
 /** What choosing needs of a corridor, so that a client can choose among those that the API lists. */
-type Choice = Pick<AnyCorridor, 'id' | 'from' | 'to' | 'beneficiary'>;
+type Choice = Pick<Corridor, 'id' | 'from' | 'to' | 'beneficiary'>;
 
 interface Choices<Item> extends Pick<PricingConfig, 'beneficiaryTypes'> {
   readonly corridors: readonly Item[];
@@ -15,7 +15,7 @@ export interface Route {
   readonly to: string;
   readonly corridorId?: string;
   /** As it was typed. */
-  readonly beneficiary?: AnyBeneficiary;
+  readonly beneficiary?: Beneficiary;
 }
 
 export function corridorById<Item extends Choice>(
@@ -50,7 +50,7 @@ export function chooseCorridor<Item extends Choice>(config: Choices<Item>, route
 /** Those that can pay the beneficiary. If none can, it throws each one's reason. */
 function paying<Item extends Choice>(
   { corridors, beneficiaryTypes }: Choices<Item>,
-  beneficiary: AnyBeneficiary,
+  beneficiary: Beneficiary,
 ): Item[] {
   const ofType = corridors.filter((each) => each.beneficiary.type === beneficiary.type);
   const refusals: Refusal[] = [];

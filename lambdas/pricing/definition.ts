@@ -12,7 +12,8 @@ export type RequiredField =
   | 'purpose'
   | 'sourceOfFunds';
 
-export type BeneficiaryRule =
+/** For the two types that name their countries. */
+export type CountryRule =
   | {
       readonly type: 'mobile_money';
       /** ISO 3166 alpha-2. */
@@ -23,7 +24,14 @@ export type BeneficiaryRule =
   | { readonly type: 'iban'; readonly countries: 'SEPA' | readonly string[] };
 
 /** Also names `clabe`, `nuban`, `upi` or one of the props' `beneficiaryTypes`, whose own checks are the rule. */
-export type AnyBeneficiaryRule = BeneficiaryRule | { readonly type: string };
+export type BeneficiaryRule =
+  | CountryRule
+  | {
+      readonly type: string;
+      readonly country?: never;
+      readonly countries?: never;
+      readonly providers?: never;
+    };
 
 export interface BeneficiaryField {
   /** For people, such as `Routing number`. */
@@ -61,7 +69,7 @@ export interface BeneficiaryType {
 export type BeneficiaryTypes = Readonly<Record<string, BeneficiaryType>>;
 
 /** One way to send money. Amounts are decimal strings, and partners are named as in the stack's props. */
-export interface Corridor<Rule extends AnyBeneficiaryRule = BeneficiaryRule> {
+export interface Corridor {
   /** Needed where a pair has several. Pauses, quotes and totals are kept under it. @default `<from>-<to>` */
   readonly id?: string;
   readonly from: string;
@@ -76,7 +84,7 @@ export interface Corridor<Rule extends AnyBeneficiaryRule = BeneficiaryRule> {
   readonly maxReceive: string;
   /** The rail pays no fractions, so the quote rounds down and the rest joins the spread. @default false */
   readonly wholeUnits?: boolean;
-  readonly beneficiary: Rule;
+  readonly beneficiary: BeneficiaryRule;
   readonly requires?: readonly RequiredField[];
   readonly screening: string;
   /** Without one, differing currencies are exchanged between our own floats, which treasury refills. */
@@ -86,12 +94,9 @@ export interface Corridor<Rule extends AnyBeneficiaryRule = BeneficiaryRule> {
   readonly floatAccount?: string;
 }
 
-/** A corridor that pays any type of beneficiary. */
-export type AnyCorridor = Corridor<AnyBeneficiaryRule>;
-
 /** The part of the stack's props that quotes depend on. */
 export interface PricingConfig {
-  readonly corridors: readonly AnyCorridor[];
+  readonly corridors: readonly Corridor[];
   /** The team's own, beside the built-in ones. */
   readonly beneficiaryTypes?: BeneficiaryTypes;
   readonly timing: { readonly quoteSeconds: number; readonly maxRateAgeSeconds?: number };
@@ -105,7 +110,6 @@ export function corridorId({ id, from, to }: Pick<Corridor, 'id' | 'from' | 'to'
   return id ?? `${from}-${to}`;
 }
 
-/** Whether the rule is of one of the two types that name their countries. */
-export function hasCountries(rule: AnyBeneficiaryRule): rule is BeneficiaryRule {
+export function hasCountries(rule: BeneficiaryRule): rule is CountryRule {
   return rule.type === 'mobile_money' || rule.type === 'iban';
 }

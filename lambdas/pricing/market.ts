@@ -7,7 +7,7 @@ import type { Key } from '../store/write';
 import { isoTime } from '../time/dates';
 import { reopenWrites, trippedCorridors } from './breaker';
 import { corridorById } from './corridors';
-import { type AnyCorridor, corridorId, type PricingConfig, SETTLEMENT_CURRENCY } from './definition';
+import { type Corridor, corridorId, type PricingConfig, SETTLEMENT_CURRENCY } from './definition';
 import { PRICING_KEYS } from './layout';
 import { type CorridorSwitch, switchKey } from './pauses';
 import type { MidRates } from './price';
@@ -25,9 +25,9 @@ export interface MidRate {
 /** The rates and the corridors' switches, as one read saw them. */
 export interface Market {
   readonly rates: readonly MidRate[];
-  readonly isPaused: (corridor: AnyCorridor) => boolean;
+  readonly isPaused: (corridor: Corridor) => boolean;
   /** How often its rates have been forced. A quote is void once this has risen. */
-  readonly timesForced: (corridor: AnyCorridor) => number;
+  readonly timesForced: (corridor: Corridor) => number;
 }
 
 export interface StoredRate extends Key {
@@ -55,10 +55,10 @@ export async function readMarket({ state, config }: PricingService): Promise<Mar
     const stored = storedRate(pair)?.mid;
     return stored ? [stored] : fallback ? [{ from, to, rate: fallback, at: null, actor: null }] : [];
   });
-  const isPaused = (corridor: AnyCorridor): boolean =>
+  const isPaused = (corridor: Corridor): boolean =>
     tripped.includes(corridorId(corridor)) ||
     items.some(({ sk, paused }) => sk === switchKey(corridorId(corridor)).sk && paused);
-  const timesForced = (corridor: AnyCorridor): number =>
+  const timesForced = (corridor: Corridor): number =>
     pairsOf({ corridors: [corridor] }).reduce((sum, pair) => sum + (storedRate(pair)?.timesForced ?? 0), 0);
   return { rates, isPaused, timesForced };
 }
@@ -69,7 +69,7 @@ export async function setPaused(
   paused: boolean,
   actor: string,
   work?: UnitOfWork,
-): Promise<AnyCorridor> {
+): Promise<Corridor> {
   const corridor = corridorById(config, id);
   if (!corridor)
     throw new Refusal(
@@ -88,7 +88,7 @@ export async function setPaused(
   return corridor;
 }
 
-export function assertOpen(market: Market, corridor: AnyCorridor): void {
+export function assertOpen(market: Market, corridor: Corridor): void {
   if (!market.isPaused(corridor)) return;
   const detail = `The corridor ${corridorId(corridor)} is paused. Try again later.`;
   throw new Refusal('unavailable', 'corridor_paused', detail);
@@ -98,7 +98,7 @@ export function assertOpen(market: Market, corridor: AnyCorridor): void {
 export function midRatesFor(
   { config, store }: PricingService,
   market: Market,
-  { from, to, settlement }: AnyCorridor,
+  { from, to, settlement }: Corridor,
 ): MidRates | undefined {
   const oldest = store.clock.now() - (config.timing.maxRateAgeSeconds ?? Infinity) * 1000;
   const fresh = (quoted: string): Rate => {

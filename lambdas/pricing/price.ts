@@ -10,7 +10,7 @@ import {
 import { type Currency, minorUnitsPerMajor } from '../money/currency';
 import { basisPointsOf, convert, formatRate, lessBasisPoints, type Rate } from '../money/rate';
 import { Refusal } from '../store/request';
-import { type AnyCorridor, SETTLEMENT_CURRENCY } from './definition';
+import { type Corridor, SETTLEMENT_CURRENCY } from './definition';
 
 export interface Price {
   readonly send: MoneyJson;
@@ -44,13 +44,13 @@ export function pairOf(amounts: Amounts): { from: Currency; to: Currency } {
 }
 
 /** Rates stay exact, and each amount is rounded once. Without `rates` the corridor has one currency. */
-export function priceFor(corridor: AnyCorridor, amounts: Amounts, rates?: MidRates): Price {
+export function priceFor(corridor: Corridor, amounts: Amounts, rates?: MidRates): Price {
   return 'send' in amounts
     ? priceOf(corridor, amounts.send, rates)
     : priceToReceive(corridor, amounts.receive, rates);
 }
 
-export function priceOf(corridor: AnyCorridor, send: Money, rates?: MidRates): Price {
+export function priceOf(corridor: Corridor, send: Money, rates?: MidRates): Price {
   const fee = feeOn(corridor, send.amountMinor);
   if (send.amountMinor <= fee.amountMinor)
     throw outsideLimits(
@@ -64,7 +64,7 @@ export function priceOf(corridor: AnyCorridor, send: Money, rates?: MidRates): P
 }
 
 /** Sends the least that covers `receive`. What that would have paid beyond it joins the spread. */
-function priceToReceive(corridor: AnyCorridor, { amountMinor }: Money, rates?: MidRates): Price {
+function priceToReceive(corridor: Corridor, { amountMinor }: Money, rates?: MidRates): Price {
   const { from, to, wholeUnits } = corridor;
   if (wholeUnits && amountMinor % minorUnitsPerMajor(to) !== 0n) {
     const detail = `This corridor pays only whole ${to}. Round the amount.`;
@@ -83,18 +83,18 @@ function priceToReceive(corridor: AnyCorridor, { amountMinor }: Money, rates?: M
   return priced(corridor, 'receive', { send: enough, receive: amountMinor }, rates);
 }
 
-function feeOn({ from, feeBasisPoints, fixedFee }: AnyCorridor, sendMinor: bigint): Money {
+function feeOn({ from, feeBasisPoints, fixedFee }: Corridor, sendMinor: bigint): Money {
   return {
     amountMinor: basisPointsOf(sendMinor, feeBasisPoints) + parseAmount(fixedFee, from),
     currency: from,
   };
 }
 
-function netOf(corridor: AnyCorridor, sendMinor: bigint): Money {
+function netOf(corridor: Corridor, sendMinor: bigint): Money {
   return { amountMinor: sendMinor - feeOn(corridor, sendMinor).amountMinor, currency: corridor.from };
 }
 
-function mostPaidBy(corridor: AnyCorridor, sendMinor: bigint, rates?: MidRates): bigint {
+function mostPaidBy(corridor: Corridor, sendMinor: bigint, rates?: MidRates): bigint {
   const { to, spreadBasisPoints, wholeUnits } = corridor;
   const net = netOf(corridor, sendMinor);
   if (!rates || net.amountMinor <= 0n) return net.amountMinor;
@@ -102,7 +102,7 @@ function mostPaidBy(corridor: AnyCorridor, sendMinor: bigint, rates?: MidRates):
   return wholeUnits ? exact - (exact % minorUnitsPerMajor(to)) : exact;
 }
 
-function priced(corridor: AnyCorridor, fixed: Side, minor: Record<Side, bigint>, rates?: MidRates): Price {
+function priced(corridor: Corridor, fixed: Side, minor: Record<Side, bigint>, rates?: MidRates): Price {
   const { from, to, spreadBasisPoints } = corridor;
   const price = {
     send: formatMoney({ amountMinor: minor.send, currency: from }),
@@ -121,7 +121,7 @@ function priced(corridor: AnyCorridor, fixed: Side, minor: Record<Side, bigint>,
 }
 
 /** The least and the most that a corridor pays, in minor units. */
-export function receiveLimits({ to, minReceive, maxReceive, wholeUnits }: AnyCorridor): {
+export function receiveLimits({ to, minReceive, maxReceive, wholeUnits }: Corridor): {
   min: bigint;
   max: bigint;
 } {
@@ -129,7 +129,7 @@ export function receiveLimits({ to, minReceive, maxReceive, wholeUnits }: AnyCor
   return { min: minReceive ? parseAmount(minReceive, to) : smallest, max: parseAmount(maxReceive, to) };
 }
 
-function assertWithinLimits(corridor: AnyCorridor, fixed: Side, receiveMinor: bigint): void {
+function assertWithinLimits(corridor: Corridor, fixed: Side, receiveMinor: bigint): void {
   const { min, max } = receiveLimits(corridor);
   const inWords = (minor: bigint): string =>
     describeMoney({ amount: formatAmount(minor, corridor.to), currency: corridor.to });

@@ -1,4 +1,4 @@
-import type { AnyBeneficiary } from '../partners/parties';
+import type { Beneficiary } from '../partners/parties';
 import { expiryAfter } from '../store/expiry';
 import { newId } from '../store/ids';
 import { commitRequest, Refusal } from '../store/request';
@@ -8,7 +8,7 @@ import { IS_NEW, type Key, refusedAs, type Write } from '../store/write';
 import { isoTime } from '../time/dates';
 import { payableBeneficiary } from './beneficiary';
 import { chooseCorridor } from './corridors';
-import { type AnyCorridor, corridorId } from './definition';
+import { type Corridor, corridorId } from './definition';
 import { PRICING_KEYS, PRICING_KINDS } from './layout';
 import { assertOpen, type Market, midRatesFor, readMarket } from './market';
 import { type Amounts, pairOf, type Price, priceFor } from './price';
@@ -47,7 +47,7 @@ export function quoteUsed(): Refusal {
 export async function createQuote(
   service: PricingService,
   tenant: string,
-  request: QuoteRequest & { readonly beneficiary?: AnyBeneficiary },
+  request: QuoteRequest & { readonly beneficiary?: Beneficiary },
   work?: UnitOfWork,
 ): Promise<Quote> {
   const { store, state, config } = service;
@@ -103,7 +103,7 @@ export async function getUsableQuote(service: PricingService, tenant: string, id
 }
 
 /** A price that was worked out for a settlement cannot be booked without one, nor the reverse. */
-export function quotedPrice({ price, timesForced = 0 }: Quote, corridor: AnyCorridor, market: Market): Price {
+export function quotedPrice({ price, timesForced = 0 }: Quote, corridor: Corridor, market: Market): Price {
   const outdated = (change: string): Refusal =>
     new Refusal(
       'impossible',

@@ -3,7 +3,7 @@ import { chart } from '../ledger/chart';
 import type { Journal } from '../ledger/journal';
 import { type MoneyJson, parseMoney } from '../money/amount';
 import { type SagaRecord, stepOf } from '../saga/record';
-import { posting } from '../transfer/books';
+import { posting } from '../transfer/deps';
 import { journalId, movementJournal } from '../transfer/journals';
 import { shortfallJournals } from '../transfer/returns';
 import type { Service } from '../transfer/service';

@@ -1,5 +1,5 @@
 import { chart } from '../ledger/chart';
-import { type AnyBeneficiary, type Beneficiary, PERSONAL_FIELDS } from '../partners/parties';
+import { type Beneficiary, PERSONAL_FIELDS } from '../partners/parties';
 import { newId } from '../store/ids';
 import { commitRequest, Refusal, type RequestCommit } from '../store/request';
 import type { UnitOfWork } from '../store/unit-of-work';
@@ -7,7 +7,7 @@ import type { Write } from '../store/write';
 import { type Account, getAccount } from '../accounts/accounts';
 import { payableBeneficiary } from '../pricing/beneficiary';
 import { chooseCorridor, type Route } from '../pricing/corridors';
-import { type AnyCorridor, corridorId, type RequiredField } from '../pricing/definition';
+import { type Corridor, corridorId, type RequiredField } from '../pricing/definition';
 import { assertOpen, type Market, midRatesFor, readMarket } from '../pricing/market';
 import { pairOf, priceFor } from '../pricing/price';
 import {
@@ -29,7 +29,7 @@ export interface TransferRequest extends Pick<
   'accountId' | 'reference' | 'metadata' | 'purpose' | 'sourceOfFunds' | 'simulate'
 > {
   /** As it was typed. */
-  readonly beneficiary: AnyBeneficiary;
+  readonly beneficiary: Beneficiary;
   readonly funding: { readonly quoteId: string } | QuoteRequest;
 }
 
@@ -66,11 +66,7 @@ export function termsOf(
   assertCanSend(account, corridor, 'sendCurrency' in priced ? 'sendCurrency' : 'send.currency');
   const terms: TransferTerms = {
     ...request,
-    beneficiary: payableBeneficiary(
-      corridor.beneficiary,
-      request.beneficiary,
-      config.beneficiaryTypes,
-    ) as Beneficiary,
+    beneficiary: payableBeneficiary(corridor.beneficiary, request.beneficiary, config.beneficiaryTypes),
     ...('price' in priced
       ? quotedPrice(priced, corridor, market)
       : priceFor(corridor, priced, midRatesFor(service, market, corridor))),
@@ -120,7 +116,7 @@ function routeOf(priced: Quote | QuoteRequest): Route {
   return { ...pair, corridorId: priced.corridorId };
 }
 
-function assertCanSend({ currency, status }: Account, { from }: AnyCorridor, currencyField: string): void {
+function assertCanSend({ currency, status }: Account, { from }: Corridor, currencyField: string): void {
   if (currency !== from) {
     throw new Refusal(
       'impossible',

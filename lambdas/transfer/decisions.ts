@@ -4,7 +4,7 @@ import type { StatusAnswer } from '../partners/ports';
 import { stepNamed } from '../saga/definition';
 import { type SagaRecord, stepOf } from '../saga/record';
 import { type Outcome, withOutcome } from '../saga/rules';
-import type { Books } from './books';
+import type { TransferDeps } from './deps';
 import { movementJournal, writeOffJournal } from './journals';
 import type { CaseAction } from './names';
 import type { Transfer } from './terms';
@@ -25,7 +25,7 @@ export interface TransferDecision {
 export type Decisions = Partial<Record<CaseAction, TransferDecision>>;
 
 export function withDecidedOutcome(
-  { sagas }: Books,
+  { sagas }: TransferDeps,
   record: SagaRecord,
   step: string,
   outcome: Outcome,

@@ -1,6 +1,6 @@
 import type { Policy } from '../controls/policy';
 import type { OutsideBalances, PartnerTiming } from '../partners/definition';
-import type { AnyCorridor, BeneficiaryTypes } from '../pricing/definition';
+import type { Corridor, BeneficiaryTypes } from '../pricing/definition';
 import type { RetryPolicy, Wait } from '../saga/definition';
 
 export type Mode = 'sandbox' | 'live';
@@ -21,7 +21,7 @@ export interface TransferTiming {
 /** All that the functions know of the stack's props. It is plain JSON, bundled with each. */
 export interface TransferConfig {
   readonly mode: Mode;
-  readonly corridors: readonly AnyCorridor[];
+  readonly corridors: readonly Corridor[];
   readonly beneficiaryTypes?: BeneficiaryTypes;
   readonly partners: Readonly<Record<string, { readonly port: string; readonly timing: PartnerTiming }>>;
   readonly timing: TransferTiming;

@@ -7,7 +7,7 @@ import { Contended } from '../store/retry';
 import { type Holds, holdWrites } from '../treasury/holds';
 import { releaseWrite, takeUncheckedWrite } from '../treasury/items';
 import type { Treasury } from '../treasury/service';
-import type { Books } from './books';
+import type { TransferDeps } from './deps';
 import { amountAtMid, settledAmount } from './journals';
 import type { TransferTerms } from './terms';
 
@@ -27,13 +27,13 @@ interface Spending {
   readonly amountMinor: bigint;
 }
 
-export function treasuryOf({ config, sagas }: Pick<Books, 'config' | 'sagas'>): Treasury {
+export function treasuryOf({ config, sagas }: Pick<TransferDeps, 'config' | 'sagas'>): Treasury {
   return { store: sagas.store, state: sagas.table, floats: config.policy.floats };
 }
 
 /** What acceptance adds to a transfer's terms. */
 export function pinnedControls(
-  { config: { policy, corridors } }: Books,
+  { config: { policy, corridors } }: TransferDeps,
   {
     to,
     settlement,
@@ -57,8 +57,12 @@ export function holdsOf(terms: TransferTerms): Holds {
 }
 
 /** `writes`, and with them the holds. `undefined` if a float lacks cover. */
-export async function takingHolds(books: Books, holds: Holds, writes: Writes): Promise<Writes | undefined> {
-  const plan = (): ReturnType<typeof holdWrites> => holdWrites(treasuryOf(books), holds);
+export async function takingHolds(
+  deps: TransferDeps,
+  holds: Holds,
+  writes: Writes,
+): Promise<Writes | undefined> {
+  const plan = (): ReturnType<typeof holdWrites> => holdWrites(treasuryOf(deps), holds);
   let planned = await plan();
   if (!planned) return undefined;
   return async (record) => {
@@ -72,7 +76,7 @@ export async function takingHolds(books: Books, holds: Holds, writes: Writes): P
 
 /** `writes`, and with them the end of the holds that the step spends. */
 export function postingHolds(
-  { sagas: { table } }: Books,
+  { sagas: { table } }: TransferDeps,
   terms: TransferTerms,
   step: Spender,
   writes: Writes,
@@ -90,7 +94,7 @@ export function postingHolds(
 
 /** What a return adds to its writes and to the record, which then says that the hold was taken. */
 export function holdingRefill(
-  { config, sagas }: Books,
+  { config, sagas }: TransferDeps,
   terms: TransferTerms,
   writes: Writes,
 ): { writes: Writes; amend?: (record: SagaRecord) => SagaRecord } {
@@ -105,7 +109,7 @@ export function holdingRefill(
 }
 
 /** `writes`, and with them the end of every hold that no step has spent. */
-export function voidingHolds({ sagas }: Books, terms: TransferTerms, writes?: Writes): Writes {
+export function voidingHolds({ sagas }: TransferDeps, terms: TransferTerms, writes?: Writes): Writes {
   return async (record) => {
     const isDone = (step: Spender): boolean => stepOf(record, step).outcome === 'done';
     const account = terms.floatAccount;

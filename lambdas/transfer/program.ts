@@ -10,9 +10,9 @@ import { TABLE_VARIABLES } from '../store/layout';
 import type { Table } from '../store/table';
 import { watchFloats } from '../treasury/cover';
 import { outflowWrites } from '../treasury/outflows';
-import type { Books } from './books';
 import { carriedFor } from './carried';
 import type { TransferConfig } from './definition';
+import type { TransferDeps } from './deps';
 import { treasuryOf } from './holds';
 import { pricingOf } from './rail-health';
 import { announce, announceCase } from './events';
@@ -49,8 +49,8 @@ export function transferProgram(setup: TransferSetup): SagaProgram<TransferTerms
         amount: terms.send,
       },
     steps(sagas) {
-      const books = openBooks(setup, sagas);
-      return Object.fromEntries(steps.map(({ name, handler }) => [name, handler(books)]));
+      const deps = openDeps(setup, sagas);
+      return Object.fromEntries(steps.map(({ name, handler }) => [name, handler(deps)]));
     },
     async housekeeping(sagas) {
       const parts = { config: setup.config, sagas };
@@ -66,7 +66,7 @@ export function transferProgram(setup: TransferSetup): SagaProgram<TransferTerms
   };
 }
 
-export function openBooks(setup: TransferSetup, sagas: Sagas<TransferTerms>): Books {
+export function openDeps(setup: TransferSetup, sagas: Sagas<TransferTerms>): TransferDeps {
   const { config, adapters = {}, resources } = setup;
   const { store } = sagas;
   const table = (name: keyof TableNames): Table => store.table(tableNameOf(setup, name));

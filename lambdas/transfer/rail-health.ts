@@ -2,7 +2,7 @@ import { countRailFailure, countRailSuccess } from '../pricing/breaker';
 import type { PricingService } from '../pricing/service';
 import { stepOf } from '../saga/record';
 import { logger } from '../telemetry/telemetry';
-import type { Books } from './books';
+import type { TransferDeps } from './deps';
 import type { FailureCode } from './failures';
 import type { Transfer } from './terms';
 
@@ -18,37 +18,38 @@ const NOT_THE_RAILS_FAULT: readonly string[] = [
 ] satisfies FailureCode[];
 
 /** For the recall to call: every payout that is sent and not paid comes to it, whether refused, lost or late. */
-export async function noteFailedPayout(books: Books, { record, terms }: Transfer): Promise<void> {
+export async function noteFailedPayout(deps: TransferDeps, { record, terms }: Transfer): Promise<void> {
   const { id: transferId, failure } = record;
   if (!failure || NOT_THE_RAILS_FAULT.includes(failure.code)) return;
-  await tellBreaker(books, (service) =>
-    countRailFailure(service, terms.rail, { transferId, at: failure.at }),
-  );
+  await tellBreaker(deps, (service) => countRailFailure(service, terms.rail, { transferId, at: failure.at }));
 }
 
 /** An unclear answer stops the transfer with a case, and no recall. A payee's name that does not match is its own fault. */
 export async function noteUnclearPayout(
-  books: Books,
+  deps: TransferDeps,
   { record, terms }: Transfer,
   cause: string,
 ): Promise<void> {
   if (cause.startsWith('payee_')) return;
   const failure = { transferId: record.id, at: stepOf(record, 'payout').intentAt ?? record.updatedAt };
-  await tellBreaker(books, (service) => countRailFailure(service, terms.rail, failure));
+  await tellBreaker(deps, (service) => countRailFailure(service, terms.rail, failure));
 }
 
-export function notePaidPayout(books: Books, { terms }: Transfer): Promise<void> {
-  return tellBreaker(books, (service) => countRailSuccess(service, terms.rail));
+export function notePaidPayout(deps: TransferDeps, { terms }: Transfer): Promise<void> {
+  return tellBreaker(deps, (service) => countRailSuccess(service, terms.rail));
 }
 
-export function pricingOf({ config, sagas }: Pick<Books, 'config' | 'sagas'>): PricingService {
+export function pricingOf({ config, sagas }: Pick<TransferDeps, 'config' | 'sagas'>): PricingService {
   return { config, store: sagas.store, state: sagas.table };
 }
 
 /** The breaker protects later transfers, so its trouble must not hold up this one. */
-async function tellBreaker(books: Books, tell: (service: PricingService) => Promise<void>): Promise<void> {
+async function tellBreaker(
+  deps: TransferDeps,
+  tell: (service: PricingService) => Promise<void>,
+): Promise<void> {
   try {
-    await tell(pricingOf(books));
+    await tell(pricingOf(deps));
   } catch (error) {
     logger.warn('The breaker missed a payout', { error });
   }

@@ -2,7 +2,7 @@ import { chart } from '../ledger/chart';
 import { describeMoney, type Money, parseMoney } from '../money/amount';
 import { Refusal } from '../store/request';
 import type { UnitOfWork } from '../store/unit-of-work';
-import { type Books, posting } from './books';
+import { posting, type TransferDeps } from './deps';
 import { type DryRun, dryRun } from './dry-run';
 import { holdingRefill } from './holds';
 import { journalId, movementJournal } from './journals';
@@ -48,7 +48,7 @@ export function dryRunReturn(real: Service, transfer: Transfer, request: ReturnR
 }
 
 async function returnJournals(
-  { ledger }: Books,
+  { ledger }: TransferDeps,
   transfer: Transfer,
   { amount, reason, actor }: ReturnRequest,
 ): Promise<Journal[]> {

@@ -3,14 +3,14 @@ import { type Executions, stepFunctionsExecutions } from '../saga/executions';
 import { openSagas } from '../saga/program';
 import { Store } from '../store/store';
 import type { Table } from '../store/table';
-import type { Books } from './books';
-import { openBooks, transferProgram, type TransferSetup } from './program';
+import type { TransferDeps } from './deps';
+import { openDeps, transferProgram, type TransferSetup } from './program';
 import { TRANSFER_STEPS } from './steps';
 import type { TransferStep } from './steps/step';
 import type { TransferTerms } from './terms';
 
-/** What requests work with: the books, and the right to start executions. */
-export interface Service extends Books {
+/** What requests work with: what a step has, and the right to start executions. */
+export interface Service extends TransferDeps {
   readonly setup: TransferSetup;
   readonly steps: readonly TransferStep[];
   readonly store: Store;
@@ -25,7 +25,7 @@ export function openService(
 ): Service {
   const sagas = openSagas(transferProgram(setup), store, setup.tables?.state);
   return {
-    ...openBooks(setup, sagas),
+    ...openDeps(setup, sagas),
     setup,
     steps: setup.steps ?? TRANSFER_STEPS,
     store,

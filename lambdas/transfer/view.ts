@@ -1,5 +1,5 @@
 import type { MoneyJson } from '../money/amount';
-import type { AnyBeneficiary } from '../partners/parties';
+import type { Beneficiary } from '../partners/parties';
 import { destinationOf } from '../pricing/beneficiary-types';
 import { type SagaStatus, statusOf } from '../saga/record';
 import { type TimelineEntry, timelineOf } from '../saga/timeline';
@@ -21,7 +21,7 @@ export interface TransferView {
   readonly accountId: string;
   readonly sender: { readonly name: string };
   readonly corridorId: string;
-  readonly beneficiary: AnyBeneficiary;
+  readonly beneficiary: Beneficiary;
   readonly destination: string;
   readonly reference: string | null;
   readonly metadata: Readonly<Record<string, string>>;

@@ -3,7 +3,7 @@ import type { Money } from '../money/amount';
 import type { PartnerRefused } from '../partners/ports';
 import { stepOf, type StepRecord, withStep } from '../saga/record';
 import { refusalIsFinal } from '../saga/rules';
-import { type Books, posting } from './books';
+import { posting, type TransferDeps } from './deps';
 import { movementJournal } from './journals';
 import type { Transfer } from './terms';
 
@@ -28,7 +28,7 @@ export function awaitsLateOutcome(step: StepRecord): boolean {
 
 /** Puts the money back in its float, with a case, if the partner finally refuses what was written off. */
 export async function reverseWriteOff(
-  books: Books,
+  deps: TransferDeps,
   transfer: Transfer,
   { step, amount, float }: Omit<Debt, 'receivable'>,
   { code, boundToKey }: PartnerRefused,
@@ -41,12 +41,12 @@ export async function reverseWriteOff(
     to: float,
     amount,
   });
-  await books.sagas.move(transfer, (record) => {
+  await deps.sagas.move(transfer, (record) => {
     const stored = stepOf(record, step);
     if (!awaitsLateOutcome(stored) || !refusalIsFinal(stored, boundToKey)) return undefined;
     return {
       record: withStep(record, step, { code }),
-      writes: posting(books, transfer, () => [journal]),
+      writes: posting(deps, transfer, () => [journal]),
       opens: { role: 'aside', reason: 'write_off_reversed', step, cause: code },
     };
   });

@@ -64,10 +64,8 @@ export class Counterpost {
   };
 
   readonly transfers = {
-    create: (
-      transfer: api.NewTransfer | api.NewTransfer<api.AnyBeneficiary>,
-      options?: CallOptions,
-    ): Promise<api.Transfer> => this.#transport.send('POST', '/v1/transfers', transfer, options),
+    create: (transfer: api.NewTransfer, options?: CallOptions): Promise<api.Transfer> =>
+      this.#transport.send('POST', '/v1/transfers', transfer, options),
     get: (id: string, options?: ReadOptions): Promise<api.Transfer> =>
       this.#transport.get(route`/v1/transfers/${id}`, options),
     list: (query?: api.TransferFilters & api.Paging, options?: ReadOptions): Listing<api.Transfer> =>

@@ -15,7 +15,7 @@ import { grantPosting, type TransferParts } from './transfer-saga';
 export interface ApiProps extends TransferParts {
   readonly saga: Saga;
   readonly allowLoopbackWebhooks: boolean;
-  readonly isHeld?: boolean;
+  readonly inMaintenance?: boolean;
 }
 
 /** API Gateway in front of the one function that serves every route. */
@@ -25,12 +25,12 @@ export class Api extends Construct {
 
   constructor(scope: Construct, id: string, props: ApiProps) {
     super(scope, id);
-    const { config, tables, partners, allowLoopbackWebhooks, isHeld } = props;
+    const { config, tables, partners, allowLoopbackWebhooks, inMaintenance } = props;
     const rails = partners.on('rail').map((rail) => ({ ...rail, module: rail.askModule ?? rail.module }));
     this.function = new BundledFunction(this, 'Handler', {
       description: 'The HTTP API',
       source: entry(
-        call('api/handler', 'apiHandler', partners.setup(rails), { allowLoopbackWebhooks, isHeld }),
+        call('api/handler', 'apiHandler', partners.setup(rails), { allowLoopbackWebhooks, inMaintenance }),
       ),
       // Just under API Gateway's 29 seconds.
       timeoutSeconds: 28,

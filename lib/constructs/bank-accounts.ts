@@ -1,5 +1,5 @@
 import { isValidIBAN } from 'ibantools';
-import type { AnyCorridor } from '../../lambdas/pricing/definition';
+import type { Corridor } from '../../lambdas/pricing/definition';
 import type { BankAccounts } from '../../lambdas/reconciliation/bank-accounts';
 import {
   bankAccountKey,
@@ -13,7 +13,7 @@ export type BankAccountProps = Readonly<Record<string, string | readonly string[
 /** The accounts in the props, and each rail's own as the float of the corridors that it pays. */
 export function resolveBankAccounts(
   given: BankAccountProps,
-  corridors: readonly AnyCorridor[],
+  corridors: readonly Corridor[],
   partners: Readonly<Record<string, PartnerProps>>,
 ): BankAccounts {
   const ofRails = corridors.flatMap((corridor) => {

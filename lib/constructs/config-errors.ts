@@ -3,7 +3,7 @@ import { Token } from 'aws-cdk-lib';
 import type { Controls } from '../../lambdas/controls/definition';
 import { controlErrorsOf } from '../../lambdas/controls/prop-errors';
 import { beneficiaryTypeErrorsOf, corridorErrorsOf } from '../../lambdas/pricing/corridor-errors';
-import { type Corridor, corridorId } from '../../lambdas/pricing/definition';
+import { corridorId } from '../../lambdas/pricing/definition';
 import { PAUSE_WAIT } from '../../lambdas/transfer/steps/settle/definition';
 import type { TransferConfig } from '../../lambdas/transfer/definition';
 import { DEFAULT_WAIT } from '../../lambdas/saga/definition';
@@ -40,7 +40,7 @@ export function configErrorsOf(
         return isFine ? [] : [`${port} is "${name}", which is no ${port} partner. Add it to \`partners\`.`];
       });
       const misfits = PORTS.flatMap(
-        (port) => partners[corridor[port] ?? '']?.corridorErrors?.(corridor as Corridor) ?? [],
+        (port) => partners[corridor[port] ?? '']?.corridorErrors?.(corridor) ?? [],
       );
       return [...corridorErrorsOf(corridor, beneficiaryTypes), ...unknownPartners, ...misfits].map(
         (error) => `Corridor ${corridorId(corridor)}: ${error}`,

@@ -1,6 +1,6 @@
 import type { Controls } from '../../lambdas/controls/definition';
 import { policyOf } from '../../lambdas/controls/policy';
-import type { AnyCorridor, BeneficiaryTypes } from '../../lambdas/pricing/definition';
+import type { Corridor, BeneficiaryTypes } from '../../lambdas/pricing/definition';
 import type { Mode, TransferConfig, TransferTiming } from '../../lambdas/transfer/definition';
 import { bankAccountErrors, resolveBankAccounts } from './bank-accounts';
 import { configErrorsOf } from './config-errors';
@@ -14,7 +14,7 @@ export interface TransferProps {
   /** `live` refuses sandbox partners, `simulate` and stale rates. @default 'sandbox' */
   readonly mode?: Mode;
   /** @default the sandbox's eight; `live` has no default */
-  readonly corridors?: readonly AnyCorridor[];
+  readonly corridors?: readonly Corridor[];
   /** Kinds of account of your own, by the name that corridors and requests give as `type`. @default none */
   readonly beneficiaryTypes?: BeneficiaryTypes;
   /**

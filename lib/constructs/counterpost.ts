@@ -52,7 +52,7 @@ export class Counterpost extends Construct {
     });
     const saga = (this.saga = new TransferSaga(this, 'Transfer', { config, tables, partners, workflow }));
     const parts = { config, tables, partners, saga };
-    const api = (this.api = new Api(this, 'Api', { ...parts, allowLoopbackWebhooks, isHeld: hold }));
+    const api = (this.api = new Api(this, 'Api', { ...parts, allowLoopbackWebhooks, inMaintenance: hold }));
     new BatchSender(this, 'Batches', { ...parts, api: api.function });
     const operatorConsole = new Console(this, 'Console', { restApi: api.restApi });
     for (const rail of partners.on('rail')) {
@@ -88,7 +88,7 @@ export class Counterpost extends Construct {
       api,
       alarmTopic: this.monitoring.topic,
       workflow,
-      isHeld: hold,
+      inMaintenance: hold,
     });
 
     // Add each new part above: the dispatcher, the production props and the hold act on what is there by now.

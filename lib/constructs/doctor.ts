@@ -21,14 +21,14 @@ export interface DoctorProps extends TransferParts {
   readonly api: Api;
   readonly alarmTopic: ITopic;
   readonly workflow?: Workflow;
-  readonly isHeld: boolean;
+  readonly inMaintenance: boolean;
 }
 
 /** The function that `counterpost doctor` invokes. It has no trigger, and no right to move money. */
 export class Doctor extends Construct {
   constructor(scope: Construct, id: string, props: DoctorProps) {
     super(scope, id);
-    const { config, tables, partners, api, alarmTopic, workflow = 'standard', isHeld } = props;
+    const { config, tables, partners, api, alarmTopic, workflow = 'standard', inMaintenance } = props;
     const real = (['screening', 'settlement', 'rail'] as const)
       .flatMap((port) => partners.on(port))
       .filter(({ sandbox }) => !sandbox)
@@ -44,7 +44,7 @@ export class Doctor extends Construct {
     const lambda = new BundledFunction(this, 'Handler', {
       description: 'Runs the checks of counterpost doctor that need the stack itself',
       source: entry(
-        call('doctor/handler', 'doctorHandler', partners.setup(real), { workflow, isHeld, secrets }),
+        call('doctor/handler', 'doctorHandler', partners.setup(real), { workflow, inMaintenance, secrets }),
       ),
       timeoutSeconds: 60,
       memoryMb: 512,

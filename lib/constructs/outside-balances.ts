@@ -1,5 +1,5 @@
 import type { OutsideBalances } from '../../lambdas/partners/definition';
-import { type AnyCorridor, SETTLEMENT_CURRENCY } from '../../lambdas/pricing/definition';
+import { type Corridor, SETTLEMENT_CURRENCY } from '../../lambdas/pricing/definition';
 import type { BankAccounts } from '../../lambdas/reconciliation/bank-accounts';
 import { floatAccountOf, walletFloatOf } from '../../lambdas/reconciliation/definition';
 import type { BankAccountProps } from './bank-accounts';
@@ -16,7 +16,7 @@ export function balancePropsOf({ balance }: Partial<PartnerProps> = {}): Balance
 export function resolveOutsideBalances(
   given: BankAccountProps,
   known: BankAccounts,
-  corridors: readonly AnyCorridor[],
+  corridors: readonly Corridor[],
   partners: Readonly<Record<string, PartnerProps>>,
 ): OutsideBalances | undefined {
   const reported = corridors.flatMap((corridor) => {
@@ -41,7 +41,7 @@ export function resolveOutsideBalances(
 /** Floats whose outside balance would be only a part of their money, or another float's as well. */
 export function outsideBalanceWarnings(
   outside: OutsideBalances,
-  corridors: readonly AnyCorridor[],
+  corridors: readonly Corridor[],
   partners: Readonly<Record<string, PartnerProps>>,
 ): string[] {
   const warnings = corridors.flatMap((corridor) => {

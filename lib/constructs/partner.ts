@@ -3,7 +3,7 @@ import type { IBucket } from 'aws-cdk-lib/aws-s3';
 import type { ISecret } from 'aws-cdk-lib/aws-secretsmanager';
 import type { Construct } from 'constructs';
 import type { PartnerTiming } from '../../lambdas/partners/definition';
-import type { AnyCorridor, Corridor } from '../../lambdas/pricing/definition';
+import type { Corridor } from '../../lambdas/pricing/definition';
 
 export type PartnerPort = 'screening' | 'settlement' | 'rail';
 
@@ -66,7 +66,7 @@ export interface PartnerProps<Port extends PartnerPort = PartnerPort> {
   /** What in a corridor this partner cannot serve, each with its remedy. Any of them stops the synth. */
   readonly corridorErrors?: (corridor: Corridor) => readonly string[];
   /** What in a corridor may fail at this partner, each with its remedy. The synth prints them and goes on. */
-  readonly corridorWarnings?: (corridor: AnyCorridor) => readonly string[];
+  readonly corridorWarnings?: (corridor: Corridor) => readonly string[];
   /** The IBAN of your own account, from which this rail pays. */
   readonly bankAccount?: string;
   /** A sandbox partner moves no real money, and `live` mode refuses it. @default false */

@@ -1,12 +1,12 @@
 import type { Controls } from '../../lambdas/controls/definition';
 import { type Policy, policyOf } from '../../lambdas/controls/policy';
 import { chart } from '../../lambdas/ledger/chart';
-import { type AnyCorridor, SETTLEMENT_CURRENCY } from '../../lambdas/pricing/definition';
+import { type Corridor, SETTLEMENT_CURRENCY } from '../../lambdas/pricing/definition';
 
 const DEFAULT_BREAKER = { failures: 10 };
 
 /** Live mode always has controls, a breaker, and a guard on each float that a corridor spends from. */
-export function livePolicyOf(controls: Controls | undefined, corridors: readonly AnyCorridor[]): Policy {
+export function livePolicyOf(controls: Controls | undefined, corridors: readonly Corridor[]): Policy {
   const spent = corridors.flatMap(({ to, floatAccount = chart.bankFloat(to), settlement }) =>
     settlement ? [floatAccount, chart.chainFloat(SETTLEMENT_CURRENCY)] : [floatAccount],
   );

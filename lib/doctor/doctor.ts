@@ -26,7 +26,7 @@ export async function runDoctor(
 }
 
 /** Nothing may write to the tables of a stack that is being recovered. */
-const takesTrials = ({ mode, isHeld }: Target): boolean => mode === 'sandbox' && !isHeld;
+const takesTrials = ({ mode, inMaintenance }: Target): boolean => mode === 'sandbox' && !inMaintenance;
 
 /** One probe at a time, since a new account may run only ten Lambdas at once. */
 async function checksInside(target: Target): Promise<Check[]> {

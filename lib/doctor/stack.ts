@@ -24,8 +24,8 @@ export function stackChecks(target: Target): Promise<Check[]> {
   ]);
 }
 
-function deployment({ name, status, mode, workflow, isHeld }: Target): Finding {
-  if (isHeld)
+function deployment({ name, status, mode, workflow, inMaintenance }: Target): Finding {
+  if (inMaintenance)
     return failed(
       `${name} is held.`,
       'Remove the prop `hold` only once the steps in docs/recovery.md are done.',
@@ -94,8 +94,8 @@ async function eachTableHas(
       );
 }
 
-async function triggers({ aws, functions, isHeld }: Target): Promise<Finding> {
-  if (isHeld) return skipped('A hold disables them.');
+async function triggers({ aws, functions, inMaintenance }: Target): Promise<Finding> {
+  if (inMaintenance) return skipped('A hold disables them.');
   const client = new LambdaClient(aws);
   const problems: string[] = [];
   let count = 0;

@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import type { StackFacts } from '../../lambdas/doctor/definition';
 import { formatAmount, parseAmount } from '../../lambdas/money/amount';
 import { minorUnitsPerMajor } from '../../lambdas/money/currency';
-import type { AnyBeneficiary, Holder } from '../../lambdas/partners/parties';
+import type { Beneficiary, Holder } from '../../lambdas/partners/parties';
 import {
   type Corridor,
   type Counterpost,
@@ -24,7 +24,7 @@ export interface Callers {
 export interface Route {
   readonly corridorId: string;
   readonly settles: boolean;
-  readonly beneficiary: AnyBeneficiary;
+  readonly beneficiary: Beneficiary;
   readonly send: Transfer['send'];
   readonly receiveCurrency: string;
 }
@@ -76,7 +76,7 @@ export async function findRoute(
   return reasons;
 }
 
-function beneficiaryFor({ beneficiary: rule, beneficiaryType: { fields } }: Corridor): AnyBeneficiary {
+function beneficiaryFor({ beneficiary: rule, beneficiaryType: { fields } }: Corridor): Beneficiary {
   const examples = Object.entries(fields).map(([name, { example }]) => [name, example] as const);
   const wallet = 'country' in rule && {
     phone: getExampleNumber(rule.country as CountryCode, examplePhones)?.number,
@@ -100,7 +100,7 @@ export async function withTrial<Result>(
   callers: Callers,
   { settles, ...route }: Route,
   simulate: Scenario | undefined,
-  play: (request: NewTransfer<AnyBeneficiary>) => Promise<Result>,
+  play: (request: NewTransfer) => Promise<Result>,
 ): Promise<Result> {
   const { id: accountId } = await callers.client.accounts.create({
     currency: route.send.currency,

@@ -10,17 +10,17 @@ export interface PrepareOptions extends RecoveryOptions {
   readonly partnersAreComplete?: boolean;
 }
 
-export function readGap(options: RecoveryOptions): Promise<{ gap: Gap; isHeld: boolean }> {
+export function readGap(options: RecoveryOptions): Promise<{ gap: Gap; inMaintenance: boolean }> {
   return withAws(async () => {
     const tables = await openTables(options);
-    return { gap: (await findGap(tables)).gap, isHeld: tables.isHeld };
+    return { gap: (await findGap(tables)).gap, inMaintenance: tables.inMaintenance };
   });
 }
 
 export function prepare(options: PrepareOptions): Promise<{ gap: Gap; restoredTables: RestoredTables }> {
   return withAws(async () => {
     const tables = await openTables(options);
-    if (!tables.isHeld)
+    if (!tables.inMaintenance)
       throw new CliError(
         'not_held',
         'The stack is not held, so it may yet pay. Deploy it with `hold: true` first.',

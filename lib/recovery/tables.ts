@@ -18,7 +18,7 @@ export type TableKind = 'state' | 'journals' | 'partners';
 
 export interface RecoveryTables {
   readonly client: DynamoDBClient;
-  readonly isHeld: boolean;
+  readonly inMaintenance: boolean;
   readonly restored: Pick<RecoveryOptions, TableKind>;
   /** Those that the stack uses now, unless they are gone. They may be damaged, so they are only evidence. */
   readonly former: Readonly<Partial<Record<TableKind, string>>>;
@@ -53,7 +53,7 @@ export async function openTables(options: RecoveryOptions): Promise<RecoveryTabl
     throw usageError(
       "The stack's Partners table is gone. Restore its latest state, and name that with --partners.",
     );
-  return { client, isHeld: outputs.Held === 'true', restored: { state, journals, partners }, former };
+  return { client, inMaintenance: outputs.Held === 'true', restored: { state, journals, partners }, former };
 }
 
 export async function describe(client: DynamoDBClient, name: string): Promise<TableDescription | undefined> {

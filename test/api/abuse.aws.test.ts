@@ -85,7 +85,7 @@ const PLAUSIBLE: KnownValues = {
     { amount: eur('1'), reference: 'In' },
     { amount: eur('1'), reference: 'Out' },
   ],
-  AnyBeneficiary: [WALLET],
+  Beneficiary: [WALLET],
   NewBatchRows: [{ rows: [{ beneficiary: WALLET, amount: '2000' }] }],
   NewRates: [{ rates: [{ from: 'EUR', to: 'KES', rate: '139.5' }] }],
   AccountChange: [{ status: 'active' }],

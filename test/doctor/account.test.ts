@@ -57,7 +57,7 @@ test.each([
 });
 
 test('a held sandbox is not written to, and nobody is told to enable its triggers', async () => {
-  Object.assign(aws, { facts: { mode: 'sandbox', isHeld: true }, trigger: { State: 'Disabled' } });
+  Object.assign(aws, { facts: { mode: 'sandbox', inMaintenance: true }, trigger: { State: 'Disabled' } });
 
   expect(await doctor()).toMatchObject({
     failed: [{ name: 'stack' }],

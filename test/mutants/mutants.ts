@@ -32,11 +32,11 @@ const CLASSIC_MISTAKES: Mutant[] = [
     name: 'gas is reversed',
     edits: [
       edit(
-        "await reversal(books, transfer, 'settle'),",
-        `await reversal(books, transfer, 'settle'),
-        ...(await Promise.all((await books.ledger.journalsOf(transfer.id))
+        "await reversal(deps, transfer, 'settle'),",
+        `await reversal(deps, transfer, 'settle'),
+        ...(await Promise.all((await deps.ledger.journalsOf(transfer.id))
           .filter(({ kind }) => kind === 'network_fee')
-          .map(({ id }) => books.ledger.reversal(id, 'saga')))),`,
+          .map(({ id }) => deps.ledger.reversal(id, 'saga')))),`,
       ),
     ],
     tests: ['a chain that is slow'],
@@ -45,12 +45,12 @@ const CLASSIC_MISTAKES: Mutant[] = [
     name: 'fees are not refunded',
     edits: [
       edit(
-        "await mirrored(books, transfer, 'reserve')",
+        "await mirrored(deps, transfer, 'reserve')",
         `await (async () => {
-          const mirror = await books.ledger.reversal(transfer.id + ':reserve', 'saga');
+          const mirror = await deps.ledger.reversal(transfer.id + ':reserve', 'saga');
           const [customer, inTransit] = mirror.entries;
           const entries = [{ ...customer, amountMinor: inTransit.amountMinor }, inTransit];
-          return { kind: 'undone', writes: posting(books, transfer, () => [{ ...mirror, entries }]) };
+          return { kind: 'undone', writes: posting(deps, transfer, () => [{ ...mirror, entries }]) };
         })()`,
       ),
     ],

@@ -1,6 +1,6 @@
 import { formatMoney, parseMoney } from '../../money/amount';
 import { typePaidBy } from '../../pricing/beneficiary-types';
-import { type AnyCorridor, corridorId, type PricingConfig } from '../../pricing/definition';
+import { type Corridor, corridorId, type PricingConfig } from '../../pricing/definition';
 import { readMarket, setPaused } from '../../pricing/market';
 import { receiveLimits } from '../../pricing/price';
 import { planRates } from '../../pricing/rates';
@@ -73,11 +73,7 @@ export const marketRoutes: Route[] = [
   }),
 ];
 
-function shown(
-  config: PricingConfig,
-  corridor: AnyCorridor,
-  paused: boolean,
-): Shown<typeof schemas.Corridor> {
+function shown(config: PricingConfig, corridor: Corridor, paused: boolean): Shown<typeof schemas.Corridor> {
   const { from, to, beneficiary } = corridor;
   const { min, max } = receiveLimits(corridor);
   return {

@@ -3,7 +3,7 @@ import { BATCH_STATUSES, MAX_ROWS_PER_REQUEST, RECENT_DAYS, ROW_STATUSES } from 
 import { parseRate } from '../../money/rate';
 import { SCENARIOS } from '../../partners/sandbox/names';
 import { CurrencyCode, DecimalText, Id, MoneyBody, parsed, text, Time } from './fields';
-import { AnyBeneficiary } from './transfers';
+import { Beneficiary } from './transfers';
 
 const Name = text(100);
 const MAX_WORST_RATES = 100;
@@ -23,7 +23,7 @@ export const NewBatch = z
   .openapi('NewBatch');
 
 export const NewBatchRow = z.strictObject({
-  beneficiary: AnyBeneficiary,
+  beneficiary: Beneficiary,
   amount: DecimalText.describe("In the batch's `amountsIn`."),
   receiveCurrency: CurrencyCode.optional().describe(
     "By default the batch's. Another needs `amountsIn` to be the account's currency.",

@@ -20,7 +20,7 @@ import {
 } from './fields';
 import { Journal } from './ledger';
 
-export const Beneficiary = z.discriminatedUnion('type', [
+const BuiltInBeneficiary = z.discriminatedUnion('type', [
   z.strictObject({
     type: z.literal('mobile_money'),
     name: text(140),
@@ -36,7 +36,7 @@ const OtherBeneficiary = z
   .superRefine(ownKeys(MAX_BENEFICIARY_FIELDS + ['type', 'name'].length))
   .describe('Such as `clabe`, `nuban` or `upi`, with the fields that GET /v1/corridors gives for its type.');
 
-export const AnyBeneficiary = z.union([Beneficiary, OtherBeneficiary]).openapi('Beneficiary');
+export const Beneficiary = z.union([BuiltInBeneficiary, OtherBeneficiary]).openapi('Beneficiary');
 
 const amountFields = {
   send: MoneyInput.optional().describe('What the sender pays, fee included.'),
@@ -82,7 +82,7 @@ function misfitOf({
 export const NewQuote = z
   .strictObject({
     ...amountFields,
-    beneficiary: AnyBeneficiary.optional().describe('Picks the corridor and is checked, but is not stored.'),
+    beneficiary: Beneficiary.optional().describe('Picks the corridor and is checked, but is not stored.'),
   })
   .transform((given, context) => ({ ...quoteRequestOf(given, context), beneficiary: given.beneficiary }))
   .openapi('NewQuote', { description: `Give ${AMOUNTS}.` });
@@ -102,7 +102,7 @@ export const Quote = z
 export const NewTransfer = z
   .strictObject({
     accountId: Id,
-    beneficiary: AnyBeneficiary,
+    beneficiary: Beneficiary,
     quoteId: Id.optional(),
     ...amountFields,
     reference: text(140).nullish(),
@@ -173,7 +173,7 @@ export const Transfer = z
     accountId: z.string(),
     sender: z.object({ name: z.string() }),
     corridorId: z.string(),
-    beneficiary: AnyBeneficiary,
+    beneficiary: Beneficiary,
     destination: z.string().describe("The beneficiary's account on one line, whatever its type."),
     reference: z.string().nullable(),
     metadata: z.record(z.string(), z.string()),

@@ -70,7 +70,7 @@ export function instructionFor(
   options: PawapayOptions,
 ): Instruction {
   const { beneficiary, receive, transferId } = request;
-  if (beneficiary.type !== 'mobile_money')
+  if (beneficiary.type !== 'mobile_money' || !beneficiary.phone)
     return { field: 'beneficiary.type', message: 'This corridor pays only mobile money.' };
   const provider = beneficiary.provider ?? options.providers[receive.currency];
   if (!provider) return { field: 'beneficiary.provider', message: "Name the beneficiary's provider." };

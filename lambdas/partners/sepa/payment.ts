@@ -56,7 +56,7 @@ export function checkDetails(
     const message = 'The name has no character that SEPA carries. Spell it in letters.';
     return { field: 'beneficiary.name', message };
   }
-  if (beneficiary.type === 'iban' && !debtor.address && !EEA.includes(beneficiary.iban.slice(0, 2))) {
+  if (beneficiary.iban && !debtor.address && !EEA.includes(beneficiary.iban.slice(0, 2))) {
     const message =
       "This corridor cannot pay outside the EEA until its operator gives sepaRail's debtor.address.";
     return { field: 'beneficiary.iban', message };

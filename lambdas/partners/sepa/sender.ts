@@ -90,7 +90,8 @@ export class SepaSender implements Rail {
     { beneficiary, receive, sender, reference }: PaymentRequest,
     header: { id: string; createdAt: number; executionDate: string },
   ): string {
-    if (beneficiary.type !== 'iban') throw new NotSepa('account_not_found', 'SEPA pays only to an IBAN.');
+    if (beneficiary.type !== 'iban' || !beneficiary.iban)
+      throw new NotSepa('account_not_found', 'SEPA pays only to an IBAN.');
     return writePain001({
       ...header,
       amount: receive,

@@ -3,9 +3,9 @@ import type { PartnerTiming } from '../../partners/definition';
 import type { StepDefinition, Wait } from '../../saga/definition';
 import type { StepHandler } from '../../saga/handlers';
 import type { OpenCase, SagaRecord } from '../../saga/record';
-import type { Books } from '../books';
 import type { Decisions } from '../decisions';
 import type { TransferConfig } from '../definition';
+import type { TransferDeps } from '../deps';
 import type { Transfer, TransferTerms } from '../terms';
 
 type Port = 'screening' | 'settlement' | 'rail';
@@ -35,7 +35,7 @@ export interface StepCases {
     readonly amount: MoneyJson;
   };
   /** The actions that fit one of this step's cases now, beside `retry` on a stuck one. */
-  readonly decisions?: (books: Books, transfer: Transfer, open: OpenCase) => Decisions | undefined;
+  readonly decisions?: (deps: TransferDeps, transfer: Transfer, open: OpenCase) => Decisions | undefined;
 }
 
 export const PLACES = ['sender', 'transit', 'settlement', 'rail', 'beneficiary'] as const;
@@ -79,7 +79,7 @@ export interface TransferStep {
   readonly needsPersonalData?: boolean;
   readonly task: (config: TransferConfig) => WithoutName<StepDefinition>;
   readonly access?: { readonly step?: StepAccess; readonly undo?: StepAccess };
-  readonly handler: (books: Books) => StepHandler<TransferTerms>;
+  readonly handler: (deps: TransferDeps) => StepHandler<TransferTerms>;
   readonly cases?: StepCases;
   readonly words?: StepWords;
 }

@@ -95,8 +95,8 @@ async function lock(
   try {
     return await client.months.close(month, { note, accept: blockers.map(({ id }) => id) });
   } catch (error) {
-    const isHeld = error instanceof ApiError && error.code === 'approval_required';
-    throw isHeld ? awaitingApproval(month, error.approvalId) : error;
+    const needsApproval = error instanceof ApiError && error.code === 'approval_required';
+    throw needsApproval ? awaitingApproval(month, error.approvalId) : error;
   }
 }
 

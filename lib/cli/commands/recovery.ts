@@ -35,8 +35,8 @@ export function addRecovery(root: Command, context: Context): void {
 }
 
 async function showGap(context: Context, options: PrepareOptions): Promise<void> {
-  const { gap, isHeld } = await load.recovery().readGap(options);
-  if (!isHeld) context.note('The stack is not held, so the gap is still growing.');
+  const { gap, inMaintenance } = await load.recovery().readGap(options);
+  if (!inMaintenance) context.note('The stack is not held, so the gap is still growing.');
   context.result(gap, () => gapLines(gap));
   if (gap.splits.length === 0) return;
   context.note(load.recovery().splitRemedy(gap));

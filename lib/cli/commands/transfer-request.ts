@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { AnyBeneficiary, Counterpost, NewQuote, NewReceiveQuote } from '../../client';
+import type { Beneficiary, Counterpost, NewQuote, NewReceiveQuote } from '../../client';
 import { usageError } from '../../output/errors';
 import { keyValuePairs } from '../options';
 
@@ -69,7 +69,7 @@ export function amountsOf({
 export async function beneficiaryOf(
   connect: () => Counterpost,
   { name, phone, iban, provider, field, type, to }: BeneficiaryOptions & AmountOptions,
-): Promise<AnyBeneficiary> {
+): Promise<Beneficiary> {
   if (iban !== undefined) return { type: 'iban', name, iban };
   if (phone !== undefined) return { type: 'mobile_money', name, phone, provider };
   if (!field) throw usageError('Give --phone or --iban, or --field for another kind of account.');

@@ -1,6 +1,6 @@
 import type { PartnerTiming, PartnerWait } from '../../../lambdas/partners/definition';
 import { SANDBOX_PARTNERS } from '../../../lambdas/partners/sandbox/names';
-import type { AnyCorridor, Corridor } from '../../../lambdas/pricing/definition';
+import type { Corridor } from '../../../lambdas/pricing/definition';
 import { runtimeModule } from '../bundled-function';
 import type { PartnerPort, PartnerProps, PartnerUse } from '../partner';
 
@@ -58,7 +58,7 @@ export const SANDBOX_CORRIDORS: readonly Corridor[] = [
 const toFrancs = { ...shared, from: 'EUR', to: 'XOF', maxReceive: '2000000' };
 
 /** What the sandbox serves when the props name no corridors. */
-export const DEFAULT_SANDBOX_CORRIDORS: readonly AnyCorridor[] = [
+export const DEFAULT_SANDBOX_CORRIDORS: readonly Corridor[] = [
   ...SANDBOX_CORRIDORS,
   { ...shared, from: 'USD', to: 'MXN', maxReceive: '200000', beneficiary: { type: 'clabe' } },
   { ...shared, from: 'GBP', to: 'NGN', maxReceive: '10000000', beneficiary: { type: 'nuban' } },

@@ -20,7 +20,7 @@ import {
   type SepaOptions,
 } from '../../../lambdas/partners/sepa/definition';
 import { isSepaCountry } from '../../../lambdas/partners/sepa/countries';
-import { type AnyCorridor, type Corridor, hasCountries } from '../../../lambdas/pricing/definition';
+import { type Corridor, hasCountries } from '../../../lambdas/pricing/definition';
 import type { PartnerProps, PartnerUse } from '../partner';
 import { partnerOrRefusal } from '../props/refusal';
 import { checkedProps } from './validation';
@@ -141,13 +141,13 @@ function partnerOf(given: SepaRailProps): PartnerProps<'rail'> {
 function corridorErrors({ to, beneficiary }: Corridor): string[] {
   const paysSepa =
     beneficiary.type === 'iban' &&
-    (beneficiary.countries === 'SEPA' || beneficiary.countries.every((country) => isSepaCountry(country)));
+    (beneficiary.countries === 'SEPA' || beneficiary.countries?.every((country) => isSepaCountry(country)));
   return to === 'EUR' && paysSepa
     ? []
     : ['SEPA pays only EUR, to IBANs in SEPA countries. Use another rail.'];
 }
 
-function addressErrors({ beneficiary }: AnyCorridor, { address, iban }: AccountOwner): string[] {
+function addressErrors({ beneficiary }: Corridor, { address, iban }: AccountOwner): string[] {
   if (!hasCountries(beneficiary)) return [];
   if (address || beneficiary.type !== 'iban') return [];
   const listed = beneficiary.countries === 'SEPA' ? [] : beneficiary.countries;

@@ -11,11 +11,11 @@ const HELD = `exports.handler = async () => {
 };`;
 
 /** Stops each schedule, queue and stream, and takes the code out of each function but those under `exempt`. */
-export function setHold(service: Construct, isHeld: boolean, exempt: readonly Construct[]): void {
+export function setHold(service: Construct, inMaintenance: boolean, exempt: readonly Construct[]): void {
   // Always stated, since an update leaves a mapping as it was if the property is merely gone.
   for (const mapping of allOf(service, CfnEventSourceMapping))
-    mapping.enabled = !isHeld && (mapping.enabled ?? true);
-  if (!isHeld) return;
+    mapping.enabled = !inMaintenance && (mapping.enabled ?? true);
+  if (!inMaintenance) return;
   for (const rule of allOf(service, CfnRule)) rule.state = 'DISABLED';
   const running = exempt.flatMap((part) => allOf(part, BundledFunction));
   for (const held of allOf(service, BundledFunction).filter((each) => !running.includes(each)))

@@ -1,10 +1,10 @@
-import type { AnyBeneficiary } from '../../client';
+import type { Beneficiary } from '../../client';
 import type { Header } from '../columns';
 import { readAccountNumber, readText, type RowReader } from './cells';
 import { requiredFields } from './layout';
 import type { Routes } from './routes';
 
-export type BeneficiaryReader = (reader: RowReader, receiveCurrency: string) => AnyBeneficiary | undefined;
+export type BeneficiaryReader = (reader: RowReader, receiveCurrency: string) => Beneficiary | undefined;
 
 interface AccountType {
   readonly type: string;
@@ -33,7 +33,7 @@ export function beneficiaryReader(routes: Routes, { places }: Header): Beneficia
     if (!account) return undefined;
     const { type, fields, required } = account;
     const name = reader.required('name', (cell) => readText(cell, 140)) ?? '';
-    const typed: AnyBeneficiary & Record<string, string | undefined> = { type, name };
+    const typed: Beneficiary & Record<string, string | undefined> = { type, name };
     for (const field of fields)
       typed[field] = reader[required.includes(field) ? 'required' : 'optional'](field, (cell) =>
         readAccountNumber(cell, field === 'phone' ? 40 : 64),

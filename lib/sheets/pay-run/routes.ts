@@ -2,8 +2,8 @@ import { parsePhoneNumberFromString } from 'libphonenumber-js/max';
 import { payableBeneficiary } from '../../../lambdas/pricing/beneficiary';
 import { BUILT_IN_TYPES } from '../../../lambdas/pricing/beneficiary-types';
 import { chooseCorridor } from '../../../lambdas/pricing/corridors';
-import type { AnyBeneficiaryRule, BeneficiaryTypes } from '../../../lambdas/pricing/definition';
-import type { AnyBeneficiary, Corridor } from '../../client';
+import type { BeneficiaryRule, BeneficiaryTypes } from '../../../lambdas/pricing/definition';
+import type { Beneficiary, Corridor } from '../../client';
 import { BadCell } from './cells';
 
 /** Where a file's rows can be paid. */
@@ -15,7 +15,7 @@ export interface Routes {
   reachable(to: string): string;
   typesFor(to: string): BeneficiaryTypes;
   /** The beneficiary in the form that the API stores. Throws if they cannot be paid. */
-  payable(typed: AnyBeneficiary, to: string): AnyBeneficiary;
+  payable(typed: Beneficiary, to: string): Beneficiary;
 }
 
 interface Currencies {
@@ -71,7 +71,7 @@ function otherThanAmounts(amountsIn: string): BadCell {
   );
 }
 
-function offlineRule({ type, phone = '', iban = '' }: AnyBeneficiary, to: string): AnyBeneficiaryRule {
+function offlineRule({ type, phone = '', iban = '' }: Beneficiary, to: string): BeneficiaryRule {
   if (type === 'mobile_money') return { type, country: countryOf(phone, to) };
   if (type !== 'iban') return { type };
   return {

@@ -1,11 +1,11 @@
-import type { AnyBeneficiary, Corridor } from 'counterpost/client';
+import type { Beneficiary, Corridor } from 'counterpost/client';
 import type { VNode } from 'preact';
 
 interface Props {
   readonly corridor: Corridor;
-  readonly beneficiary: AnyBeneficiary;
+  readonly beneficiary: Beneficiary;
   readonly isDisabled: boolean;
-  readonly onChange: (beneficiary: AnyBeneficiary) => void;
+  readonly onChange: (beneficiary: Beneficiary) => void;
 }
 
 /** The name, and an input for each field of the corridor's type of beneficiary. */

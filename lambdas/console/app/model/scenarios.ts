@@ -1,5 +1,5 @@
 import {
-  type AnyBeneficiary,
+  type Beneficiary,
   type CallOptions,
   ConnectionError,
   type Corridor,
@@ -87,13 +87,13 @@ export interface ScenarioRequest {
   readonly scenario: SandboxScenario;
   readonly corridor: Corridor;
   readonly amount: string;
-  readonly beneficiary: AnyBeneficiary;
+  readonly beneficiary: Beneficiary;
   readonly reference: string;
   /** Needed by an operator who may not make keys. */
   readonly clientKey?: string;
 }
 
-export function sampleFor({ beneficiary: rule, beneficiaryType }: Corridor): AnyBeneficiary {
+export function sampleFor({ beneficiary: rule, beneficiaryType }: Corridor): Beneficiary {
   const { type } = rule;
   const countries = ['country' in rule ? rule.country : [], 'countries' in rule ? rule.countries : []].flat();
   if (countries.length > 0)

@@ -2,18 +2,18 @@ import { chart } from '../../../ledger/chart';
 import { credit, debit, type Journal } from '../../../ledger/journal';
 import { parseMoney } from '../../../money/amount';
 import type { RetriableAction } from '../../../saga/handlers';
-import { type Books, posting } from '../../books';
+import { posting, type TransferDeps } from '../../deps';
 import { postingHolds } from '../../holds';
 import { stepJournal } from '../../journals';
 import { notePaidPayout } from '../../rail-health';
 import type { Transfer, TransferTerms } from '../../terms';
 
-export function completeHandler(books: Books): RetriableAction<TransferTerms> {
+export function completeHandler(deps: TransferDeps): RetriableAction<TransferTerms> {
   return {
     async run(transfer) {
-      await notePaidPayout(books, transfer);
-      const paying = posting(books, transfer, () => [payoutJournal(transfer)]);
-      return { kind: 'done', writes: postingHolds(books, transfer.terms, 'complete', paying) };
+      await notePaidPayout(deps, transfer);
+      const paying = posting(deps, transfer, () => [payoutJournal(transfer)]);
+      return { kind: 'done', writes: postingHolds(deps, transfer.terms, 'complete', paying) };
     },
   };
 }

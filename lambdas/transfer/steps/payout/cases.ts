@@ -3,8 +3,8 @@ import { parseMoney } from '../../../money/amount';
 import { quietSecondsOf } from '../../../saga/outcomes';
 import { stepOf } from '../../../saga/record';
 import { isQuiet, isUnresolved, withUndo } from '../../../saga/rules';
-import { type Books, partnerTiming } from '../../books';
 import { debtActions, type Decisions, type TransferDecision, withDecidedOutcome } from '../../decisions';
+import { partnerTiming, type TransferDeps } from '../../deps';
 import { writeOffJournal } from '../../journals';
 import type { Transfer } from '../../terms';
 import type { StepCases } from '../step';
@@ -21,24 +21,24 @@ export const payoutCases = {
     },
   },
   subject: ({ rail, receive }) => ({ partner: rail, amount: receive }),
-  decisions(books, transfer, { role, reason }) {
-    if (role === 'stuck') return unknownPayoutActions(books, transfer);
+  decisions(deps, transfer, { role, reason }) {
+    if (role === 'stuck') return unknownPayoutActions(deps, transfer);
     return reason === 'paid_after_refund' ? latePaymentActions(transfer) : undefined;
   },
 } satisfies StepCases;
 
 export type PayoutCaseReason = keyof typeof payoutCases.reasons;
 
-function unknownPayoutActions(books: Books, transfer: Transfer): Decisions {
+function unknownPayoutActions(deps: TransferDeps, transfer: Transfer): Decisions {
   const { record, terms } = transfer;
   const payout = stepOf(record, 'payout');
   if (!isUnresolved(payout)) return {};
-  const now = books.sagas.now();
-  const quietSeconds = quietSecondsOf(books.sagas.definition, partnerTiming(books, terms.rail).lagSeconds);
+  const now = deps.sagas.now();
+  const quietSeconds = quietSecondsOf(deps.sagas.definition, partnerTiming(deps, terms.rail).lagSeconds);
   // Any problem but the deadline is something unclear that the rail said, so the payout did reach it.
   const code = payout.problem && payout.problem !== 'timed_out' ? 'rail_refused' : 'never_arrived';
   const notPaid: TransferDecision = {
-    record: withDecidedOutcome(books, record, 'payout', { outcome: 'refused', code }),
+    record: withDecidedOutcome(deps, record, 'payout', { outcome: 'refused', code }),
     effect: 'Takes the payout as never made, and reverses the journals.',
     risk: 'If the rail did pay, the money has gone out twice. The rail is asked first, if it answers.',
     isContradictedBy: (answer) =>
@@ -59,7 +59,7 @@ function unknownPayoutActions(books: Books, transfer: Transfer): Decisions {
   };
   return {
     confirm_paid: {
-      record: withDecidedOutcome(books, record, 'payout', { outcome: 'done' }),
+      record: withDecidedOutcome(deps, record, 'payout', { outcome: 'done' }),
       effect: 'Takes the payout as made.',
       risk: 'If the rail did not pay, nobody has the money. The rail is asked first, if it answers.',
       isContradictedBy: ({ kind }) => kind === 'refused' || kind === 'not_found',

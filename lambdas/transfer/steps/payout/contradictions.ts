@@ -3,7 +3,7 @@ import { parseMoney } from '../../../money/amount';
 import type { PartnerRefused } from '../../../partners/ports';
 import { type SagaRecord, stepOf, withStep } from '../../../saga/record';
 import type { Move } from '../../../saga/sagas';
-import { type Books, posting } from '../../books';
+import { posting, type TransferDeps } from '../../deps';
 import { movementJournal } from '../../journals';
 import type { Transfer } from '../../terms';
 import { reverseWriteOff, standsWrittenOff } from '../../write-offs';
@@ -19,8 +19,8 @@ export function wasGivenUp(record: SagaRecord): boolean {
 }
 
 /** Opens one `paid_after_refund` case if the payout was given up, even on a transfer that has ended. */
-export async function reportPaidAfterRefund(books: Books, transferId: string): Promise<void> {
-  const transfer = await books.sagas.get(transferId);
+export async function reportPaidAfterRefund(deps: TransferDeps, transferId: string): Promise<void> {
+  const transfer = await deps.sagas.get(transferId);
   const amount = parseMoney(transfer.terms.receive);
   const owed = movementJournal(transfer, {
     step: 'payout_receivable',
@@ -30,13 +30,13 @@ export async function reportPaidAfterRefund(books: Books, transferId: string): P
     to: chart.payoutReceivable(amount.currency),
     amount,
   });
-  await books.sagas.move(transfer, (record) => {
+  await deps.sagas.move(transfer, (record) => {
     if (!wasGivenUp(record)) return undefined;
     // A write-off has taken the payout from the float already.
     const isBooked = standsWrittenOff(stepOf(record, 'payout'));
     return {
       record: withStep(record, 'payout', { contradicted: true }),
-      writes: posting(books, transfer, () => (isBooked ? [] : [owed])),
+      writes: posting(deps, transfer, () => (isBooked ? [] : [owed])),
       opens: { role: 'aside', reason: 'paid_after_refund' satisfies PayoutCaseReason, step: 'payout' },
     };
   });
@@ -44,7 +44,7 @@ export async function reportPaidAfterRefund(books: Books, transferId: string): P
 
 /** Opens one `failed_after_paid` case if the transfer stands as completed. */
 export async function reportFailedAfterPaid(
-  { sagas }: Books,
+  { sagas }: TransferDeps,
   transferId: string,
   code: string,
 ): Promise<void> {
@@ -67,11 +67,11 @@ export function failedAfterPaid(record: SagaRecord, code: string): Move | undefi
 
 /** Takes back the write-off of a payout that the rail has since refused. */
 export async function reportFailedAfterWriteOff(
-  books: Books,
+  deps: TransferDeps,
   known: Transfer,
   answer: PartnerRefused,
 ): Promise<void> {
   const { receive, floatAccount } = known.terms;
   const loss = { step: 'payout', amount: parseMoney(receive), float: floatAccount };
-  await reverseWriteOff(books, await books.sagas.get(known.record.id), loss, answer);
+  await reverseWriteOff(deps, await deps.sagas.get(known.record.id), loss, answer);
 }

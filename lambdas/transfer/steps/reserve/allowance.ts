@@ -9,11 +9,11 @@ import {
 import { parseMoney } from '../../../money/amount';
 import type { Writes } from '../../../saga/handlers';
 import { type SagaRecord, stepOf } from '../../../saga/record';
-import type { Books } from '../../books';
+import type { TransferDeps } from '../../deps';
 import type { TransferTerms } from '../../terms';
 
 /** The account's limits as they stand now, so that lowering one stops a transfer that is still in review. */
-export async function limitsFor({ config, sagas }: Books, terms: TransferTerms): Promise<LimitsMinor> {
+export async function limitsFor({ config, sagas }: TransferDeps, terms: TransferTerms): Promise<LimitsMinor> {
   const { limits } = config.policy;
   if (!terms.controls || limits === 'uncounted') return {};
   const { amounts } = await readOverrides(sagas.table, terms.accountId);
@@ -22,7 +22,7 @@ export async function limitsFor({ config, sagas }: Books, terms: TransferTerms):
 
 /** `writes`, and with them the count of the transfer against its account's day and month. */
 export function takingAllowance(
-  { sagas }: Books,
+  { sagas }: TransferDeps,
   terms: TransferTerms,
   limits: LimitsMinor,
   writes: Writes,
@@ -35,7 +35,7 @@ export function takingAllowance(
 }
 
 export function givingAllowanceBack(
-  { sagas }: Books,
+  { sagas }: TransferDeps,
   terms: TransferTerms,
   writes?: Writes,
 ): Writes | undefined {

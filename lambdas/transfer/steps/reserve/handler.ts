@@ -3,24 +3,24 @@ import { chart } from '../../../ledger/chart';
 import { credit, debit, type Journal } from '../../../ledger/journal';
 import { parseMoney } from '../../../money/amount';
 import type { CompensatableAction } from '../../../saga/handlers';
-import { type Books, mirrored, posting } from '../../books';
+import { mirrored, posting, type TransferDeps } from '../../deps';
 import { netAmount, stepJournal } from '../../journals';
 import type { Transfer, TransferTerms } from '../../terms';
 import { givingAllowanceBack, limitsFor, takingAllowance } from './allowance';
 
-export function reserveHandler(books: Books): CompensatableAction<TransferTerms> {
+export function reserveHandler(deps: TransferDeps): CompensatableAction<TransferTerms> {
   return {
     async run(transfer) {
       const { terms } = transfer;
-      const limits = await limitsFor(books, terms);
+      const limits = await limitsFor(deps, terms);
       if (isOverAnyLimit(limits, parseMoney(terms.send))) return { kind: 'refused', code: LIMIT_EXCEEDED };
       // The balance and the allowance refuse the step by their own conditions, so no read of either can go stale.
-      const reserving = posting(books, transfer, () => [reserveJournal(transfer)], { mustBeActive: true });
-      return { kind: 'done', writes: takingAllowance(books, terms, limits, reserving) };
+      const reserving = posting(deps, transfer, () => [reserveJournal(transfer)], { mustBeActive: true });
+      return { kind: 'done', writes: takingAllowance(deps, terms, limits, reserving) };
     },
     async compensate(transfer) {
-      const { writes } = await mirrored(books, transfer, 'reserve');
-      return { kind: 'undone', writes: givingAllowanceBack(books, transfer.terms, writes) };
+      const { writes } = await mirrored(deps, transfer, 'reserve');
+      return { kind: 'undone', writes: givingAllowanceBack(deps, transfer.terms, writes) };
     },
   };
 }

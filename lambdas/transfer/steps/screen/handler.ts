@@ -1,6 +1,6 @@
 import type { LocalAction, Pending } from '../../../saga/handlers';
 import { stepOf } from '../../../saga/record';
-import type { Books } from '../../books';
+import type { TransferDeps } from '../../deps';
 import { paymentRequest, type TransferTerms } from '../../terms';
 import type { ScreenCaseReason } from './cases';
 
@@ -11,7 +11,7 @@ const IN_REVIEW: Pending = {
   review: 'screening_review' satisfies ScreenCaseReason,
 };
 
-export function screenHandler({ adapters }: Books): LocalAction<TransferTerms> {
+export function screenHandler({ adapters }: TransferDeps): LocalAction<TransferTerms> {
   return {
     async run(transfer) {
       // Once a person has been asked, only a person decides.

@@ -3,8 +3,8 @@ import type { Journal } from '../../../ledger/journal';
 import { formatMoney } from '../../../money/amount';
 import { stepOf } from '../../../saga/record';
 import { isInEffect, isUnresolved, nextStepToUndo, withUndo } from '../../../saga/rules';
-import { type Books, reversal } from '../../books';
 import { debtActions, type Decisions } from '../../decisions';
+import { reversal, type TransferDeps } from '../../deps';
 import { settledAmount, writeOffJournal } from '../../journals';
 import type { Transfer } from '../../terms';
 import type { StepCases } from '../step';
@@ -24,24 +24,24 @@ export const settleCases = {
     terms.exchange
       ? { partner: terms.settlement ?? null, amount: formatMoney(settledAmount(terms)) }
       : { partner: null, amount: terms.send },
-  decisions(books, transfer, { role, reason }) {
-    if (role === 'stuck') return stuckSettlementActions(books, transfer);
+  decisions(deps, transfer, { role, reason }) {
+    if (role === 'stuck') return stuckSettlementActions(deps, transfer);
     return reason === 'recovery_open' ? recoveryActions(transfer) : undefined;
   },
 } satisfies StepCases;
 
 export type SettleCaseReason = keyof typeof settleCases.reasons;
 
-function stuckSettlementActions(books: Books, transfer: Transfer): Decisions {
+function stuckSettlementActions(deps: TransferDeps, transfer: Transfer): Decisions {
   const { record, terms } = transfer;
-  if (record.direction !== 'unwinding' || nextStepToUndo(books.sagas.definition, record)?.name !== 'settle')
+  if (record.direction !== 'unwinding' || nextStepToUndo(deps.sagas.definition, record)?.name !== 'settle')
     return {};
   const settle = stepOf(record, 'settle');
   if (!isInEffect(settle) && !isUnresolved(settle)) return {};
-  const [amount, now] = [settledAmount(terms), books.sagas.now()];
+  const [amount, now] = [settledAmount(terms), deps.sagas.now()];
   // A settlement whose fate is unknown was never booked, so it has no journal to mirror.
   const mirror = async (actor: string): Promise<Journal[]> =>
-    isInEffect(settle) ? [await reversal(books, transfer, 'settle', actor)] : [];
+    isInEffect(settle) ? [await reversal(deps, transfer, 'settle', actor)] : [];
   return {
     ...(isInEffect(settle) && {
       confirm_recovered: {

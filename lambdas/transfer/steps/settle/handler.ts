@@ -1,6 +1,6 @@
 import type { Settlement, StatusAnswer, WithFees } from '../../../partners/ports';
 import type { CompensatableAction, PartnerAnswer } from '../../../saga/handlers';
-import { type Books, partnerTiming, posting, reversal } from '../../books';
+import { partnerTiming, posting, reversal, type TransferDeps } from '../../deps';
 import { postingHolds } from '../../holds';
 import { isPaused } from '../../../pricing/pauses';
 import { pricingOf } from '../../rail-health';
@@ -12,23 +12,23 @@ import { settlementOf, settlementRequest } from './partner';
 
 export const PAUSE_WAIT = 'paused';
 
-export function settleHandler(books: Books): CompensatableAction<TransferTerms> {
-  const partner = (transfer: Transfer): Settlement => settlementOf(books, transfer);
+export function settleHandler(deps: TransferDeps): CompensatableAction<TransferTerms> {
+  const partner = (transfer: Transfer): Settlement => settlementOf(deps, transfer);
 
   return {
-    partner: (terms) => partnerTiming(books, terms.settlement),
+    partner: (terms) => partnerTiming(deps, terms.settlement),
 
     async before({ terms }) {
-      if (await isPaused(pricingOf(books), terms.corridor)) return { kind: 'pending', wait: PAUSE_WAIT };
+      if (await isPaused(pricingOf(deps), terms.corridor)) return { kind: 'pending', wait: PAUSE_WAIT };
       return terms.exchange ? undefined : { kind: 'skipped' };
     },
 
     send: async (transfer) =>
-      forSaga(books, transfer, await partner(transfer).send(settlementRequest(transfer))),
+      forSaga(deps, transfer, await partner(transfer).send(settlementRequest(transfer))),
     status: async (transfer) =>
-      forSaga(books, transfer, await partner(transfer).status(settlementRequest(transfer))),
+      forSaga(deps, transfer, await partner(transfer).status(settlementRequest(transfer))),
     recall: async (transfer) =>
-      forSaga(books, transfer, await partner(transfer).recall(settlementRequest(transfer))),
+      forSaga(deps, transfer, await partner(transfer).recall(settlementRequest(transfer))),
 
     // A chain transaction cannot be reversed: the mirror records that the partner paid back. Gas stays spent.
     async compensate(transfer) {
@@ -37,7 +37,7 @@ export function settleHandler(books: Books): CompensatableAction<TransferTerms> 
       const owed = kind === 'promised' ? [receivableJournal(transfer)] : [];
       return {
         kind: 'undone',
-        writes: posting(books, transfer, async () => [await reversal(books, transfer, 'settle'), ...owed]),
+        writes: posting(deps, transfer, async () => [await reversal(deps, transfer, 'settle'), ...owed]),
         leaves: kind === 'promised' ? { reason: 'recovery_open' satisfies SettleCaseReason } : undefined,
       };
     },
@@ -51,31 +51,31 @@ export function finalityWaitOf(partner: string): string {
 
 /** Gives a pending answer its wait, and a final one its journals. */
 async function forSaga<Answer extends StatusAnswer>(
-  books: Books,
+  deps: TransferDeps,
   transfer: Transfer,
   answer: WithFees<Answer>,
 ): Promise<Answer & PartnerAnswer> {
   if (answer.kind === 'not_found') return answer;
   if (answer.kind === 'pending') {
     const { settlement = '' } = transfer.terms;
-    const awaitsFinality = answer.awaitingFinality && books.config.partners[settlement]?.timing.finalityWait;
+    const awaitsFinality = answer.awaitingFinality && deps.config.partners[settlement]?.timing.finalityWait;
     return {
       ...answer,
       wait: awaitsFinality ? finalityWaitOf(settlement) : settlement,
       stuck: answer.unclear,
     };
   }
-  for (const transferId of answer.alsoConcluded ?? []) await askAfterWriteOff(books, transferId);
+  for (const transferId of answer.alsoConcluded ?? []) await askAfterWriteOff(deps, transferId);
   const settled = answer.kind === 'done' ? [settleJournal(transfer)] : [];
   // Gas is seldom booked already, so it is looked up only once a commit has failed.
   let attempts = 0;
-  const journals = posting(books, transfer, async () => [
+  const journals = posting(deps, transfer, async () => [
     ...settled,
-    ...(attempts++ === 0 ? gasJournals(transfer, answer) : await unbookedGas(books, transfer, answer)),
+    ...(attempts++ === 0 ? gasJournals(transfer, answer) : await unbookedGas(deps, transfer, answer)),
   ]);
   return {
     ...answer,
-    writes: answer.kind === 'done' ? postingHolds(books, transfer.terms, 'settle', journals) : journals,
-    ifUnrecorded: () => bookLateOutcome(books, transfer, answer),
+    writes: answer.kind === 'done' ? postingHolds(deps, transfer.terms, 'settle', journals) : journals,
+    ifUnrecorded: () => bookLateOutcome(deps, transfer, answer),
   };
 }

@@ -1,9 +1,9 @@
 import type { Settlement, SettlementRequest } from '../../../partners/ports';
-import type { Books } from '../../books';
+import type { TransferDeps } from '../../deps';
 import { settledAmount } from '../../journals';
 import { partnerRequest, type Transfer } from '../../terms';
 
-export function settlementOf({ adapters }: Books, { terms }: Transfer): Settlement {
+export function settlementOf({ adapters }: TransferDeps, { terms }: Transfer): Settlement {
   return adapters.get('settlement', terms.settlement ?? '');
 }
 

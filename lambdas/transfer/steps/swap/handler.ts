@@ -1,7 +1,7 @@
 import { chart } from '../../../ledger/chart';
 import { credit, debit, type Journal } from '../../../ledger/journal';
 import type { CompensatableAction } from '../../../saga/handlers';
-import { type Books, mirrored, posting } from '../../books';
+import { mirrored, posting, type TransferDeps } from '../../deps';
 import { holdsOf, takingHolds, voidingHolds } from '../../holds';
 import { amountAtMid, netAmount, payoutAndSpread, settledAmount, stepJournal } from '../../journals';
 import type { Transfer, TransferTerms } from '../../terms';
@@ -9,20 +9,20 @@ import type { Transfer, TransferTerms } from '../../terms';
 export const FLOAT_WAIT = 'float';
 
 /** It also takes the transfer's holds, since it is the last step before anything leaves. */
-export function swapHandler(books: Books): CompensatableAction<TransferTerms> {
+export function swapHandler(deps: TransferDeps): CompensatableAction<TransferTerms> {
   return {
     async run(transfer) {
       const holds = holdsOf(transfer.terms);
       if (!exchanges(transfer.terms) && holds.size === 0) return { kind: 'skipped' };
-      const swapping = posting(books, transfer, () =>
+      const swapping = posting(deps, transfer, () =>
         exchanges(transfer.terms) ? [swapJournal(transfer)] : [],
       );
-      const writes = await takingHolds(books, holds, swapping);
+      const writes = await takingHolds(deps, holds, swapping);
       return writes ? { kind: 'done', writes } : { kind: 'pending', wait: FLOAT_WAIT };
     },
     async compensate(transfer) {
-      const mirror = exchanges(transfer.terms) ? await mirrored(books, transfer, 'swap') : undefined;
-      return { kind: 'undone', writes: voidingHolds(books, transfer.terms, mirror?.writes) };
+      const mirror = exchanges(transfer.terms) ? await mirrored(deps, transfer, 'swap') : undefined;
+      return { kind: 'undone', writes: voidingHolds(deps, transfer.terms, mirror?.writes) };
     },
   };
 }

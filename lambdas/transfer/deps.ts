@@ -11,7 +11,7 @@ import { journalId } from './journals';
 import type { Transfer, TransferTerms } from './terms';
 
 /** What a step works with. Only this folder joins the saga to the ledger. */
-export interface Books {
+export interface TransferDeps {
   readonly config: TransferConfig;
   readonly sagas: Sagas<TransferTerms>;
   readonly ledger: Ledger;
@@ -20,7 +20,7 @@ export interface Books {
 
 /** Posts the journals in the transaction of a saga's move. */
 export function posting(
-  { ledger }: Books,
+  { ledger }: TransferDeps,
   { terms, record }: Transfer,
   journals: () => readonly Journal[] | Promise<readonly Journal[]>,
   options?: PostingOptions,
@@ -32,7 +32,7 @@ export function posting(
 }
 
 export function reversal(
-  { ledger }: Books,
+  { ledger }: TransferDeps,
   transfer: Transfer,
   step: string,
   actor = SAGA_ACTOR,
@@ -41,13 +41,16 @@ export function reversal(
 }
 
 /** The compensation of a step whose whole effect is its journal. */
-export async function mirrored(books: Books, transfer: Transfer, step: string): Promise<Undone> {
-  const mirror = await reversal(books, transfer, step);
-  return { kind: 'undone', writes: posting(books, transfer, () => [mirror]) };
+export async function mirrored(deps: TransferDeps, transfer: Transfer, step: string): Promise<Undone> {
+  const mirror = await reversal(deps, transfer, step);
+  return { kind: 'undone', writes: posting(deps, transfer, () => [mirror]) };
 }
 
 /** How the saga waits for the partner that a transfer's terms name. */
-export function partnerTiming({ config }: Books, name?: string): { wait?: string; lagSeconds?: number } {
+export function partnerTiming(
+  { config }: TransferDeps,
+  name?: string,
+): { wait?: string; lagSeconds?: number } {
   if (name === undefined) return {};
   const partner = config.partners[name];
   // Without its lag there is no quiet period, and guessing one could refund a payment.
