@@ -105,6 +105,24 @@ test('reads no more transfers than its limit, and says where it stopped', async 
   expect(all.uncheckedBefore).toBeUndefined();
 });
 
+test('needs a decision if the account has more recent transfers than it can compare', async () => {
+  const account = await world.fundedAccount();
+  const id = await world.draft(account, rowsOf(1));
+  const { state } = world.service;
+  const at = new Date(world.clock.now()).toISOString();
+  const entry = { pk: 'saga#tr_0', sk: 'terms', position: `${at}#tr_0` };
+  const query = state.query.bind(state);
+  jest
+    .spyOn(state, 'query')
+    .mockImplementation(async (asked) => (asked.index ? Array(asked.limit).fill(entry) : query(asked)));
+  expect(await world.client.get(`/v1/batches/${id}/preview`)).toMatchObject({
+    uncheckedBefore: at,
+    warnings: [expect.stringContaining('too many recent transfers')],
+  });
+  expect(await world.act('submit', id)).toMatchObject(refusal(409, 'confirmation_required'));
+  expect(await world.act('submit', id, { repeats: 'skip' })).toMatchObject({ status: 202 });
+});
+
 test('does not send a row that is queued for a retry once its first payout turns out paid', async () => {
   const account = await world.fundedAccount();
   const id = await world.submitted(account, [rowOf(0, { simulate: 'payout_rejected' })]);

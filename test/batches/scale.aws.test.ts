@@ -2,7 +2,7 @@ import { workbook } from '../sheets/workbook';
 import { saved } from '../cli/run';
 import { openBatchWorld, rowsOf } from './world';
 
-/** BATCH_SIZES=1000,10000 sends workbooks of those sizes, without their sagas, and prints what each took. */
+/** BATCH_SIZES=1000 sends workbooks of those sizes, without their sagas, and prints what each took. */
 const SIZES = (process.env.BATCH_SIZES ?? '5,30').split(',').map(Number);
 
 test(
