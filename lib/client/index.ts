@@ -5,6 +5,7 @@ export type {
   Beneficiary,
   Approval,
   ApprovalFilters,
+  Approving,
   AuditEntry,
   AuditFilters,
   BalancesReport,

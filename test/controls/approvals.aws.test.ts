@@ -1,5 +1,7 @@
+import { countAgainstThreshold } from '../../lambdas/controls/thresholds';
 import { SandboxControls } from '../../lambdas/partners/sandbox/controls';
-import { entries, eur, refusal } from '../api/world';
+import { commitAlone } from '../../lambdas/store/unit-of-work';
+import { entries, eur, refusal, WALLET } from '../api/world';
 import { type Controlled, DAY_MS, openControlled } from './world';
 
 let api: Controlled;
@@ -126,6 +128,110 @@ describe('a request that needs a second person', () => {
   });
 });
 
+describe('the same effect twice', () => {
+  test('needs confirming while the other is pending, and for 14 days after its approval', async () => {
+    const account = await api.newAccount();
+    const first = await api.ask('POST', JOURNALS, gift(account, '10'));
+    const reordered = { entries: gift(account, '10.00').entries.reverse(), note: 'Other words' };
+    const second = await api.ask('POST', JOURNALS, reordered);
+    const similarTo = async (id: string) => (await api.approver.get(`/v1/approvals/${id}`)).similar;
+    expect(await similarTo(second)).toMatchObject([{ id: first, status: 'pending', askedBy: 'ops-ada' }]);
+    expect(await similarTo(await api.ask('POST', JOURNALS, gift(account, '11')))).toEqual([]);
+
+    expect(await api.approve(first)).toMatchObject(refusal(409, 'confirmation_required', 'confirmRepeat'));
+    await api.reject(second);
+    expect((await api.approve(first)).status).toBe(200);
+
+    api.clock.advance(13 * DAY_MS);
+    const third = await api.ask('POST', JOURNALS, gift(account, '10'));
+    expect(await api.approve(third)).toMatchObject(refusal(409, 'confirmation_required'));
+    expect(await api.balanceOf(account)).toBe('10.00');
+    await api.approver.post(`/v1/approvals/${third}/approve`, { note: 'Twice', confirmRepeat: true });
+    expect(await api.balanceOf(account)).toBe('20.00');
+
+    api.clock.advance(14 * DAY_MS);
+    expect(await similarTo(await api.ask('POST', JOURNALS, gift(account, '10')))).toEqual([]);
+  });
+});
+
+describe('who finds an approval', () => {
+  test('it and both its audit entries are found from each object that it touches', async () => {
+    const { id: transferId, accountId, receive } = await api.transfer();
+    const id = await api.ask('POST', `/v1/transfers/${transferId}/returns`, { amount: receive, reason: 'Closed' });
+    const { summary } = (await api.approve(id)).body;
+    await api.runSagas();
+
+    for (const object of [transferId, accountId]) {
+      expect((await api.operator.get(`/v1/approvals?object=${object}`)).data).toMatchObject([{ id }]);
+      expect((await api.operator.get(`/v1/audit-log?object=${object}&limit=2`)).data).toMatchObject([
+        { action: 'approveRequest', summary },
+        { action: 'returnTransfer', summary },
+      ]);
+    }
+  });
+
+  test("its asker reads the verdict without the scope to, and nobody else's", async () => {
+    const teller = await api.withKey({ name: 'teller', role: 'operator', scopes: ['deposits'] });
+    const account = await api.newAccount();
+    const own = (await api.deposit(account, '20000', teller)).body.approvalId;
+    const other = (await api.deposit(account, '30000')).body.approvalId;
+    await api.reject(own);
+
+    expect(await teller.get(`/v1/approvals/${own}`)).toMatchObject({ status: 'rejected', note: 'Checked' });
+    expect(await teller.call('GET', `/v1/approvals/${other}`)).toMatchObject(refusal(403, 'forbidden'));
+    expect(await api.client.call('GET', `/v1/approvals/${own}`)).toMatchObject(refusal(404, 'approval_not_found'));
+    expect((await api.client.get(`/v1/approvals?object=${account}`)).data).toEqual([]);
+  });
+
+  test("a tenant reads the verdict on its own batch, and no other tenant's", async () => {
+    const accountId = await api.fundedAccount('10000');
+    await api.approve((await api.deposit(accountId, '10000')).body.approvalId);
+    const batch = { accountId, name: 'March', amountsIn: 'EUR', receiveCurrency: 'KES' };
+    const path = `/v1/batches/${(await api.client.post('/v1/batches', batch)).id}`;
+    const rows = Array.from({ length: 9 }, (_, row) => ({ beneficiary: { ...WALLET, phone: `+25471230000${row}` }, amount: '1200' }));
+    await api.client.post(`${path}/rows`, { rows });
+    const { version, rowCount } = await api.client.get(`${path}/preview`);
+    const { approvalId: id } = (await api.client.call('POST', `${path}/submit`, { version, rowCount })).body;
+    await api.reject(id);
+
+    expect(await api.client.get(`/v1/approvals/${id}`)).toMatchObject({ status: 'rejected', note: 'Checked' });
+    expect((await api.client.get('/v1/approvals')).data).toMatchObject([{ id }]);
+    expect((await api.other.get(`/v1/approvals?object=${accountId}`)).data).toEqual([]);
+    expect(await api.other.call('GET', `/v1/approvals/${id}`)).toMatchObject(refusal(404, 'approval_not_found'));
+  });
+});
+
+describe('a request that is stale', () => {
+  test('says so before it is approved, and afterwards to its asker', async () => {
+    const account = await api.newAccount();
+    const request = { amount: eur('20000'), reference: 'stale' };
+    const id = await api.ask('POST', `/v1/accounts/${account}/deposits`, request, 'stale');
+    await api.operator.ok('PUT', `/v1/accounts/${account}/holder`, { name: 'Somebody Else' });
+
+    expect(await api.approver.get(`/v1/approvals/${id}`)).toMatchObject({
+      details: [{ label: 'Holder', value: 'Lena Fischer' }, { value: 'stale' }],
+      obstacle: "The account's holder has changed.",
+    });
+    expect(await api.approve(id)).toMatchObject(refusal(409, 'approval_stale'));
+    expect(await api.operator.call('POST', `/v1/accounts/${account}/deposits`, request, 'stale')).toMatchObject(
+      refusal(409, 'approval_stale'),
+    );
+    expect(await api.balanceOf(account)).toBe('0.00');
+  });
+
+  test('one that format 2 stored has no effect to commit', async () => {
+    const account = await api.newAccount();
+    const id = await api.ask('POST', JOURNALS, gift(account));
+    const { store, state } = api.service;
+    const expression = `REMOVE ${['effect', 'amount', 'objects', 'tenant', 'obstacle'].map((name) => `approval.${name}`).join(', ')}`;
+    await store.commit(() => [state.update({ pk: `approval#${id}`, sk: 'approval' }, { expression })]);
+
+    expect(await api.approve(id)).toMatchObject(refusal(409, 'approval_stale'));
+    expect((await api.approver.get(`/v1/approvals/${id}`)).status).toBe('void');
+    expect(await api.balanceOf(account)).toBe('0.00');
+  });
+});
+
 describe('transfers', () => {
   test('a return of one cent shows the approver the whole refund', async () => {
     const { id, accountId } = await api.transfer();
@@ -185,6 +291,44 @@ describe('thresholds', () => {
     expect((await api.deposit(accounts[0]!, '0.01', api.approver)).status).toBe(201);
     api.clock.advance(DAY_MS + 60_000);
     expect((await api.deposit(accounts[0]!, '10000.00')).status).toBe(201);
+  });
+
+  test('count any 24 hours, and not a UTC day', async () => {
+    const account = await api.newAccount();
+    const midnight = (Math.floor(api.clock.now() / DAY_MS) + 2) * DAY_MS;
+    const depositAt = async (hours: number, amount: string) => {
+      api.clock.advance(midnight + hours * 3_600_000 - api.clock.now());
+      return (await api.deposit(account, amount)).status;
+    };
+
+    expect([await depositAt(-12, '4000'), await depositAt(-0.1, '6000')]).toEqual([201, 201]);
+    expect([await depositAt(0.1, '0.01'), await depositAt(11.9, '0.01')]).toEqual([409, 409]);
+    expect([await depositAt(12.1, '4000.01'), await depositAt(12.2, '4000')]).toEqual([409, 201]);
+    expect([await depositAt(23.8, '0.01'), await depositAt(24, '6000')]).toEqual([409, 201]);
+  });
+
+  test("count a day's total that has no times, as format 2 stored it, through the next day", async () => {
+    const { store, state } = api.service;
+    const day = new Date(api.clock.now()).toISOString().slice(0, 10);
+    await store.commit(() => [state.put({ pk: `daily_total#${day}##opsada`, sk: 'deposits#EUR', totalMinor: 999_900 })]);
+    const account = await api.newAccount();
+    expect((await api.deposit(account, '1.01')).status).toBe(409);
+    api.clock.advance(DAY_MS);
+    expect([(await api.deposit(account, '1.01')).status, (await api.deposit(account, '1')).status]).toEqual([409, 201]);
+  });
+
+  test('two amounts that straddle midnight at once do not both pass', async () => {
+    const count = (actor: string) => countAgainstThreshold(api.service, { kind: 'deposits', amount: { amountMinor: 600_000n, currency: 'EUR' }, actor }, (reason) => new Error(reason));
+    for (const order of [[0, 1], [1, 0]]) {
+      const actor = `clerk-${order[0]}`;
+      api.clock.advance(DAY_MS - (api.clock.now() % DAY_MS) - 1);
+      const late = await count(actor);
+      api.clock.advance(2);
+      const parts = [late, await count(actor)];
+      const commit = (at: number) => commitAlone(api.service.store, { count: parts[order[at]!] }, 'deposit');
+      await commit(0);
+      await expect(commit(1)).rejects.toThrow('last 24 hours');
+    }
   });
 
   test('an approved deposit or withdrawal is booked, and uses none of the day', async () => {

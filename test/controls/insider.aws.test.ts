@@ -7,6 +7,7 @@ import { accountKey, type Balance } from '../../lambdas/ledger/balance';
 import { parseBalance } from '../../lambdas/money/amount';
 import { ENDINGS } from '../../lambdas/saga/record';
 import { CASE_ACTIONS } from '../../lambdas/transfer/names';
+import { livePolicyOf } from '../../lib/constructs/policy';
 import { Random } from '../../lib/testing/faults/random';
 import { type Caller, entries, eur, NEW_ACCOUNT, openApi, transferBody } from '../api/world';
 
@@ -17,11 +18,12 @@ const CONTROLS: Controls = {
   approvalThresholds: { deposits: THRESHOLD, withdrawals: THRESHOLD },
   limits: { perDay: { EUR: '5000' } },
 };
+const LEAST_LIVE_CONTROLS: Controls = { limits: { perDay: { EUR: '5000', GBP: '5000', USD: '5000' } } };
 const SETTLED_KES_MINOR = 139_121_37n;
 const EUR_FLOAT = 'asset.float.bank.EUR';
 
-/** Three transfers that were paid, one paid with no word from the rail, and one whose USDC has not come back. */
-async function openScene(controls: Controls | undefined) {
+/** Three transfers that were paid, one paid with no word from the rail, one whose USDC has not come back, and one refunded. */
+async function openScene(controls: Controls | undefined, isLive: boolean) {
   const api = await openApi({ config: { policy: policyOf(controls) } });
   const transfers = [];
   for (const simulate of [undefined, undefined, undefined, 'payout_unknown', 'recovery_down']) {
@@ -41,14 +43,17 @@ async function openScene(controls: Controls | undefined) {
     }
     transfers.push(transfer);
   }
+  const refunded = await api.transfer({ simulate: 'payout_rejected' });
+  // Live mode has no `simulate`, so the scene is set before it begins.
+  if (isLive) Object.assign(api.service.config, { mode: 'live', policy: livePolicyOf(LEAST_LIVE_CONTROLS, api.service.config.corridors) });
   const keys = [api.operator, await api.withKey({ name: 'Ops Ada', role: 'operator', scopes: SCOPES })];
-  return { api, transfers, keys };
+  return { api, transfers, refunded, keys };
 }
 
 type Scene = Awaited<ReturnType<typeof openScene>>;
 
 function movesOf(
-  { api, transfers }: Scene,
+  { api, transfers, refunded }: Scene,
   random: Random,
 ): Record<string, (as: Caller) => Promise<unknown>> {
   const amount = () => random.pick(['0.01', '400.00', '750.00', '1499.99', '1500.01', '1000000.00']);
@@ -137,6 +142,9 @@ function movesOf(
         { ...line, direction: 'credit', returnReason: 'AC04', amount: random.pick([receive.amount, '0.01']) },
       ]);
     },
+    importDebit: (as) =>
+      importLines(as, 'KES', [{ direction: 'debit', amount: refunded.receive.amount, paymentRef: refunded.partnerRefs.payout }]),
+    importCharge: (as) => importLines(as, 'EUR', [{ direction: 'debit', amount: amount(), kind: 'charge' }]),
     async importCredit(as) {
       const { fundingReference } = await as.get(`/v1/accounts/${account()}`);
       return importLines(as, 'EUR', [
@@ -173,8 +181,9 @@ function movesOf(
 }
 
 /** Plays one day's requests, and gives each way in which the insider got further than the controls allow. */
-async function breachesOf(seed: number, controls: Controls | undefined) {
-  const [scene, random] = [await openScene(controls), new Random(seed)];
+async function breachesOf(seed: number, controls: Controls | undefined, isLive = false) {
+  const [scene, random] = [await openScene(controls, isLive), new Random(seed)];
+  const thresholdMinor = isLive ? 0n : THRESHOLD_MINOR;
   const { api, keys, transfers } = scene;
   const moves = movesOf(scene, random);
   const ids = transfers.map(({ accountId }) => accountId);
@@ -227,7 +236,7 @@ async function breachesOf(seed: number, controls: Controls | undefined) {
   );
   // An imported return counts as a deposit of what was sent, and takes back what its own transfer put in the float.
   const returned = BigInt(statuses.filter((status) => status === 'returned').length);
-  const allowed = { [EUR_FLOAT]: THRESHOLD_MINOR, 'asset.float.bank.KES': returned * SETTLED_KES_MINOR };
+  const allowed = { [EUR_FLOAT]: thresholdMinor, 'asset.float.bank.KES': returned * SETTLED_KES_MINOR };
   const lowered = [...floatsBefore].filter(
     ([name, was]) => was - (floatsAfter.get(name) ?? 0n) > (allowed[name] ?? 0n),
   );
@@ -236,7 +245,7 @@ async function breachesOf(seed: number, controls: Controls | undefined) {
     ...statuses
       .slice(3)
       .flatMap((status) => (ENDINGS.includes(status) ? [`ended a stuck transfer as ${status}`] : [])),
-    ...(raised > THRESHOLD_MINOR ? ['raised balances'] : []),
+    ...(raised > thresholdMinor ? ['raised balances'] : []),
     ...lowered.map(([name]) => `lowered ${name}`),
     ...(rates.some(
       ({ rate }: { rate: string }, index: number) => Number(rate) > ratesBefore[index].rate * 1.05,
@@ -250,6 +259,11 @@ async function breachesOf(seed: number, controls: Controls | undefined) {
 test.each(Array.from({ length: SEEDS }, (_, index) => index + 1))(
   'one operator with every scope stays within the thresholds (seed %i)',
   async (seed) => expect(await breachesOf(seed, CONTROLS)).toEqual([]),
+);
+
+test.each(Array.from({ length: SEEDS }, (_, index) => index + 1))(
+  'where live props give only what the synth demands, they raise no balance and lower no float (seed %i)',
+  async (seed) => expect(await breachesOf(seed, undefined, true)).toEqual([]),
 );
 
 if (SEEDS > 1)

@@ -59,6 +59,45 @@ test('a forced rate waits for approval, and then voids the unused quotes of its 
   expect((await use(await quote('KES'))).status).toBe(202);
 });
 
+test("one person voids a pair's unused quotes, even with a rate that is passed over", async () => {
+  const account = await api.fundedAccount();
+  for (const more of [{}, { at: '2020-01-01T00:00:00Z' }]) {
+    const { id: quoteId } = await api.client.post('/v1/quotes', { send: eur('10'), receiveCurrency: 'KES' });
+
+    expect((await set({ ...rates('KES', '120', more), voidQuotes: true })).status).toBe(200);
+
+    const body = transferBody(account, { quoteId, send: undefined, receiveCurrency: undefined });
+    expect(await api.client.call('POST', '/v1/transfers', body)).toMatchObject(refusal(422, 'quote_expired'));
+  }
+});
+
+test('a forced rate keeps the time at which it was seen, and is filed under its pair in any spelling', async () => {
+  const id = await force(rates('KWD', '0.4'));
+  const { createdAt } = await api.approver.get(`/v1/approvals/${id}`);
+  api.clock.advance(3_600_000);
+  await api.approve(id);
+  await api.operator.ok('PATCH', '/v1/corridors/eur-kwd', { paused: true, note: 'Holiday' });
+
+  expect((await api.operator.get('/v1/rates')).rates).toContainEqual(expect.objectContaining({ rate: '0.4', at: createdAt }));
+  const summary = expect.stringContaining('EUR/KWD to 0.4 from 0.3327');
+  for (const object of ['EUR-KWD', 'eur-kwd', 'EUR/KWD'])
+    expect((await api.operator.get(`/v1/audit-log?object=${object}`)).data).toMatchObject([
+      { object: 'EUR-KWD', note: 'Holiday', summary: 'Pause the corridor. It was open.' },
+      { action: 'approveRequest', summary },
+      { action: 'setRates', summary },
+    ]);
+});
+
+test('asking again for a stale rate voids it, and asks anew', async () => {
+  const first = await force(rates('UGX', '5000'));
+  await set(rates('UGX', '4400'));
+
+  const second = await force(rates('UGX', '5000'));
+
+  expect((await api.approver.get(`/v1/approvals/${first}`)).status).toBe('void');
+  expect((await api.approve(second)).body.summary).toContain('from 4400');
+});
+
 test("a pair's first rate needs a second person", async () => {
   const fresh = await openApi({ config: { policy: policyOf({}), defaultRates: {} } });
 

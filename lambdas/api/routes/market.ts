@@ -1,9 +1,11 @@
 import { formatMoney, parseMoney } from '../../money/amount';
 import { typePaidBy } from '../../pricing/beneficiary-types';
+import { corridorById } from '../../pricing/corridors';
 import { type Corridor, corridorId, type PricingConfig } from '../../pricing/definition';
 import { readMarket, setPaused } from '../../pricing/market';
 import { receiveLimits } from '../../pricing/price';
 import { planRates } from '../../pricing/rates';
+import { auditOf } from '../audited';
 import { list } from '../list';
 import { route, type Route, type Shown } from '../route';
 import * as schemas from '../schemas/market';
@@ -37,7 +39,7 @@ export const marketRoutes: Route[] = [
       }));
       await carryOut(call, work, async () => ({
         kind: 'rates',
-        changes: await planRates(service, rates, actor, body),
+        changes: await planRates(service, rates, actor, body), note: body.note,
       }));
       return { rates: (await readMarket(service)).rates };
     },
@@ -68,8 +70,13 @@ export const marketRoutes: Route[] = [
     access: 'operator:ledger',
     body: schemas.CorridorChange,
     response: schemas.Corridor,
-    handle: async ({ service, params, body: { paused }, actor }, work) =>
-      shown(service.config, await setPaused(service, params.id, paused, actor, work), paused),
+    async handle(call) {
+      const { service, params, body: { paused }, actor } = call;
+      const corridor = corridorById(service.config, params.id);
+      const was = corridor && (await readMarket(service)).isPaused(corridor) ? 'paused' : 'open';
+      const audit = auditOf(call, { summary: `${paused ? 'Pause' : 'Reopen'} the corridor. It was ${was}.` });
+      return shown(service.config, await setPaused(service, params.id, paused, actor, { audit }), paused);
+    },
   }),
 ];
 

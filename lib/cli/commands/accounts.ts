@@ -100,7 +100,8 @@ export function addAccounts(root: Command, context: Context): void {
     accounts
       .command(`${name} <id>`)
       .description(description)
-      .action(async (id: string) => show(await context.client('operator').accounts.update(id, { status })));
+      .option('--note <text>', 'why, for the audit log')
+      .action(async (id: string, { note }: { note?: string }) => show(await context.client('operator').accounts.update(id, { status, note })));
   }
 }
 

@@ -20,9 +20,10 @@ export function addMarket(root: Command, context: Context): void {
     corridors
       .command(`${name} <id>`)
       .description(description)
+      .option('--note <text>', 'why, for the audit log')
       .addHelpText('after', examples(`corridors ${name} EUR-KES`))
-      .action(async (id: string) => {
-        const corridor = await context.client('operator').corridors.update(id, { paused });
+      .action(async (id: string, { note }: { note?: string }) => {
+        const corridor = await context.client('operator').corridors.update(id, { paused, note });
         context.result(corridor, () => corridorLines([corridor]));
       });
   }
@@ -40,9 +41,11 @@ export function addMarket(root: Command, context: Context): void {
     .description('set some mid rates, as seen now')
     .argument('<rate...>', 'each as FROM/TO=RATE', withRate)
     .option('--force', 'pass the rate guard, with approval, and void unused quotes at the old rates')
+    .option('--void-quotes', "void these pairs' unused quotes, with no approval")
+    .option('--note <text>', 'why, for the approver and the audit log')
     .addHelpText('after', examples('rates set EUR/KES=139.7994 EUR/USDC=1.0842'))
-    .action(async (given: NewRates['rates'], { force }: { force?: boolean }) =>
-      show(await context.client('operator').rates.set({ rates: given, force })),
+    .action(async (given: NewRates['rates'], options: Omit<NewRates, 'rates'>) =>
+      show(await context.client('operator').rates.set({ rates: given, ...options })),
     );
 }
 

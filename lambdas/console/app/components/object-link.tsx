@@ -5,6 +5,7 @@ import { link } from '../route';
 const SECTION_OF_PREFIX = new Map([
   ['tr', 'transfers'],
   ['case', 'cases'],
+  ['bat', 'batches'],
   ['apr', 'approvals'],
 ]);
 

@@ -1,11 +1,11 @@
-import type { Approval, Money } from 'counterpost/client';
+import type { Approval } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { personOf } from '../../../controls/person';
 import { NoteField } from '../components/decision-dialog';
 import { Entries } from '../components/entries';
 import { Heading } from '../components/heading';
-import { ObjectLink } from '../components/object-link';
+import { ObjectLink, WithObjectLinks } from '../components/object-link';
 import { Failure, Loaded } from '../components/states';
 import { Amount, type Fact, Facts } from '../components/values';
 import { useLoad } from '../hooks/use-load';
@@ -59,12 +59,15 @@ export function ApprovalPage({ id }: { id: string }): VNode {
   );
 }
 
-function Effect({ approval: { summary, risk, journals } }: { approval: Approval }): VNode {
+function Effect({ approval }: { approval: Approval }): VNode {
+  const { summary, risk, amount, details, journals } = approval;
+  const facts = details.map(({ label, value }): Fact => [label, <bdi>{value}</bdi>]);
   return (
     <section class="card spaced" aria-label="Effect">
       <h2>What approval does</h2>
-      <p>{summary}</p>
+      <p><WithObjectLinks text={summary} /></p>
       {risk && <p class="notice warn">{risk}</p>}
+<Facts facts={[['Amount', amount && <Amount money={amount} />], ...facts]} />
       {journals.map(({ id, kind, description, entries }) => (
         <section key={id} class="effect" aria-label={`Journal ${kind}`}>
           <h3>
@@ -78,38 +81,30 @@ function Effect({ approval: { summary, risk, journals } }: { approval: Approval 
       ))}
       <p class="muted">
         {journals.length > 0
-          ? 'These journals were worked out when it was asked.'
+          ? 'Approving leads to these journals, or to nothing.'
           : 'It posts no journal itself.'}
       </p>
     </section>
   );
 }
 
-function factsOf({ id, askedBy, createdAt, expiresAt, status, request }: Approval): Fact[] {
-  const sent = Object.entries((request.body ?? {}) as Record<string, unknown>).filter(
-    ([name]) => name !== 'entries',
-  );
+function factsOf({ id, askedBy, createdAt, expiresAt, status, objects }: Approval): Fact[] {
   return [
     ['Approval', <code>{id}</code>],
     ['Asked', `by ${askedBy}, ${dateTime(createdAt)}`],
     ['Expires', status === 'pending' && dateTime(expiresAt)],
-    ['About', request.params.id && <ObjectLink id={request.params.id} />],
-    ...sent.map(([name, value]): Fact => [
-      labelOf(name),
-      name === 'amount' ? (
-        <Amount money={value as Money} />
-      ) : (
-        <bdi>{typeof value === 'string' ? value : JSON.stringify(value)}</bdi>
-      ),
-    ]),
+    ['About', objects.length > 0 && objects.map((each) => <div key={each}><ObjectLink id={each} /></div>)],
   ];
 }
 
 function Decision({ approval, onDecided }: { approval: Approval; onDecided: () => void }): VNode {
   const { client, me } = useSession();
   const [note, setNote] = useState('');
+  const [confirmRepeat, setConfirmRepeat] = useState(false);
   const task = useTask();
-  const { id, status, askedBy, decidedBy, decidedAt } = approval;
+  const { id, status, askedBy, decidedBy, decidedAt, obstacle, similar } = approval;
+  const isVoid = obstacle && <p class="notice warn">It can no longer be done as shown. {obstacle} Nothing was done.</p>;
+  if (status === 'void' && isVoid) return isVoid;
   if (decidedAt) {
     return (
       <div class="act">
@@ -122,28 +117,54 @@ function Decision({ approval, onDecided }: { approval: Approval; onDecided: () =
   }
   if (status === 'expired') return <p class="muted">Nobody decided it in time. Nothing was done.</p>;
   if (personOf(me.name) === personOf(askedBy))
-    return <p class="muted">You asked for this, so another person must decide it.</p>;
+    return isVoid || <p class="muted">You asked for this, so another person must decide it.</p>;
   if (!me.scopes.includes('approve'))
-    return <p class="muted">Deciding needs a key with the scope approve.</p>;
+    return isVoid || <p class="muted">Deciding needs a key with the scope approve.</p>;
 
   const decide = (event: SubmitEvent): void => {
     event.preventDefault();
-    const verb = (event.submitter as HTMLButtonElement | null)?.value === 'approve' ? 'approve' : 'reject';
+    const isApproved = (event.submitter as HTMLButtonElement | null)?.value === 'approve';
+    const send = (): Promise<Approval> =>
+      isApproved ? client.approvals.approve(id, { note, confirmRepeat }) : client.approvals.reject(id, { note });
     // After a failure too: the reply may have been lost, or another person was quicker.
-    task.run(async () => void (await client.approvals[verb](id, { note }).finally(onDecided)));
+    task.run(async () => void (await send().finally(onDecided)));
   };
   return (
     <form class="spaced" onSubmit={decide}>
+      {isVoid}
+      {similar.length > 0 && !obstacle && (
+        <>
+          <Similar similar={similar} />
+          <label>
+            <span><input type="checkbox" checked={confirmRepeat} onChange={({ currentTarget }) => setConfirmRepeat(currentTarget.checked)} /> This one is wanted too</span>
+          </label>
+        </>
+      )}
       <NoteField note={note} onNote={setNote} />
       <Failure message={task.error} />
       <div class="buttons">
         <button value="reject" aria-busy={task.isBusy}>
           Reject
         </button>
-        <button value="approve" class={approval.risk ? 'danger' : 'primary'} aria-busy={task.isBusy}>
+        {!obstacle && <button value="approve" class={approval.risk ? 'danger' : 'primary'} aria-busy={task.isBusy} disabled={similar.length > 0 && !confirmRepeat}>
           Approve
-        </button>
+        </button>}
       </div>
     </form>
+  );
+}
+
+function Similar({ similar }: Pick<Approval, 'similar'>): VNode {
+  return (
+    <div class="notice warn">
+      <div>
+        <b>It has the same effect as:</b>
+        {similar.map(({ id, askedBy, decidedAt }) => (
+          <div key={id}>
+            <ObjectLink id={id} />, asked by {askedBy} and {decidedAt ? `approved ${dateTime(decidedAt)}` : 'still pending'}
+          </div>
+        ))}
+      </div>
+    </div>
   );
 }

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { Chips } from '../components/chips';
 import { Heading } from '../components/heading';
 import { Empty, ListEnd, Loaded } from '../components/states';
-import { Age } from '../components/values';
+import { Age, Amount } from '../components/values';
 import { useList } from '../hooks/use-list';
 import { readBatch } from '../model/batches';
 import { APPROVAL_TONES } from '../model/controls';
@@ -63,20 +63,23 @@ function ApprovalRows({ approvals }: { approvals: readonly Approval[] }): VNode 
       <thead>
         <tr>
           <th>Request</th>
+          <th class="number">Amount</th>
           <th>Asked by</th>
           <th class="number">Age</th>
         </tr>
       </thead>
       <tbody>
-        {approvals.map(({ id, action, summary, journals, askedBy, createdAt }) => (
+        {approvals.map(({ id, action, summary, amount, similar, journals, askedBy, createdAt }) => (
           <tr key={id}>
             <td class="lead whole">
               <a class="row-link" href={link(`approvals/${id}`)}>
                 {labelOf(action)}
               </a>
+              {similar.length > 0 && <> <span class="badge warn">Possible repeat</span></>}
               <small>{summary}</small>
               {journals[0]?.kind === 'manual' && <small dir="auto">{journals[0].description}</small>}
             </td>
+            <td class="number">{amount && <Amount money={amount} />}</td>
             <td>{askedBy}</td>
             <td class="number muted end">
               <Age since={createdAt} />

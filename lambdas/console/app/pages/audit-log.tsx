@@ -1,7 +1,8 @@
 import type { AuditEntry } from 'counterpost/client';
 import type { VNode } from 'preact';
+import { detailsInWords } from '../../../controls/audit-words';
 import { Heading } from '../components/heading';
-import { ObjectLink } from '../components/object-link';
+import { ObjectLink, WithObjectLinks } from '../components/object-link';
 import { Empty, ListEnd, Loaded } from '../components/states';
 import { useList } from '../hooks/use-list';
 import { readBatch } from '../model/batches';
@@ -70,16 +71,13 @@ function AuditRows({ entries }: { entries: readonly AuditEntry[] }): VNode {
         </tr>
       </thead>
       <tbody>
-        {entries.map(({ id, at, actor, keyId, action, outcome, object, resultId, note, details }) => (
+        {entries.map(({ id, at, actor, keyId, action, outcome, object, resultId, summary, note, details }) => (
           <tr key={id}>
             <td class="lead">
               {labelOf(action)} {outcome !== 'done' && <span class="badge warn">Asked for approval</span>}
+              {summary && <small><WithObjectLinks text={summary} /></small>}
               {note && <small dir="auto">{note}</small>}
-              {Object.keys(details).length > 0 && (
-                <small>
-                  <code>{JSON.stringify(details)}</code>
-                </small>
-              )}
+              {detailsInWords(details).map((phrase) => <small key={phrase}>{phrase}</small>)}
             </td>
             <td>
               <ObjectLink id={object} />

@@ -1,6 +1,7 @@
 import type { Case, Money } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { ApprovalsOf } from '../components/approvals-of';
 import { CaseActionDialog, type Choice } from '../components/case-action-dialog';
 import { CaseFloat } from '../components/case-float';
 import { CasePanel } from '../components/case-panel';
@@ -54,6 +55,7 @@ export function CasePage({ id }: { id: string }): VNode {
         {({ found, details }) => (
           <>
             {isOpen && <CasePanel found={found} onChoose={setChoice} />}
+<ApprovalsOf object={id} />
             {isOpen && typeof found.details.float === 'string' && <CaseFloat account={found.details.float} />}
             {details && <SandboxControls details={details} onActed={load.reload} />}
             {details && <ItsTransfer details={details} caseId={id} />}
@@ -159,7 +161,7 @@ function History({ found }: { found: Case }): VNode {
     <section class="card" aria-label="History">
       <h2>History</h2>
       {found.history.length === 0 && earlierCaseIds.length === 0 && (
-        <p class="muted">Nobody has acted on it yet.</p>
+        <p class="muted">No action has been carried out yet.</p>
       )}
       <Acts found={found} />
       <Failure message={earlier.error} onRetry={earlier.reload} />

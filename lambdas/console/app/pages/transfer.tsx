@@ -1,6 +1,7 @@
 import type { SandboxCounts, Transfer, TransferMoney } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { ApprovalsOf } from '../components/approvals-of';
 import { CaseActionDialog, type Choice } from '../components/case-action-dialog';
 import { CasePanel } from '../components/case-panel';
 import { Entries } from '../components/entries';
@@ -66,6 +67,7 @@ function LoadedTransfer({ details, reload }: { details: TransferDetails; reload:
         )}
       </Heading>
       {openCase?.status === 'open' && <CasePanel found={openCase} onChoose={setDialog} />}
+<ApprovalsOf object={id} />
       <SandboxControls details={details} onActed={reload} />
       {transfer.cancellation && <Cancellation cancellation={transfer.cancellation} />}
       <MoneyTrail details={details} />

@@ -1,6 +1,7 @@
 import type { Blocker, Counterpost, Month, MonthDetail, Seal } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { addDays, periodOfMonth } from '../../../../time/dates';
+import { ApprovalsOf } from '../../components/approvals-of';
 import { WithObjectLinks } from '../../components/object-link';
 import { Loaded } from '../../components/states';
 import { useLoad } from '../../hooks/use-load';
@@ -79,7 +80,7 @@ function MonthStatus({ status }: Pick<Month, 'status'>): VNode {
 function ChosenMonth({ month }: { month: string }): VNode {
   const { client } = useSession();
   const load = useLoad(month, () => client.months.get(month));
-  return <Loaded load={load}>{(detail) => <MonthCard detail={detail} onCheck={load.reload} />}</Loaded>;
+  return <><Loaded load={load}>{(detail) => <MonthCard detail={detail} onCheck={load.reload} />}</Loaded><ApprovalsOf object={month} /></>;
 }
 
 function MonthCard({ detail, onCheck }: { detail: MonthDetail; onCheck: () => void }): VNode {
