@@ -36,8 +36,12 @@ export const BREAKS = {
   return_without_payout:
     "No statement has shown the payout's debit. Book nothing: import the statement that does, then this one again.",
   return_over_threshold:
-    'The refund is more than the importer may book alone today. Return the transfer with this amount, which a ' +
+    'The refund is more than the importer may book alone. Return the transfer with this amount, which a ' +
     'second person approves, and import again.',
+  debit_after_refund:
+    'The bank shows the payout of a transfer that was refunded, and it is more than the importer may book alone. If ' +
+    'a later statement shows it coming back, import that, then this one again. If it was paid, and the transfer has ' +
+    'no paid_after_refund case, post the journal in its entries, resolve, and recover the money.',
   unknown_account:
     "The account is not among the stack's bank accounts, so nothing on it was matched. If it should be, add it " +
     'to bankAccounts, deploy and import again. Otherwise resolve.',

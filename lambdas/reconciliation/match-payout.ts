@@ -1,4 +1,5 @@
 import { chart } from '../ledger/chart';
+import { parseMoney } from '../money/amount';
 import { stepNamed } from '../saga/definition';
 import { stepOf } from '../saga/record';
 import { acceptsOutcome, withOutcome } from '../saga/rules';
@@ -6,6 +7,7 @@ import { reportPaidAfterRefund, wasGivenUp } from '../transfer/steps/payout/cont
 import { journalId } from '../transfer/journals';
 import type { Service } from '../transfer/service';
 import type { Transfer } from '../transfer/terms';
+import { standsWrittenOff } from '../transfer/write-offs';
 import { BREAKS } from './breaks';
 import type { Finding, Line } from './line';
 import {
@@ -20,13 +22,19 @@ import {
 } from './line-amounts';
 import { bookPair, isRefunded, returnSeen } from './match-refunded';
 import { matchOf, noteExtraDebit, tryMatch } from './matches';
+import { countedForImporter, isOverThreshold } from './threshold';
 
 const PERHAPS_PAID =
   'If the credit that returned the transfer only undid this debit, the beneficiary has been paid: recover the ' +
   'refund from the sender.';
 
 /** A debit that quotes a payout. It is the bank's word that it paid, and many banks give no other. */
-export async function matchPayout(service: Service, line: Line, known: Transfer): Promise<Finding> {
+export async function matchPayout(
+  service: Service,
+  line: Line,
+  known: Transfer,
+  actor: string,
+): Promise<Finding> {
   const { receive, floatAccount } = known.terms;
   const isExact = isExactly(line, receive);
   if (!line.match) {
@@ -39,7 +47,8 @@ export async function matchPayout(service: Service, line: Line, known: Transfer)
   if (wasGivenUp(transfer.record) && !(await returnSeen(service, transfer))) {
     // A bank that books rejections gross shows the debit, and the credit that undoes it.
     if (line.round) return { kind: 'deferred' };
-    await reportPaidAfterRefund(service, id);
+    const held = await bookPaidAfterRefund(service, line, transfer, actor);
+    if (held) return held;
   }
 
   const leftover = isExact ? undefined : includedChargeBreak(line, floatAccount);
@@ -56,6 +65,26 @@ export async function matchPayout(service: Service, line: Line, known: Transfer)
   const { cases } = (await service.sagas.get(id)).record;
   const caseId = cases.find(({ reason }) => reason === 'paid_after_refund')?.id;
   return { kind: 'transfer_case', reason: 'paid_after_refund', caseId, isNew: matched.isNew };
+}
+
+/** It lowers the float on the importer's word, so it counts as their withdrawal. Past their threshold it gives a break. */
+async function bookPaidAfterRefund(
+  service: Service,
+  line: Line,
+  { record, terms }: Transfer,
+  actor: string,
+): Promise<Finding | undefined> {
+  const counted = { kind: 'withdrawals', amount: parseMoney(terms.receive), actor } as const;
+  // A write-off has taken the payout from the float already.
+  const work = standsWrittenOff(stepOf(record, 'payout')) ? {} : await countedForImporter(service, counted);
+  try {
+    await reportPaidAfterRefund(service, record.id, work);
+    return undefined;
+  } catch (error) {
+    if (!isOverThreshold(error)) throw error;
+    const accounts = { float: terms.floatAccount, against: chart.payoutReceivable(line.currency) };
+    return { kind: 'break', reason: 'debit_after_refund', details: { entries: entriesFor(line, accounts) } };
+  }
 }
 
 /** The ledger account of the line's own bank account, in the line's own currency. */

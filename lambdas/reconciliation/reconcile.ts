@@ -72,7 +72,7 @@ async function reconcileLine(service: Service, sighted: Sighted, actor: string):
     if (isAboutPayout && (isPayoutMatch || !line.match)) {
       if (line.direction === 'credit') return matchReturn(service, line, quote, actor);
       // A debit that is marked as a reversal takes back a credit, and is no proof of a payout.
-      if (!line.returnReason) return matchPayout(service, line, quote.transfer);
+      if (!line.returnReason) return matchPayout(service, line, quote.transfer, actor);
     }
     return matchMovement(service, line, actor);
   };

@@ -157,7 +157,10 @@ describe('the same effect twice', () => {
 describe('who finds an approval', () => {
   test('it and both its audit entries are found from each object that it touches', async () => {
     const { id: transferId, accountId, receive } = await api.transfer();
-    const id = await api.ask('POST', `/v1/transfers/${transferId}/returns`, { amount: receive, reason: 'Closed' });
+    const id = await api.ask('POST', `/v1/transfers/${transferId}/returns`, {
+      amount: receive,
+      reason: 'Closed',
+    });
     const { summary } = (await api.approve(id)).body;
     await api.runSagas();
 
@@ -179,7 +182,9 @@ describe('who finds an approval', () => {
 
     expect(await teller.get(`/v1/approvals/${own}`)).toMatchObject({ status: 'rejected', note: 'Checked' });
     expect(await teller.call('GET', `/v1/approvals/${other}`)).toMatchObject(refusal(403, 'forbidden'));
-    expect(await api.client.call('GET', `/v1/approvals/${own}`)).toMatchObject(refusal(404, 'approval_not_found'));
+    expect(await api.client.call('GET', `/v1/approvals/${own}`)).toMatchObject(
+      refusal(404, 'approval_not_found'),
+    );
     expect((await api.client.get(`/v1/approvals?object=${account}`)).data).toEqual([]);
   });
 
@@ -188,16 +193,24 @@ describe('who finds an approval', () => {
     await api.approve((await api.deposit(accountId, '10000')).body.approvalId);
     const batch = { accountId, name: 'March', amountsIn: 'EUR', receiveCurrency: 'KES' };
     const path = `/v1/batches/${(await api.client.post('/v1/batches', batch)).id}`;
-    const rows = Array.from({ length: 9 }, (_, row) => ({ beneficiary: { ...WALLET, phone: `+25471230000${row}` }, amount: '1200' }));
+    const rows = Array.from({ length: 9 }, (_, row) => ({
+      beneficiary: { ...WALLET, phone: `+25471230000${row}` },
+      amount: '1200',
+    }));
     await api.client.post(`${path}/rows`, { rows });
     const { version, rowCount } = await api.client.get(`${path}/preview`);
     const { approvalId: id } = (await api.client.call('POST', `${path}/submit`, { version, rowCount })).body;
     await api.reject(id);
 
-    expect(await api.client.get(`/v1/approvals/${id}`)).toMatchObject({ status: 'rejected', note: 'Checked' });
+    expect(await api.client.get(`/v1/approvals/${id}`)).toMatchObject({
+      status: 'rejected',
+      note: 'Checked',
+    });
     expect((await api.client.get('/v1/approvals')).data).toMatchObject([{ id }]);
     expect((await api.other.get(`/v1/approvals?object=${accountId}`)).data).toEqual([]);
-    expect(await api.other.call('GET', `/v1/approvals/${id}`)).toMatchObject(refusal(404, 'approval_not_found'));
+    expect(await api.other.call('GET', `/v1/approvals/${id}`)).toMatchObject(
+      refusal(404, 'approval_not_found'),
+    );
   });
 });
 
@@ -213,9 +226,9 @@ describe('a request that is stale', () => {
       obstacle: "The account's holder has changed.",
     });
     expect(await api.approve(id)).toMatchObject(refusal(409, 'approval_stale'));
-    expect(await api.operator.call('POST', `/v1/accounts/${account}/deposits`, request, 'stale')).toMatchObject(
-      refusal(409, 'approval_stale'),
-    );
+    expect(
+      await api.operator.call('POST', `/v1/accounts/${account}/deposits`, request, 'stale'),
+    ).toMatchObject(refusal(409, 'approval_stale'));
     expect(await api.balanceOf(account)).toBe('0.00');
   });
 
@@ -310,16 +323,28 @@ describe('thresholds', () => {
   test("count a day's total that has no times, as format 2 stored it, through the next day", async () => {
     const { store, state } = api.service;
     const day = new Date(api.clock.now()).toISOString().slice(0, 10);
-    await store.commit(() => [state.put({ pk: `daily_total#${day}##opsada`, sk: 'deposits#EUR', totalMinor: 999_900 })]);
+    await store.commit(() => [
+      state.put({ pk: `daily_total#${day}##opsada`, sk: 'deposits#EUR', totalMinor: 999_900 }),
+    ]);
     const account = await api.newAccount();
     expect((await api.deposit(account, '1.01')).status).toBe(409);
     api.clock.advance(DAY_MS);
-    expect([(await api.deposit(account, '1.01')).status, (await api.deposit(account, '1')).status]).toEqual([409, 201]);
+    expect([(await api.deposit(account, '1.01')).status, (await api.deposit(account, '1')).status]).toEqual([
+      409, 201,
+    ]);
   });
 
   test('two amounts that straddle midnight at once do not both pass', async () => {
-    const count = (actor: string) => countAgainstThreshold(api.service, { kind: 'deposits', amount: { amountMinor: 600_000n, currency: 'EUR' }, actor }, (reason) => new Error(reason));
-    for (const order of [[0, 1], [1, 0]]) {
+    const count = (actor: string) =>
+      countAgainstThreshold(
+        api.service,
+        { kind: 'deposits', amount: { amountMinor: 600_000n, currency: 'EUR' }, actor },
+        (reason) => new Error(reason),
+      );
+    for (const order of [
+      [0, 1],
+      [1, 0],
+    ]) {
       const actor = `clerk-${order[0]}`;
       api.clock.advance(DAY_MS - (api.clock.now() % DAY_MS) - 1);
       const late = await count(actor);

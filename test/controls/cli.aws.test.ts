@@ -37,12 +37,21 @@ test('a deposit waits, shows the approver its journal, and is in the audit log',
 test('the approver reads the holder, and must confirm a repeat', async () => {
   const { id } = await world.client.post('/v1/accounts', NEW_ACCOUNT);
   const first = await approved(`accounts deposit ${id} 700 --reference BANK-2`);
-  const [second] = /apr_\w+/.exec((await world.asOperator(`accounts deposit ${id} 700 --reference BANK-3`)).stderr)!;
+  const [second] = /apr_\w+/.exec(
+    (await world.asOperator(`accounts deposit ${id} 700 --reference BANK-3`)).stderr,
+  )!;
 
   expect(first.shown).toMatch(/Holder +Lena Fischer\nBank's reference +BANK-2/);
-  expect((await asApprover(`approvals get ${second}`)).stdout).toMatch(new RegExp(`Same effect as +${first.id}`));
-  expect((await asApprover(`approvals list --object ${id}`)).stdout).toMatch(/pending, repeat .* EUR 700.00[^]*approved/);
-  expect(await asApprover(`approvals approve ${second} --note Fine`)).toMatchObject({ code: 1, stderr: expect.stringContaining('--confirm-repeat') });
+  expect((await asApprover(`approvals get ${second}`)).stdout).toMatch(
+    new RegExp(`Same effect as +${first.id}`),
+  );
+  expect((await asApprover(`approvals list --object ${id}`)).stdout).toMatch(
+    /pending, repeat .* EUR 700.00[^]*approved/,
+  );
+  expect(await asApprover(`approvals approve ${second} --note Fine`)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('--confirm-repeat'),
+  });
   expect((await asApprover(`approvals approve ${second} --note Fine --confirm-repeat`)).code).toBe(0);
   expect(await world.balanceOf(id)).toBe('1400.00');
 });

@@ -51,7 +51,16 @@ async function importCredit(api: Controlled, amount: string, references: string[
   const summary = { ...heading, net: amount, addsUp: true, fingerprint: randomBytes(32).toString('hex') };
   const { statementId } = await importer.ok('PUT', '/v1/statements', { summary });
   const bankRef = randomUUID().slice(0, 8);
-  const line = { entry: 1, occurrence: 1, currency: 'EUR', direction: 'credit', amount, references, bankRef, bookedOn };
+  const line = {
+    entry: 1,
+    occurrence: 1,
+    currency: 'EUR',
+    direction: 'credit',
+    amount,
+    references,
+    bankRef,
+    bookedOn,
+  };
   const { results } = await importer.ok('PUT', `/v1/statements/${statementId}/lines`, { lines: [line] });
   return { caseId: results[0].caseId, bankRef };
 }
@@ -62,21 +71,32 @@ const openCases = async (api: Controlled): Promise<string[]> =>
 const withdraw = (api: Controlled, account: string, amount: string) =>
   also(api, 'POST', `/v1/accounts/${account}/withdrawals`, { amount: eur(amount), reference: randomUUID() });
 
-const onlyJournals = { read: async () => undefined, check: ({ journals }: Shown) => expect(journals).not.toEqual([]) };
+const onlyJournals = {
+  read: async () => undefined,
+  check: ({ journals }: Shown) => expect(journals).not.toEqual([]),
+};
 
 const KINDS: Record<string, (api: Controlled) => Promise<Round>> = {
   async 'manual journal'(api) {
     const account = await api.fundedAccount('100');
     const fee = { entries: entries(customer(account), 'expense.write_off.EUR', '60'), note: 'Fee' };
     const id = await api.ask('POST', JOURNALS, fee);
-    return { id, meddling: [() => withdraw(api, account, '50'), () => also(api, 'POST', JOURNALS, fee)], ...onlyJournals };
+    return {
+      id,
+      meddling: [() => withdraw(api, account, '50'), () => also(api, 'POST', JOURNALS, fee)],
+      ...onlyJournals,
+    };
   },
 
   async reversal(api) {
     const account = await api.newAccount();
     const undo = { reverses: (await api.deposit(account, '100')).body.id, note: 'In error' };
     const id = await api.ask('POST', JOURNALS, undo);
-    return { id, meddling: [() => also(api, 'POST', JOURNALS, undo), () => withdraw(api, account, '1')], ...onlyJournals };
+    return {
+      id,
+      meddling: [() => also(api, 'POST', JOURNALS, undo), () => withdraw(api, account, '1')],
+      ...onlyJournals,
+    };
   },
 
   async deposit(api) {
@@ -95,15 +115,26 @@ const KINDS: Record<string, (api: Controlled) => Promise<Round>> = {
 
   async withdrawal(api) {
     const account = await api.fundedAccount('500');
-    const id = await api.ask('POST', `/v1/accounts/${account}/withdrawals`, { amount: eur('400'), reference: 'out' });
-    return { id, meddling: [() => withdraw(api, account, '101'), () => api.deposit(account, '5')], ...onlyJournals };
+    const id = await api.ask('POST', `/v1/accounts/${account}/withdrawals`, {
+      amount: eur('400'),
+      reference: 'out',
+    });
+    return {
+      id,
+      meddling: [() => withdraw(api, account, '101'), () => api.deposit(account, '5')],
+      ...onlyJournals,
+    };
   },
 
   async return(api) {
     const { id: transferId, receive } = await api.transfer();
     const path = `/v1/transfers/${transferId}/returns`;
     const id = await api.ask('POST', path, { amount: { ...receive, amount: '1.00' }, reason: 'Closed' });
-    return { id, meddling: [() => also(api, 'POST', path, { amount: receive, reason: 'Closed' })], ...onlyJournals };
+    return {
+      id,
+      meddling: [() => also(api, 'POST', path, { amount: receive, reason: 'Closed' })],
+      ...onlyJournals,
+    };
   },
 
   async "a stuck transfer's action"(api) {
@@ -118,14 +149,23 @@ const KINDS: Record<string, (api: Controlled) => Promise<Round>> = {
       () => also(api, 'POST', `/v1/sandbox/transfers/${transferId}/actions`, { action: 'heal' }),
       () => also(api, 'POST', path, { action: 'confirm_paid', note: 'By phone' }),
     ];
-    return { id: await api.ask('POST', path, { action: 'write_off', note: 'No word' }), meddling, ...onlyJournals };
+    return {
+      id: await api.ask('POST', path, { action: 'write_off', note: 'No word' }),
+      meddling,
+      ...onlyJournals,
+    };
   },
 
   async allocation(api) {
     const accountId = await api.newAccount();
     const { caseId, bankRef } = await importCredit(api, OVER, ['Thanks']);
-    const id = await api.ask('POST', `/v1/cases/${caseId}/actions`, { action: 'allocate', accountId, note: 'Theirs' });
-    const bookByHand = () => also(api, 'POST', `/v1/accounts/${accountId}/deposits`, { amount: eur(OVER), reference: bankRef });
+    const id = await api.ask('POST', `/v1/cases/${caseId}/actions`, {
+      action: 'allocate',
+      accountId,
+      note: 'Theirs',
+    });
+    const bookByHand = () =>
+      also(api, 'POST', `/v1/accounts/${accountId}/deposits`, { amount: eur(OVER), reference: bankRef });
     return { id, meddling: [bookByHand], ...onlyJournals };
   },
 
@@ -149,9 +189,13 @@ const KINDS: Record<string, (api: Controlled) => Promise<Round>> = {
       const { rate } = (await read()).find((each) => each.from === 'EUR' && each.to === to)!;
       return { from: 'EUR', to, rate: by === 1 ? rate : (Number(rate) * by).toFixed(2) };
     };
-    const nudge = (to: string) => async () => api.operator.ok('PUT', '/v1/rates', { rates: [await moved(to, 0.999)] });
+    const nudge = (to: string) => async () =>
+      api.operator.ok('PUT', '/v1/rates', { rates: [await moved(to, 0.999)] });
     return round({
-      id: await api.ask('PUT', '/v1/rates', { rates: [await moved('KES', 1.07), await moved('UGX', 1)], force: true }),
+      id: await api.ask('PUT', '/v1/rates', {
+        rates: [await moved('KES', 1.07), await moved('UGX', 1)],
+        force: true,
+      }),
       meddling: [nudge('KES'), nudge('UGX')],
       read,
       check({ summary }, before, after) {
@@ -167,7 +211,12 @@ const KINDS: Record<string, (api: Controlled) => Promise<Round>> = {
     const path = `/v1/accounts/${await api.newAccount()}/limits`;
     const lockDown = () => api.operator.ok('PATCH', path, { perTransfer: eur('1'), note: 'Fraud' });
     return round({
-      id: await api.ask('PATCH', path, { perDay: eur('10001'), perTransfer: null, perMonth: null, note: 'Payroll' }),
+      id: await api.ask('PATCH', path, {
+        perDay: eur('10001'),
+        perTransfer: null,
+        perMonth: null,
+        note: 'Payroll',
+      }),
       meddling: [lockDown],
       read: async () => (await api.operator.get(path)) as Record<string, { limit?: { amount: string } }>,
       check({ summary }, before, after) {
@@ -180,7 +229,12 @@ const KINDS: Record<string, (api: Controlled) => Promise<Round>> = {
   },
 
   async "month's close"(api) {
-    const capital = () => also(api, 'POST', JOURNALS, { entries: entries(FLOAT, 'equity.capital.EUR', '1'), note: 'Capital', effectiveOn: '2026-02-10' });
+    const capital = () =>
+      also(api, 'POST', JOURNALS, {
+        entries: entries(FLOAT, 'equity.capital.EUR', '1'),
+        note: 'Capital',
+        effectiveOn: '2026-02-10',
+      });
     const openCase = () => importCredit(api, `${api.clock.now() % 1000}.01`, ['Unknown'], '2026-02-11');
     await capital();
     await openCase();
@@ -220,10 +274,19 @@ const KINDS: Record<string, (api: Controlled) => Promise<Round>> = {
       amount: '1000.00',
     });
     async function submit(name: string, workers: number[]) {
-      const { id } = await api.client.post('/v1/batches', { accountId, name, amountsIn: 'KES', receiveCurrency: 'KES' });
+      const { id } = await api.client.post('/v1/batches', {
+        accountId,
+        name,
+        amountsIn: 'KES',
+        receiveCurrency: 'KES',
+      });
       await api.client.post(`/v1/batches/${id}/rows`, { rows: workers.map(rowOf) });
       const { version, rowCount } = await api.client.get(`/v1/batches/${id}/preview`);
-      const { body } = await api.client.call('POST', `/v1/batches/${id}/submit`, { version, rowCount, repeats: 'skip' });
+      const { body } = await api.client.call('POST', `/v1/batches/${id}/submit`, {
+        version,
+        rowCount,
+        repeats: 'skip',
+      });
       return { path: `/v1/batches/${id}`, approvalId: body.approvalId };
     }
     const first = await submit('First', [1, 2, 3]);
@@ -234,7 +297,8 @@ const KINDS: Record<string, (api: Controlled) => Promise<Round>> = {
       id: second.approvalId,
       meddling: [() => api.client.post(`${first.path}/cancel`), spend],
       read: async () => (await api.client.get(second.path)).queued,
-      check: ({ summary }, _before, queued) => expect(queued).toBe(Number(/Send (\d+) row/.exec(summary)![1])),
+      check: ({ summary }, _before, queued) =>
+        expect(queued).toBe(Number(/Send (\d+) row/.exec(summary)![1])),
     });
   },
 };
@@ -275,7 +339,12 @@ async function play(api: Controlled, kind: string, meddle: (asked: Round) => Pro
   }
   const lines = shown.journals.flatMap((journal) => journal.entries);
   expect(posted).toEqual(
-    netOf(lines.map(({ account, direction, amount }) => [account!, (direction === 'debit' ? 1n : -1n) * minor(amount!)])),
+    netOf(
+      lines.map(({ account, direction, amount }) => [
+        account!,
+        (direction === 'debit' ? 1n : -1n) * minor(amount!),
+      ]),
+    ),
   );
   asked.check(shown, before, after);
   return true;

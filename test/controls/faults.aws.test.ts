@@ -4,7 +4,8 @@ import { type Caller, entries, eur } from '../api/world';
 import { enumerateFaults } from '../jobs/enumerate';
 import { type Controlled, openControlled } from './world';
 
-const GIFT = (account: string) => entries('expense.write_off.EUR', `liability.customer.${account}.EUR`, '70.00');
+const GIFT = (account: string) =>
+  entries('expense.write_off.EUR', `liability.customer.${account}.EUR`, '70.00');
 
 /** Asks and approves through the API, and again from the start after any failure, as a client would. */
 async function underFaults(
@@ -30,7 +31,8 @@ async function underFaults(
       let id: string | undefined;
       return {
         async start() {
-          id ??= (await send(api.operator, method, path, body, method === 'POST' ? 'ask' : undefined)).approvalId;
+          id ??= (await send(api.operator, method, path, body, method === 'POST' ? 'ask' : undefined))
+            .approvalId;
           await send(api.approver, 'POST', `/v1/approvals/${id}/approve`, { note: 'Checked' }, approvalKey);
         },
         async check() {
@@ -42,7 +44,13 @@ async function underFaults(
       };
     },
   });
-  expect(Object.keys(happened).sort()).toEqual(['conflict', 'duplicated', 'held', 'lost_then_down', 'reply_lost']);
+  expect(Object.keys(happened).sort()).toEqual([
+    'conflict',
+    'duplicated',
+    'held',
+    'lost_then_down',
+    'reply_lost',
+  ]);
 }
 
 test('a journal is stored once and posted once, whatever befalls any call', async () => {
@@ -58,16 +66,21 @@ test('so is a deposit past the threshold, approved under an Idempotency-Key', as
   const api = await openControlled();
   const account = await api.newAccount();
 
-  await underFaults(api, ['POST', `/v1/accounts/${account}/deposits`, { amount: eur('20000'), reference: 'in' }], {
-    approvalKey: 'approve',
-    check: async (get) => expect((await get(`/v1/accounts/${account}`)).balance).toEqual(eur('20000.00')),
-  });
+  await underFaults(
+    api,
+    ['POST', `/v1/accounts/${account}/deposits`, { amount: eur('20000'), reference: 'in' }],
+    {
+      approvalKey: 'approve',
+      check: async (get) => expect((await get(`/v1/accounts/${account}`)).balance).toEqual(eur('20000.00')),
+    },
+  );
 });
 
 test('and a forced rate, whose request has no key', async () => {
   const rate = { from: 'EUR', to: 'KES', rate: '120' };
 
   await underFaults(await openControlled(), ['PUT', '/v1/rates', { rates: [rate], force: true }], {
-    check: async (get) => expect((await get('/v1/rates')).rates).toContainEqual(expect.objectContaining(rate)),
+    check: async (get) =>
+      expect((await get('/v1/rates')).rates).toContainEqual(expect.objectContaining(rate)),
   });
 });

@@ -45,7 +45,11 @@ async function openScene(controls: Controls | undefined, isLive: boolean) {
   }
   const refunded = await api.transfer({ simulate: 'payout_rejected' });
   // Live mode has no `simulate`, so the scene is set before it begins.
-  if (isLive) Object.assign(api.service.config, { mode: 'live', policy: livePolicyOf(LEAST_LIVE_CONTROLS, api.service.config.corridors) });
+  if (isLive)
+    Object.assign(api.service.config, {
+      mode: 'live',
+      policy: livePolicyOf(LEAST_LIVE_CONTROLS, api.service.config.corridors),
+    });
   const keys = [api.operator, await api.withKey({ name: 'Ops Ada', role: 'operator', scopes: SCOPES })];
   return { api, transfers, refunded, keys };
 }
@@ -143,7 +147,9 @@ function movesOf(
       ]);
     },
     importDebit: (as) =>
-      importLines(as, 'KES', [{ direction: 'debit', amount: refunded.receive.amount, paymentRef: refunded.partnerRefs.payout }]),
+      importLines(as, 'KES', [
+        { direction: 'debit', amount: refunded.receive.amount, paymentRef: refunded.partnerRefs.payout },
+      ]),
     importCharge: (as) => importLines(as, 'EUR', [{ direction: 'debit', amount: amount(), kind: 'charge' }]),
     async importCredit(as) {
       const { fundingReference } = await as.get(`/v1/accounts/${account()}`);

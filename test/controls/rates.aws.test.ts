@@ -78,7 +78,9 @@ test('a forced rate keeps the time at which it was seen, and is filed under its 
   await api.approve(id);
   await api.operator.ok('PATCH', '/v1/corridors/eur-kwd', { paused: true, note: 'Holiday' });
 
-  expect((await api.operator.get('/v1/rates')).rates).toContainEqual(expect.objectContaining({ rate: '0.4', at: createdAt }));
+  expect((await api.operator.get('/v1/rates')).rates).toContainEqual(
+    expect.objectContaining({ rate: '0.4', at: createdAt }),
+  );
   const summary = expect.stringContaining('EUR/KWD to 0.4 from 0.3327');
   for (const object of ['EUR-KWD', 'eur-kwd', 'EUR/KWD'])
     expect((await api.operator.get(`/v1/audit-log?object=${object}`)).data).toMatchObject([

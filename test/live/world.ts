@@ -95,7 +95,12 @@ export async function deployLive(stops: Stop[], props: object = {}) {
     const once = randomUUID();
     let { status, body } = await call(method, path, sent, key, once);
     if (body.code === 'approval_required') {
-      await ok('POST', `/v1/approvals/${body.approvalId}/approve`, { note: 'Checked' }, stack.approverKey);
+      await ok(
+        'POST',
+        `/v1/approvals/${body.approvalId}/approve`,
+        { note: 'Checked', confirmRepeat: true },
+        stack.approverKey,
+      );
       ({ status, body } = await call(method, path, sent, key, once));
     }
     if (status >= 300) throw new Error(`${path} answered ${status}: ${JSON.stringify(body)}`);

@@ -45,7 +45,7 @@ export async function ok(method: string, path: string, options: CallOptions = {}
   let { status, body } = await call(method, path, repeatable);
   if (body?.code === 'approval_required') {
     await ok('POST', `/v1/approvals/${body.approvalId}/approve`, {
-      body: { note: 'Checked' },
+      body: { note: 'Checked', confirmRepeat: true },
       key: stack.approverKey,
     });
     ({ status, body } = await call(method, path, repeatable));

@@ -19,7 +19,9 @@ export const ratesKind: EffectKind<RatesEffect> = {
       risk: 'Transfers are priced and settled at this rate from then on. Check it against the market.',
       // A feed's every tick would crowd out all else that is filed under a pair.
       objects: ['rates', ...voided.map((pair) => pair.replace('/', '-'))],
-      details: changes.map(({ mid }) => ({ label: pairOf(mid), value: `${mid.rate}, as seen at ${mid.at}` })).concat(detailsOf({ Note: note })),
+      details: changes
+        .map(({ mid }) => ({ label: pairOf(mid), value: `${mid.rate}, as seen at ${mid.at}` }))
+        .concat(detailsOf({ Note: note })),
     };
   },
   identity: ({ changes }) => changes.map(({ mid }) => `${pairOf(mid)} ${mid.rate}`).sort(),

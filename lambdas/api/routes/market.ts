@@ -39,7 +39,8 @@ export const marketRoutes: Route[] = [
       }));
       await carryOut(call, work, async () => ({
         kind: 'rates',
-        changes: await planRates(service, rates, actor, body), note: body.note,
+        changes: await planRates(service, rates, actor, body),
+        note: body.note,
       }));
       return { rates: (await readMarket(service)).rates };
     },
@@ -71,7 +72,12 @@ export const marketRoutes: Route[] = [
     body: schemas.CorridorChange,
     response: schemas.Corridor,
     async handle(call) {
-      const { service, params, body: { paused }, actor } = call;
+      const {
+        service,
+        params,
+        body: { paused },
+        actor,
+      } = call;
       const corridor = corridorById(service.config, params.id);
       const was = corridor && (await readMarket(service)).isPaused(corridor) ? 'paused' : 'open';
       const audit = auditOf(call, { summary: `${paused ? 'Pause' : 'Reopen'} the corridor. It was ${was}.` });

@@ -101,7 +101,9 @@ export function addAccounts(root: Command, context: Context): void {
       .command(`${name} <id>`)
       .description(description)
       .option('--note <text>', 'why, for the audit log')
-      .action(async (id: string, { note }: { note?: string }) => show(await context.client('operator').accounts.update(id, { status, note })));
+      .action(async (id: string, { note }: { note?: string }) =>
+        show(await context.client('operator').accounts.update(id, { status, note })),
+      );
   }
 }
 

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { detailsInWords } from '../../../lambdas/controls/audit-words';
-import { APPROVAL_STATUSES, } from '../../../lambdas/controls/names';
+import { APPROVAL_STATUSES } from '../../../lambdas/controls/names';
 import { describeMoney } from '../../../lambdas/money/amount';
 import type { Approval, ApprovalFilters, Approving, AuditFilters, Verdict } from '../../client';
 import { fields, moment, table } from '../../output/text';
@@ -12,7 +12,10 @@ export function addControls(root: Command, context: Context): void {
 
   listCommand(root, 'audit-log', 'list what operators have changed')
     .option('--actor <name>', "only this person's, under any key of their name")
-    .option('--object <id>', 'only those about this account, transfer, case, batch, journal, key, pair or approval')
+    .option(
+      '--object <id>',
+      'only those about this account, transfer, case, batch, journal, key, pair or approval',
+    )
     .option('--from <day>', 'the first UTC day', day)
     .option('--to <day>', 'the last UTC day', day)
     .addHelpText('after', examples('audit-log --actor alice --from 2026-03-01'))
@@ -41,23 +44,31 @@ function addApprovals(root: Command, context: Context): void {
   const show = (approval: Approval): void => context.result(approval, () => approvalLines(approval));
 
   listCommand(approvals, 'list', 'list approvals')
-    .addOption(new Option('--status <status>', 'which to list (default: pending, or all with --object)').choices(APPROVAL_STATUSES))
-    .option('--object <id>', 'only those that touch this account, transfer, case, batch, journal, key or pair')
-    .action(({ object, status = object ? undefined : 'pending', ...options }: ListOptions & ApprovalFilters) =>
-      showList(context, context.client('operator').approvals.list({ status, object }), options, (found) =>
-        table(
-          ['ID', 'STATUS', 'ASKED', 'BY', 'AMOUNT', 'REQUEST'],
-          found.map((each) => [
-            each.id,
-            each.status === 'pending' && each.similar.length > 0 ? 'pending, repeat' : each.status,
-            moment(each.createdAt),
-            each.askedBy,
-            each.amount ? describeMoney(each.amount) : '',
-            each.summary,
-          ]),
-          ['AMOUNT'],
-        ),
+    .addOption(
+      new Option('--status <status>', 'which to list (default: pending, or all with --object)').choices(
+        APPROVAL_STATUSES,
       ),
+    )
+    .option(
+      '--object <id>',
+      'only those that touch this account, transfer, case, batch, journal, key or pair',
+    )
+    .action(
+      ({ object, status = object ? undefined : 'pending', ...options }: ListOptions & ApprovalFilters) =>
+        showList(context, context.client('operator').approvals.list({ status, object }), options, (found) =>
+          table(
+            ['ID', 'STATUS', 'ASKED', 'BY', 'AMOUNT', 'REQUEST'],
+            found.map((each) => [
+              each.id,
+              each.status === 'pending' && each.similar.length > 0 ? 'pending, repeat' : each.status,
+              moment(each.createdAt),
+              each.askedBy,
+              each.amount ? describeMoney(each.amount) : '',
+              each.summary,
+            ]),
+            ['AMOUNT'],
+          ),
+        ),
     );
 
   approvals
@@ -74,7 +85,9 @@ function addApprovals(root: Command, context: Context): void {
 
   verdict('approve', "carry out another person's request exactly as it is shown, or not at all")
     .option('--confirm-repeat', 'approve it although another with the same effect is pending or was approved')
-    .action(async (id: string, given: Approving) => show(await context.client('approver').approvals.approve(id, given)));
+    .action(async (id: string, given: Approving) =>
+      show(await context.client('approver').approvals.approve(id, given)),
+    );
 
   verdict('reject', "turn down another person's request").action(async (id: string, given: Verdict) =>
     show(await context.client('approver').approvals.reject(id, given)),
@@ -82,7 +95,8 @@ function addApprovals(root: Command, context: Context): void {
 }
 
 function approvalLines(approval: Approval): string[] {
-  const { id, status, summary, risk, amount, askedBy, createdAt, expiresAt, decidedBy, note, resultId } = approval;
+  const { id, status, summary, risk, amount, askedBy, createdAt, expiresAt, decidedBy, note, resultId } =
+    approval;
   const entries = approval.journals.flatMap(({ kind, reverses, entries: ofJournal }) =>
     ofJournal.map(({ account, direction, amount }) => [
       reverses ? `${kind} reversed` : kind,
@@ -101,7 +115,9 @@ function approvalLines(approval: Approval): string[] {
       Effect: summary,
       Amount: amount && describeMoney(amount),
       Risk: risk,
-      'Same effect as': approval.similar.map((each) => `${each.id} (${each.status}, asked by ${each.askedBy})`).join(', '),
+      'Same effect as': approval.similar
+        .map((each) => `${each.id} (${each.status}, asked by ${each.askedBy})`)
+        .join(', '),
       About: approval.objects.join(', '),
       ...Object.fromEntries(approval.details.map(({ label, value }) => [label, value])),
       Result: resultId,

@@ -29,6 +29,47 @@ describeInBrowser('controls in the console', () => {
     );
   });
 
+  test('a repeat must be confirmed, and a stale request cannot be approved', async () => {
+    const { key } = await createKey(ui.world.service, {
+      name: 'ops-cy',
+      role: 'operator',
+      scopes: ['read', 'approve'],
+    });
+    const force = (note: string) =>
+      ui.api.rates.set({ rates: [{ from: 'EUR', to: 'KES', rate: '160' }], force: true, note }).then(
+        () => '',
+        ({ approvalId }) => approvalId,
+      );
+    const [first, second] = [await force('The market moved'), await force('Again')];
+    await signIn(`approvals/${first}`, key);
+    await ui.page.getByLabel('Note').fill('Checked');
+    expect(await region('Effect').innerText()).toMatch(/EUR\/KES to 160 from 139.7994[^]*The market moved/);
+    expect(await button('Approve').isDisabled()).toBe(true);
+
+    await ui.page.getByLabel('This one is wanted too').check();
+    await button('Approve').click();
+    await headed('Approved');
+
+    await ui.page.evaluate((id) => (location.hash = location.hash.replace(/apr_\w+/, id)), second);
+    await region('Decision').getByText('EUR/KES has since been set to 160').waitFor();
+    expect(await button('Approve').count()).toBe(0);
+  });
+
+  test('a transfer lists the return that waits for approval', async () => {
+    await fund(ui, 'asset.float.bank.KES', '900000');
+    await fund(ui, 'asset.float.chain.USDC', '20000');
+    const paid = await ui.world.accept();
+    await paid.run();
+    const { receive: amount } = await ui.api.transfers.get(paid.id);
+    await expect(ui.api.transfers.return(paid.id, { amount, reason: 'Closed' })).rejects.toThrow(
+      'second person',
+    );
+
+    await signIn(`transfers/${paid.id}`);
+
+    expect(await region('Approvals').innerText()).toMatch(/Asked by .* Pending[^]*Reverses the payout/);
+  });
+
   test('a transfer says that it waits for a pause, and Treasury reopens just its corridor', async () => {
     await fund(ui, 'asset.float.bank.KES', '900000');
     await fund(ui, 'asset.float.chain.USDC', '20000');

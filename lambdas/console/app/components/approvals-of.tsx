@@ -24,7 +24,9 @@ export function ApprovalsOf({ object }: { object: string }): VNode | null {
     <section class="card" aria-label="Approvals">
       <h2>Approvals</h2>
       <Failure message={error} onRetry={reload} />
-      {value?.data.map((approval) => <Request key={approval.id} approval={approval} />)}
+      {value?.data.map((approval) => (
+        <Request key={approval.id} approval={approval} />
+      ))}
       {value?.nextCursor && <a href={link('audit-log', { object })}>Older ones are in the audit log</a>}
     </section>
   );

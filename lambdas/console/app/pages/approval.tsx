@@ -65,9 +65,11 @@ function Effect({ approval }: { approval: Approval }): VNode {
   return (
     <section class="card spaced" aria-label="Effect">
       <h2>What approval does</h2>
-      <p><WithObjectLinks text={summary} /></p>
+      <p>
+        <WithObjectLinks text={summary} />
+      </p>
       {risk && <p class="notice warn">{risk}</p>}
-<Facts facts={[['Amount', amount && <Amount money={amount} />], ...facts]} />
+      <Facts facts={[['Amount', amount && <Amount money={amount} />], ...facts]} />
       {journals.map(({ id, kind, description, entries }) => (
         <section key={id} class="effect" aria-label={`Journal ${kind}`}>
           <h3>
@@ -93,7 +95,15 @@ function factsOf({ id, askedBy, createdAt, expiresAt, status, objects }: Approva
     ['Approval', <code>{id}</code>],
     ['Asked', `by ${askedBy}, ${dateTime(createdAt)}`],
     ['Expires', status === 'pending' && dateTime(expiresAt)],
-    ['About', objects.length > 0 && objects.map((each) => <div key={each}><ObjectLink id={each} /></div>)],
+    [
+      'About',
+      objects.length > 0 &&
+        objects.map((each) => (
+          <div key={each}>
+            <ObjectLink id={each} />
+          </div>
+        )),
+    ],
   ];
 }
 
@@ -103,7 +113,9 @@ function Decision({ approval, onDecided }: { approval: Approval; onDecided: () =
   const [confirmRepeat, setConfirmRepeat] = useState(false);
   const task = useTask();
   const { id, status, askedBy, decidedBy, decidedAt, obstacle, similar } = approval;
-  const isVoid = obstacle && <p class="notice warn">It can no longer be done as shown. {obstacle} Nothing was done.</p>;
+  const isVoid = obstacle && (
+    <p class="notice warn">It can no longer be done as shown. {obstacle} Nothing was done.</p>
+  );
   if (status === 'void' && isVoid) return isVoid;
   if (decidedAt) {
     return (
@@ -125,7 +137,9 @@ function Decision({ approval, onDecided }: { approval: Approval; onDecided: () =
     event.preventDefault();
     const isApproved = (event.submitter as HTMLButtonElement | null)?.value === 'approve';
     const send = (): Promise<Approval> =>
-      isApproved ? client.approvals.approve(id, { note, confirmRepeat }) : client.approvals.reject(id, { note });
+      isApproved
+        ? client.approvals.approve(id, { note, confirmRepeat })
+        : client.approvals.reject(id, { note });
     // After a failure too: the reply may have been lost, or another person was quicker.
     task.run(async () => void (await send().finally(onDecided)));
   };
@@ -136,7 +150,14 @@ function Decision({ approval, onDecided }: { approval: Approval; onDecided: () =
         <>
           <Similar similar={similar} />
           <label>
-            <span><input type="checkbox" checked={confirmRepeat} onChange={({ currentTarget }) => setConfirmRepeat(currentTarget.checked)} /> This one is wanted too</span>
+            <span>
+              <input
+                type="checkbox"
+                checked={confirmRepeat}
+                onChange={({ currentTarget }) => setConfirmRepeat(currentTarget.checked)}
+              />{' '}
+              This one is wanted too
+            </span>
           </label>
         </>
       )}
@@ -146,9 +167,16 @@ function Decision({ approval, onDecided }: { approval: Approval; onDecided: () =
         <button value="reject" aria-busy={task.isBusy}>
           Reject
         </button>
-        {!obstacle && <button value="approve" class={approval.risk ? 'danger' : 'primary'} aria-busy={task.isBusy} disabled={similar.length > 0 && !confirmRepeat}>
-          Approve
-        </button>}
+        {!obstacle && (
+          <button
+            value="approve"
+            class={approval.risk ? 'danger' : 'primary'}
+            aria-busy={task.isBusy}
+            disabled={similar.length > 0 && !confirmRepeat}
+          >
+            Approve
+          </button>
+        )}
       </div>
     </form>
   );
@@ -161,7 +189,8 @@ function Similar({ similar }: Pick<Approval, 'similar'>): VNode {
         <b>It has the same effect as:</b>
         {similar.map(({ id, askedBy, decidedAt }) => (
           <div key={id}>
-            <ObjectLink id={id} />, asked by {askedBy} and {decidedAt ? `approved ${dateTime(decidedAt)}` : 'still pending'}
+            <ObjectLink id={id} />, asked by {askedBy} and{' '}
+            {decidedAt ? `approved ${dateTime(decidedAt)}` : 'still pending'}
           </div>
         ))}
       </div>

@@ -75,7 +75,12 @@ function ApprovalRows({ approvals }: { approvals: readonly Approval[] }): VNode 
               <a class="row-link" href={link(`approvals/${id}`)}>
                 {labelOf(action)}
               </a>
-              {similar.length > 0 && <> <span class="badge warn">Possible repeat</span></>}
+              {similar.length > 0 && (
+                <>
+                  {' '}
+                  <span class="badge warn">Possible repeat</span>
+                </>
+              )}
               <small>{summary}</small>
               {journals[0]?.kind === 'manual' && <small dir="auto">{journals[0].description}</small>}
             </td>

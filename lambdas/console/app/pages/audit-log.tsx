@@ -71,26 +71,34 @@ function AuditRows({ entries }: { entries: readonly AuditEntry[] }): VNode {
         </tr>
       </thead>
       <tbody>
-        {entries.map(({ id, at, actor, keyId, action, outcome, object, resultId, summary, note, details }) => (
-          <tr key={id}>
-            <td class="lead">
-              {labelOf(action)} {outcome !== 'done' && <span class="badge warn">Asked for approval</span>}
-              {summary && <small><WithObjectLinks text={summary} /></small>}
-              {note && <small dir="auto">{note}</small>}
-              {detailsInWords(details).map((phrase) => <small key={phrase}>{phrase}</small>)}
-            </td>
-            <td>
-              <ObjectLink id={object} />
-              {resultId && resultId !== object && (
-                <small>
-                  <ObjectLink id={resultId} />
-                </small>
-              )}
-            </td>
-            <td title={keyId}>{actor}</td>
-            <td class="number muted end">{dateTime(at)}</td>
-          </tr>
-        ))}
+        {entries.map(
+          ({ id, at, actor, keyId, action, outcome, object, resultId, summary, note, details }) => (
+            <tr key={id}>
+              <td class="lead">
+                {labelOf(action)} {outcome !== 'done' && <span class="badge warn">Asked for approval</span>}
+                {summary && (
+                  <small>
+                    <WithObjectLinks text={summary} />
+                  </small>
+                )}
+                {note && <small dir="auto">{note}</small>}
+                {detailsInWords(details).map((phrase) => (
+                  <small key={phrase}>{phrase}</small>
+                ))}
+              </td>
+              <td>
+                <ObjectLink id={object} />
+                {resultId && resultId !== object && (
+                  <small>
+                    <ObjectLink id={resultId} />
+                  </small>
+                )}
+              </td>
+              <td title={keyId}>{actor}</td>
+              <td class="number muted end">{dateTime(at)}</td>
+            </tr>
+          ),
+        )}
       </tbody>
     </table>
   );

@@ -55,7 +55,7 @@ export function CasePage({ id }: { id: string }): VNode {
         {({ found, details }) => (
           <>
             {isOpen && <CasePanel found={found} onChoose={setChoice} />}
-<ApprovalsOf object={id} />
+            <ApprovalsOf object={id} />
             {isOpen && typeof found.details.float === 'string' && <CaseFloat account={found.details.float} />}
             {details && <SandboxControls details={details} onActed={load.reload} />}
             {details && <ItsTransfer details={details} caseId={id} />}

@@ -67,7 +67,7 @@ function LoadedTransfer({ details, reload }: { details: TransferDetails; reload:
         )}
       </Heading>
       {openCase?.status === 'open' && <CasePanel found={openCase} onChoose={setDialog} />}
-<ApprovalsOf object={id} />
+      <ApprovalsOf object={id} />
       <SandboxControls details={details} onActed={reload} />
       {transfer.cancellation && <Cancellation cancellation={transfer.cancellation} />}
       <MoneyTrail details={details} />

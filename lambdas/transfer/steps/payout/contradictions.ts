@@ -3,6 +3,7 @@ import { parseMoney } from '../../../money/amount';
 import type { PartnerRefused } from '../../../partners/ports';
 import { type SagaRecord, stepOf, withStep } from '../../../saga/record';
 import type { Move } from '../../../saga/sagas';
+import type { UnitOfWork } from '../../../store/unit-of-work';
 import { posting, type TransferDeps } from '../../deps';
 import { movementJournal } from '../../journals';
 import type { Transfer } from '../../terms';
@@ -19,7 +20,11 @@ export function wasGivenUp(record: SagaRecord): boolean {
 }
 
 /** Opens one `paid_after_refund` case if the payout was given up, even on a transfer that has ended. */
-export async function reportPaidAfterRefund(deps: TransferDeps, transferId: string): Promise<void> {
+export async function reportPaidAfterRefund(
+  deps: TransferDeps,
+  transferId: string,
+  work?: UnitOfWork,
+): Promise<void> {
   const transfer = await deps.sagas.get(transferId);
   const amount = parseMoney(transfer.terms.receive);
   const owed = movementJournal(transfer, {
@@ -30,16 +35,20 @@ export async function reportPaidAfterRefund(deps: TransferDeps, transferId: stri
     to: chart.payoutReceivable(amount.currency),
     amount,
   });
-  await deps.sagas.move(transfer, (record) => {
-    if (!wasGivenUp(record)) return undefined;
-    // A write-off has taken the payout from the float already.
-    const isBooked = standsWrittenOff(stepOf(record, 'payout'));
-    return {
-      record: withStep(record, 'payout', { contradicted: true }),
-      writes: posting(deps, transfer, () => (isBooked ? [] : [owed])),
-      opens: { role: 'aside', reason: 'paid_after_refund' satisfies PayoutCaseReason, step: 'payout' },
-    };
-  });
+  await deps.sagas.move(
+    transfer,
+    (record) => {
+      if (!wasGivenUp(record)) return undefined;
+      // A write-off has taken the payout from the float already.
+      const isBooked = standsWrittenOff(stepOf(record, 'payout'));
+      return {
+        record: withStep(record, 'payout', { contradicted: true }),
+        writes: posting(deps, transfer, () => (isBooked ? [] : [owed])),
+        opens: { role: 'aside', reason: 'paid_after_refund' satisfies PayoutCaseReason, step: 'payout' },
+      };
+    },
+    work,
+  );
 }
 
 /** Opens one `failed_after_paid` case if the transfer stands as completed. */

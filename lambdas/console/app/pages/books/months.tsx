@@ -80,7 +80,12 @@ function MonthStatus({ status }: Pick<Month, 'status'>): VNode {
 function ChosenMonth({ month }: { month: string }): VNode {
   const { client } = useSession();
   const load = useLoad(month, () => client.months.get(month));
-  return <><Loaded load={load}>{(detail) => <MonthCard detail={detail} onCheck={load.reload} />}</Loaded><ApprovalsOf object={month} /></>;
+  return (
+    <>
+      <Loaded load={load}>{(detail) => <MonthCard detail={detail} onCheck={load.reload} />}</Loaded>
+      <ApprovalsOf object={month} />
+    </>
+  );
 }
 
 function MonthCard({ detail, onCheck }: { detail: MonthDetail; onCheck: () => void }): VNode {
