@@ -24,7 +24,7 @@ export interface Blocker {
   readonly message: string;
   readonly remedy: string;
   readonly isAcceptable: boolean;
-  /** Of `statement_cases`, whose message names only a few. */
+  /** Every case of a `statement_cases` blocker. Its message names only a few. */
   readonly caseIds?: string[];
 }
 

@@ -23,7 +23,7 @@ interface Evidence {
 const MAX_NAMED = 5;
 const MAX_COUNTED = 1_000;
 
-/** What stands in the way of closing an open month. A month that is wrong altogether gets just that answer. */
+/** What stands in the way of closing an open month. One that is not over, or has no journals, gets only that blocker. */
 export async function blockersOf(
   service: Service,
   month: string,
@@ -114,13 +114,13 @@ async function statementCases({ state, sagas }: Service, lastDay: string): Promi
   ];
 }
 
-/** A case that names no day, such as one about a whole statement, may be about any. */
+/** A case that names no day, such as one about a whole statement, counts for every month. */
 function mayBearOn({ details: { bookedOn, postedAt } }: Case, lastDay: string): boolean {
   const day = bookedOn ?? postedAt;
   return typeof day !== 'string' || day.slice(0, 10) <= lastDay;
 }
 
-/** Once the month is locked, their approval could only be refused. */
+/** Pending journals dated in the month block it, since they could not be posted once it is locked. */
 async function heldJournals(service: Service, lastDay: string): Promise<Blocker[]> {
   const { items } = await new Approvals(service).list({ status: 'pending' }, { limit: MAX_COUNTED });
   const ids = items

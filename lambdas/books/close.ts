@@ -13,7 +13,7 @@ export interface CloseRequest {
   readonly month: string;
   readonly actor: string;
   readonly note?: string;
-  /** The ids of blockers to close in spite of. One that no longer stands is passed over. */
+  /** The ids of blockers to close in spite of. One that no longer applies is ignored. */
   readonly accept?: readonly string[];
 }
 
@@ -71,7 +71,7 @@ export function assertStillHolds(
     throw stale(`The figures of ${month} have changed.`);
 }
 
-/** To accept a blocker is to accept what it said then, or fewer of the same cases. */
+/** An accepted blocker covers one with the same message, or with a subset of its cases. */
 function covers(accepted: Blocker, { id, message, caseIds }: Blocker): boolean {
   return (
     accepted.id === id &&

@@ -17,7 +17,7 @@ export interface Close {
   readonly remarks: readonly string[];
 }
 
-/** Kept with the close, since props and reconciliations move on, and so that a changed total would show. */
+/** Kept with the close, since props and reconciliations change later, and so that a changed total would show. */
 export interface Figures {
   readonly trialBalance: readonly TrialBalanceLine[];
   readonly safeguarding: SafeguardingReport;

@@ -39,7 +39,7 @@ export function balanceWrite(
   };
   const reason = (account: Item | undefined): string => {
     if (account?.currency !== currency) return 'unknown_account';
-    // A transfer's own `account_closed` speaks of the beneficiary, so the sender's reads as frozen.
+    // A transfer's own `account_closed` means the beneficiary's account, so a sender's closed account is reported as frozen.
     if (mustBeActive && account.status !== 'active') return 'account_frozen';
     return mustBeOpen && account.status === 'closed' ? 'account_closed' : 'insufficient_funds';
   };

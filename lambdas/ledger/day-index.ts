@@ -6,13 +6,13 @@ import { dayOf } from '../time/dates';
 import { DAY_INDEX_SHARDS, POINTER_KEY } from './layout';
 import type { StoredJournal } from './stored-journal';
 
-/** Stands in the index for a journal that is not there itself, or that takes effect on another day. */
+/** An index entry for a journal that has none of its own, or that takes effect on another day. */
 export interface Pointer extends Key {
   readonly dayKey: string;
   readonly position: string;
 }
 
-/** The step whose journal leads those of its source. */
+/** The step whose journal has the index entry for all of its source's journals of that day. */
 export const LEAD_STEP = 'reserve';
 
 export const DAY_PARTITIONS = Array.from({ length: DAY_INDEX_SHARDS }, (_, shard) => `day#${shard}`);
@@ -20,7 +20,7 @@ export const DAY_PARTITIONS = Array.from({ length: DAY_INDEX_SHARDS }, (_, shard
 // The lead is stamped a moment after the time that its saga records, and by another Lambda's clock.
 const MARGIN_MS = 60_000;
 
-/** The attributes that put a new journal in the index, or say that its lead stands for it. */
+/** The attributes that put a new journal in the index, or mark it as found through its lead. */
 export function indexed(journal: StoredJournal, leadPostedAt?: number): StoredJournal {
   const { sk, postedAt, effectiveOn } = journal;
   const isSurelySameDay =

@@ -36,7 +36,7 @@ export async function totalsByDay(state: Table, period: Period): Promise<DayTota
   return merged([...posted, ...moves.filter(({ day }) => period.from <= day && day <= period.to)]);
 }
 
-/** Saves reports the reading of a day's shards. Call it only once the day can take no more postings. */
+/** Stores the sum of a day's shards, so that reports read one item. Call it only once the day can take no more postings. */
 export async function foldDay(store: Store, state: Table, day: string): Promise<void> {
   const groups = (await postedTotals(state, { from: day, to: day })).map(({ group, nets }) => ({
     group,

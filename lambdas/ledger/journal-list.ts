@@ -37,13 +37,13 @@ export class JournalList {
     private readonly filter: JournalFilter,
   ) {}
 
-  /** A listing goes on as it began, so that no journal is missed or repeated. */
+  /** A listing never changes between scan and index, so that no journal is missed or repeated. */
   async page(request: PageRequest): Promise<Page<JournalJson>> {
     const isByIndex = request.after ? INDEX_CURSOR.test(request.after) : await this.canUseIndex();
     return isByIndex ? this.fromIndex(request) : this.fromScan(request);
   }
 
-  /** The whole ledger is always scanned, since an audit must also meet what is in no index. */
+  /** The whole ledger is always scanned, since an audit must also find journals that are in no index. */
   private async canUseIndex(): Promise<boolean> {
     const { from, to, account, kind } = this.filter;
     if (!from && !to && !account && !kind) return false;

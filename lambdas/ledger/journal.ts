@@ -87,7 +87,7 @@ export function customersIn(entries: readonly Entry[]): string[] {
 export function checkJournal({ entries }: Journal): void {
   if (entries.length === 0) throw new InvalidJournal('a journal needs a debit and a credit');
   entries.forEach(checkEntry);
-  // A journal is one item, and an item can appear on only one statement.
+  // A journal is one item, and the index can list an item under only one customer.
   if (customersIn(entries).length > 1)
     throw new InvalidJournal('a journal may touch only one customer account');
   for (const [currency, net] of netBy(entries, (entry): Currency => entry.currency)) {

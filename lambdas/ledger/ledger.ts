@@ -44,7 +44,7 @@ export class Ledger {
     private readonly store: Store,
     private readonly state: Table,
     private readonly journals: Table,
-    /** Whatever else must change with every posting. */
+    /** Further writes to commit with every posting. */
     private readonly alongside: (journals: readonly Journal[]) => Write[] = () => [],
   ) {}
 

@@ -16,7 +16,7 @@ export type ManualJournal = {
   readonly effectiveOn?: string;
 } & ({ readonly entries: readonly Entry[] } | { readonly reverses: string });
 
-/** A mistyped year always reaches further, and until the first close no lock would stop it. */
+/** Catches a mistyped year, which no month lock would stop before the first close. */
 export const MAX_DAYS_BACK = 364;
 
 export const BALANCE_REFUSALS = {

@@ -2,7 +2,7 @@ import type { Table } from '../store/table';
 import { type Key, refusedAs, type Write } from '../store/write';
 import { LEDGER_KEYS } from './layout';
 
-/** One item, which every backdated journal and every close changes on a condition. So neither can pass the other. */
+/** One item, which every backdated journal and every close changes on a condition. So they cannot race. */
 export interface MonthLock {
   /** The latest closed month, `YYYY-MM`. Every earlier one is closed too. */
   readonly lockedThrough?: string;

@@ -6,7 +6,6 @@ import { totalledAs } from './chart';
 import { type Entry, netBy } from './journal';
 import { LEDGER_KEYS, SHARDS_PER_PARTITION, TOTALS_PARTITIONS } from './layout';
 
-/** `YYYY-MM-DD` in UTC. */
 /**
  * Adds whole journals to one shard, with an attribute for each account, so every shard balances by itself.
  * Each `group` has its own item, which keeps the item within one write unit.

@@ -1,7 +1,7 @@
 import { floatAccountOf } from '../../reconciliation/definition';
 import type { TransferConfig } from '../../transfer/definition';
 
-/** Tells the accounts that stand for money at a bank, at a rail or in the wallet. Props may name any asset as one. */
+/** Whether an account holds money at a bank, at a rail or in the wallet. Props may name any asset as one. */
 export function floatTest({ corridors, bankAccounts = {} }: TransferConfig): (account: string) => boolean {
   const named = new Set([...corridors.map(floatAccountOf), ...Object.values(bankAccounts).flat()]);
   return (account) => account.startsWith('asset.float.') || named.has(account);

@@ -29,7 +29,7 @@ interface Safeguarded {
   readonly notCounted: AccountAmount[];
   /** Held less owed. */
   readonly surplus: MoneyJson;
-  /** Never where nothing is owed, as with the float that pays gas. */
+  /** False where nothing is owed, as with the float that pays gas. */
   readonly isShort: boolean;
 }
 
@@ -42,7 +42,7 @@ export async function safeguardingReport(service: Reporting, asOf?: string): Pro
   return safeguardingOf(service, await balancesAsOf(service, asOf), asOf);
 }
 
-/** Each currency stands alone: a surplus in one covers no shortfall in another. */
+/** Each currency is checked separately: a surplus in one covers no shortfall in another. */
 export function safeguardingOf({ config }: Reporting, balances: Nets, asOf?: string): SafeguardingReport {
   const isFloat = floatTest(config);
   const relevant = only(withoutZeros(balances), (account) => isOwed(account) || account.startsWith('asset.'));
