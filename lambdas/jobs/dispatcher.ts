@@ -2,8 +2,6 @@ import { InvokeCommand, LambdaClient } from '@aws-sdk/client-lambda';
 import { AWS_CLIENT_CONFIG, requiredVariable } from '../store/aws';
 import { TABLE_VARIABLES } from '../store/layout';
 import { Store } from '../store/store';
-import { METRICS } from '../telemetry/names';
-import { logger, recordMetric } from '../telemetry/telemetry';
 import { JOB_FUNCTIONS_VARIABLE, JOB_LATE_SECONDS, type JobKind } from './definition';
 import { enqueueWrite, type Job, readJobs } from './job';
 import type { JobTables } from './run';
@@ -25,25 +23,23 @@ export function dispatcherHandler(kinds: readonly JobKind[]): () => Promise<void
         Payload: JSON.stringify({ id }),
       }),
     );
-  return () => dispatch({ store, state }, kinds, start);
+  return async () => {
+    const late = await dispatch({ store, state }, kinds, start);
+    // The alarm reads this function's errors, which cost less than a metric of its own.
+    if (late.length > 0) throw Object.assign(new Error(late.join(', ')), { name: 'JobsLate' });
+  };
 }
 
-/** Starts a turn of each job that should have one, and reports how late the latest is. */
-export async function dispatch(
-  tables: JobTables,
-  kinds: readonly JobKind[],
-  start: StartTurn,
-): Promise<void> {
+/** Starts a turn of each job that should have one. Gives the kind and id of each that is late. */
+export async function dispatch(tables: JobTables, kinds: readonly JobKind[], start: StartTurn): Promise<string[]> {
   const results = await Promise.allSettled(kinds.map((kind) => dispatchKind(tables, kind, start)));
-  const lateSeconds = results.map((result) => {
-    // With no figure, the alarm rings.
+  return results.flatMap((result) => {
     if (result.status === 'rejected') throw result.reason;
     return result.value;
   });
-  recordMetric(METRICS.jobLateSeconds, Math.max(0, ...lateSeconds));
 }
 
-async function dispatchKind({ store, state }: JobTables, kind: JobKind, start: StartTurn): Promise<number> {
+async function dispatchKind({ store, state }: JobTables, kind: JobKind, start: StartTurn): Promise<string[]> {
   let jobs = await readJobs(state, kind);
   if (kind.everyMinutes !== undefined && !jobs.some(({ sk }) => sk === kind.name)) {
     await store.commit(() => [enqueueWrite(state, kind, { at: store.clock.now() })]);
@@ -54,13 +50,8 @@ async function dispatchKind({ store, state }: JobTables, kind: JobKind, start: S
   await Promise.all(next.map(({ sk }) => start(kind, sk)));
 
   // A job that waits behind its tenant's others is not late.
-  let latest = 0;
-  for (const { sk, tryingSince, dueAt } of jobs.filter((job) => job.tryingSince ?? next.includes(job))) {
-    const seconds = Math.floor((now - (tryingSince ?? dueAt)) / 1000);
-    if (seconds >= JOB_LATE_SECONDS) logger.warn('A job is late', { kind: kind.name, jobId: sk, seconds });
-    latest = Math.max(latest, seconds);
-  }
-  return latest;
+  const waitingSince = (job: Job): number => job.tryingSince ?? (next.includes(job) ? job.dueAt : now);
+  return jobs.filter((job) => now - waitingSince(job) >= JOB_LATE_SECONDS * 1000).map(({ sk }) => `${kind.name} ${sk}`);
 }
 
 /** Each tenant has places of its own, so none waits for another. Its jobs take them in the order they fell due. */

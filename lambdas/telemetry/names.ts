@@ -19,8 +19,6 @@ export const METRICS = {
   pendingApprovals: 'PendingApprovals',
   oldestUnfinishedSeconds: 'OldestUnfinishedSeconds',
   outboxLagSeconds: 'OutboxLagSeconds',
-  /** How long the latest job has been due, or failing, with no turn that ended well. */
-  jobLateSeconds: 'JobLateSeconds',
   webhooksAbandoned: 'WebhooksAbandoned',
   journalsTampered: 'JournalsTampered',
   /** How long ago the oldest day without a seal ended. */

@@ -76,8 +76,11 @@ export class Counterpost extends Construct {
     new Migrations(this, 'Migrations', tables);
     new Sealer(this, 'Sealer', { ...parts, api: api.function, retentionYears: props.sealRetentionYears });
     const reconciler = config.outsideBalances && new Reconciler(this, 'Reconciler', { ...parts, api });
+    // Add each new job above: the dispatcher starts those that are there by now.
+    const dispatcher = new JobDispatcher(this, 'Jobs', tables.state).function;
     this.monitoring = new Monitoring(this, 'Monitoring', {
       ...watched,
+      dispatcher,
       tables,
       reconciler: reconciler?.function,
       throttle: props.throttle ?? DEFAULT_THROTTLE,
@@ -91,8 +94,7 @@ export class Counterpost extends Construct {
       inMaintenance: hold,
     });
 
-    // Add each new part above: the dispatcher, the production props and the hold act on what is there by now.
-    new JobDispatcher(this, 'Jobs', tables.state);
+    // Add each new part above: the production props and the hold act on what is there by now.
     const allTables = [tables.state, tables.journals, tables.partners];
     const { backupVault } = new Production(
       this,

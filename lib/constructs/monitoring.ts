@@ -13,7 +13,6 @@ import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { type ITopic, Subscription, SubscriptionProtocol, Topic } from 'aws-cdk-lib/aws-sns';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
-import { JOB_LATE_SECONDS } from '../../lambdas/jobs/definition';
 import { TABLE_VARIABLES } from '../../lambdas/store/layout';
 import { METRICS } from '../../lambdas/telemetry/names';
 import type { Api } from './api';
@@ -48,6 +47,7 @@ export interface WatchedParts {
 }
 
 export interface MonitoringProps extends WatchedParts, ThrottledParts, AlarmSettings {
+  readonly dispatcher: IFunction;
   readonly reconciler?: IFunction;
 }
 
@@ -79,8 +79,7 @@ export class Monitoring extends Construct {
     this.watchEvents(props, outboxLagSeconds);
     this.watchRecords(props);
     this.addAlarm('JobsLate', 'A background job keeps failing, or jobs are not being started.', {
-      metric: emittedMetric(this, METRICS.jobLateSeconds, PEAK),
-      threshold: JOB_LATE_SECONDS,
+      metric: props.dispatcher.metricErrors(TOTAL),
       evaluationPeriods: 3,
       treatMissingData: TreatMissingData.BREACHING,
     });

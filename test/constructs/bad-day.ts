@@ -1,10 +1,8 @@
 import type { S3Event } from 'aws-lambda';
 import { policyOf } from '../../lambdas/controls/policy';
-import { OUTBOX_SWEEP_JOB } from '../../lambdas/events/definition';
 import { deliver } from '../../lambdas/events/sender';
 import { sweepOutbox } from '../../lambdas/events/sweep';
 import { openWebhooks } from '../../lambdas/events/webhooks';
-import { dispatch } from '../../lambdas/jobs/dispatcher';
 import { LEDGER_KEYS } from '../../lambdas/ledger/layout';
 import { dayOf } from '../../lambdas/time/dates';
 import { watchJournals } from '../../lambdas/ledger/tamper-watch';
@@ -69,12 +67,6 @@ export async function haveABadDay() {
   await store.commit(() => [state.add(totals, new Map([['asset.float.bank.EUR', 1n]]))]);
   controlled.clock.advance(48 * HOUR_MS);
   await controlled.seal();
-
-  // A job's function never starts.
-  for (const hours of [0, 1]) {
-    clock.advance(hours * HOUR_MS);
-    await dispatch(service, [OUTBOX_SWEEP_JOB], async () => undefined);
-  }
 
   await watchJournals({ Records: [{ eventName: 'REMOVE' }] });
   const file = { Records: [{ s3: { object: { key: 'inbound/report.xml' } } }] } as S3Event;

@@ -1,19 +1,14 @@
-import type { JobKind } from '../../lambdas/jobs/definition';
-import { dispatch } from '../../lambdas/jobs/dispatcher';
+import { LambdaClient } from '@aws-sdk/client-lambda';
+import { JOB_FUNCTIONS_VARIABLE, type JobKind } from '../../lambdas/jobs/definition';
+import { dispatch, dispatcherHandler } from '../../lambdas/jobs/dispatcher';
 import { enqueueWrite, type JobRequest, readJobs } from '../../lambdas/jobs/job';
 import { jobHandler, type Work } from '../../lambdas/jobs/run';
+import { TABLE_VARIABLES } from '../../lambdas/store/layout';
 import type { Table } from '../../lambdas/store/table';
 import { EXISTS } from '../../lambdas/store/write';
-import { METRICS } from '../../lambdas/telemetry/names';
-import * as telemetry from '../../lambdas/telemetry/telemetry';
 import { TestClock } from '../support/clock';
 import { openTables } from '../support/tables';
 import { enumerateFaults } from './enumerate';
-
-jest.mock('../../lambdas/telemetry/telemetry', () => ({
-  logger: { error() {}, warn() {} },
-  recordMetric: jest.fn(),
-}));
 
 const MINUTE = 60_000;
 const COUNTING: JobKind = { name: 'counting', timeoutSeconds: 60 };
@@ -31,6 +26,7 @@ async function open(kind = COUNTING) {
     enqueue: (request: Partial<JobRequest> = {}) =>
       store.commit(() => [enqueueWrite(state, kind, { at: clock.now(), ...request })]),
     turn: <Cursor>(work: Work<Cursor>, id?: string) => jobHandler(tables, kind, work)({ id }),
+    late: () => dispatch(tables, [kind], async () => undefined),
     async dispatched() {
       const ids: string[] = [];
       await dispatch(tables, [kind], async (_kind, id) => ids.push(id));
@@ -38,9 +34,6 @@ async function open(kind = COUNTING) {
     },
   };
 }
-
-const lateSeconds = () =>
-  jest.mocked(telemetry.recordMetric).mock.calls.findLast(([name]) => name === METRICS.jobLateSeconds)![1];
 
 test('each write that is saved with the cursor takes effect once, whatever befalls any call', async () => {
   const { store, state } = await open();
@@ -193,7 +186,7 @@ test("no tenant waits for another, and a tenant's own jobs take turns", async ()
 });
 
 test('a job that keeps failing backs off, lets others by and is reported, however often it is enqueued', async () => {
-  const { enqueue, turn, clock, dispatched } = await open();
+  const { enqueue, turn, clock, dispatched, late } = await open();
   const minutes = [];
   for (let minute = 0; minute <= 20; minute++, clock.advance(MINUTE)) {
     await enqueue({ id: 'bad' });
@@ -202,22 +195,27 @@ test('a job that keeps failing backs off, lets others by and is reported, howeve
     minutes.push(minute);
   }
   expect(minutes).toEqual([0, 1, 2, 4, 8, 13, 18]);
-  expect(lateSeconds()).toBe(20 * 60);
+  expect(await late()).toEqual(['counting bad']);
 
   await enqueue({ id: 'good' });
   clock.advance(5 * MINUTE);
   expect(await dispatched()).toEqual(['good']);
   for (const id of ['good', 'bad']) await turn(async () => 'done', id);
-  await dispatched();
-  expect(lateSeconds()).toBe(0);
+  expect(await late()).toEqual([]);
 });
 
-test('a job whose function never starts is reported', async () => {
-  const { clock, dispatched } = await open({ ...COUNTING, everyMinutes: 5 });
-  await dispatched();
+test("a job whose function never starts fails the dispatcher, unless it waits behind its tenant's others", async () => {
+  const { enqueue, clock, state } = await open();
+  process.env[TABLE_VARIABLES.state] = state.name;
+  process.env[JOB_FUNCTIONS_VARIABLE] = '{}';
+  jest.spyOn(LambdaClient.prototype, 'send').mockImplementation(async () => ({}));
+  const handler = dispatcherHandler([COUNTING]);
+  clock.set(Date.now() - 14 * MINUTE);
+  await enqueue({ id: 'second' });
+  await handler();
 
-  clock.advance(16 * MINUTE);
-  await dispatched();
+  await enqueue({ id: 'first', at: clock.now() - 3 * MINUTE });
+  await enqueue({ id: 'second', at: clock.now() - 2 * MINUTE });
 
-  expect(lateSeconds()).toBe(16 * 60);
+  await expect(handler()).rejects.toMatchObject({ name: 'JobsLate', message: 'counting first' });
 });
