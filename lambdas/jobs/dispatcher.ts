@@ -31,7 +31,11 @@ export function dispatcherHandler(kinds: readonly JobKind[]): () => Promise<void
 }
 
 /** Starts a turn of each job that should have one. Gives the kind and id of each that is late. */
-export async function dispatch(tables: JobTables, kinds: readonly JobKind[], start: StartTurn): Promise<string[]> {
+export async function dispatch(
+  tables: JobTables,
+  kinds: readonly JobKind[],
+  start: StartTurn,
+): Promise<string[]> {
   const results = await Promise.allSettled(kinds.map((kind) => dispatchKind(tables, kind, start)));
   return results.flatMap((result) => {
     if (result.status === 'rejected') throw result.reason;
@@ -51,7 +55,9 @@ async function dispatchKind({ store, state }: JobTables, kind: JobKind, start: S
 
   // A job that waits behind its tenant's others is not late.
   const waitingSince = (job: Job): number => job.tryingSince ?? (next.includes(job) ? job.dueAt : now);
-  return jobs.filter((job) => now - waitingSince(job) >= JOB_LATE_SECONDS * 1000).map(({ sk }) => `${kind.name} ${sk}`);
+  return jobs
+    .filter((job) => now - waitingSince(job) >= JOB_LATE_SECONDS * 1000)
+    .map(({ sk }) => `${kind.name} ${sk}`);
 }
 
 /** Each tenant has places of its own, so none waits for another. Its jobs take them in the order they fell due. */
