@@ -10,7 +10,7 @@ import { readRefundedTwins, type RefundedTwins, type Row, rowKey } from './rows'
 import { readSending } from './sending';
 
 /** What pays the same as a row: another batch's row, or a transfer, or both. */
-export interface Repeat {
+interface Repeat {
   readonly batch?: Batch;
   readonly transferId?: string;
 }

@@ -1,6 +1,7 @@
 import type { BatchProgress } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { ApprovalsOf } from '../components/approvals-of';
 import { CancelBatchDialog, RetryBatchDialog } from '../components/batch-dialogs';
 import { BatchRows, BatchStatus, Received, ROW_TONES, type RowStatus } from '../components/batch-rows';
 import { Heading } from '../components/heading';
@@ -66,6 +67,7 @@ function LoadedBatch({ batch, reload }: { batch: BatchProgress; reload: () => vo
       </Heading>
       <Failure message={download.error} />
       {batch.waitingFor && <p class="notice warn">{batch.waitingFor.message}</p>}
+      <ApprovalsOf object={id} />
       <section class="card batch-progress" aria-label="Progress">
         <h2 aria-live="polite">
           {counts.paid.toLocaleString('en-US')} of {pluralize(batch.rowCount, 'row')} paid
