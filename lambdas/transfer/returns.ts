@@ -1,3 +1,4 @@
+import { assertNamesNobody } from '../accounts/journal-notes';
 import { chart } from '../ledger/chart';
 import { describeMoney, type Money, parseMoney } from '../money/amount';
 import { Refusal } from '../store/request';
@@ -41,6 +42,8 @@ export async function returnTransfer(
 
 export function dryRunReturn(real: Service, transfer: Transfer, request: ReturnRequest): Promise<DryRun> {
   return dryRun(real, async (service) => {
+    // Every return that a person asks for is first run dry. A statement's reason is only a code.
+    assertNamesNobody(request.reason, [transfer.terms.sender, transfer.terms.beneficiary], 'reason');
     await returnTransfer(service, transfer, request);
     const risk = 'The rail is not asked. If the money did not come back, it has gone out twice.';
     return { transferId: transfer.record.id, effect: 'Reverses the payout.', risk };

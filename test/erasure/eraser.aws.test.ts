@@ -8,7 +8,7 @@ import { dispatch } from '../../lambdas/jobs/dispatcher';
 import { accountKey } from '../../lambdas/ledger/balance';
 import type { Table } from '../../lambdas/store/table';
 import { openService, type Service } from '../../lambdas/transfer/service';
-import { eur, openApi } from '../api/world';
+import { entries, eur, openApi, refusal } from '../api/world';
 import { openBatchWorld, rowOf } from '../batches/world';
 import { enumerateFaults } from '../jobs/enumerate';
 import { openBooks } from '../reconciliation/books';
@@ -166,6 +166,27 @@ test("erases the people in an account's batches and drafts, and keeps the outcom
     [],
   );
   expect(await world.statusesOf(id)).toEqual(['paid']);
+});
+
+test('a note that would put a person into a journal is refused', async () => {
+  const { operator, transfer } = await openApi();
+  const { id, accountId, receive } = await transfer();
+  const post = (note: string) =>
+    operator.call('POST', '/v1/ledger/journals', {
+      entries: entries('asset.float.bank.EUR', `liability.customer.${accountId}.EUR`, '1.00'),
+      note,
+    });
+  const giveBack = (reason: string) =>
+    operator.call('POST', `/v1/transfers/${id}/returns`, { amount: receive, reason });
+
+  expect(await post('Goodwill for LENA  FISCHER.')).toMatchObject(
+    refusal(422, 'note_names_customer', 'note'),
+  );
+  for (const reason of ['Amina Wanjiru has left', '+254 712 345 678 is barred', 'Lena Fischer rang'])
+    expect(await giveBack(reason)).toMatchObject(refusal(422, 'note_names_customer', 'reason'));
+  expect([(await post(`Goodwill for ${accountId}`)).status, (await giveBack('AC04')).status]).toEqual([
+    201, 202,
+  ]);
 });
 
 describe("a statement's credit for a closed account", () => {

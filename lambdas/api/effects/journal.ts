@@ -1,4 +1,7 @@
+import type { Account } from '../../accounts/accounts';
+import { assertNamesNobody } from '../../accounts/journal-notes';
 import { assertInChart } from '../../controls/strict-chart';
+import { accountKey } from '../../ledger/balance';
 import { customerOf } from '../../ledger/chart';
 import { type ManualJournal, planManualJournal, postPlannedJournal } from '../../ledger/manual';
 import { fromJson, type JournalJson, netEntries, toJson, toStored } from '../../ledger/stored-journal';
@@ -15,6 +18,13 @@ export interface JournalEffect {
 export async function planJournal(service: Service, request: ManualJournal): Promise<JournalEffect> {
   if ('entries' in request) assertInChart(service.config, request.entries);
   const journal = await planManualJournal(service, request);
+  const customerIds = journal.entries.flatMap(({ account }) => customerOf(account) ?? []);
+  const customers = await service.state.getMany<Account>(customerIds.map(accountKey));
+  assertNamesNobody(
+    request.note,
+    customers.flatMap((customer) => customer?.holder ?? []),
+    'note',
+  );
   return { kind: 'journal', journal: toJson(toStored(journal, service.store.clock.now(), 0)) };
 }
 
