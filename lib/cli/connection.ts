@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Counterpost } from '../client';
 import { CliError, EXIT, usageError } from '../output/errors';

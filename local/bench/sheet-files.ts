@@ -76,6 +76,7 @@ export const SHEET_FILES: Readonly<Record<string, () => Uint8Array>> = {
   'CSV, 49 columns': () => csv(tableOf('phone', 49)),
   '.xlsx, phones': () => xlsx(tableOf('phone', 4)),
   '.xlsx, IBANs': () => xlsx(tableOf('iban', 4)),
+  '.xlsx, 49 columns': () => xlsx(tableOf('phone', 49)),
   '.xlsx, 24 columns, inline strings': () => xlsx(tableOf('phone', 24), { isInline: true }),
   '.xlsx, 24 columns, formats, formulas and a rule': () => xlsx(tableOf('phone', 24), { isStyled: true }),
 };

@@ -52,6 +52,8 @@ test.each([
   ['1,234,567', '', '1234567.00'],
   ['1,500.50/=', '--amounts-in KES', '1500.50'],
   ['KSh 1500/-', '--amounts-in KES', '1500.00'],
+  ['1.20050E+03', '', '1200.50'],
+  ['1,234E+00', '--amounts-in KWD', '1.234'],
   ['£100', '--amounts-in GBP', '100.00'],
 ])('reads the amount %s with "%s" as %s', async (amount, options, expected) => {
   expect((await check(withRow(amount), options)).json.rows[0].amount).toBe(expected);
@@ -65,6 +67,7 @@ test.each([
   [withRow('$5'), 'not a positive amount in EUR'],
   [withRow('5/='), 'not a positive amount in EUR'],
   [withRow('150\n120'), 'holds two numbers'],
+  [withRow('1.2346E+03'), 'may have been rounded'],
   [withRow('0,00'), 'is zero'],
   [withRow('1.23E+03'), 'may have been rounded'],
   [withRow('9999999999999'), 'at most 12 digits'],

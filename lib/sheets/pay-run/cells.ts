@@ -84,9 +84,7 @@ export function readAmount(
   if (isDate) throw new BadCell('is a date. Format the column as a number, and type the amount in again.');
   if (hasGap) throw new BadCell('holds two numbers. Keep one.');
   if (text.length > MAX_AMOUNT_LENGTH) throw new BadCell('is too long to be an amount.');
-  if (SCIENTIFIC.test(text))
-    throw new BadCell('may have been rounded. Format the column as a number and save.');
-  const digits = withoutCurrency(text, currency);
+  const digits = SCIENTIFIC.test(text) ? withoutExponent(text, currency) : withoutCurrency(text, currency);
   const notations = mark && number === undefined ? [NOTATIONS[mark]] : [NOTATIONS.point, NOTATIONS.comma];
   const possible: string[] = [];
   for (const notation of notations) {
@@ -126,6 +124,17 @@ export function readAccountNumber(cell: Cell, maxLength: number): string {
   if (!cell.isText && /^[1-9](\d{2,}0{6}|\d{14}0+)$/.test(text))
     throw new BadCell(`looks rounded by a spreadsheet. ${AS_TEXT} If it is right, put a ' before it.`);
   return text;
+}
+
+/** 1.23E+03 may have been 1234.56. Only a number that is written down to the minor unit has lost nothing. */
+function withoutExponent(text: string, currency: string): string {
+  const [, first = '', mark = '.', rest = '', exponent = 'NaN'] =
+    /^(\d)([.,])(\d+)E\+(\d+)$/i.exec(text) ?? [];
+  const places = Number(exponent);
+  if (!(rest.length - places >= decimalsOf(currency)))
+    throw new BadCell('may have been rounded. Format the column as a number and save.');
+  // Four more zeros keep the mark from passing for a separator of thousands.
+  return `${first}${rest.slice(0, places)}${mark}${rest.slice(places)}0000`;
 }
 
 function withoutCurrency(written: string, currency: string): string {

@@ -143,7 +143,7 @@ class View {
     for (const { text, style } of runs) {
       if (style.isSuperscript && /\d/.test(text))
         return "has a raised digit, such as a footnote's. Delete it.";
-      const flaw = text.trim() && styleFlaw({ ...own, ...style, ...byFormat });
+      const flaw = styleFlaw({ ...own, ...style, ...byFormat });
       if (flaw) return flaw;
     }
     return undefined;

@@ -45,6 +45,9 @@ export interface StoredSheet {
   readonly settings: Element;
 }
 
+// Longer than any value that a payment takes. Every cell of a sheet may share one long string.
+const MAX_TEXT_LENGTH = 300;
+
 /** Reads what a sheet holds. With `firstRows`, it stops after that many and applies no limit on size. */
 export async function readStoredSheet(book: Book, path: string, firstRows?: number): Promise<StoredSheet> {
   const rows = new Map<number, StoredRow>();
@@ -81,14 +84,15 @@ export async function readStoredSheet(book: Book, path: string, firstRows?: numb
 /** A shared or inline string, without its phonetic guides. */
 export function richTextOf({ children }: Element, styles: Styles): RichText {
   const [first] = children;
-  if (children.length === 1 && first?.name === 't') return { text: unescaped(first.text) };
+  if (children.length === 1 && first?.name === 't') return { text: shortened(unescaped(first.text)) };
   const runs = children
     .filter(({ name }) => name === 't' || name === 'r')
     .map((run) => ({
       text: unescaped(run.name === 't' ? run.text : child(run, 't').text),
       style: styles.font(child(run, 'rPr')),
     }));
-  return { text: runs.map(({ text }) => text).join(''), runs };
+  const filled = runs.filter(({ text }) => text.trim()).slice(0, MAX_TEXT_LENGTH);
+  return { text: shortened(runs.map(({ text }) => text).join('')), runs: filled };
 }
 
 function storedCell(element: Element, { line, column }: Address, book: Book): StoredCell | undefined {
@@ -120,6 +124,10 @@ function plainValue(type: string, text: string, { dateOffset }: Book): Value {
   const [, date = '1899-12-31', time = ''] = /^(\d{4}-\d\d-\d\d)?T?([\d:]*)/.exec(text) ?? [];
   const parts = `${date}:${time}`.match(/\d+/g)?.map(Number) ?? [];
   return (dateToSerial(parts) ?? NaN) - dateOffset;
+}
+
+function shortened(text: string): string {
+  return text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}…` : text;
 }
 
 /** The format writes a control character as _x000D_. */

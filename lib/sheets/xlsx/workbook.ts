@@ -1,6 +1,6 @@
 import { otherArchive } from '../formats';
 import type { GridRow } from '../grid';
-import { Archive } from './archive';
+import { Archive, tooLarge } from './archive';
 import { shownRows } from './shown-sheet';
 import { type Book, readStoredSheet, type RichText, richTextOf } from './stored-sheet';
 import { Styles } from './styles';
@@ -13,6 +13,7 @@ export interface Worksheet {
   rows(first?: number): Promise<GridRow[]>;
 }
 
+const MAX_SHEETS = 500;
 const DAYS_FROM_1900_TO_1904 = 1462;
 
 /** The sheets of an .xlsx workbook. Each is unpacked only when its rows are asked for. */
@@ -34,7 +35,9 @@ export async function openWorkbook(bytes: Buffer): Promise<Worksheet[]> {
   const dateOffset = isSet(child(workbook, 'workbookPr').attributes.date1904) ? DAYS_FROM_1900_TO_1904 : 0;
   const book: Book = { archive, styles, strings, dateOffset, results: resultsOf(child(workbook, 'calcPr')) };
 
-  return child(workbook, 'sheets').children.flatMap(({ attributes }) => {
+  const sheets = child(workbook, 'sheets').children;
+  if (sheets.length > MAX_SHEETS) throw tooLarge(`has over ${MAX_SHEETS} sheets`);
+  return sheets.flatMap(({ attributes }) => {
     const id = Object.entries(attributes).find(([key]) => key.endsWith(':id'))?.[1];
     const part = parts.find((each) => each.id === id);
     const { name = '', state = 'visible' } = attributes;
