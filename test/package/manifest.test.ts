@@ -11,3 +11,10 @@ test('every export and the bin are built from a source file', () => {
   expect(built).toHaveLength(9);
   expect(built.filter((name) => !existsSync(`${name}.ts`))).toEqual([]);
 });
+
+test('the package holds the whole AWS SDK, whose minor releases drop versions of Node', () => {
+  const sdk = Object.entries(lock.packages).filter(([folder, entry]) => /@(aws-sdk|smithy)\//.test(folder) && !('dev' in entry));
+
+  expect(sdk.length).toBeGreaterThan(manifest.bundleDependencies.length);
+  expect(sdk.filter(([, entry]) => !('inBundle' in entry)).map(([folder]) => folder)).toEqual([]);
+});

@@ -67,7 +67,9 @@ async function check(name: string, scratch: string) {
   mkdirSync(cwd);
   const files = { 'package.json': '{}', 'app.js': APP, 'imports.mts': IMPORTS, 'payroll.csv': PAYROLL };
   for (const [file, text] of Object.entries(files)) writeFileSync(join(cwd, file), text);
-  await step('install', ['npm', 'install', '--no-audit', '--no-fund', await SOURCES[name]!(scratch)]);
+  // An install from git builds with the development tools, some of which claim a later Node than the package does.
+  const strict = `--engine-strict=${name === 'pack'}`;
+  await step('install', ['npm', 'install', '--no-audit', '--no-fund', strict, await SOURCES[name]!(scratch)]);
 
   const tsc = [require.resolve('typescript/bin/tsc'), '--strict', '--skipLibCheck', '--module', 'nodenext'];
   const nodeTypes = ['--typeRoots', join(PACKAGE_ROOT, 'node_modules', '@types'), '--types', 'node'];
