@@ -3,6 +3,7 @@
 import fc from 'fast-check';
 import { Deliveries } from '../../lambdas/events/deliveries';
 import { Endpoints } from '../../lambdas/events/endpoints';
+import { openControlled } from '../controls/world';
 import { arbitraryRequests, type KnownValues, type OpenApiDocument } from './arbitrary-requests';
 import { type Api, type Caller, entries, eur, openApi, ROUTES, transferBody, WALLET } from './world';
 
@@ -16,8 +17,10 @@ jest.setTimeout(Math.max(240_000, 6_000 * RUNS));
 
 // Reads come last, to meet whatever the writes have stored.
 const IN_ORDER = ROUTES.toSorted((a, b) => Number(a.method === 'get') - Number(b.method === 'get'));
-// On this stack, which has no controls, these can only refuse.
+// Without controls these can only refuse, so the last test runs them on a stack that has controls.
 const NEEDS_CONTROLS = /\/(limits$|secret$|approvals\/)/;
+// These store an approval, or void one.
+const STORED_REFUSALS = ['approval_required', 'approval_stale', 'approval_void'];
 const FOR_CLIENTS = IN_ORDER.filter(({ access }) => access && !access.startsWith('operator'));
 
 let api: Api;
@@ -120,7 +123,7 @@ async function search(
       const reply = await caller.call(method.toUpperCase(), target, body);
       check(reply);
       if (reply.status < 300) succeeded++;
-      else expect(api.database.writes).toBe(writes);
+      else if (!STORED_REFUSALS.includes(reply.body.code)) expect(api.database.writes).toBe(writes);
     },
   );
   const plain = arbitraryRequests(document, method, path, known, { plain: true });
@@ -272,4 +275,38 @@ describe('no input gives a server error, and a refusal writes nothing', () => {
     });
     await fc.assert(property, SEARCH);
   });
+});
+
+test("with controls, no input gives a server error, and each of the controls' routes is tried past its validation", async () => {
+  const world = await openControlled({ limits: { perDay: { EUR: '5000' } }, extraAccounts: ['asset.a.EUR', 'equity.b.EUR'] });
+  api = world;
+  const { operator, approver } = world;
+  const newKey = (name: string) => world.ask('POST', '/v1/keys', { role: 'client', name, tenant: 'spare' });
+  const { body: approved } = await world.approve(await newKey('spare'));
+  const known = {
+    ...{ ...PLAUSIBLE, ...(await populate(world.client)), keys: [approved.resultId] },
+    LimitsChange: ['1', '9000', null].map((perDay) => ({ perDay, note: 'n' })),
+  };
+  const succeeded = new Set<string>();
+  const tried = async (route, caller: Caller, approvals: string[] = []) => {
+    if (await search(route, caller, { ...known, approvals }, expectNoServerError)) succeeded.add(route.operationId);
+  };
+  const isVerdict = ({ path }) => /\/(approve|reject)$/.test(path);
+  const pending = async () => (await approver.get('/v1/approvals?status=pending&limit=200')).data.map(({ id }) => id);
+
+  // Whatever these ask for is what the second person is then given to decide.
+  const asking = IN_ORDER.filter((route) => !['get', 'delete'].includes(route.method) && route.access?.startsWith('operator') && !isVerdict(route));
+  for (const route of asking) await tried(route, operator);
+  expect((await pending()).length).toBeGreaterThan(5);
+  for (const route of IN_ORDER.filter(isVerdict)) {
+    await tried(route, approver, [await newKey(route.operationId)]);
+    // Most of these are stale or repeats by now.
+    await tried(route, approver, await pending());
+  }
+  const decided = (await approver.get('/v1/approvals')).data.map(({ id }) => id);
+  for (const route of IN_ORDER.filter(({ method, path }) => method === 'get' && /limits|approvals|audit-log/.test(path)))
+    await tried(route, approver, decided);
+
+  const needed = IN_ORDER.filter(({ path }) => NEEDS_CONTROLS.test(path)).map(({ operationId }) => operationId);
+  expect(needed.filter((id) => !succeeded.has(id))).toEqual([]);
 });
