@@ -278,7 +278,10 @@ describe('no input gives a server error, and a refusal writes nothing', () => {
 });
 
 test("with controls, no input gives a server error, and each of the controls' routes is tried past its validation", async () => {
-  const world = await openControlled({ limits: { perDay: { EUR: '5000' } }, extraAccounts: ['asset.a.EUR', 'equity.b.EUR'] });
+  const world = await openControlled({
+    limits: { perDay: { EUR: '5000' } },
+    extraAccounts: ['asset.a.EUR', 'equity.b.EUR'],
+  });
   api = world;
   const { operator, approver } = world;
   const newKey = (name: string) => world.ask('POST', '/v1/keys', { role: 'client', name, tenant: 'spare' });
@@ -289,13 +292,18 @@ test("with controls, no input gives a server error, and each of the controls' ro
   };
   const succeeded = new Set<string>();
   const tried = async (route, caller: Caller, approvals: string[] = []) => {
-    if (await search(route, caller, { ...known, approvals }, expectNoServerError)) succeeded.add(route.operationId);
+    if (await search(route, caller, { ...known, approvals }, expectNoServerError))
+      succeeded.add(route.operationId);
   };
   const isVerdict = ({ path }) => /\/(approve|reject)$/.test(path);
-  const pending = async () => (await approver.get('/v1/approvals?status=pending&limit=200')).data.map(({ id }) => id);
+  const pending = async () =>
+    (await approver.get('/v1/approvals?status=pending&limit=200')).data.map(({ id }) => id);
 
   // Whatever these ask for is what the second person is then given to decide.
-  const asking = IN_ORDER.filter((route) => !['get', 'delete'].includes(route.method) && route.access?.startsWith('operator') && !isVerdict(route));
+  const asking = IN_ORDER.filter(
+    (route) =>
+      !['get', 'delete'].includes(route.method) && route.access?.startsWith('operator') && !isVerdict(route),
+  );
   for (const route of asking) await tried(route, operator);
   expect((await pending()).length).toBeGreaterThan(5);
   for (const route of IN_ORDER.filter(isVerdict)) {
@@ -304,9 +312,13 @@ test("with controls, no input gives a server error, and each of the controls' ro
     await tried(route, approver, await pending());
   }
   const decided = (await approver.get('/v1/approvals')).data.map(({ id }) => id);
-  for (const route of IN_ORDER.filter(({ method, path }) => method === 'get' && /limits|approvals|audit-log/.test(path)))
+  for (const route of IN_ORDER.filter(
+    ({ method, path }) => method === 'get' && /limits|approvals|audit-log/.test(path),
+  ))
     await tried(route, approver, decided);
 
-  const needed = IN_ORDER.filter(({ path }) => NEEDS_CONTROLS.test(path)).map(({ operationId }) => operationId);
+  const needed = IN_ORDER.filter(({ path }) => NEEDS_CONTROLS.test(path)).map(
+    ({ operationId }) => operationId,
+  );
   expect(needed.filter((id) => !succeeded.has(id))).toEqual([]);
 });

@@ -64,8 +64,8 @@ describe('with every production prop', () => {
           functions.map((caller) => ({ caller, action, resource: on, context })),
         ),
       );
-    // The simulator drops a context key whose own name has colons, so that one key goes by another name here.
-    const STAND_IN = 'kms:EncryptionContext:group';
+    // The simulator drops encryption contexts, so here the group's ARN goes under a key that it knows.
+    const STAND_IN = 'aws:SourceArn';
     const withStandIn = JSON.parse(
       JSON.stringify(template).replaceAll('kms:EncryptionContext:aws:logs:arn', STAND_IN),
     );

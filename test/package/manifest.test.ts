@@ -13,7 +13,9 @@ test('every export and the bin are built from a source file', () => {
 });
 
 test('the package holds the whole AWS SDK, whose minor releases drop versions of Node', () => {
-  const sdk = Object.entries(lock.packages).filter(([folder, entry]) => /@(aws-sdk|smithy)\//.test(folder) && !('dev' in entry));
+  const sdk = Object.entries(lock.packages).filter(
+    ([folder, entry]) => /@(aws-sdk|smithy)\//.test(folder) && !('dev' in entry),
+  );
 
   expect(sdk.length).toBeGreaterThan(manifest.bundleDependencies.length);
   expect(sdk.filter(([, entry]) => !('inBundle' in entry)).map(([folder]) => folder)).toEqual([]);

@@ -17,9 +17,13 @@ export const Verdict = z
   .strictObject({ note: Note.describe('What you checked. It is never erased, so name no customer.') })
   .openapi('Verdict');
 
-export const Approving = Verdict.extend({
-  confirmRepeat: z.boolean().optional().describe('Needed if the approval has any that are `similar`.'),
-}).openapi('Approving');
+// Extending `Verdict` would give an `allOf` in which it forbids the added field.
+export const Approving = z
+  .strictObject({
+    ...Verdict.shape,
+    confirmRepeat: z.boolean().optional().describe('Needed if the approval has any that are `similar`.'),
+  })
+  .openapi('Approving');
 
 export const Approval = z
   .object({

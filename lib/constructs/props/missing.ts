@@ -2,7 +2,7 @@ import { LIMIT_NAMES, NO_LIMIT } from '../../../lambdas/controls/definition';
 import type { CounterpostProps } from './props';
 
 /** A choice that live mode has no default for. */
-export interface MissingProp {
+interface MissingProp {
   /** The props that would hold it. */
   readonly props: readonly string[];
   readonly error: string;
