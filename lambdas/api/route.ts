@@ -27,7 +27,7 @@ export interface ApiEnvironment {
   Variables: { keyId?: string };
 }
 
-export type ApiContext = Context<ApiEnvironment>;
+type ApiContext = Context<ApiEnvironment>;
 
 /** What both the router and the OpenAPI document know of a route. */
 export interface RouteSpec extends AuditSpec {

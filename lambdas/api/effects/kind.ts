@@ -14,7 +14,7 @@ export interface Description
   readonly details: readonly Detail[];
 }
 
-export interface Committing {
+interface Committing {
   readonly work: UnitOfWork;
   readonly approvedBy?: string;
 }
