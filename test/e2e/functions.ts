@@ -1,7 +1,7 @@
 import { LambdaClient, paginateListFunctions } from '@aws-sdk/client-lambda';
 import { stack } from '../support/stack';
 
-export const lambda = new LambdaClient({});
+const lambda = new LambdaClient({});
 
 /** The sandbox stack's function whose description starts with these words. */
 export async function functionDescribed(words: string) {

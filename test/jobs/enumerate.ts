@@ -43,7 +43,7 @@ export interface JobSubject {
   at?(point: CallPoint, previous?: CallPoint): boolean;
 }
 
-export interface JobWorld {
+interface JobWorld {
   jobs?: readonly (readonly [JobKind, JobHandler])[];
   /** The request that causes the work. It suffers faults too, and is sent again until it returns. */
   start?(): Promise<unknown>;
@@ -190,7 +190,7 @@ async function play(
     return calls;
   } catch (error) {
     const fault = injections.map(({ call, kind }) => `${call}:${kind}`).join(' ') || 'no fault';
-    throw new Error([`With ${fault}: ${(error as Error).stack}`, ...calls.trace].join('\n'));
+    throw new Error([`With ${fault}: ${(error as Error).stack}`, ...calls.trace].join('\n'), { cause: error });
   } finally {
     await copies.drop();
   }

@@ -146,7 +146,7 @@ test.each(['during its last turn', 'between two turns'])(
     });
     await turn(async ({ cursor }) => (cursors.push(cursor), 'done'));
 
-    expect(cursors).toEqual([7, undefined]);
+    expect(cursors).toStrictEqual([7, undefined]);
     expect(await readJobs(state, COUNTING)).toEqual([]);
   },
 );

@@ -12,7 +12,7 @@ import { JournalList } from '../journal-list';
 import { CLOSING_DELAY_MS } from '../trial-balance';
 import { SEALER_JOB } from './names';
 import { type LedgerTables, readDay, type SealerTurn } from './read-day';
-import { hashOf, type Seal } from './seal';
+import { hashOf } from './seal';
 import { openSeals, type Seals } from './seals';
 
 export interface Sealing extends LedgerTables {
