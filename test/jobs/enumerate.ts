@@ -190,7 +190,9 @@ async function play(
     return calls;
   } catch (error) {
     const fault = injections.map(({ call, kind }) => `${call}:${kind}`).join(' ') || 'no fault';
-    throw new Error([`With ${fault}: ${(error as Error).stack}`, ...calls.trace].join('\n'), { cause: error });
+    throw new Error([`With ${fault}: ${(error as Error).stack}`, ...calls.trace].join('\n'), {
+      cause: error,
+    });
   } finally {
     await copies.drop();
   }

@@ -31,7 +31,7 @@ export async function start(
   ).id;
 }
 
-export async function invoke(functionName: string) {
+async function invoke(functionName: string) {
   const reply = await new LambdaClient({}).send(
     new InvokeCommand({ FunctionName: functionName, Payload: '{}' }),
   );
