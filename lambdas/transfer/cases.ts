@@ -9,7 +9,7 @@ import { decisionsFor, RESOLVE_EFFECT } from './case-actions';
 import { type CaseView, caseView } from './case-view';
 import type { TransferDecision } from './decisions';
 import { posting } from './deps';
-import { type DryRun, dryRun, type Performed } from './dry-run';
+import type { Performed } from './dry-run';
 import type { CaseAction } from './names';
 import type { Service } from './service';
 import { assertStanding } from './standing';
@@ -71,10 +71,6 @@ export async function actOnCase(
     work,
   );
   return { transferId: found.sagaId, effect: decision.effect, risk: decision.risk };
-}
-
-export function dryRunCaseAction(real: Service, id: string, request: CaseActionRequest): Promise<DryRun> {
-  return dryRun(real, (service) => actOnCase(service, id, request));
 }
 
 async function askRailFirst(

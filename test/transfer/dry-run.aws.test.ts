@@ -1,10 +1,13 @@
 import { Metrics } from '@aws-lambda-powertools/metrics';
 import { DynamoDBClient, ScanCommand } from '@aws-sdk/client-dynamodb';
 import { cancelTransfer, dryRunCancel } from '../../lambdas/transfer/cancel';
-import { dryRunCaseAction } from '../../lambdas/transfer/cases';
+import { actOnCase } from '../../lambdas/transfer/cases';
+import { dryRun } from '../../lambdas/transfer/dry-run';
 import { dryRunReturn, returnTransfer } from '../../lambdas/transfer/returns';
 import { situationsIn } from './situations';
 import { money, openWorld, type World } from './world';
+
+const dryRunCaseAction = (service, id, request) => dryRun(service, (dry) => actOnCase(dry, id, request));
 
 let world: World;
 let played, decided, situations;

@@ -2,7 +2,7 @@ import type { Batch, BatchProgress, BatchRow, Page } from 'counterpost/client';
 import { Fragment, type VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { useList } from '../hooks/use-list';
-import { LARGEST_PAGE, readBatch } from '../model/batches';
+import { LARGEST_PAGE, readPages } from '../model/pages';
 import { pluralize, shortened, labelOf, type Tone } from '../model/words';
 import { link } from '../route';
 import { useSession } from '../session';
@@ -80,7 +80,7 @@ export function BatchRows({ batchId, status, stateKey }: BatchRowsProps): VNode 
     const page = await client.batches.rows(batchId, { status, limit: LARGEST_PAGE, cursor });
     return { ...page, data: page.data.map((row) => ({ ...row, id: `${row.row}` })) };
   };
-  const list = useList(`${batchId}/${status}`, (cursor) => readBatch(readPage, cursor, { wanted: 1 }));
+  const list = useList(`${batchId}/${status}`, (cursor) => readPages(readPage, cursor, { wanted: 1 }));
   const shownState = useRef(stateKey);
   useEffect(() => {
     if (shownState.current !== stateKey) list.reload();

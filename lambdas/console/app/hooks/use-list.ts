@@ -1,36 +1,36 @@
 import { useState } from 'preact/hooks';
-import type { Batch } from '../model/batches';
+import type { Pages } from '../model/pages';
 import { routeOf } from '../route';
 import { useSession } from '../session';
 import { type Load, useLoad } from './use-load';
 import { type Task, useTask } from './use-task';
 
-export interface List<Item> extends Load<Batch<Item>> {
+export interface List<Item> extends Load<Pages<Item>> {
   readonly more: Task & { readonly load: () => void };
 }
 
 const MAX_KEPT = 8;
 
 interface Kept<Item> {
-  /** How many batches have been asked for. */
-  batches: number;
-  value?: Batch<Item>;
+  /** How many loads have been asked for. */
+  loads: number;
+  value?: Pages<Item>;
 }
 
 /**
- * A list that grows on request. A refresh reads as many batches as are shown, so that no row is skipped, and
+ * A list that grows on request. A refresh reads as many loads as are shown, so that no row is skipped, and
  * comes less often the more it has to read. The list is kept for a return to its page.
  */
 export function useList<Item extends { id: string }>(
   key: string,
-  readBatch: (cursor?: string) => Promise<Batch<Item>>,
+  readMore: (cursor?: string) => Promise<Pages<Item>>,
   refreshMs?: number,
 ): List<Item> {
   const kept = useKept<Item>(key);
-  const readAgain = async (): Promise<Batch<Item>> => {
-    let value = await readBatch();
-    for (let count = 1; count < kept.batches && value.cursor; count++)
-      value = joined(value, await readBatch(value.cursor));
+  const readAgain = async (): Promise<Pages<Item>> => {
+    let value = await readMore();
+    for (let count = 1; count < kept.loads && value.cursor; count++)
+      value = joined(value, await readMore(value.cursor));
     return (kept.value = value);
   };
   const { error, reload } = useLoad(
@@ -43,8 +43,8 @@ export function useList<Item extends { id: string }>(
     task.run(async () => {
       const { value } = kept;
       if (!value) return;
-      kept.value = joined(value, await readBatch(value.cursor));
-      kept.batches++;
+      kept.value = joined(value, await readMore(value.cursor));
+      kept.loads++;
     });
   return { value: kept.value, error, reload, more: { ...task, load: loadMore } };
 }
@@ -53,7 +53,7 @@ function useKept<Item>(key: string): Kept<Item> {
   const { lists } = useSession();
   const [section] = useState(() => routeOf(location.hash).section);
   const name = `${section}/${key}`;
-  const kept = (lists.get(name) as Kept<Item> | undefined) ?? { batches: 1 };
+  const kept = (lists.get(name) as Kept<Item> | undefined) ?? { loads: 1 };
   // A Map keeps its order, so its first entry is the one that was used longest ago.
   lists.delete(name);
   lists.set(name, kept);
@@ -61,7 +61,7 @@ function useKept<Item>(key: string): Kept<Item> {
   return kept;
 }
 
-function joined<Item extends { id: string }>(first: Batch<Item>, next: Batch<Item>): Batch<Item> {
+function joined<Item extends { id: string }>(first: Pages<Item>, next: Pages<Item>): Pages<Item> {
   const ids = new Set(first.items.map(({ id }) => id));
   const unseen = next.items.filter(({ id }) => !ids.has(id));
   return { items: [...first.items, ...unseen], read: first.read + next.read, cursor: next.cursor };

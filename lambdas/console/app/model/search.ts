@@ -1,7 +1,7 @@
 import type { Counterpost, Paging, Transfer, TransferFilters, TransferStatus } from 'counterpost/client';
 import deburr from 'lodash.deburr';
 import { addressOf } from './beneficiaries';
-import { type Batch, LARGEST_PAGE, readBatch } from './batches';
+import { type Pages, LARGEST_PAGE, readPages } from './pages';
 
 export interface TransferSearch {
   readonly status?: TransferStatus;
@@ -23,20 +23,20 @@ export async function findTransfers(
   client: Counterpost,
   { status, text }: TransferSearch,
   cursor?: string,
-): Promise<Batch<Transfer>> {
+): Promise<Pages<Transfer>> {
   const pages = (filters: TransferFilters & Paging) => (after?: string) =>
     client.transfers.list({ status, ...filters, cursor: after });
   if (text === '' || ACCOUNT_ID.test(text))
-    return readBatch(pages({ accountId: text || undefined, limit: PAGE }), cursor, { wanted: PAGE });
+    return readPages(pages({ accountId: text || undefined, limit: PAGE }), cursor, { wanted: PAGE });
   const indexed = [{ partnerRef: text }, ...(text.length <= MAX_REFERENCE ? [{ reference: text }] : [])];
   const found = await Promise.all(
     cursor ? [] : indexed.map((filter) => pages({ ...filter, limit: LARGEST_PAGE })()),
   );
   const exact = [...new Map(found.flatMap(({ data }) => data).map((each) => [each.id, each])).values()];
   const keep = (transfer: Transfer): boolean => matches(transfer, text);
-  const batch = await readBatch(pages({ limit: LARGEST_PAGE }), cursor, { wanted: PAGE, keep });
-  const older = exact.filter(({ id }) => !batch.items.some((item) => item.id === id));
-  return { ...batch, items: [...older, ...batch.items] };
+  const read = await readPages(pages({ limit: LARGEST_PAGE }), cursor, { wanted: PAGE, keep });
+  const older = exact.filter(({ id }) => !read.items.some((item) => item.id === id));
+  return { ...read, items: [...older, ...read.items] };
 }
 
 /** Every word must occur, in any order, whatever its case, accents or punctuation. */

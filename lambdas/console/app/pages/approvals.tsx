@@ -5,8 +5,8 @@ import { Heading } from '../components/heading';
 import { Empty, ListEnd, Loaded } from '../components/states';
 import { Age, Amount } from '../components/values';
 import { useList } from '../hooks/use-list';
-import { readBatch } from '../model/batches';
 import { APPROVAL_TONES } from '../model/controls';
+import { readPages } from '../model/pages';
 import { pluralize, labelOf } from '../model/words';
 import { link } from '../route';
 import { useSession } from '../session';
@@ -19,7 +19,7 @@ export function ApprovalsPage({ query }: { query: URLSearchParams }): VNode {
   const status = STATUSES.find((each) => each === query.get('status')) ?? 'pending';
   const list = useList<Approval>(
     status,
-    (from) => readBatch((cursor) => client.approvals.list({ status, cursor }), from, { wanted: 50 }),
+    (from) => readPages((cursor) => client.approvals.list({ status, cursor }), from, { wanted: 50 }),
     REFRESH_MS,
   );
   const chips = STATUSES.map((each) => ({

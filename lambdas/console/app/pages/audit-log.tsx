@@ -5,7 +5,7 @@ import { Heading } from '../components/heading';
 import { ObjectLink, WithObjectLinks } from '../components/object-link';
 import { Empty, ListEnd, Loaded } from '../components/states';
 import { useList } from '../hooks/use-list';
-import { readBatch } from '../model/batches';
+import { readPages } from '../model/pages';
 import { dateTime } from '../model/time';
 import { labelOf } from '../model/words';
 import { go } from '../route';
@@ -22,7 +22,7 @@ export function AuditLogPage({ query }: { query: URLSearchParams }): VNode {
   const { client } = useSession();
   const filters = Object.fromEntries(FILTERS.map(([name]) => [name, query.get(name) || undefined]));
   const list = useList<AuditEntry>(query.toString(), (from) =>
-    readBatch((cursor) => client.auditLog.list({ ...filters, cursor }), from, { wanted: 50 }),
+    readPages((cursor) => client.auditLog.list({ ...filters, cursor }), from, { wanted: 50 }),
   );
   const filter = (event: SubmitEvent): void => {
     event.preventDefault();

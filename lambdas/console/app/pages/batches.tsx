@@ -6,7 +6,7 @@ import { Empty, ListEnd, Loaded } from '../components/states';
 import { Age } from '../components/values';
 import { useList } from '../hooks/use-list';
 import { useLoad } from '../hooks/use-load';
-import { readBatch } from '../model/batches';
+import { readPages } from '../model/pages';
 import { pluralize, shortened } from '../model/words';
 import { link } from '../route';
 import { useSession } from '../session';
@@ -20,7 +20,7 @@ export function BatchesPage(): VNode {
   const keep = ({ status, submittedAt }: Batch): boolean => status === 'draft' || submittedAt !== null;
   const list = useList(
     'all',
-    (from) => readBatch((cursor) => client.batches.list({ cursor }), from, { wanted: 1, keep }),
+    (from) => readPages((cursor) => client.batches.list({ cursor }), from, { wanted: 1, keep }),
     REFRESH_MS,
   );
   return (

@@ -8,7 +8,7 @@ import { Heading } from '../components/heading';
 import { Empty, ListEnd, Loaded } from '../components/states';
 import { useList } from '../hooks/use-list';
 import { atStake } from '../model/amounts';
-import { LARGEST_PAGE, readBatch } from '../model/batches';
+import { LARGEST_PAGE, readPages } from '../model/pages';
 import { pluralize, labelOf } from '../model/words';
 import { link } from '../route';
 import { useSession } from '../session';
@@ -29,7 +29,7 @@ export function CasesPage({ query }: { query: URLSearchParams }): VNode {
   const list = useList(
     status,
     (cursor) =>
-      readBatch(readPage, cursor, { wanted: isOpen ? Infinity : 1, maxPages: MAX_OPEN_CASES / LARGEST_PAGE }),
+      readPages(readPage, cursor, { wanted: isOpen ? Infinity : 1, maxPages: MAX_OPEN_CASES / LARGEST_PAGE }),
     isOpen ? REFRESH_MS : undefined,
   );
   const [selectedIds, setSelectedIds] = useState<ReadonlySet<string>>(new Set());

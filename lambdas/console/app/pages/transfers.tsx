@@ -6,7 +6,7 @@ import { Heading } from '../components/heading';
 import { Empty, ListEnd, Loaded, RowBoundary } from '../components/states';
 import { Age, Amount, Status } from '../components/values';
 import { useList } from '../hooks/use-list';
-import type { Batch } from '../model/batches';
+import type { Batch } from '../model/pages';
 import { findTransfers, pageNamedBy } from '../model/search';
 import { dateTime } from '../model/time';
 import { pluralize, shortened, labelOf, STATUSES } from '../model/words';

@@ -6,8 +6,8 @@ import { journalsLink } from '../../components/figure';
 import { ObjectLink } from '../../components/object-link';
 import { Empty, ListEnd, Loaded } from '../../components/states';
 import { useList } from '../../hooks/use-list';
-import { readBatch } from '../../model/batches';
 import { periodIn } from '../../model/days';
+import { readPages } from '../../model/pages';
 import { dateTime } from '../../model/time';
 import { labelOf, pluralize } from '../../model/words';
 import { useSession } from '../../session';
@@ -29,7 +29,7 @@ export function JournalsView({ query }: { query: URLSearchParams }): VNode {
   const period = periodIn(query);
   const filters: JournalFilters = { account, corridor, kind, ...period };
   const list = useList<Journal>(JSON.stringify(filters), (from) =>
-    readBatch((cursor) => client.ledger.journals({ ...filters, cursor }), from, { wanted: 50, maxPages: 10 }),
+    readPages((cursor) => client.ledger.journals({ ...filters, cursor }), from, { wanted: 50, maxPages: 10 }),
   );
   const fields = [
     { name: 'account', label: 'Account', value: account },

@@ -1,7 +1,7 @@
 import type { Page } from 'counterpost/client';
 
 /** What some pages of a list held. */
-export interface Batch<Item> {
+export interface Pages<Item> {
   readonly items: readonly Item[];
   /** How many were read, kept or not. */
   readonly read: number;
@@ -11,7 +11,7 @@ export interface Batch<Item> {
 export const LARGEST_PAGE = 200;
 
 /** Reads pages until it has `wanted` items, the list ends, or it has read `maxPages`. */
-export async function readBatch<Item>(
+export async function readPages<Item>(
   readPage: (cursor?: string) => PromiseLike<Page<Item>>,
   from: string | undefined,
   {
@@ -19,7 +19,7 @@ export async function readBatch<Item>(
     maxPages = 5,
     keep,
   }: { wanted?: number; maxPages?: number; keep?: (item: Item) => boolean } = {},
-): Promise<Batch<Item>> {
+): Promise<Pages<Item>> {
   const items: Item[] = [];
   let [cursor, read] = [from, 0];
   for (let pages = 0; pages < maxPages; pages++) {
