@@ -11,7 +11,7 @@ import type { Lane } from './definition';
 import { checkedUrl, DestinationRefused, type DestinationRules } from './destination';
 import { EVENT_KEYS } from './layout';
 
-export const MAX_ENDPOINTS = 5;
+const MAX_ENDPOINTS = 5;
 
 export interface Endpoint extends Key {
   readonly id: string;

@@ -23,7 +23,7 @@ interface Revision extends Omit<StatementSummary, 'id' | 'account' | 'page' | 'e
   readonly breaks: readonly StatementBreak[];
 }
 
-export interface StatementBreak {
+interface StatementBreak {
   readonly reason: string;
   readonly caseId: string;
 }

@@ -4,7 +4,7 @@ import { type Address, addressOf, type Range } from './address';
 /** An empty cell is `undefined`, and an error such as #N/A is NaN. */
 export type Value = string | number | boolean | undefined;
 
-export interface Scope {
+interface Scope {
   /** The cell that the formula is worked out for. */
   readonly at: Address;
   /** The cell that it was written for, from which its relative references count. */

@@ -12,7 +12,7 @@ import type { Scheduler } from '../../../lib/testing/faults/scheduler';
 import type { Facts } from '../world';
 import { LIVE_CONFIG, openModels } from './models';
 
-export interface LiveFacts extends Facts {
+interface LiveFacts extends Facts {
   /** Lower nonces belong to other transfers. */
   firstNonce: number;
   /** The settlement partner has paid the USDC back. */

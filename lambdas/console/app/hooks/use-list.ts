@@ -12,13 +12,13 @@ export interface List<Item> extends Load<Pages<Item>> {
 const MAX_KEPT = 8;
 
 interface Kept<Item> {
-  /** How many loads have been asked for. */
+  /** How many times more has been read, the first included. */
   loads: number;
   value?: Pages<Item>;
 }
 
 /**
- * A list that grows on request. A refresh reads as many loads as are shown, so that no row is skipped, and
+ * A list that grows on request. A refresh reads all that is shown again, so that no row is skipped, and
  * comes less often the more it has to read. The list is kept for a return to its page.
  */
 export function useList<Item extends { id: string }>(

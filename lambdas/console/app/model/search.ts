@@ -1,7 +1,7 @@
 import type { Counterpost, Paging, Transfer, TransferFilters, TransferStatus } from 'counterpost/client';
 import deburr from 'lodash.deburr';
 import { addressOf } from './beneficiaries';
-import { type Pages, LARGEST_PAGE, readPages } from './pages';
+import { LARGEST_PAGE, type Pages, readPages } from './pages';
 
 export interface TransferSearch {
   readonly status?: TransferStatus;

@@ -6,7 +6,7 @@ import { Heading } from '../components/heading';
 import { Empty, ListEnd, Loaded, RowBoundary } from '../components/states';
 import { Age, Amount, Status } from '../components/values';
 import { useList } from '../hooks/use-list';
-import type { Batch } from '../model/pages';
+import type { Pages } from '../model/pages';
 import { findTransfers, pageNamedBy } from '../model/search';
 import { dateTime } from '../model/time';
 import { pluralize, shortened, labelOf, STATUSES } from '../model/words';
@@ -95,7 +95,7 @@ function SearchForm({
   );
 }
 
-function extentOf({ items, read, cursor }: Batch<Transfer>, text: string): string {
+function extentOf({ items, read, cursor }: Pages<Transfer>, text: string): string {
   const shown = pluralize(items.length, 'transfer');
   if (text && cursor) return `${shown} found. The newest ${read.toLocaleString('en-US')} were searched.`;
   return items.length > 0 ? `${shown}, newest first.` : '';
