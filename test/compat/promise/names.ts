@@ -52,7 +52,8 @@ function exportNames(program: ts.Program): Name[] {
   const partsOf = (type: ts.Type): ts.Type[] => {
     if (type.isUnion()) return type.types.flatMap(partsOf);
     const element = type.getNumberIndexType() ?? type.getStringIndexType();
-    const isCollection = element && type.flags & ts.TypeFlags.Object && !type.getProperties().some(isOursAndPublic);
+    const isCollection =
+      element && type.flags & ts.TypeFlags.Object && !type.getProperties().some(isOursAndPublic);
     return isCollection ? partsOf(element) : [type];
   };
   const hasOwnName = (type: ts.Type) => exported.has(type.aliasSymbol ?? type.symbol);
