@@ -13,11 +13,6 @@ export function ownReferenceOf(caseId: string): string {
   return `ENTRY-${caseId.slice(-12).toUpperCase()}`;
 }
 
-/** The bank's reference, if it is this line's alone within its statement. A format 1 client does not say. */
-export function bankReferenceOf(line: Line): string | undefined {
-  return line.copy === undefined ? line.bankRef : line.uniqueRef;
-}
-
 /** Whether a case told a person to book under the reference. */
 export async function isGivenByCase(service: Service, reference: string): Promise<boolean> {
   if (OWN_REFERENCE.test(foldReference(reference))) return true;
@@ -29,7 +24,7 @@ export async function isGivenByCase(service: Service, reference: string): Promis
 export async function bookingReferenceOf(service: Service, line: Line): Promise<string> {
   const { state, store } = service;
   const own = ownReferenceOf(line.caseId);
-  const reference = bankReferenceOf(line);
+  const reference = line.uniqueRef;
   if (!reference || line.case?.details.bankRef === own) return own;
   for (const { id } of await bankMovementsByReference(service, reference)) {
     if (!(await isReversed(service, id))) return own;

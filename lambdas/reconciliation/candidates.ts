@@ -3,7 +3,7 @@ import { fundingReferenceOf } from '../accounts/funding-reference';
 import { foldReference } from '../accounts/references';
 import type { MoneyJson } from '../money/amount';
 import type { Service } from '../transfer/service';
-import { bankReferenceOf, caseIdsGiven, ownReferenceOf } from './booking-reference';
+import { caseIdsGiven, ownReferenceOf } from './booking-reference';
 import type { Line } from './line';
 import { isBeforeCharges, isExactly } from './line-amounts';
 import { type Holder, holderOf, lineMatchOf, type Match, matchesOf } from './matches';
@@ -30,7 +30,7 @@ export function referencesOf(line: Line): string[] {
 /** Oldest first. `fundedId` is the account whose funding reference the line quotes. */
 export async function candidatesFor(service: Service, line: Line, fundedId?: string): Promise<Candidate[]> {
   const kind = line.direction === 'credit' ? 'deposit' : 'withdrawal';
-  const own = [bankReferenceOf(line) ?? [], line.case ? ownReferenceOf(line.caseId) : []].flat();
+  const own = [line.uniqueRef ?? [], line.case ? ownReferenceOf(line.caseId) : []].flat();
   const references = new Set([...own, ...referencesOf(line), ...(fundedId ? spellingsOf(fundedId) : [])]);
   const found = await Promise.all([...references].map((text) => bankMovementsByReference(service, text)));
   const movements = [...new Map(found.flat().map((movement) => [movement.id, movement])).values()]

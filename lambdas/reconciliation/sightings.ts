@@ -1,4 +1,5 @@
 import type { Case } from '../cases/cases';
+import { ifFiledByOldClient } from '../migrations/010-statement-entries.read';
 import { derivedId, sha256 } from '../store/ids';
 import { AGAIN, retry } from '../store/retry';
 import { inPartition } from '../store/table';
@@ -12,7 +13,7 @@ import type { NumberedLine } from './statement';
 import type { StoredStatement } from './statements';
 
 // An entry is the same entry in any statement of its account. The first statement to show it files it under each
-// key by which a later one may know it: its whole content, the bank's reference, and what a format 1 client sends.
+// key by which a later one may know it: its whole content, and the bank's reference.
 
 export interface Sighted {
   readonly statement: StoredStatement;
@@ -30,7 +31,6 @@ export interface Sighting extends Key {
   readonly resembles?: string;
   /** The entry's payments are known one by one, so a statement that shows only their sum adds nothing. */
   readonly isItemised?: boolean;
-  readonly isFromFormerClient?: boolean;
 }
 
 /** Files the line if its entry is new. Either way, gives the entry's record. */
@@ -38,12 +38,11 @@ export async function sight(service: Service, sighted: Sighted): Promise<Sightin
   const { state, store } = service;
   const { statement, line } = sighted;
   const basicKey = keyOf(sighted, [basicContentOf(line)], line.occurrence);
-  const refKey = line.uniqueRef ? referenceKeyOf(sighted, line, line.uniqueRef) : undefined;
+  const refKeys = line.uniqueRef ? [referenceKeyOf(sighted, line, line.uniqueRef)] : [];
   return retry(store.clock, `Entry ${line.entry}`, async () => {
     const { key, known } = await slotOf(service, sighted);
     if (known) return known;
-    const otherKeys = line.copy === undefined ? [] : [basicKey, ...(refKey ? [refKey] : [])];
-    const others = await state.getMany<Sighting>(otherKeys);
+    const others = await state.getMany<Sighting>([basicKey, ...refKeys]);
     const [basic, byRef] = others.map((other) => (other && mayBeSame(sighted, other) ? other : undefined));
     const textDigest = textDigestOf(line);
     const isReworded =
@@ -51,7 +50,7 @@ export async function sight(service: Service, sighted: Sighted): Promise<Sightin
       textDigest &&
       byRef.textDigest !== textDigest &&
       !(byRef.paymentRef && line.paymentRef);
-    const same = (isReworded ? undefined : byRef) ?? (basic?.isFromFormerClient ? basic : undefined);
+    const same = (isReworded ? undefined : byRef) ?? ifFiledByOldClient(basic);
     const sighting = {
       caseId: same?.caseId ?? (await formerCaseOf(service, sighted, line))?.id ?? caseIdOf(key.pk + key.sk),
       statementId: statement.statementId,
@@ -61,9 +60,8 @@ export async function sight(service: Service, sighted: Sighted): Promise<Sightin
       textDigest,
       resembles: !same && isReworded ? byRef.caseId : undefined,
       isItemised: same?.isItemised,
-      isFromFormerClient: line.copy === undefined || undefined,
     };
-    const keys = [key, ...otherKeys.filter((_, index) => !others[index])];
+    const keys = others[1] ? [key] : [key, ...refKeys];
     const { kind } = await store.commit(() =>
       keys.map((each) => state.put({ ...each, ...sighting }, IS_NEW)),
     );
@@ -92,8 +90,8 @@ export async function wholeEntryCaseId(service: Service, sighted: Sighted): Prom
 /** Lines that are alike in everything fill numbered slots. Those of another page or part of the day are passed over. */
 async function slotOf({ state }: Service, sighted: Sighted): Promise<{ key: Key; known?: Sighting }> {
   const { statement, line, day } = sighted;
-  const content = line.copy === undefined ? basicContentOf(line) : fullContentOf(line, statement.id);
-  const copy = line.copy ?? line.occurrence;
+  const content = fullContentOf(line, statement.id);
+  const { copy } = line;
   const slot = (number: number): Key => keyOf(sighted, [content], number);
   const isOthers = (known?: Sighting): boolean =>
     known !== undefined && (isOtherPage(statement, known) || day.apart.has(known.statementId));

@@ -104,8 +104,8 @@ export interface DayPart {
 export interface NumberedLine extends StatementLine {
   /** From 1, among the statement's lines that are alike in the fields that format 1 knew. */
   readonly occurrence: number;
-  /** From 1, among those that are alike in every field. A client of format 1 sends none. */
-  readonly copy?: number;
+  /** From 1, among those that are alike in every field. */
+  readonly copy: number;
   /** A reference of the bank's that no other payment in the statement has. */
   readonly uniqueRef?: string;
   /**

@@ -1,6 +1,7 @@
 import { caseIdOf } from '../../lambdas/reconciliation/breaks';
 import { readStatements } from '../../lambdas/reconciliation/camt053';
-import { asOneLine, formerLineId, identify, statementIdOf } from '../../lambdas/reconciliation/identity';
+import { asOneLine, basicContentOf, formerLineId, identify, statementIdOf } from '../../lambdas/reconciliation/identity';
+import { derivedId } from '../../lambdas/store/ids';
 import { OUR_IBAN } from '../partners/sepa/bank-files';
 import { type Books, FLOAT, openBooks } from './books';
 import { type Entry, single, statementXml } from './statement-xml';
@@ -92,4 +93,18 @@ test("an open case is the entry's only one, and can be allocated", async () => {
     '1075.00',
     ['unmatched_debit'],
   ]);
+});
+
+test("an entry that format 2 took from format 1's CLI keeps its case", async () => {
+  const { state, store, sagas } = books.service;
+  const fee = { cents: -200 };
+  const { lines } = identify((await readStatements([Buffer.from(statementXml({ entries: [fee] }))]))[0]!);
+  const key = { pk: `entry#${derivedId('en', OUR_IBAN, '', basicContentOf(lines[0]!))}`, sk: '1' };
+  const caseId = caseIdOf(key.pk + key.sk);
+  await store.commit(() => [
+    state.put({ ...key, caseId, statementId: 'st_day', statement: 'DAY', page: 1, isFromFormerClient: true }),
+    sagas.cases.openWrite({ id: caseId, reason: 'unmatched_debit', details: {} }, sagas.now()),
+  ]);
+
+  expect(await overlapping([fee])).toMatchObject({ breaks: [{ caseId }] });
 });

@@ -75,7 +75,11 @@ const Line = z
     occurrence: Count.describe(
       'Tells apart lines that are alike in the required fields and their references.',
     ),
-    copy: Count.optional().describe('Tells apart lines that are alike in every field.'),
+    copy: z
+      .int({ error: ({ input }) => (input === undefined ? 'is missing. Use the CLI of this release' : undefined) })
+      .min(1)
+      .max(MAX_LINES)
+      .describe('Tells apart lines that are alike in every field.'),
     round: z
       .literal([1, 2])
       .optional()
