@@ -23,6 +23,7 @@ export default {
     'test/**/*.{test,compat,check,browser,drill}.ts',
     'test/assurance/iam/{recorder,simulate}.mjs',
     'test/compat/stored/{regenerate,writer/main}.ts',
+    'test/compat/upgrade/{killed-job.ts,past-month.cjs}',
     'test/mutants/transform.mjs',
   ],
   ignore: ['test/compat/release/**'],

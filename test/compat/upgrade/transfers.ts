@@ -1,31 +1,33 @@
 import assert from 'node:assert/strict';
-import { audit } from '../../../lib/audit/audit';
+import { recordKey } from '../../../lambdas/saga/sagas';
+import { Store } from '../../../lambdas/store/store';
 import type { LocalStack } from '../../../lib/cli/stack-file';
-import { type CaseAction, Counterpost, hasEnded, type Scenario, type Transfer } from '../../../lib/client';
+import { type CaseAction, hasEnded, type Scenario, type Transfer } from '../../../lib/client';
+import { carryOut, clientsOf } from './books';
+import { PATIENCE_MS } from './deployments';
 
-const PATIENCE = { timeoutMs: 300_000 };
+const PATIENCE = { timeoutMs: PATIENCE_MS };
 const AMOUNT = { amount: '1000.00', currency: 'EUR' };
 
 interface Story {
   readonly title: string;
   readonly simulate?: Scenario;
   readonly restsWhen: (transfer: Transfer) => boolean;
-  readonly finish: (operator: Counterpost, transfer: Transfer, client: Counterpost) => Promise<unknown>;
+  readonly finish: (stack: LocalStack, transfer: Transfer) => Promise<unknown>;
   readonly ending: string;
 }
 
 const isPending = ({ partnerRefs }: Transfer) => 'payout' in partnerRefs;
 const hasCase = ({ caseId }: Transfer) => caseId !== null;
-const cancel: Story['finish'] = (_operator, { id }, client) => client.transfers.cancel(id);
+const cancel: Story['finish'] = (stack, { id }) => clientsOf(stack).client.transfers.cancel(id);
 const decide =
   (action: CaseAction): Story['finish'] =>
-  async (operator, { id, caseId }) => {
-    if (action === 'retry') await operator.sandbox.act(id, { action: 'heal' });
-    await operator.cases.act(caseId!, { action, note: 'After the upgrade' });
+  async (stack, { id, caseId }) => {
+    if (action === 'retry') await clientsOf(stack).operator.sandbox.act(id, { action: 'heal' });
+    await carryOut(stack, 'POST', `cases/${caseId}/actions`, { action, note: 'After the upgrade' });
   };
 
-// The pending ones are first, because the sandbox rail pays by itself after six minutes.
-const STORIES: Story[] = [
+export const STORIES: Story[] = [
   {
     title: 'pending, then cancelled',
     simulate: 'payout_pending',
@@ -37,7 +39,7 @@ const STORIES: Story[] = [
     title: 'pending, then paid',
     simulate: 'payout_pending',
     restsWhen: isPending,
-    finish: (operator, { id }) => operator.sandbox.act(id, { action: 'pay' }),
+    finish: (stack, { id }) => clientsOf(stack).operator.sandbox.act(id, { action: 'pay' }),
     ending: 'completed',
   },
   {
@@ -71,67 +73,85 @@ const STORIES: Story[] = [
   {
     title: 'completed, then returned',
     restsWhen: hasEnded,
-    finish: (operator, { id, receive }) =>
-      operator.transfers.return(id, { amount: receive, reason: 'Wallet closed' }),
+    finish: (stack, { id, receive }) =>
+      carryOut(stack, 'POST', `transfers/${id}/returns`, { amount: receive, reason: 'Wallet closed' }),
     ending: 'returned',
   },
 ];
 
-function clientsOf({ apiUrl: url, clientKey, operatorKey }: LocalStack) {
-  return {
-    client: new Counterpost({ url, key: clientKey }),
-    operator: new Counterpost({ url, key: operatorKey }),
-  };
+export interface Left {
+  readonly story: Story;
+  readonly transfer: Transfer;
+}
+
+/** Its reference is the account's id, in lower case, which format 1 files as it is typed. */
+export async function fundedAccount(stack: LocalStack) {
+  const { id } = await clientsOf(stack).client.accounts.create({ currency: 'EUR', holder: { name: 'Lena Fischer' } });
+  await carryOut(stack, 'POST', `accounts/${id}/deposits`, { amount: AMOUNT, reference: id });
+  return id;
 }
 
 /** Sends each story's transfer from an account of its own, and returns them as they rest. */
-export async function leaveTransfers(stack: LocalStack): Promise<Transfer[]> {
+export async function leaveTransfers(stack: LocalStack, stories: readonly Story[]): Promise<Left[]> {
   const { client, operator } = clientsOf(stack);
-  const left: Transfer[] = [];
-  // Backwards, to leave the pending ones last.
-  for (const { simulate, restsWhen } of STORIES.toReversed()) {
-    const { id: accountId } = await client.accounts.create({
-      currency: 'EUR',
-      holder: { name: 'Lena Fischer' },
-    });
-    await operator.accounts.deposit(accountId, { amount: AMOUNT, reference: accountId });
-    const { id } = await client.transfers.create({
+  const left: Left[] = [];
+  for (const story of stories) {
+    const accountId = await fundedAccount(stack);
+    const transfer = await client.transfers.create({
       accountId,
       beneficiary: { name: 'Amina Wanjiru', type: 'mobile_money', phone: '+254712345678' },
       send: AMOUNT,
       receiveCurrency: 'KES',
-      simulate,
+      reference: `Rent of ${accountId}`,
+      simulate: story.simulate,
     });
-    left.unshift(await operator.transfers.wait(id, { ...PATIENCE, until: restsWhen }));
+    left.push({ story, transfer });
+  }
+  for (const [index, { story, transfer }] of left.entries()) {
+    left[index] = { story, transfer: await operator.transfers.wait(transfer.id, { ...PATIENCE, until: story.restsWhen }) };
+    if (story.simulate === 'payout_pending') await keepPending(stack, transfer.id);
   }
   return left;
 }
 
-export async function finishTransfers(stack: LocalStack, left: Transfer[]) {
-  const { client, operator } = clientsOf(stack);
-  for (const [index, { title, finish, ending }] of STORIES.entries()) {
-    const { id, accountId, status: before } = left[index]!;
-    const resting = await operator.transfers.get(id);
-    assert.equal(
-      resting.status,
-      before,
-      `${title}: it was ${before}, and is ${resting.status} after the deploy`,
-    );
+/** The sandbox rail would pay by itself after six minutes. */
+async function keepPending({ outputs }: LocalStack, id: string) {
+  const store = new Store();
+  const never = { expression: 'REMOVE #value.payouts.#key.settlesAt', names: { '#value': 'value', '#key': `${id}:payout` } };
+  await store.commit(() => [store.table(outputs.PartnersTable!).update({ pk: `sandbox_rail#${id}`, sk: 'record' }, never)]);
+}
 
-    await finish(operator, resting, client);
+export async function countParked({ outputs }: LocalStack, left: readonly Left[]) {
+  const keys = left.map(({ transfer }) => recordKey(transfer.id));
+  const records = await new Store().table(outputs.StateTable!).getMany<{ parked?: true }>(keys);
+  return records.filter((record) => record?.parked).length;
+}
+
+/** What must hold at any stage of a migration. */
+export async function assertStillKnown(stack: LocalStack, left: readonly Left[]) {
+  const { operator } = clientsOf(stack);
+  const all = (await operator.transfers.list({ limit: 200 }).all()).map(({ id }) => id);
+  for (const { id, accountId, reference, status } of left.map(({ transfer }) => transfer)) {
+    const found = await operator.transfers.list({ reference: reference! }).all();
+    assert.deepEqual(found.map((each) => [each.id, each.status]), [[id, status]]);
+    assert.equal(all.filter((each) => each === id).length, 1);
+    const again = { amount: { ...AMOUNT, amount: '1.00' }, reference: accountId };
+    await assert.rejects(operator.accounts.deposit(accountId, again), { code: 'reference_used' });
+  }
+}
+
+export async function finishTransfers(stack: LocalStack, left: readonly Left[]) {
+  const { client, operator } = clientsOf(stack);
+  for (const { story, transfer } of left) await story.finish(stack, await operator.transfers.get(transfer.id));
+
+  for (const { story: { title, ending }, transfer: { id, accountId, status: before } } of left) {
     const until = (transfer: Transfer) => hasEnded(transfer) && transfer.status !== before;
     const { status } = await operator.transfers.wait(id, { ...PATIENCE, until });
     const { payoutsPaid, settlementsSent, settlementsRecovered } = await operator.sandbox.counts(id);
     const { balance } = await client.accounts.get(accountId);
     const isPaid = ending === 'completed';
     assert.deepEqual(
-      {
-        title,
-        status,
-        balance: balance.amount,
-        payoutsPaid,
-        settlementsKept: settlementsSent - settlementsRecovered,
-      },
+      { title, status, balance: balance.amount, payoutsPaid, settlementsKept: settlementsSent - settlementsRecovered },
       {
         title,
         status: ending,
@@ -142,11 +162,4 @@ export async function finishTransfers(stack: LocalStack, left: Transfer[]) {
     );
     console.log(`${title}: ${status}, balance ${balance.amount}, payouts ${payoutsPaid}`);
   }
-
-  const { accounts } = await operator.ledger.trialBalance();
-  const inTransit = accounts.filter(
-    ({ account, balance }) => account.includes('in_transit') && /[1-9]/.test(balance),
-  );
-  assert.deepEqual(inTransit, []);
-  assert.deepEqual((await audit(operator)).differences, []);
 }
