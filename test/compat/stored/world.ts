@@ -1,11 +1,14 @@
+import { PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
 import { createApp } from '../../../lambdas/api/app';
 import { sweep } from '../../../lambdas/saga/sweeper';
 import type { TransferSetup } from '../../../lambdas/transfer/program';
 import { Counterpost } from '../../../lib/client';
+import { resolveConfig } from '../../../lib/constructs/config';
+import { CONTROLLED_SANDBOX } from '../../../local/controls';
 import { migrate } from '../../support/migrations';
 import { createSealBucket } from '../../support/seals';
 import { openWorld } from '../../transfer/world';
-import type { Stored } from './load';
+import { type Stored, storedIn } from './load';
 
 const MAX_SWEEPS = 20;
 
@@ -54,4 +57,15 @@ export async function openReleasedWorld({ facts, load }: Stored, changes: Partia
       }
     },
   };
+}
+
+/** Format 2's stack with controls, and its seals. */
+export async function openControlledWorld() {
+  const stored = storedIn(2, 'controlled-');
+  const world = await openReleasedWorld(stored, { config: resolveConfig(CONTROLLED_SANDBOX) });
+  for (const seal of stored.facts.seals) {
+    const object = { Bucket: world.setup.sealBucket, Key: `${seal.day}.json`, Body: JSON.stringify(seal) };
+    await new S3Client({}).send(new PutObjectCommand(object));
+  }
+  return world;
 }
