@@ -18,7 +18,7 @@ async function doctor(flags = '') {
 test('a sound live stack passes every check, and is only read', async () => {
   const { code, json } = await doctor();
 
-  expect([code, json.checks.length]).toEqual([0, 15]);
+  expect([code, json.checks.length]).toEqual([0, 16]);
   expect(json.checks.filter(({ result }) => result !== 'passed')).toEqual([]);
   expect(aws.actions.filter((action) => /^(Put|Update|Delete|Transact|Create)/.test(action))).toEqual([]);
 });
