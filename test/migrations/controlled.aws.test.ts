@@ -34,22 +34,31 @@ test('006 batches: one that is half sent pays each row once, and its name stays 
   await runToRest();
 
   const transfers = await client.transfers.list({ accountId }).all();
-  expect(transfers.map(({ beneficiary }) => beneficiary.name).sort()).toEqual([0, 1, 2, 3].map((row) => `Worker ${row}`));
+  expect(transfers.map(({ beneficiary }) => beneficiary.name).sort()).toEqual(
+    [0, 1, 2, 3].map((row) => `Worker ${row}`),
+  );
   for (const each of transfers) expect((await operator.sandbox.counts(each.id)).payoutsPaid).toBe(1);
-  expect([(await client.batches.get(id)).status, (await client.accounts.get(accountId)).balance.amount]).toEqual(['sent', '600.00']);
+  expect([
+    (await client.batches.get(id)).status,
+    (await client.accounts.get(accountId)).balance.amount,
+  ]).toEqual(['sent', '600.00']);
   const again = { accountId, name: 'Ap ril', amountsIn: 'EUR', receiveCurrency: 'KES' };
   await expect(client.batches.create(again)).rejects.toMatchObject({ status: 409 });
 });
 
 test('an erasure that was queued is finished', async () => {
   const { service, setup, operator } = await openControlledWorld();
-  const namesHer = async () => JSON.stringify(await service.state.scanPage({ limit: 1_000 })).includes('Lotte');
+  const namesHer = async () =>
+    JSON.stringify(await service.state.scanPage({ limit: 1_000 })).includes('Lotte');
   expect(await namesHer()).toBe(true);
 
   await dispatch(service, [ERASURE_JOB], async () => {});
   await runJob(service, ERASURE_JOB, eraserHandler(setup, service));
 
-  expect([await namesHer(), (await operator.accounts.get(facts.accounts.erasing)).erasure]).toEqual([false, 'done']);
+  expect([await namesHer(), (await operator.accounts.get(facts.accounts.erasing)).erasure]).toEqual([
+    false,
+    'done',
+  ]);
 });
 
 test('a transfer that counts against limits and holds floats gives both back when it is cancelled', async () => {

@@ -1,6 +1,12 @@
 import { caseIdOf } from '../../lambdas/reconciliation/breaks';
 import { readStatements } from '../../lambdas/reconciliation/camt053';
-import { asOneLine, basicContentOf, formerLineId, identify, statementIdOf } from '../../lambdas/reconciliation/identity';
+import {
+  asOneLine,
+  basicContentOf,
+  formerLineId,
+  identify,
+  statementIdOf,
+} from '../../lambdas/reconciliation/identity';
 import { derivedId } from '../../lambdas/store/ids';
 import { OUR_IBAN } from '../partners/sepa/bank-files';
 import { type Books, FLOAT, openBooks } from './books';

@@ -76,7 +76,9 @@ const Line = z
       'Tells apart lines that are alike in the required fields and their references.',
     ),
     copy: z
-      .int({ error: ({ input }) => (input === undefined ? 'is missing. Use the CLI of this release' : undefined) })
+      .int({
+        error: ({ input }) => (input === undefined ? 'is missing. Use the CLI of this release' : undefined),
+      })
       .min(1)
       .max(MAX_LINES)
       .describe('Tells apart lines that are alike in every field.'),

@@ -3,7 +3,9 @@ import { lasting } from './lasting';
 import { storedIn } from './load';
 import { openControlledWorld, type ReleasedWorld } from './world';
 
-const ANSWERS = storedIn(2, 'controlled-').linesOf('answers').map(({ path, body }) => [path, body]);
+const ANSWERS = storedIn(2, 'controlled-')
+  .linesOf('answers')
+  .map(({ path, body }) => [path, body]);
 
 describe.each(['before', 'after'])('a stack of format 2 with controls, %s the migrations', (when) => {
   let world: ReleasedWorld;

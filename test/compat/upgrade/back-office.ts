@@ -38,17 +38,31 @@ export async function closeMonth({ stack, node }: Release) {
 export async function leavePayRun(stack: LocalStack) {
   const { client, operator } = clientsOf(stack);
   const accountId = await fundedAccount(stack);
-  const asClient = (method: string, path: string, body?: object) => call(stack, stack.clientKey, method, path, body);
-  const { id } = await asClient('POST', 'batches', { accountId, name: 'March', amountsIn: 'EUR', receiveCurrency: 'UGX' });
+  const asClient = (method: string, path: string, body?: object) =>
+    call(stack, stack.clientKey, method, path, body);
+  const { id } = await asClient('POST', 'batches', {
+    accountId,
+    name: 'March',
+    amountsIn: 'EUR',
+    receiveCurrency: 'UGX',
+  });
   const phones = Array.from({ length: ROWS }, (_, row) => `+${256_772_123_450 + row}`);
-  const rows = phones.map((phone) => ({ beneficiary: { name: 'Okello', type: 'mobile_money', phone }, amount: '100.00' }));
+  const rows = phones.map((phone) => ({
+    beneficiary: { name: 'Okello', type: 'mobile_money', phone },
+    amount: '100.00',
+  }));
   await asClient('POST', `batches/${id}/rows`, { rows });
   const { version, rowCount } = await asClient('GET', `batches/${id}/preview`);
   assert.equal((await asClient('POST', `batches/${id}/submit`, { version, rowCount })).status, 'sending');
   const transfers = () => client.transfers.list({ accountId }).all();
-  for (const deadline = Date.now() + PATIENCE_MS; (await transfers()).length === 0; ) assert.ok(Date.now() < deadline);
+  for (const deadline = Date.now() + PATIENCE_MS; (await transfers()).length === 0;)
+    assert.ok(Date.now() < deadline);
   await carryOut(stack, 'PATCH', CORRIDOR, { paused: true });
-  await waitFor(() => asClient('GET', `batches/${id}`), ({ waitingFor, status }) => waitingFor || status !== 'sending', PATIENCE_MS);
+  await waitFor(
+    () => asClient('GET', `batches/${id}`),
+    ({ waitingFor, status }) => waitingFor || status !== 'sending',
+    PATIENCE_MS,
+  );
   const { length: sent } = await transfers();
   assert.ok(sent < ROWS, 'The pay run was sent before its corridor was paused.');
 
@@ -75,7 +89,9 @@ export async function leaveApproval(stack: LocalStack) {
 
   return async () => {
     assert.equal((await carryOut(stack, 'GET', `approvals/${approvalId}`)).status, 'pending');
-    const { code } = await call(stack, stack.approverKey!, 'POST', `approvals/${approvalId}/approve`, { note: 'Checked' });
+    const { code } = await call(stack, stack.approverKey!, 'POST', `approvals/${approvalId}/approve`, {
+      note: 'Checked',
+    });
     assert.deepEqual([code, await balance()], ['approval_stale', '0.00']);
     await carryOut(stack, 'POST', path, LARGE_DEPOSIT);
     assert.equal(await balance(), '25000.00');

@@ -13,7 +13,11 @@ export function clientsOf({ apiUrl: url, clientKey, operatorKey }: LocalStack) {
 
 /** Any answer, as it is. A release's may lack fields that today's client promises. */
 export async function call({ apiUrl }: LocalStack, key: string, method: string, path: string, body?: object) {
-  const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json', 'idempotency-key': crypto.randomUUID() };
+  const headers = {
+    authorization: `Bearer ${key}`,
+    'content-type': 'application/json',
+    'idempotency-key': crypto.randomUUID(),
+  };
   return (await fetch(`${apiUrl}/v1/${path}`, { method, headers, body: JSON.stringify(body) })).json();
 }
 
@@ -21,7 +25,9 @@ export async function call({ apiUrl }: LocalStack, key: string, method: string, 
 export async function carryOut(stack: LocalStack, method: string, path: string, body?: object) {
   let answer = await call(stack, stack.operatorKey, method, path, body);
   if (answer.code === 'approval_required')
-    answer = await call(stack, stack.approverKey!, 'POST', `approvals/${answer.approvalId}/approve`, { note: 'Checked' });
+    answer = await call(stack, stack.approverKey!, 'POST', `approvals/${answer.approvalId}/approve`, {
+      note: 'Checked',
+    });
   assert.equal(answer.code, undefined, `${method} ${path}: ${answer.detail}`);
   return answer;
 }

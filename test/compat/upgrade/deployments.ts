@@ -24,9 +24,14 @@ export type Release = Awaited<ReturnType<typeof deployRelease>>;
 
 /** Runs Node with TypeScript in a tree, on our emulator whatever stack the user's shell names. */
 export function nodeIn(cwd: string, env: object = {}) {
-  const inherited = Object.entries(childEnvironment(process.env.AWS_ENDPOINT_URL!)).filter(([name]) => !name.startsWith('COUNTERPOST_'));
+  const inherited = Object.entries(childEnvironment(process.env.AWS_ENDPOINT_URL!)).filter(
+    ([name]) => !name.startsWith('COUNTERPOST_'),
+  );
   return (task: string, ...args: string[]) =>
-    run(task, [process.execPath, '--require', 'tsx/cjs', ...args], { cwd, env: { ...Object.fromEntries(inherited), ...env } });
+    run(task, [process.execPath, '--require', 'tsx/cjs', ...args], {
+      cwd,
+      env: { ...Object.fromEntries(inherited), ...env },
+    });
 }
 
 /** By the release's own tools, which also make its keys. */
@@ -43,8 +48,17 @@ export async function deployRelease(commit: string, stateFolder: string, props: 
 }
 
 function cdk(assembly: string, args: string[], env: object = {}) {
-  const command = [process.execPath, require.resolve('aws-cdk/bin/cdk'), ...args, '--no-notices', '--no-color'] as const;
-  return run(`run cdk ${args[0]}`, command, { cwd: PACKAGE_ROOT, env: { ...childEnvironment(process.env.AWS_ENDPOINT_URL!), CDK_HOME: `${assembly}-home`, ...env } });
+  const command = [
+    process.execPath,
+    require.resolve('aws-cdk/bin/cdk'),
+    ...args,
+    '--no-notices',
+    '--no-color',
+  ] as const;
+  return run(`run cdk ${args[0]}`, command, {
+    cwd: PACKAGE_ROOT,
+    env: { ...childEnvironment(process.env.AWS_ENDPOINT_URL!), CDK_HOME: `${assembly}-home`, ...env },
+  });
 }
 
 /** Bundles the working tree once, for any number of deployments. */
@@ -55,7 +69,15 @@ export async function synthesize(assembly: string, props: object) {
 }
 
 export function deploy(assembly: string, stall = 'no') {
-  return cdk(assembly, ['deploy', '--app', assembly, '--require-approval', 'never', '--parameters', `Stall=${stall}`]);
+  return cdk(assembly, [
+    'deploy',
+    '--app',
+    assembly,
+    '--require-approval',
+    'never',
+    '--parameters',
+    `Stall=${stall}`,
+  ]);
 }
 
 /** Runs `meanwhile` when all the new code is live, then fails the update, which CloudFormation rolls back. */

@@ -14,7 +14,8 @@ client.middlewareStack.add(
   (next, { commandName }) =>
     async (request) => {
       const reply = await next(request);
-      const isRewrite = /Put|Update|Transact/.test(commandName!) && !JSON.stringify(request.input).includes('migrations');
+      const isRewrite =
+        /Put|Update|Transact/.test(commandName!) && !JSON.stringify(request.input).includes('migrations');
       if (isRewrite && ++rewritten === 2) process.kill(process.pid, 'SIGKILL');
       return reply;
     },

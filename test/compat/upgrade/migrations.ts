@@ -12,7 +12,10 @@ import { PACKAGE_ROOT } from '../../../local/paths';
 import { waitFor } from '../../support/wait';
 import { nodeIn, PATIENCE_MS } from './deployments';
 
-const setting = (name: string, value: number) => ({ expression: `SET ${name} = :value`, values: { ':value': value } });
+const setting = (name: string, value: number) => ({
+  expression: `SET ${name} = :value`,
+  values: { ':value': value },
+});
 
 export async function newestFormatIn(tables: readonly string[]) {
   let newest = 0;
@@ -37,7 +40,8 @@ export async function killMigrationAfter(deploy: () => Promise<unknown>, stack: 
   const { StateTable, JournalsTable } = stack.outputs;
   const store = new Store();
   const state = store.table(StateTable!);
-  const change = (name: string, value: number) => store.commit(() => [state.update(jobKey(MIGRATION_JOB), setting(name, value))]);
+  const change = (name: string, value: number) =>
+    store.commit(() => [state.update(jobKey(MIGRATION_JOB), setting(name, value))]);
   await change('dueAt', Date.now() + 10 * PATIENCE_MS);
   await deploy();
 

@@ -19,7 +19,11 @@ async function main(outputs, time) {
   // It trusts its index after two runs that are 15 minutes apart.
   for (const minutes of [0, 16]) {
     clock.set(Date.now() + minutes * 60_000);
-    await runSealer({ store, state, setup: { tables: { journals: outputs.JournalsTable }, sealBucket: outputs.SealBucket } });
+    await runSealer({
+      store,
+      state,
+      setup: { tables: { journals: outputs.JournalsTable }, sealBucket: outputs.SealBucket },
+    });
   }
 }
 

@@ -1,5 +1,10 @@
 // Follows docs/recovery.md, with a backup in place of a restore to a point in time.
-import { CreateBackupCommand, DynamoDBClient, RestoreTableFromBackupCommand, UpdateTableCommand } from '@aws-sdk/client-dynamodb';
+import {
+  CreateBackupCommand,
+  DynamoDBClient,
+  RestoreTableFromBackupCommand,
+  UpdateTableCommand,
+} from '@aws-sdk/client-dynamodb';
 import { BY_DAY, POSITION } from '../../../lambdas/store/layout';
 import type { LocalStack } from '../../../lib/cli/stack-file';
 import { PACKAGE_ROOT } from '../../../local/paths';
@@ -12,7 +17,9 @@ export async function backUp({ outputs, stackName }: LocalStack) {
   const client = new DynamoDBClient({});
   const backups = new Map<string, string | undefined>();
   for (const [kind, name] of Object.entries(RESTORED)) {
-    const backup = await client.send(new CreateBackupCommand({ TableName: outputs[`${kind}Table`], BackupName: name }));
+    const backup = await client.send(
+      new CreateBackupCommand({ TableName: outputs[`${kind}Table`], BackupName: name }),
+    );
     backups.set(name, backup.BackupDetails?.BackupArn);
   }
 
@@ -23,7 +30,9 @@ export async function backUp({ outputs, stackName }: LocalStack) {
     await client.send(addingIndexByDay());
     const tables = ['--state', RESTORED.State, '--journals', RESTORED.Journals];
     const prepare = ['recovery', 'prepare', '--stack', stackName, ...tables, '--json'];
-    const { restoredTables } = JSON.parse(await nodeIn(PACKAGE_ROOT)('prepare the tables', 'bin/counterpost.ts', ...prepare));
+    const { restoredTables } = JSON.parse(
+      await nodeIn(PACKAGE_ROOT)('prepare the tables', 'bin/counterpost.ts', ...prepare),
+    );
     await deployWith({ restoredTables });
   };
 }
@@ -37,6 +46,8 @@ function addingIndexByDay() {
   return new UpdateTableCommand({
     TableName: RESTORED.Journals,
     AttributeDefinitions: KeySchema.map(({ AttributeName }) => ({ AttributeName, AttributeType: 'S' })),
-    GlobalSecondaryIndexUpdates: [{ Create: { IndexName: BY_DAY.name, KeySchema, Projection: { ProjectionType: 'KEYS_ONLY' } } }],
+    GlobalSecondaryIndexUpdates: [
+      { Create: { IndexName: BY_DAY.name, KeySchema, Projection: { ProjectionType: 'KEYS_ONLY' } } },
+    ],
   });
 }

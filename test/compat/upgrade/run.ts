@@ -14,10 +14,24 @@ import { runDeployedJob } from '../../support/jobs';
 import { RELEASES } from '../release';
 import { closeMonth, leaveApproval, leavePayRun } from './back-office';
 import { assertSettled, balancesOf, fundFloats } from './books';
-import { deploy, deployAndRollBack, deployRelease, PATIENCE_MS, type Release, synthesize } from './deployments';
+import {
+  deploy,
+  deployAndRollBack,
+  deployRelease,
+  PATIENCE_MS,
+  type Release,
+  synthesize,
+} from './deployments';
 import { awaitMigrationsOf, killMigrationAfter, newestFormatIn } from './migrations';
 import { backUp, RESTORED } from './restore';
-import { assertStillKnown, countParked, finishTransfers, type Left, leaveTransfers, STORIES } from './transfers';
+import {
+  assertStillKnown,
+  countParked,
+  finishTransfers,
+  type Left,
+  leaveTransfers,
+  STORIES,
+} from './transfers';
 
 /** Synthesizes the working tree, which always has controls, with more props. */
 type Build = (props?: object) => Promise<string>;
@@ -28,11 +42,16 @@ const COMPLETED = STORIES.filter(({ simulate }) => !simulate);
 async function fromFormat1(folder: string, build: Build) {
   const { node, stack: released } = await deployRelease(RELEASES[1], folder, {});
   // The controls will need a second person, and format 1's tools make no key for one.
-  const keys = await ensureKeys(released.awsEndpoint, released.outputs.StateTable!, released, { controls: true });
+  const keys = await ensureKeys(released.awsEndpoint, released.outputs.StateTable!, released, {
+    controls: true,
+  });
   const stack = { ...released, ...keys };
   progress('Leaving transfers in flight, and taking a backup');
   await fundFloats(stack);
-  const inBackup = await leaveTransfers(stack, [...COMPLETED, STORIES.find(({ title }) => title === 'in review, then approved')!]);
+  const inBackup = await leaveTransfers(stack, [
+    ...COMPLETED,
+    STORIES.find(({ title }) => title === 'in review, then approved')!,
+  ]);
   const backedUp = await balancesOf(stack);
   const restore = await backUp(stack);
 
@@ -100,14 +119,17 @@ async function upgrade({ stack, node }: Release, format: number, before: Left[],
 
 runMain(async () => {
   const { values } = parseArgs({ options: { from: { type: 'string' }, express: { type: 'boolean' } } });
-  const runs = Object.entries({ 1: fromFormat1, 2: fromFormat2 }).filter(([format]) => format === (values.from ?? format));
+  const runs = Object.entries({ 1: fromFormat1, 2: fromFormat2 }).filter(
+    ([format]) => format === (values.from ?? format),
+  );
   if (runs.length === 0) throw new LocalError('--from takes a format: 1 or 2.');
   const folder = newStateFolder('upgrade');
   const assemblies = new Map<string, Promise<string>>();
   const build: Build = (more = {}) => {
     const props = { ...CONTROLLED_SANDBOX, ...(values.express && { workflow: 'express' }), ...more };
     const name = JSON.stringify(more);
-    if (!assemblies.has(name)) assemblies.set(name, synthesize(join(folder, `cdk-${assemblies.size}.out`), props));
+    if (!assemblies.has(name))
+      assemblies.set(name, synthesize(join(folder, `cdk-${assemblies.size}.out`), props));
     return assemblies.get(name)!;
   };
   try {

@@ -86,7 +86,10 @@ export interface Left {
 
 /** Its reference is the account's id, in lower case, which format 1 files as it is typed. */
 export async function fundedAccount(stack: LocalStack) {
-  const { id } = await clientsOf(stack).client.accounts.create({ currency: 'EUR', holder: { name: 'Lena Fischer' } });
+  const { id } = await clientsOf(stack).client.accounts.create({
+    currency: 'EUR',
+    holder: { name: 'Lena Fischer' },
+  });
   await carryOut(stack, 'POST', `accounts/${id}/deposits`, { amount: AMOUNT, reference: id });
   return id;
 }
@@ -108,7 +111,10 @@ export async function leaveTransfers(stack: LocalStack, stories: readonly Story[
     left.push({ story, transfer });
   }
   for (const [index, { story, transfer }] of left.entries()) {
-    left[index] = { story, transfer: await operator.transfers.wait(transfer.id, { ...PATIENCE, until: story.restsWhen }) };
+    left[index] = {
+      story,
+      transfer: await operator.transfers.wait(transfer.id, { ...PATIENCE, until: story.restsWhen }),
+    };
     if (story.simulate === 'payout_pending') await keepPending(stack, transfer.id);
   }
   return left;
@@ -117,8 +123,13 @@ export async function leaveTransfers(stack: LocalStack, stories: readonly Story[
 /** The sandbox rail would pay by itself after six minutes. */
 async function keepPending({ outputs }: LocalStack, id: string) {
   const store = new Store();
-  const never = { expression: 'REMOVE #value.payouts.#key.settlesAt', names: { '#value': 'value', '#key': `${id}:payout` } };
-  await store.commit(() => [store.table(outputs.PartnersTable!).update({ pk: `sandbox_rail#${id}`, sk: 'record' }, never)]);
+  const never = {
+    expression: 'REMOVE #value.payouts.#key.settlesAt',
+    names: { '#value': 'value', '#key': `${id}:payout` },
+  };
+  await store.commit(() => [
+    store.table(outputs.PartnersTable!).update({ pk: `sandbox_rail#${id}`, sk: 'record' }, never),
+  ]);
 }
 
 export async function countParked({ outputs }: LocalStack, left: readonly Left[]) {
@@ -133,7 +144,10 @@ export async function assertStillKnown(stack: LocalStack, left: readonly Left[])
   const all = (await operator.transfers.list({ limit: 200 }).all()).map(({ id }) => id);
   for (const { id, accountId, reference, status } of left.map(({ transfer }) => transfer)) {
     const found = await operator.transfers.list({ reference: reference! }).all();
-    assert.deepEqual(found.map((each) => [each.id, each.status]), [[id, status]]);
+    assert.deepEqual(
+      found.map((each) => [each.id, each.status]),
+      [[id, status]],
+    );
     assert.equal(all.filter((each) => each === id).length, 1);
     const again = { amount: { ...AMOUNT, amount: '1.00' }, reference: accountId };
     await assert.rejects(operator.accounts.deposit(accountId, again), { code: 'reference_used' });
@@ -142,16 +156,26 @@ export async function assertStillKnown(stack: LocalStack, left: readonly Left[])
 
 export async function finishTransfers(stack: LocalStack, left: readonly Left[]) {
   const { client, operator } = clientsOf(stack);
-  for (const { story, transfer } of left) await story.finish(stack, await operator.transfers.get(transfer.id));
+  for (const { story, transfer } of left)
+    await story.finish(stack, await operator.transfers.get(transfer.id));
 
-  for (const { story: { title, ending }, transfer: { id, accountId, status: before } } of left) {
+  for (const {
+    story: { title, ending },
+    transfer: { id, accountId, status: before },
+  } of left) {
     const until = (transfer: Transfer) => hasEnded(transfer) && transfer.status !== before;
     const { status } = await operator.transfers.wait(id, { ...PATIENCE, until });
     const { payoutsPaid, settlementsSent, settlementsRecovered } = await operator.sandbox.counts(id);
     const { balance } = await client.accounts.get(accountId);
     const isPaid = ending === 'completed';
     assert.deepEqual(
-      { title, status, balance: balance.amount, payoutsPaid, settlementsKept: settlementsSent - settlementsRecovered },
+      {
+        title,
+        status,
+        balance: balance.amount,
+        payoutsPaid,
+        settlementsKept: settlementsSent - settlementsRecovered,
+      },
       {
         title,
         status: ending,
