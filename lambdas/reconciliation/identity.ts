@@ -74,7 +74,7 @@ export function fullContentOf(line: StatementLine, statementName: string): strin
 /** The entry that a line is part of, as a statement without its details shows it. */
 export function asOneLine(line: StatementLine, { addsUp, ...whole }: WholeEntry): NumberedLine {
   const { entry, currency, bookedOn } = line;
-  return { entry, currency, bookedOn, references: [], occurrence: 1, ...whole };
+  return { entry, currency, bookedOn, references: [], occurrence: 1, copy: 1, ...whole };
 }
 
 /** Of the lines as format 1 split them, so that a statement that it imported is known again. */

@@ -54,6 +54,7 @@ async function importCredit(api: Controlled, amount: string, references: string[
   const line = {
     entry: 1,
     occurrence: 1,
+    copy: 1,
     currency: 'EUR',
     direction: 'credit',
     amount,

@@ -85,6 +85,7 @@ function movesOf(
       const numbered = {
         entry: index + 1,
         occurrence: 1,
+        copy: 1,
         currency,
         bankRef: randomBytes(8).toString('hex'),
         references: [],

@@ -53,6 +53,7 @@ test('takes a full batch of the longest lines that the reader can give', async (
   const lines = Array.from({ length: MAX_BATCH_LINES }, (_, index) => ({
     ...{ ...line, ...longest, amount: '999999999999999999.99999' },
     occurrence: index + 1,
+    copy: index + 1,
   }));
   expect((await put(path, { lines })).results).toHaveLength(MAX_BATCH_LINES);
   const tooMany = await api.operator.call('PUT', path, { lines: [...lines, line] });
