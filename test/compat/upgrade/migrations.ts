@@ -31,7 +31,7 @@ export async function newestFormatIn(tables: readonly string[]) {
 }
 
 async function doctorSays({ stackName }: LocalStack) {
-  const { probe } = await findTarget(process, { stack: stackName, rate: 10 });
+  const { probe } = await findTarget({ name: stackName });
   return (await probe({ probe: 'migrations' }))[0]!;
 }
 
