@@ -57,7 +57,7 @@ const LIB = {
 
 /** What constructs may run of lambdas/: modules that bring no SDK and no handler. */
 const DECLARATIONS =
-  '/(definition|chart|dates|layout|names|policy|corridor-errors|countries|prop-errors|steps/index)\\.ts$';
+  '/(definition|chart|float-account|dates|layout|names|policy|corridor-errors|countries|prop-errors|steps/index)\\.ts$';
 
 const atRunTime = { dependencyTypesNot: ['type-only', 'type-import'] };
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });

@@ -31,7 +31,7 @@ export interface StoredCell extends Address {
   readonly styleId: string | undefined;
 }
 
-export interface StoredRow {
+interface StoredRow {
   readonly line: number;
   readonly attributes: Element['attributes'];
   /** By column, from 0. Only those that hold something. */
