@@ -24,7 +24,6 @@ export default {
     'test/assurance/iam/{recorder,simulate}.mjs',
     'test/compat/stored/{regenerate,writer/main}.ts',
     'test/compat/upgrade/{killed-job.ts,past-month.cjs}',
-    'test/mutants/transform.mjs',
   ],
   ignore: ['test/compat/release/**'],
   jest: { config: ['jest.config.mjs', 'test/**/*jest.config.mjs'] },

@@ -8,7 +8,7 @@ import type { Progress } from '../../local/report';
 /** Each release's commit, by the format that it stores. */
 export const RELEASES = { 1: '748b467', 2: 'f0b322e' } as const;
 
-export const RELEASE = RELEASES[2];
+const RELEASE = RELEASES[2];
 
 const show = (commit: string, file: string) =>
   execFileSync('git', ['show', `${commit}:${file}`], {
