@@ -15,6 +15,9 @@ export interface SepaOptions {
 
 export const INBOUND_PREFIX = 'inbound/';
 
+/** How long the bucket must keep a staged payment, and list a file from the bank. Longer than both deadlines can be. */
+export const KEPT_DAYS = 120;
+
 /** The name of the bucket in `context.resources`. */
 export const BUCKET_RESOURCE = 'bucket';
 

@@ -1,10 +1,11 @@
 import pLimit from 'p-limit';
 import { hasName } from '../../store/aws';
 import { logger } from '../../telemetry/telemetry';
+import { DAY_MS } from '../../time/dates';
 import type { PartnerRequest } from '../request';
 import { combined } from './bank-status';
 import { isFolder } from './bucket';
-import { INBOUND_PREFIX } from './definition';
+import { INBOUND_PREFIX, KEPT_DAYS } from './definition';
 import { paymentIdOf } from './ids';
 import { newsIn, type PaymentNews } from './inbound';
 import type { Payment } from './payment';
@@ -13,6 +14,8 @@ import { SepaSender } from './sender';
 const AT_ONCE = 32;
 // Between S3's clock and ours.
 const CLOCK_SKEW_MS = 60_000;
+// A payment is executed on the first business day, which is never this far off.
+const BEFORE_EXECUTION_MS = 7 * DAY_MS;
 
 const isRejection = ({ status }: PaymentNews): boolean => status.kind === 'refused';
 
@@ -47,7 +50,7 @@ export class SepaRail extends SepaSender {
 
   /**
    * Stores what the files that have arrived since the rejected payments were made say of them, other than
-   * rejections. Returns when the latest unreadable one arrived, if there is one.
+   * rejections. Returns the latest time of arrival of a file that is unreadable, or may have expired.
    */
   private async readOtherFiles(
     rejections: readonly PaymentNews[],
@@ -65,7 +68,7 @@ export class SepaRail extends SepaSender {
     for await (const file of this.bucket.files(this.options.inboundPrefix ?? INBOUND_PREFIX))
       if (file.writtenAt >= since && file.key !== ownKey) files.push(file);
 
-    let unreadableAt: number | undefined;
+    let unreadableAt = this.context.clock.now() - KEPT_DAYS * DAY_MS;
     await inParallel(files, async ({ key, writtenAt }) => {
       try {
         for (const item of await newsIn(await this.bucket.read(key)))
@@ -74,7 +77,7 @@ export class SepaRail extends SepaSender {
         if (hasName(error, 'NoSuchKey')) return;
         if (!hasName(error, 'UntrustedInput')) throw error;
         logger.warn('An unreadable file casts doubt on a rejection', { objectKey: key, rejection: ownKey });
-        unreadableAt = Math.max(unreadableAt ?? 0, writtenAt);
+        unreadableAt = Math.max(unreadableAt, writtenAt);
       }
     });
     return unreadableAt;
@@ -107,7 +110,8 @@ function isUndecided({ word }: Payment): boolean {
 
 /** No file that arrived before this can be about the payment. */
 function madeAt({ file }: Payment): number {
-  return (file?.createdAt ?? 0) - CLOCK_SKEW_MS;
+  if (!file) return 0;
+  return (file.createdAt ?? Date.parse(file.executionDate) - BEFORE_EXECUTION_MS) - CLOCK_SKEW_MS;
 }
 
 function inParallel<Item, Result>(

@@ -13,6 +13,7 @@ import {
   BUCKET_RESOURCE,
   EEA,
   INBOUND_PREFIX,
+  KEPT_DAYS,
   longestSpanDays,
   PAYMENT_FILES,
   PROBE_FILES,
@@ -123,7 +124,7 @@ function partnerOf(given: SepaRailProps): PartnerProps<'rail'> {
     writesRecords: ['send', 'undo', 'read'],
     corridorErrors: (corridor) => [...corridorErrors(corridor), ...addressErrors(corridor, debtor)],
     bind: (scope) => {
-      const bucket = bucketOf(scope, props.bucket);
+      const bucket = bucketOf(scope, props.bucket, inboundPrefix);
       // Your connector needs the name. A partner named `main_bank` gives the output MainBankBucket.
       const partner = scope.node.id.replace(/(?:^|_)(.)/g, (_, letter: string) => letter.toUpperCase());
       new CfnOutput(scope, 'BucketName', { key: `${partner}Bucket`, value: bucket.bucketName });
@@ -159,7 +160,7 @@ function addressErrors({ beneficiary }: Corridor, { address, iban }: AccountOwne
     : [];
 }
 
-function bucketOf(scope: Construct, given: SepaRailProps['bucket']): IBucket {
+function bucketOf(scope: Construct, given: SepaRailProps['bucket'], inboundPrefix: string): IBucket {
   if (given) return 'bucketArn' in given ? given : Bucket.fromBucketName(scope, 'Files', given.bucketName);
   // Otherwise each deployment replaces all of the bucket's notifications, the connector's among them.
   scope.node.setContext(S3_KEEP_NOTIFICATION_IN_IMPORTED_BUCKET, true);
@@ -169,8 +170,12 @@ function bucketOf(scope: Construct, given: SepaRailProps['bucket']): IBucket {
     enforceSSL: true,
     // Keeps a copy of each file that the bank has collected.
     versioned: true,
-    // Longer than both deadlines: a staged payment that vanished would look like one that was sent.
-    lifecycleRules: [{ abortIncompleteMultipartUploadAfter: Duration.days(120) }],
+    lifecycleRules: [
+      // No sooner: a staged payment that vanished would look like one that was sent.
+      { abortIncompleteMultipartUploadAfter: Duration.days(KEPT_DAYS) },
+      // Each rejection lists this folder. An expired file leaves the list, and stays as a noncurrent version.
+      { prefix: inboundPrefix, expiration: Duration.days(KEPT_DAYS) },
+    ],
   });
 }
 

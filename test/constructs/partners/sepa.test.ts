@@ -1,5 +1,5 @@
 import { Duration, Stack } from 'aws-cdk-lib';
-import { Template } from 'aws-cdk-lib/assertions';
+import { Match, Template } from 'aws-cdk-lib/assertions';
 import { Code, Function as LambdaFunction, Runtime } from 'aws-cdk-lib/aws-lambda';
 import { Bucket } from 'aws-cdk-lib/aws-s3';
 import type { PartnerUse } from '../../../lib/constructs/partner';
@@ -36,6 +36,13 @@ test('creates a private, versioned bucket that outlives the stack', () => {
     DeletionPolicy: 'Retain',
     Properties: {
       VersioningConfiguration: { Status: 'Enabled' },
+      // No rule deletes a version.
+      LifecycleConfiguration: Match.exact({
+        Rules: [
+          { AbortIncompleteMultipartUpload: { DaysAfterInitiation: 120 }, Status: 'Enabled' },
+          { Prefix: 'inbound/', ExpirationInDays: 120, Status: 'Enabled' },
+        ],
+      }),
       PublicAccessBlockConfiguration: { RestrictPublicBuckets: true },
     },
   });

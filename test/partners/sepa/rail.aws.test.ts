@@ -6,6 +6,7 @@ import { PartnerRecords } from '../../../lambdas/partners/records';
 import { createAdapter } from '../../../lambdas/partners/sepa/adapter';
 import { BankBucket } from '../../../lambdas/partners/sepa/bucket';
 import { paymentIdOf, recallIdOf } from '../../../lambdas/partners/sepa/ids';
+import type { Payment } from '../../../lambdas/partners/sepa/payment';
 import { SepaRail } from '../../../lambdas/partners/sepa/rail';
 import { railChecks, type RailHarness, samplePayment } from '../../../lib/testing/conformance';
 import { TestClock } from '../../support/clock';
@@ -288,6 +289,33 @@ describe('a rejection', () => {
     await remove(broken);
     await hear(rejection(id));
     expect(await rail().status(request)).toMatchObject({ kind: 'refused', code: 'account_closed' });
+  });
+
+  test.each([
+    [119, { kind: 'refused' }],
+    [121, { unclear: 'unreadable_file' }],
+  ])('after %i days, when files expire after 120, is %j', async (days, answer) => {
+    const [{ request, id }, now] = [await collectedPayout(), clock.now()];
+    clock.set(new Date(now + days * 86_400_000).toISOString());
+    await hear(rejection(id));
+    clock.set(new Date(now).toISOString());
+
+    expect(await rail().status(request)).toMatchObject(answer);
+  });
+
+  test('of a payment with no stored time is not held up by an unreadable file from weeks before', async () => {
+    const [broken, now] = [await bank.deliver('Not XML'), new Date(clock.now()).toISOString()];
+    clock.set(new Date(Date.now() + 14 * 86_400_000).toISOString());
+    const { request, id } = await collectedPayout();
+    await records.update<Payment>(id, (payment) => ({
+      ...payment!,
+      file: { ...payment!.file!, createdAt: undefined },
+    }));
+    await hear(rejection(id));
+    await remove(broken);
+    clock.set(now);
+
+    expect(await rail().status(request)).toMatchObject({ kind: 'refused' });
   });
 
   test('is not held up by an unreadable file from before its payment', async () => {
