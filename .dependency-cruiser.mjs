@@ -1,7 +1,7 @@
 // npm run lint:imports: no import circle, and no import up the layers. Imports of types count too.
 import { readdirSync } from 'node:fs';
 
-const base = ['money', 'time', 'store', 'telemetry', 'jobs'];
+const base = ['money', 'time', 'text', 'store', 'telemetry', 'jobs'];
 const core = [...base, 'cases', 'saga', 'ledger', 'partners', 'events'];
 const belowTransfer = [...core, 'controls', 'accounts', 'pricing', 'treasury'];
 const upToTransfer = [...belowTransfer, 'transfer'];
@@ -11,6 +11,7 @@ const upToBooks = [...upToTransfer, 'reconciliation', 'balances', 'books'];
 const LAMBDAS = {
   money: [],
   time: [],
+  text: [],
   telemetry: [],
   store: ['time'],
   cases: ['time', 'store'],
@@ -57,7 +58,7 @@ const LIB = {
 
 /** What constructs may run of lambdas/: modules that bring no SDK and no handler. */
 const DECLARATIONS =
-  '/(definition|chart|dates|layout|names|policy|corridor-errors|countries|prop-errors|steps/index)\\.ts$';
+  '/(definition|chart|float-account|dates|layout|names|policy|corridor-errors|countries|prop-errors|steps/index)\\.ts$';
 
 const atRunTime = { dependencyTypesNot: ['type-only', 'type-import'] };
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });

@@ -23,7 +23,7 @@ export default {
     'test/**/*.{test,compat,check,browser,drill}.ts',
     'test/assurance/iam/{recorder,simulate}.mjs',
     'test/compat/stored/{regenerate,writer/main}.ts',
-    'test/mutants/transform.mjs',
+    'test/compat/upgrade/{killed-job.ts,past-month.cjs}',
   ],
   ignore: ['test/compat/release/**'],
   jest: { config: ['jest.config.mjs', 'test/**/*jest.config.mjs'] },

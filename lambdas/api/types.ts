@@ -92,6 +92,7 @@ export type DailyReport = z.output<typeof reports.DailyReport>;
 export type NewClose = z.input<typeof months.NewClose>;
 export type Month = z.output<typeof months.Month>;
 export type MonthDetail = z.output<typeof months.MonthDetail>;
+export type Pack = z.output<typeof months.Pack>;
 export type Blocker = z.output<typeof months.Blocker>;
 
 export type NewRates = z.input<typeof market.NewRates>;

@@ -1,17 +1,15 @@
-import { periodOfMonth } from '../time/dates';
-
 /** What can stand in the way of a close, and whether a person may accept it and close all the same. */
 export const IS_ACCEPTABLE = {
   month_not_over: false,
   no_journals: false,
   earlier_month_open: true,
   days_not_sealed: false,
+  days_not_audited: false,
   unbalanced: false,
   balance_mismatch: false,
   float_not_reconciled: true,
   statement_cases: true,
   journal_awaits_approval: false,
-  /** Only the caller can find this one, since an audit does not fit into a request. */
   audit_failed: true,
 } as const;
 
@@ -36,15 +34,6 @@ export function blocker(code: BlockerCode, message: string, remedy: string, subj
     remedy,
     isAcceptable: IS_ACCEPTABLE[code],
   };
-}
-
-export function auditFailed(month: string): Blocker {
-  const { from, to } = periodOfMonth(month);
-  return blocker(
-    'audit_failed',
-    "The month's audit found differences.",
-    `Run counterpost audit --from ${from} --to ${to} to see them all.`,
-  );
 }
 
 /** Those that still stand in the way once a person has accepted these ids. */

@@ -3,13 +3,13 @@ import type { FloatProof } from '../balances/proof';
 import type { Case } from '../cases/cases';
 import { Approvals } from '../controls/approvals';
 import { firstDaysWithJournals } from '../ledger/first-day';
-import type { MonthLock } from '../ledger/month-lock';
-import { openSeals } from '../ledger/seals/seals';
-import { CLOSING_DELAY_MS } from '../ledger/trial-balance';
+import { firstOpenDay, type MonthLock } from '../ledger/month-lock';
+import { monthEndsAt } from '../ledger/trial-balance';
 import { describeMoney } from '../money/amount';
 import { listAll } from '../store/listing';
-import { addMonths, isoTime, monthOfDay, periodOfMonth } from '../time/dates';
+import { isoTime, monthOfDay, periodOfMonth } from '../time/dates';
 import type { Service } from '../transfer/service';
+import { auditBlockers } from './audit';
 import { type Blocker, blocker } from './blocker';
 import type { Figures } from './closes';
 import { byCurrency, netsOfLines } from './reports/nets';
@@ -27,9 +27,9 @@ const MAX_COUNTED = 1_000;
 export async function blockersOf(
   service: Service,
   month: string,
-  { lock: { lockedThrough }, proofs, figures }: Evidence,
+  { lock, proofs, figures }: Evidence,
 ): Promise<Blocker[]> {
-  const opensAt = Date.parse(addMonths(month, 1)) + CLOSING_DELAY_MS;
+  const opensAt = monthEndsAt(month);
   if (service.store.clock.now() < opensAt)
     return [
       blocker(
@@ -39,12 +39,9 @@ export async function blockersOf(
       ),
     ];
 
-  const first = await firstDaysWithJournals(
-    service.state,
-    lockedThrough && `${addMonths(lockedThrough, 1)}-01`,
-  );
+  const first = await firstDaysWithJournals(service.state, firstOpenDay(lock));
   const firstMonth = first.any && monthOfDay(first.any);
-  if (!lockedThrough && (!firstMonth || firstMonth > month)) {
+  if (!lock.lockedThrough && (!firstMonth || firstMonth > month)) {
     const message = firstMonth ? `The books begin in ${firstMonth}.` : 'The books have no journal yet.';
     return [blocker('no_journals', message, 'Check the month.')];
   }
@@ -52,7 +49,7 @@ export async function blockersOf(
   const lastDay = periodOfMonth(month).to;
   const found = await Promise.all([
     firstMonth && firstMonth < month ? [earlierMonthOpen(firstMonth, month)] : [],
-    first.posted && first.posted <= lastDay ? unsealedDays(service, lastDay) : [],
+    auditBlockers(service, month, { lock, figures, hasPostings: first.posted !== undefined && first.posted <= lastDay }),
     imbalances(figures),
     proofs.flatMap(unprovedFloat),
     statementCases(service, lastDay),
@@ -67,18 +64,6 @@ function earlierMonthOpen(first: string, month: string): Blocker {
     `${first} has journals and is still open.`,
     `Close ${first} first. If you accept this, every month from ${first} to ${month} is locked at once.`,
   );
-}
-
-async function unsealedDays({ setup }: Service, lastDay: string): Promise<Blocker[]> {
-  const sealed = await openSeals(setup).lastDay();
-  if (sealed && sealed >= lastDay) return [];
-  return [
-    blocker(
-      'days_not_sealed',
-      sealed ? `The days after ${sealed} are not sealed.` : 'No day is sealed.',
-      "Wait for the sealer's next run. If it does not catch up, read its log.",
-    ),
-  ];
 }
 
 function imbalances({ trialBalance }: Figures): Blocker[] {

@@ -5,9 +5,10 @@ import { isSameWhenStored } from '../store/store';
 import { commitWork, type UnitOfWork } from '../store/unit-of-work';
 import { isoTime } from '../time/dates';
 import type { Service } from '../transfer/service';
-import { auditFailed, type Blocker, unaccepted } from './blocker';
+import { type Blocker, unaccepted } from './blocker';
 import { type Close, closeWrites, type Figures } from './closes';
 import { type MonthDetail, monthOf } from './months';
+import { packRequestWrite } from './pack/pack';
 
 export interface CloseRequest {
   readonly month: string;
@@ -32,18 +33,17 @@ export async function planClose(
     const reasons = standing.map(({ message, remedy }) => `${message} ${remedy}`);
     throw new Refusal('conflict', 'month_blocked', `${month} stays open. ${reasons.join(' ')}`);
   }
-  const accepted = [...blockers, ...[auditFailed(month)].filter(({ id }) => accept.includes(id))];
   return {
     month,
     closedBy: actor,
     note: note ?? null,
-    accepted,
+    accepted: blockers,
     remarks,
     trialBalance: figures.trialBalance,
   };
 }
 
-/** Locks the month and keeps its figures, in one transaction. */
+/** Locks the month, keeps its figures and asks for its pack, in one transaction. */
 export async function commitClose(
   service: Service,
   plan: ClosePlan,
@@ -55,7 +55,7 @@ export async function commitClose(
   const found = await monthOf(service, plan.month, lock);
   assertStillHolds(plan, found);
   const close = { ...planned, closedAt: isoTime(store.clock.now()), approvedBy: approvedBy ?? null };
-  const writes = [lockWrite(state, lock, plan.month), ...closeWrites(state, close, found.figures)];
+  const writes = [lockWrite(state, lock, plan.month), ...closeWrites(state, close, found.figures), packRequestWrite(service, plan.month)];
   const { kind } = await commitWork(store, work, plan.month, () => writes);
   if (kind !== 'committed') throw stale('A journal has just been dated back, or a month closed.');
 }

@@ -2,7 +2,7 @@ import type { Reconciliation } from '../balances/reconciliation';
 import type { TrialBalanceLine } from '../ledger/trial-balance';
 import { inPartition, type Table } from '../store/table';
 import { IS_NEW, type Key, type Write } from '../store/write';
-import { CLOSE_KEY } from './layout';
+import { BOOKS_KEYS } from './layout';
 import type { Blocker } from './blocker';
 import type { SafeguardingReport } from './reports/safeguarding';
 
@@ -24,11 +24,11 @@ export interface Figures {
   readonly reconciliations: readonly Reconciliation[];
 }
 
-const CLOSES = `${CLOSE_KEY}months`;
+const CLOSES = `${BOOKS_KEYS.close}months`;
 
 /** A reconciliation has an item of its own, since those of many floats would not fit into one. */
 export function closeWrites(state: Table, close: Close, { reconciliations, ...ledger }: Figures): Write[] {
-  const pk = CLOSE_KEY + close.month;
+  const pk = BOOKS_KEYS.close + close.month;
   return [
     state.put({ pk: CLOSES, sk: close.month, close }, IS_NEW),
     state.put({ pk, sk: 'ledger', ledger }, IS_NEW),
@@ -46,7 +46,7 @@ export async function closesFrom(state: Table, month: string, limit?: number): P
 
 export async function keptFigures(state: Table, month: string): Promise<Figures | undefined> {
   type Kept = Key & { ledger?: Omit<Figures, 'reconciliations'>; reconciliation?: Reconciliation };
-  const items = await state.query<Kept>({ key: inPartition(CLOSE_KEY + month) });
+  const items = await state.query<Kept>({ key: inPartition(BOOKS_KEYS.close + month) });
   const ledger = items.find((item) => item.ledger)?.ledger;
   return (
     ledger && { ...ledger, reconciliations: items.flatMap(({ reconciliation }) => reconciliation ?? []) }

@@ -2,7 +2,7 @@ import { ACCOUNT_KINDS, LIMIT_KINDS } from '../accounts/layout';
 import { API_KINDS } from '../api/layout';
 import { BALANCE_KINDS } from '../balances/layout';
 import { BATCH_KINDS } from '../batches/layout';
-import { CLOSE_KIND } from '../books/layout';
+import { BOOKS_KINDS } from '../books/layout';
 import { CONTROL_KINDS } from '../controls/layout';
 import { DOCTOR_KIND } from '../doctor/layout';
 import { ERASURE_KIND } from '../erasure/layout';
@@ -23,6 +23,7 @@ const GROUPS: readonly StoredKinds[] = [
   API_KINDS,
   BALANCE_KINDS,
   BATCH_KINDS,
+  BOOKS_KINDS,
   CONTROL_KINDS,
   EVENT_KINDS,
   LEDGER_KINDS,
@@ -30,7 +31,7 @@ const GROUPS: readonly StoredKinds[] = [
   RECONCILIATION_KINDS,
   SAGA_KINDS,
   TREASURY_KINDS,
-  { CLOSE_KIND, DOCTOR_KIND, ERASURE_KIND, JOB_KIND, MIGRATIONS_KIND, BREAKER_KIND },
+  { DOCTOR_KIND, ERASURE_KIND, JOB_KIND, MIGRATIONS_KIND, BREAKER_KIND },
 ];
 
 /** Every kind of item in the state table. A test fails if a role may write a prefix that is not here. */

@@ -8,3 +8,11 @@ export function dayOfJournal(
 ): string {
   return String((by === 'effective' && effectiveOn) || postedAt).slice(0, 10);
 }
+
+/** Text that sorts journals oldest first. */
+export function journalOrder(
+  journal: { readonly id: string; readonly postedAt: string; readonly effectiveOn?: string },
+  by: Dating,
+): string {
+  return [dayOfJournal(journal, by), journal.postedAt, journal.id].join('');
+}

@@ -10,6 +10,7 @@ export const LEDGER_KINDS = {
   },
   totals: { prefix: 'totals#', owner: 'nobody', personal: 'none', expiry: 'never' },
   checkpoints: { prefix: 'checkpoints', owner: 'nobody', personal: 'none', expiry: 'never' },
+  dayAudits: { prefix: 'day-audits', owner: 'nobody', personal: 'none', expiry: 'never' },
   monthLock: {
     prefix: 'month-lock',
     owner: 'nobody',

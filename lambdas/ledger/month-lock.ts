@@ -1,5 +1,6 @@
 import type { Table } from '../store/table';
 import { type Key, refusedAs, type Write } from '../store/write';
+import { addMonths } from '../time/dates';
 import { LEDGER_KEYS } from './layout';
 
 /** One item, which every backdated journal and every close changes on a condition. So they cannot race. */
@@ -16,6 +17,11 @@ const KEY: Key = { pk: LEDGER_KEYS.monthLock, sk: 'lock' };
 
 export async function readMonthLock(state: Table): Promise<MonthLock> {
   return (await state.get<MonthLock>(KEY)) ?? { revision: 0 };
+}
+
+/** The first day that no close has locked. Before any close, it sorts before every day. */
+export function firstOpenDay({ lockedThrough }: MonthLock): string {
+  return lockedThrough ? `${addMonths(lockedThrough, 1)}-01` : '0';
 }
 
 /** Refuses with `month_locked`. */

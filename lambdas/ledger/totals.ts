@@ -25,3 +25,14 @@ export function totalsWrite(state: Table, entries: readonly Entry[], postedAt: n
 export function netsIn({ pk, sk, v, ...nets }: Item): Map<string, bigint> {
   return new Map(Object.entries(nets).map(([account, net]) => [account, BigInt(net as number | bigint)]));
 }
+
+export function sumOf(all: readonly ReadonlyMap<string, bigint>[]): Map<string, bigint> {
+  const sums = new Map<string, bigint>();
+  for (const nets of all) for (const [name, net] of nets) sums.set(name, (sums.get(name) ?? 0n) + net);
+  return sums;
+}
+
+/** The reverse of `netsIn`, since JSON has no `bigint`. */
+export function storedNets(nets: ReadonlyMap<string, bigint>): Record<string, string> {
+  return Object.fromEntries([...nets].map(([account, net]) => [account, `${net}`]));
+}

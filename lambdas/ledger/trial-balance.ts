@@ -3,7 +3,7 @@ import { formatAmount } from '../money/amount';
 import type { Store } from '../store/store';
 import type { Table } from '../store/table';
 import { IS_NEW, type Item, type Key } from '../store/write';
-import { DAY_MS, dayOf, HOUR_MS } from '../time/dates';
+import { addMonths, DAY_MS, dayOf, HOUR_MS } from '../time/dates';
 import { backdatedSince } from './backdating';
 import { currencyOf } from './chart';
 import { foldDay } from './day-totals';
@@ -26,6 +26,11 @@ interface Checkpoint extends Key {
 export const CLOSING_DELAY_MS = HOUR_MS;
 const PARTITIONS_AT_ONCE = 32;
 const LAST_DAY = '9999-12-31';
+
+/** When the month can take no more postings. */
+export function monthEndsAt(month: string): number {
+  return Date.parse(addMonths(month, 1)) + CLOSING_DELAY_MS;
+}
 
 /** Balances from the latest checkpoint and the totals since. It never reads a journal. */
 export class TrialBalance {

@@ -34,6 +34,8 @@ export interface TransferSetup {
   readonly resources?: PartnerResources;
   /** @default from the environment */
   readonly sealBucket?: string;
+  /** @default from the environment */
+  readonly packBucket?: string;
 }
 
 export function transferProgram(setup: TransferSetup): SagaProgram<TransferTerms> {

@@ -1,11 +1,11 @@
+import { amountIn, type Difference, Fold, type Sum } from '../../lambdas/ledger/audit/fold';
+import { type Days, SealCheck, type SealReport } from '../../lambdas/ledger/audit/seal-check';
 import { chart, currencyOf, customerOf } from '../../lambdas/ledger/chart';
-import { formatAmount, parseBalance } from '../../lambdas/money/amount';
+import { parseBalance } from '../../lambdas/money/amount';
 import { DAY_MS, dayOf } from '../../lambdas/time/dates';
-import { type Account, ApiError, type Counterpost } from '../client';
+import { type Account, ApiError, type Counterpost, type Seal } from '../client';
 import { count } from '../output/text';
 import { canExplain } from './explain';
-import { type Difference, Fold, type Sum } from './fold';
-import { SealCheck, type SealReport, sealsOf } from './seal-check';
 
 export interface AuditReport extends SealReport {
   readonly journals: number;
@@ -53,7 +53,7 @@ export async function audit(
     await scan(client, fold, 'late', progress);
 
   const differences = [
-    ...(await reversalDifferences(client, fold)),
+    ...(await journalDifferences(client, fold)),
     ...compare(fold, stored, accounts),
     ...imbalances(stored.now),
   ];
@@ -65,7 +65,7 @@ export async function audit(
     customers,
     moving: moved.filter((account) => !differences.some(({ subject }) => subject === account)),
     ...seals.report,
-    differences: [...seals.differences(trustedSeal), ...fold.differences, ...differences],
+    differences: [...seals.differences(trustedSeal), ...differences],
   };
 }
 
@@ -163,31 +163,14 @@ function imbalances(figures: Figures): Difference[] {
     }));
 }
 
-export async function reversalDifferences(client: Counterpost, fold: Fold): Promise<Difference[]> {
-  const differences: Difference[] = [];
-  for (const { id, reverses, expected } of fold.reversals) {
-    // A scan can pass an original's place before it is posted, and still meet its reversal.
-    const missed = fold.digests.has(reverses)
-      ? undefined
-      : await unlessMissing(client.ledger.journal(reverses));
-    if (missed) fold.add(missed, 'late');
-    const original = fold.digests.get(reverses);
-    if (original === expected) continue;
-    const message = original
-      ? `is not the mirror of ${reverses}`
-      : `reverses ${reverses}, which does not exist`;
-    differences.push({ kind: 'reversal', subject: id, message });
-  }
-  return differences;
+export function journalDifferences(client: Counterpost, fold: Fold): Promise<Difference[]> {
+  return fold.differences((id) => unlessMissing(client.ledger.journal(id)));
 }
 
-/** An altered journal may name an account that ends in no currency. */
-export function amountIn(currency: string, minor: bigint): string {
-  try {
-    return `${formatAmount(minor, currency)} ${currency}`;
-  } catch {
-    return `${minor} minor units`;
-  }
+/** For days that are older than any seal, it gives the first, which says that they had no journal. */
+export async function sealsOf(client: Counterpost, { from, to }: Days): Promise<Seal[]> {
+  const seals = await client.ledger.seals({ from, to }).all();
+  return seals.length > 0 || !to ? seals : (await client.ledger.seals({ from: to, limit: 1 })).data;
 }
 
 async function unlessMissing<T>(request: Promise<T>): Promise<T | undefined> {

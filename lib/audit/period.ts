@@ -1,17 +1,9 @@
-import { currencyOf, customerOf } from '../../lambdas/ledger/chart';
+import { type Difference, Fold, totalDifferences } from '../../lambdas/ledger/audit/fold';
+import { type Days, SealCheck } from '../../lambdas/ledger/audit/seal-check';
 import { addDays } from '../../lambdas/time/dates';
 import type { Counterpost } from '../client';
 import { count } from '../output/text';
-import {
-  amountIn,
-  type AuditOptions,
-  type AuditReport,
-  type Figures,
-  reversalDifferences,
-  totalsAt,
-} from './audit';
-import { type Difference, Fold } from './fold';
-import { type Days, SealCheck, sealsOf } from './seal-check';
+import { type AuditOptions, type AuditReport, type Figures, journalDifferences, sealsOf, totalsAt } from './audit';
 
 type Folded = Omit<AuditReport, 'sealedDays' | 'lastSeal'>;
 
@@ -52,16 +44,14 @@ async function foldPeriod(
   const sums: Figures = new Map();
   const differences: Difference[] = [];
   let [journals, reversals] = [0, 0];
-  let fold = new Fold('');
+  let fold = new Fold();
   const flush = async (): Promise<void> => {
-    for (const [account, { sureMinor }] of fold.now)
-      if (!customerOf(account)) sums.set(account, (sums.get(account) ?? 0n) + sureMinor);
     reversals += fold.reversals.length;
-    differences.push(...fold.differences, ...(await reversalDifferences(client, fold)));
-    fold = new Fold('');
+    differences.push(...(await journalDifferences(client, fold)));
+    fold = new Fold();
   };
   for await (const journal of client.ledger.journals({ ...days, by: 'effective' })) {
-    fold.add(journal, 'sure');
+    for (const [account, net] of fold.add(journal, 'sure')) sums.set(account, (sums.get(account) ?? 0n) + net);
     progress(`Folded ${count(++journals, 'journal')}`);
     if (journals % JOURNALS_IN_MEMORY === 0) await flush();
   }
@@ -70,13 +60,7 @@ async function foldPeriod(
   const storedNow = await movements(client, days);
   const accounts = [...new Set([...sums.keys(), ...storedNow.keys()])].sort();
   const moving = accounts.filter((account) => stored.get(account) !== storedNow.get(account));
-  for (const account of accounts) {
-    const [total = 0n, sum = 0n] = [stored.get(account), sums.get(account)];
-    if (total === sum || moving.includes(account)) continue;
-    const [ofTotal, ofJournals] = [total, sum].map((minor) => amountIn(currencyOf(account), minor));
-    const message = `the stored total moves by ${ofTotal} in these days, but the journals come to ${ofJournals}`;
-    differences.push({ kind: 'total', subject: account, message });
-  }
+  differences.push(...totalDifferences(stored, sums, 'in these days').filter(({ subject }) => !moving.includes(subject)));
   return { journals, reversals, totals: accounts.length, customers: 0, moving, differences };
 }
 

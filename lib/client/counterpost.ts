@@ -1,6 +1,7 @@
 import type * as api from '../../lambdas/api/types';
 import { Batches } from './batches';
 import { Listing, type ReadOptions } from './listing';
+import { packText, waitForPack } from './packs';
 import {
   type CallOptions,
   type ClientOptions,
@@ -155,6 +156,11 @@ export class Counterpost {
     /** It cannot be undone. A month that is already closed is left as it is. */
     close: (month: string, body: api.NewClose = {}, options?: CallOptions): Promise<api.MonthDetail> =>
       this.#transport.send('POST', route`/v1/ledger/months/${month}/close`, body, options),
+    /** Has a closed month's pack written, unless it has been, and waits until it is ready or has failed. */
+    pack: (month: string, options?: ReadOptions): Promise<api.Pack> => waitForPack(this.#transport, month, options?.signal),
+    /** One file of that pack, a part at a time. */
+    packFile: (pack: api.Pack, name: string, options?: ReadOptions): AsyncIterable<string> =>
+      packText(this.#transport, pack, name, options?.signal),
   };
 
   /** Each float against its outside balance. */

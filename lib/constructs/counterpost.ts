@@ -22,6 +22,7 @@ import type { CounterpostProps } from './props/props';
 import { RailInbox } from './rail-inbox';
 import { Reconciler } from './reconciler';
 import type { Saga } from './saga/saga';
+import { Packer } from './packer';
 import { Sealer } from './sealer';
 import { SettlementWatch } from './settlement-watch';
 import { Tables } from './tables';
@@ -74,7 +75,8 @@ export class Counterpost extends Construct {
     const watched = { saga, api, webhooks, journalWatch: new JournalWatch(this, 'JournalWatch', tables) };
     new Eraser(this, 'Eraser', { ...parts, api: api.function });
     new Migrations(this, 'Migrations', tables);
-    new Sealer(this, 'Sealer', { ...parts, api: api.function, retentionYears: props.sealRetentionYears });
+    const sealer = new Sealer(this, 'Sealer', { ...parts, api: api.function, retentionYears: props.sealRetentionYears });
+    new Packer(this, 'Packer', { ...parts, api: api.function, sealer });
     const reconciler = config.outsideBalances && new Reconciler(this, 'Reconciler', { ...parts, api });
     // Add each new job above: the dispatcher starts those that are there by now.
     const dispatcher = new JobDispatcher(this, 'Jobs', tables.state).function;

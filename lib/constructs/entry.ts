@@ -6,12 +6,14 @@ interface RuntimeModules {
   'api/handler': typeof import('../../lambdas/api/handler');
   'balances/reconciler': typeof import('../../lambdas/balances/reconciler');
   'batches/sender': typeof import('../../lambdas/batches/sender');
+  'books/pack/packer': typeof import('../../lambdas/books/pack/packer');
   'console/handler': typeof import('../../lambdas/console/handler');
   'doctor/handler': typeof import('../../lambdas/doctor/handler');
   'erasure/eraser': typeof import('../../lambdas/erasure/eraser');
   'events/handlers': typeof import('../../lambdas/events/handlers');
   'jobs/dispatcher': typeof import('../../lambdas/jobs/dispatcher');
   'migrations/job': typeof import('../../lambdas/migrations/job');
+  'ledger/audit/auditor': typeof import('../../lambdas/ledger/audit/auditor');
   'ledger/seals/sealer': typeof import('../../lambdas/ledger/seals/sealer');
   'ledger/tamper-watch': typeof import('../../lambdas/ledger/tamper-watch');
   'saga/dead-letters': typeof import('../../lambdas/saga/dead-letters');

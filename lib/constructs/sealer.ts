@@ -4,7 +4,7 @@ import { type Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { BlockPublicAccess, Bucket, BucketEncryption, ObjectLockRetention } from 'aws-cdk-lib/aws-s3';
 import { Construct } from 'constructs';
 import { LEDGER_KEYS } from '../../lambdas/ledger/layout';
-import { SEAL_BUCKET_VARIABLE, SEALER_JOB } from '../../lambdas/ledger/seals/names';
+import { AUDIT_JOB, SEAL_BUCKET_VARIABLE, SEALER_JOB } from '../../lambdas/ledger/seals/names';
 import { MIGRATIONS_KEY } from '../../lambdas/migrations/layout';
 import { BY_DAY } from '../../lambdas/store/layout';
 import { call, entry } from './entry';
@@ -17,7 +17,7 @@ export interface SealerProps extends Pick<TransferParts, 'config' | 'tables'> {
   readonly retentionYears?: number;
 }
 
-/** Seals each finished day into a bucket under Object Lock. */
+/** Seals each finished day into a bucket under Object Lock, and audits it. */
 export class Sealer extends Construct {
   private readonly bucket: Bucket;
 
@@ -45,15 +45,27 @@ export class Sealer extends Construct {
       memoryMb: 1024,
       environment: tables.environment,
     });
-    for (const reader of [lambda, api]) this.grantRead(reader);
+    const auditor = new JobFunction(this, 'Auditor', {
+      kind: AUDIT_JOB,
+      state: tables.state,
+      description: 'Audits each sealed day',
+      source: entry(call('ledger/audit/auditor', 'auditorHandler')),
+      memoryMb: 1024,
+      environment: tables.environment,
+    });
+    this.grantRead(api);
+    for (const reader of [lambda, auditor.function]) {
+      this.grantRead(reader);
+      grantJournalsByDay(tables, reader);
+    }
     this.grantSoleWrite(lambda);
-    grantItems(tables.state, lambda, ['GetItem'], [MIGRATIONS_KEY]);
-    grantItems(tables.state, lambda, ['Query'], [LEDGER_KEYS.totals]);
-    grantItems(tables.journals, lambda, ['BatchGetItem', 'Query']);
-    grantIndexQuery(tables.journals, lambda, [BY_DAY]);
+    auditor.grantEnqueue(lambda);
+    grantItems(tables.journals, auditor.function, ['GetItem']);
+    grantItems(tables.state, auditor.function, ['GetItem'], [LEDGER_KEYS.monthLock]);
+    grantItems(tables.state, auditor.function, ['Query', 'PutItem'], [LEDGER_KEYS.dayAudits]);
   }
 
-  private grantRead(grantee: LambdaFunction): void {
+  grantRead(grantee: LambdaFunction): void {
     const { bucket } = this;
     grantee.addEnvironment(SEAL_BUCKET_VARIABLE, bucket.bucketName);
     Grant.addToPrincipal({ grantee, actions: ['s3:ListBucketVersions'], resourceArns: [bucket.bucketArn] });
@@ -77,4 +89,12 @@ export class Sealer extends Construct {
   private get seals(): string {
     return this.bucket.arnForObjects('*.json');
   }
+}
+
+/** The right to read a day's journals and its totals. */
+export function grantJournalsByDay(tables: TransferParts['tables'], reader: LambdaFunction): void {
+  grantItems(tables.state, reader, ['GetItem'], [MIGRATIONS_KEY]);
+  grantItems(tables.state, reader, ['Query'], [LEDGER_KEYS.totals]);
+  grantItems(tables.journals, reader, ['BatchGetItem', 'Query']);
+  grantIndexQuery(tables.journals, reader, [BY_DAY]);
 }

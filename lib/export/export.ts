@@ -1,10 +1,10 @@
+import { csvOf } from '../../lambdas/books/pack/journals-csv';
+import type { Days } from '../../lambdas/ledger/audit/seal-check';
 import { dayOfJournal } from '../../lambdas/ledger/journal-day';
 import { addDays } from '../../lambdas/time/dates';
 import { totalsAt } from '../audit/audit';
-import type { Days } from '../audit/seal-check';
 import type { Counterpost, Journal } from '../client';
 import { count, printableJson } from '../output/text';
-import { csvOf } from './csv';
 import { addToOpening, hledgerOf } from './hledger';
 import { sealedExportOf, sealedHeader } from './sealed';
 import { SortedJournals } from './sorted-journals';

@@ -1,10 +1,10 @@
 // A sealed export is JSON Lines: a header that holds the seals, and then a line for each journal.
-import { type Days, SealCheck, sealsOf } from '../audit/seal-check';
+import { type Days, SealCheck } from '../../lambdas/ledger/audit/seal-check';
+import { SEALED_FORMAT } from '../../lambdas/ledger/seals/seal';
+import { sealsOf } from '../audit/audit';
 import type { Counterpost, Journal, Seal } from '../client';
 import { CliError } from '../output/errors';
 import { printable } from '../output/text';
-
-export const SEALED_FORMAT = 'counterpost-sealed-1';
 
 export interface SealedHeader extends Required<Days> {
   readonly format: typeof SEALED_FORMAT;

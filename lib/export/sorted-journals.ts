@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Dating, dayOfJournal } from '../../lambdas/ledger/journal-day';
+import { type Dating, journalOrder } from '../../lambdas/ledger/journal-day';
 import type { Journal } from '../client';
 
 interface Span {
@@ -48,7 +48,7 @@ export class SortedJournals implements Iterable<Journal> {
     const start = this.bufferedBytes;
     const textStart = this.buffer.writeUInt32BE(length, start);
     this.buffered.push({
-      key: this.keyOf(journal),
+      key: journalOrder(journal, this.by),
       start,
       end: textStart + this.buffer.write(json, textStart),
     });
@@ -77,10 +77,6 @@ export class SortedJournals implements Iterable<Journal> {
     return this.buffered.at(-1)?.end ?? 0;
   }
 
-  private keyOf(journal: Journal): string {
-    return [dayOfJournal(journal, this.by), journal.postedAt, journal.id].join('');
-  }
-
   private endRun(): void {
     const start = this.runs.at(-1)?.end ?? 0;
     this.runs.push({ start, end: start + this.bufferedBytes });
@@ -95,6 +91,6 @@ export class SortedJournals implements Iterable<Journal> {
     const length = this.buffer.readUInt32BE();
     readSync(this.file, this.buffer, 0, length, start + LENGTH_BYTES);
     const journal = JSON.parse(this.buffer.toString('utf8', 0, length)) as Journal;
-    return { key: this.keyOf(journal), journal, start: start + LENGTH_BYTES + length, end };
+    return { key: journalOrder(journal, this.by), journal, start: start + LENGTH_BYTES + length, end };
   }
 }

@@ -1,143 +1,60 @@
 import { stringify } from 'csv-stringify/sync';
-import { describeMoney, formatAmount, formatMoney, parseBalance } from '../../lambdas/money/amount';
+import { asText } from '../../lambdas/books/pack/journals-csv';
+import { type SummaryRow, summaryRows } from '../../lambdas/books/summary-journal';
+import { Refusal } from '../../lambdas/store/request';
 import type { SummaryReport } from '../client';
-import { CliError } from '../output/errors';
+import { CliError, usageError } from '../output/errors';
 import { count } from '../output/text';
-import { asText } from './csv';
 import { type Mapping, ruleFor } from './mapping';
 
-export interface SummaryOptions {
-  /** Without one, the rows are the ledger's own accounts. */
+export { summaryCsv } from '../../lambdas/books/summary-journal';
+
+interface MappedOptions {
   readonly mapping?: Mapping;
-  /** A journal for each day, in place of one for the whole period. */
   readonly daily?: boolean;
+  /** Leaves out every other. */
+  readonly currency?: string;
 }
 
-/** A line of a journal for the company's own books. Each journal is in one currency, and balances. */
-export interface SummaryRow {
-  readonly date: string;
-  readonly journal: string;
-  readonly code: string;
-  readonly name: string;
-  readonly currency: string;
-  readonly debit: string;
-  readonly credit: string;
-  readonly ledgerAccounts: readonly string[];
-}
-
-interface Movement {
-  readonly account: string;
-  readonly currency: string;
-  /** Debits are positive. */
-  readonly netMinor: bigint;
-}
-
-const COLUMNS = ['date', 'journal', 'code', 'name', 'currency', 'debit', 'credit', 'ledger_accounts'];
-
-/** No amount has a sign, so no cell needs to start as a formula does. */
-export function summaryCsv(report: SummaryReport, options?: SummaryOptions): string {
-  const rows = summaryRows(report, options).map((row) => [
-    row.date,
-    row.journal,
-    asText(row.code),
-    asText(row.name),
-    row.currency,
-    row.debit,
-    row.credit,
-    row.ledgerAccounts.join(' '),
-  ]);
-  return stringify([COLUMNS, ...rows], { escape_formulas: true });
-}
+const XERO_COLUMNS =
+  '*Narration *Date Description *AccountCode *TaxRate *Amount TrackingName1 TrackingOption1 TrackingName2 TrackingOption2';
+const XERO_MAX_LINES = 300;
 
 /** Throws, rather than leave out an account that has no rule or give a journal that does not balance. */
-export function summaryRows(report: SummaryReport, { mapping, daily }: SummaryOptions = {}): SummaryRow[] {
-  const journals = daily ? dailyJournals(report) : [periodJournal(report)];
-  if (mapping)
-    assertMapped(
-      mapping,
-      journals.flatMap(({ movements }) => movements),
+export function mappedRows(report: SummaryReport, { mapping, daily, currency }: MappedOptions = {}): SummaryRow[] {
+  const rowsBy = (rules: Mapping = []): SummaryRow[] =>
+    summaryRows(report, { daily, ownAccount: (account) => ruleFor(rules, account) }).filter(
+      (row) => !currency || row.currency === currency,
     );
-  return journals.flatMap(({ date, title, movements }) =>
-    [...new Set(movements.map(({ currency }) => currency))].sort().flatMap((currency) => {
-      const journal = `counterpost-${title}-${currency}`;
-      const own = movements.filter((movement) => movement.currency === currency);
-      assertBalanced(journal, own, currency);
-      return linesOf(own, currency, mapping).map((line) => ({ date, journal, ...line }));
-    }),
-  );
+  try {
+    const moved = [...new Set(rowsBy().map(({ code }) => code))].sort();
+    const unmapped = moved.filter((account) => mapping && !ruleFor(mapping, account));
+    if (unmapped.length === 0) return rowsBy(mapping);
+    const message = `The mapping has no line for ${count(unmapped.length, 'account')} that moved. Add these:`;
+    throw new CliError('unmapped_accounts', message, undefined, { lines: unmapped, json: { unmapped } });
+  } catch (error) {
+    throw error instanceof Refusal ? new CliError(error.code, error.message) : error;
+  }
 }
 
-interface NetJournal {
-  readonly date: string;
-  readonly title: string;
-  readonly movements: readonly Movement[];
-}
-
-function periodJournal({ from, to, accounts }: SummaryReport): NetJournal {
-  const movements = accounts
-    .map(({ account, currency, movement }) => ({
-      account,
-      currency,
-      netMinor: parseBalance(movement, currency),
-    }))
-    .filter(({ netMinor }) => netMinor !== 0n);
-  return { date: to, title: `${from}-to-${to}`, movements };
-}
-
-function dailyJournals({ days }: SummaryReport): NetJournal[] {
-  return days.map(({ day, entries }) => ({
-    date: day,
-    title: day,
-    movements: entries.map(({ account, currency, direction, amount }) => ({
-      account,
-      currency,
-      netMinor: parseBalance(amount, currency) * (direction === 'debit' ? 1n : -1n),
-    })),
-  }));
-}
-
-function linesOf(
-  movements: readonly Movement[],
-  currency: string,
-  mapping?: Mapping,
-): Omit<SummaryRow, 'date' | 'journal'>[] {
-  const mapped = movements.map((movement) => {
-    const { code = movement.account, name = '' } = (mapping && ruleFor(mapping, movement.account)) ?? {};
-    return { ...movement, code, name };
-  });
-  return [...new Set(mapped.map(({ code }) => code))].sort().flatMap((code) => {
-    const own = mapped.filter((each) => each.code === code);
-    const netMinor = sumOf(own);
-    if (netMinor === 0n) return [];
-    return {
-      code,
-      name: own.find(({ name }) => name)?.name ?? '',
-      currency,
-      debit: netMinor > 0n ? formatAmount(netMinor, currency) : '',
-      credit: netMinor < 0n ? formatAmount(-netMinor, currency) : '',
-      ledgerAccounts: own.map(({ account }) => account),
-    };
-  });
-}
-
-function assertMapped(mapping: Mapping, movements: readonly Movement[]): void {
-  const moved = [...new Set(movements.map(({ account }) => account))].sort();
-  const unmapped = moved.filter((account) => !ruleFor(mapping, account));
-  if (unmapped.length === 0) return;
-  const message = `The mapping has no line for ${count(unmapped.length, 'account')} that moved. Add these:`;
-  throw new CliError('unmapped_accounts', message, undefined, { lines: unmapped, json: { unmapped } });
-}
-
-function assertBalanced(journal: string, movements: readonly Movement[], currency: string): void {
-  const amountMinor = sumOf(movements);
-  if (amountMinor === 0n) return;
-  const difference = describeMoney(formatMoney({ amountMinor, currency }));
-  throw new CliError(
-    'unbalanced',
-    `In ${journal}, debits less credits come to ${difference}. Run counterpost audit.`,
-  );
-}
-
-function sumOf(movements: readonly Movement[]): bigint {
-  return movements.reduce((sum, { netMinor }) => sum + netMinor, 0n);
+/** Xero's template for manual journals. Rows with one narration and date make a journal, and a debit is positive. */
+export function xeroCsv(rows: readonly SummaryRow[], taxRate = 'Tax Exempt'): string {
+  const currencies = [...new Set(rows.map(({ currency }) => currency))];
+  if (currencies.length > 1)
+    throw usageError(
+      `The period has ${currencies.join(', ')}, and Xero reads every amount as its base currency. Name that with --currency.`,
+    );
+  if (rows.length > XERO_MAX_LINES)
+    throw usageError(`That makes ${rows.length} lines, and Xero takes ${XERO_MAX_LINES} in a file. Give a shorter period.`);
+  // A credit starts with a minus, so the cells of text are escaped one by one.
+  const text = (cell: string): string => asText(cell).replace(/^[=+\-@]/, "'$&");
+  const lines = rows.map(({ journal, date, name, ledgerAccounts, code, debit, credit }) => [
+    journal,
+    // "30 Nov 2026", which no region reads as another day.
+    new Date(date).toUTCString().slice(5, 16),
+    ...[name || ledgerAccounts.join(' '), code, taxRate].map(text),
+    debit || `-${credit}`,
+    ...['', '', '', ''],
+  ]);
+  return stringify([XERO_COLUMNS.split(' '), ...lines]);
 }

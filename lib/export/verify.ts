@@ -1,14 +1,15 @@
 import { createReadStream, createWriteStream, existsSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
+import { csvOf } from '../../lambdas/books/pack/journals-csv';
+import type { Difference } from '../../lambdas/ledger/audit/fold';
+import { SealCheck, type SealReport } from '../../lambdas/ledger/audit/seal-check';
+import { SEALED_FORMAT } from '../../lambdas/ledger/seals/seal';
 import type { AuditOptions } from '../audit/audit';
-import type { Difference } from '../audit/fold';
-import { SealCheck, type SealReport } from '../audit/seal-check';
 import type { Journal } from '../client';
 import { CliError, usageError } from '../output/errors';
 import { count } from '../output/text';
-import { csvOf } from './csv';
-import { SEALED_FORMAT, type SealedHeader } from './sealed';
+import type { SealedHeader } from './sealed';
 import { SortedJournals } from './sorted-journals';
 
 export interface Verification extends SealReport {

@@ -1,12 +1,6 @@
-// Control codes, line separators, and the marks that reorder the text around them.
-const UNPRINTABLE = /[\p{Cc}\u2028\u2029\p{Bidi_Control}]/gu;
+import { printable } from '../../lambdas/text/text';
 
-const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-
-/** One line that cannot move the cursor, recolour the terminal or pass for two lines. */
-export function printable(text: string): string {
-  return text.replace(UNPRINTABLE, escaped);
-}
+export { count, oneLine, printable } from '../../lambdas/text/text';
 
 /** JSON that parses to the same value and is safe to show. `JSON.stringify` leaves C1 codes as they are. */
 export function printableJson(value: unknown): string {
@@ -35,16 +29,7 @@ export function fields(values: Readonly<Record<string, string | null | undefined
   return given.map(([label, value]) => `${label.padEnd(width)}  ${value}`);
 }
 
-export function count(number: number, noun: string): string {
-  return `${number.toLocaleString('en-US')} ${noun}${number === 1 ? '' : 's'}`;
-}
-
 /** An ISO time to the second. */
 export function moment(time: string): string {
   return `${time.slice(0, 10)} ${time.slice(11, 19)} UTC`;
-}
-
-/** For a file format in which a line break would start a record. */
-export function oneLine(text: string): string {
-  return printable(text.replace(/\s+/g, ' ').trim());
 }

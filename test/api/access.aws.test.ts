@@ -136,9 +136,10 @@ describe('roles and scopes', () => {
     'PUT /v1/unseen-journals',
   ];
   const BY_SCOPE = {
-    read: KEYED.filter(
-      (route) => route.startsWith('GET') && !/\/(me|keys|quotes|webhook-endpoints)\b/.test(route),
-    ),
+    read: [
+      ...KEYED.filter((route) => route.startsWith('GET') && !/\/(me|keys|quotes|webhook-endpoints)\b/.test(route)),
+      'PUT /v1/ledger/months/{month}/pack',
+    ],
     deposits: ['POST /v1/accounts/{id}/deposits', 'POST /v1/accounts/{id}/withdrawals'],
     rates: ['GET /v1/rates', 'PUT /v1/rates'],
     statements: STATEMENTS,

@@ -15,7 +15,7 @@ import type { TransferSetup } from '../../lambdas/transfer/program';
 import { openService } from '../../lambdas/transfer/service';
 import { resolveConfig } from '../../lib/constructs/config';
 import { TestClock } from '../support/clock';
-import { createSealBucket, runSealer } from '../support/seals';
+import { createSealBucket, runAuditor, runSealer } from '../support/seals';
 import { openTables } from '../support/tables';
 import { gatewayEvent } from './gateway-event';
 import { runExecution } from './sagas';
@@ -51,6 +51,7 @@ export async function openApi(options: { config?: Partial<TransferConfig>; adapt
   const clock = new TestClock();
   const { client, database } = watchedClient();
   const { store, state, journals, partners } = await openTables({ clock, client });
+  const bucket = await createSealBucket();
   const setup: TransferSetup = {
     config: { ...resolveConfig({}), ...options.config },
     adapters: {
@@ -60,7 +61,8 @@ export async function openApi(options: { config?: Partial<TransferConfig>; adapt
       ...options.adapters,
     },
     tables: { state: state.name, journals: journals.name, partners: partners.name },
-    sealBucket: await createSealBucket(),
+    sealBucket: bucket,
+    packBucket: bucket,
   };
   const started: ExecutionState[] = [];
   const service = openService(setup, store, { start: async (execution) => void started.push(execution) });
@@ -121,7 +123,7 @@ export async function openApi(options: { config?: Partial<TransferConfig>; adapt
   return {
     ...{ app, service, setup, clock, database, started, runSagas, withToken, withKey, tenant, fundedAccount },
     ...{ client: acme, other: await tenant('globex'), operator },
-    seal: () => runSealer(service),
+    seal: () => runSealer(service).then(() => runAuditor(service)),
     balanceOf: async (id: string) => (await operator.get(`/v1/accounts/${id}`)).balance.amount,
     /** Has a waiting transfer ask its partner again, a minute later, and returns it. */
     async aMinuteLater(id: string) {

@@ -68,6 +68,14 @@ export const NAG_EXCEPTIONS: readonly NagException[] = [
     reason: "Each day's seal has a name of its own.",
   },
   {
+    finding: /^S1 at .*\/Packer\/Packs\//,
+    reason: "Packs are read through the API, which logs each request. The prop `accessLogs` logs this bucket too.",
+  },
+  {
+    finding: /^IAM5\[Resource::<\w+PackerPacks\w+\.Arn>\/\*\]/,
+    reason: "Each part of a pack has a name of its own.",
+  },
+  {
     finding: /^SQS3 at .*\/WakeUps\/Queue\//,
     reason: 'A wake-up is only a hint, and the sweeper makes up for any that is lost.',
   },

@@ -3,7 +3,6 @@ import { serveEvent } from '../../lambdas/api/gateway';
 import { closesFrom, keptFigures } from '../../lambdas/books/closes';
 import { listAuditLog } from '../../lambdas/controls/audit-log';
 import { readMonthLock } from '../../lambdas/ledger/month-lock';
-import { Seals } from '../../lambdas/ledger/seals/seals';
 import { openService } from '../../lambdas/transfer/service';
 import { gatewayEvent } from '../api/gateway-event';
 import { type Caller, openApi } from '../api/world';
@@ -23,8 +22,7 @@ test.each([
     const { store, state } = api.service;
     await postMany(api, 2);
     api.clock.set('2026-04-01T09:00Z');
-    // The virtual clock cannot wait for S3.
-    jest.spyOn(Seals.prototype, 'lastDay').mockResolvedValue('2026-03-31');
+    await api.seal();
 
     const happened = await enumerateFaults({
       from: { store, state, journals: store.table(api.setup.tables!.journals) },

@@ -2,7 +2,7 @@ import { parse } from 'csv-parse/sync';
 import writeXlsxFile from 'write-excel-file/node';
 import { Context } from '../../lib/cli/context';
 import { readMapping } from '../../lib/cli/mapping-file';
-import { summaryCsv, summaryRows } from '../../lib/export/summary';
+import { mappedRows, summaryCsv, xeroCsv } from '../../lib/export/summary';
 import { saved } from '../cli/run';
 
 const read = (content: string | Buffer) => readMapping(new Context(process), saved(content));
@@ -31,7 +31,7 @@ test('the longest rule wins, by whole parts of a name, and then the one for the 
   );
 
   expect(
-    summaryRows(MARCH, { mapping }).map(({ code, ledgerAccounts }) => [code, ...ledgerAccounts]),
+    mappedRows(MARCH, { mapping }).map(({ code, ledgerAccounts }) => [code, ...ledgerAccounts]),
   ).toEqual([
     ['0120', 'asset.float.bank.EUR'],
     ['4000', 'revenue.fee.corridor.EUR'],
@@ -71,7 +71,7 @@ test.each([
 test('codes and names stay text in a spreadsheet', async () => {
   const mapping = await read('account,code,name\nasset,=1+1,"@SUM(A1), x;-2"\nrevenue,4,');
 
-  const [, first] = parse(summaryCsv(MARCH, { mapping })).filter((row) => row[2] !== '4');
+  const [, first] = parse(summaryCsv(mappedRows(MARCH, { mapping }))).filter((row) => row[2] !== '4');
 
   expect(first!.slice(2, 4)).toEqual(["'=1+1", "'@SUM(A1), x;'-2"]);
 });
@@ -79,5 +79,17 @@ test('codes and names stay text in a spreadsheet', async () => {
 test('totals that do not balance are not exported', () => {
   const report = reportOf({ 'asset.float.bank.EUR': '10.00', 'equity.capital.EUR': '-9.99' });
 
-  expect(() => summaryCsv(report)).toThrow('come to EUR 0.01');
+  expect(() => mappedRows(report)).toThrow('come to EUR 0.01');
+});
+
+test("for Xero it writes that package's columns, with credits negative, in one currency", async () => {
+  const mapping = await read('account,code,name,currency\nasset,0120,=Bank,EUR\nrevenue,4000,,EUR\n');
+  expect(xeroCsv(mappedRows(MARCH, { mapping, currency: 'EUR' }), 'No VAT').split('\n')).toEqual([
+    '*Narration,*Date,Description,*AccountCode,*TaxRate,*Amount,TrackingName1,TrackingOption1,TrackingName2,TrackingOption2',
+    "counterpost-2026-03-01-to-2026-03-31-EUR,31 Mar 2026,'=Bank,0120,No VAT,10.00,,,,",
+    'counterpost-2026-03-01-to-2026-03-31-EUR,31 Mar 2026,revenue.fee.corridor.EUR revenue.fees_other.EUR,4000,No VAT,-10.00,,,,',
+    '',
+  ]);
+  expect(() => xeroCsv(mappedRows(MARCH))).toThrow('The period has EUR, KES');
+  expect(() => xeroCsv(Array(301).fill(mappedRows(MARCH)[0]))).toThrow('Xero takes 300');
 });

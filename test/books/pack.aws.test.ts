@@ -2,9 +2,11 @@ import { parse } from 'csv-parse/sync';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { openPackBucket } from '../../lambdas/books/pack/bucket';
 import { readMonthLock } from '../../lambdas/ledger/month-lock';
 import { folder, saved } from '../cli/run';
 import { openWorld, type World } from '../cli/world';
+import { runPacker } from '../support/packs';
 
 const contentsOf = (pack: string) =>
   Object.fromEntries(
@@ -17,6 +19,12 @@ let paid: { id: string; receive: object };
 let held: { id: string; caseId: string };
 
 const isLocked = async () => (await readMonthLock(world.service.state)).lockedThrough === '2026-03';
+
+/** The job runs when the pack is first looked for, in pieces of two journals. */
+const packing = async (route: string, serve: () => Promise<Response>) => {
+  if (/^GET .*\/pack$/.test(route)) await runPacker(world.service, 2);
+  return serve();
+};
 
 beforeAll(async () => {
   world = await openWorld();
@@ -53,12 +61,12 @@ test('a wrong month, folder or map is found before anything is locked', async ()
 
 test('a run that fails after the lock leaves no pack, and the next one writes it', async () => {
   world.intercept(async (route, serve) =>
-    route.includes('/reports/profit')
+    route.includes('/pack/profit.csv')
       ? Response.json({ code: 'forbidden', detail: 'No' }, { status: 403 })
-      : serve(),
+      : packing(route, serve),
   );
   expect((await world.asOperator('close 2026-03')).code).toBe(1);
-  world.intercept();
+  world.intercept(packing);
   expect([await isLocked(), existsSync(join(folder, 'close-2026-03'))]).toEqual([true, false]);
 
   expect(await world.asOperator('close 2026-03')).toMatchObject({
@@ -78,6 +86,8 @@ test('a run that fails after the lock leaves no pack, and the next one writes it
   const fee = expect.objectContaining({ account: 'expense.bank_charge.EUR', debit: '12.50' });
   expect(rowsOf(files['trial-balance.csv'])).toContainEqual(fee);
   expect(rowsOf(files['journals.csv'])).toContainEqual(fee);
+  const exported = (await world.asOperator('export --from 2026-03-01 --to 2026-03-31')).stdout;
+  expect(files['journals.csv']!.split('\n').sort()).toEqual(exported.split('\n').sort());
   expect((await world.asOperator('close 2025-03 --json')).json.error.code).toBe('no_journals');
   expect((await world.asOperator('verify close-2026-03/sealed.jsonl')).code).toBe(0);
 });
@@ -96,20 +106,52 @@ test('a return and a write-off after the close change no byte of the pack, and a
   expect(contentsOf('close-2026-03')).toEqual({ ...before, 'profit.csv': 'Saved by a spreadsheet' });
 });
 
-test('totals that were altered after the close fail its audit, and give no pack even if that is accepted', async () => {
-  const { store, state } = world.service;
-  const moved = new Map([
-    ['asset.float.bank.EUR', 1n],
-    ['equity.capital.EUR', -1n],
-  ]);
-  await store.commit(() => [state.add({ pk: 'totals#0', sk: '2026-03-31#other#0' }, moved)]);
+test('a map changes the summary and its hash, and nothing else', async () => {
+  const map = saved('account,code\nasset,1000\nliability,2000\nequity,3000\nrevenue,4000\nexpense,6000\n');
+  expect((await world.asOperator('close 2026-03 --out plain')).code).toBe(0);
+  expect((await world.asOperator(`close 2026-03 --out mapped --map ${map}`)).code).toBe(0);
+  const [plain, mapped] = [contentsOf('plain'), contentsOf('mapped')];
 
-  expect(await world.asOperator('close 2026-03 --out altered')).toMatchObject({
-    code: 1,
-    stdout: expect.stringContaining('--accept audit_failed'),
-  });
-  const { json } = await world.asOperator(
-    'close 2026-03 --out altered --accept audit_failed --note Why --json',
+  expect(Object.keys(plain).filter((name) => plain[name] !== mapped[name])).toEqual(['manifest.json', 'summary.csv']);
+  expect(rowsOf(mapped['summary.csv'])).toContainEqual(expect.objectContaining({ code: '6000', debit: '12.50' }));
+  expect(JSON.parse(mapped['manifest.json']!).sha256['summary.csv']).toBe(
+    createHash('sha256').update(mapped['summary.csv']!).digest('hex'),
   );
-  expect([json.error.code, existsSync(join(folder, 'altered'))]).toEqual(['locked_figure_changed', false]);
+});
+
+test('only a listed part of a closed month can be fetched, and a damaged one is not saved', async () => {
+  const codeOf = async (path: string) => (await world.operator.call('GET', `/v1/ledger/months/${path}`)).body.code;
+  expect(await codeOf('2026-04/pack')).toBe('month_open');
+  for (const part of ['profit.csv/1', 'profit.csv/-1', 'other.csv/0'])
+    expect(await codeOf(`2026-03/pack/${part}`)).toBe('part_not_found');
+
+  await openPackBucket(world.setup).put('2026-03', 'profit.csv', 0, 'Damaged');
+  const { json } = await world.asOperator('close 2026-03 --out damaged --json');
+  expect([json.error.code, existsSync(join(folder, 'damaged'))]).toEqual(['pack_damaged', false]);
+});
+
+test('totals or journals that are altered between the close and its pack stop the pack until they are mended', async () => {
+  const { store, state } = world.service;
+  const journals = store.table(world.setup.tables!.journals);
+  world.clock.set('2026-05-01T09:00Z');
+  await world.seal();
+  await world.operator.post('/v1/ledger/months/2026-04/close');
+  const shift = (cents: bigint) => {
+    const nets = new Map([['asset.float.bank.EUR', cents], ['equity.capital.EUR', -cents]]);
+    return store.commit(() => [state.add({ pk: 'totals#0', sk: '2026-04-30#other#0' }, nets)]);
+  };
+  const close = (more = '') => world.asOperator(`close 2026-04 --json${more}`);
+
+  await shift(1n);
+  expect((await close()).json.error.code).toBe('locked_figure_changed');
+  await shift(-1n);
+
+  const original = (await journals.get({ pk: paid.id, sk: 'reserve:undo' }))!;
+  await store.commit(() => [journals.put({ ...original, description: 'Altered' })]);
+  expect((await close()).json.error).toMatchObject({ code: 'audit_failed', message: expect.stringContaining('2026-04-02') });
+  expect(existsSync(join(folder, 'close-2026-04'))).toBe(false);
+  expect((await close(' --out accepted --accept audit_failed --note Why')).json.pack.files).not.toContain('sealed.jsonl');
+
+  await store.commit(() => [journals.put(original)]);
+  expect((await close()).json.pack.files).toContain('sealed.jsonl');
 });

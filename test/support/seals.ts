@@ -1,7 +1,8 @@
 import { CreateBucketCommand, S3Client } from '@aws-sdk/client-s3';
 import { randomUUID } from 'node:crypto';
 import { enqueueWrite } from '../../lambdas/jobs/job';
-import { SEALER_JOB } from '../../lambdas/ledger/seals/names';
+import { auditorHandler } from '../../lambdas/ledger/audit/auditor';
+import { AUDIT_JOB, SEALER_JOB } from '../../lambdas/ledger/seals/names';
 import { sealerHandler } from '../../lambdas/ledger/seals/sealer';
 import { openSeals } from '../../lambdas/ledger/seals/seals';
 import type { Service } from '../../lambdas/transfer/service';
@@ -20,4 +21,9 @@ export async function runSealer({ store, state, setup }: Pick<Service, 'store' |
   await migrate({ store, state, journals });
   await store.commit(() => [enqueueWrite(state, SEALER_JOB, { at: store.clock.now() })]);
   return sealerHandler({ store, state, journals, seals: openSeals(setup) })();
+}
+
+export async function runAuditor({ store, state, setup }: Pick<Service, 'store' | 'state' | 'setup'>) {
+  await store.commit(() => [enqueueWrite(state, AUDIT_JOB, { at: store.clock.now() })]);
+  return auditorHandler({ store, state, journals: store.table(setup.tables!.journals), seals: openSeals(setup) })();
 }

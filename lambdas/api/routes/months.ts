@@ -1,5 +1,7 @@
 import { planClose } from '../../books/close';
 import { listMonths, monthOf } from '../../books/months';
+import { openPackBucket } from '../../books/pack/bucket';
+import { packOf, requestPack } from '../../books/pack/pack';
 import { MONTH } from '../../time/dates';
 import { list } from '../list';
 import { Problem } from '../problem';
@@ -45,6 +47,38 @@ export const monthRoutes: Route[] = [
       return monthOf(service, month);
     },
     replay: ({ service, params }) => monthOf(service, checked(params.month)),
+  }),
+  route({
+    method: 'put',
+    path: '/v1/ledger/months/{month}/pack',
+    operationId: 'requestPack',
+    summary: "Have a closed month's pack written, unless it has been",
+    access: 'operator:read',
+    response: schemas.Pack,
+    handle: async ({ service, params }, work) => requestPack(service, checked(params.month), work),
+  }),
+  route({
+    method: 'get',
+    path: '/v1/ledger/months/{month}/pack',
+    operationId: 'getPack',
+    summary: "List the files of a closed month's pack",
+    access: 'operator:read',
+    response: schemas.Pack,
+    handle: async ({ service, params }) => packOf(service.state, checked(params.month)),
+  }),
+  route({
+    method: 'get',
+    path: '/v1/ledger/months/{month}/pack/{name}/{part}',
+    operationId: 'getPackPart',
+    summary: "Get one part of a file of a month's pack",
+    access: 'operator:read',
+    response: schemas.PackPart,
+    async handle({ service, params: { month, name, part } }) {
+      const { files } = await packOf(service.state, checked(month));
+      if (!/^\d+$/.test(part) || !files.some((file) => file.name === name && Number(part) < file.parts))
+        throw new Problem(404, 'part_not_found', 'The pack has no such file or part. Get the pack to list them.');
+      return { text: await openPackBucket(service.setup).get(month, name, Number(part)) };
+    },
   }),
 ];
 

@@ -65,3 +65,22 @@ export const MonthDetail = z
       .describe("At the month's end: as they were locked, or as they stand."),
   })
   .openapi('MonthDetail');
+
+export const Pack = z
+  .object({
+    month: MonthName,
+    status: z.enum(['none', 'writing', 'ready', 'failed']),
+    problem: Blocker.pick({ code: true, message: true, remedy: true })
+      .nullable()
+      .describe('Why it failed, or why a pack that is ready has no sealed.jsonl.'),
+    files: z.array(
+      z.object({
+        name: z.string(),
+        parts: z.number().int().describe('Its text comes in this many, numbered from 0.'),
+        sha256: z.string(),
+      }),
+    ),
+  })
+  .openapi('Pack');
+
+export const PackPart = z.object({ text: z.string() }).openapi('PackPart');

@@ -4,6 +4,8 @@ import { TrialBalance, type TrialBalanceLine } from '../../ledger/trial-balance'
 import { formatMoney, type MoneyJson, parseBalance } from '../../money/amount';
 import type { Service } from '../../transfer/service';
 
+export { sumOf } from '../../ledger/totals';
+
 /** What a report reads. */
 export type Reporting = Pick<Service, 'store' | 'state' | 'config'>;
 
@@ -21,12 +23,6 @@ export async function balancesAsOf({ store, state }: Reporting, day?: string): P
 
 export function netsOfLines(lines: readonly TrialBalanceLine[]): Nets {
   return new Map(lines.map(({ account, balance, currency }) => [account, parseBalance(balance, currency)]));
-}
-
-export function sumOf(all: readonly Nets[]): Nets {
-  const sums = new Map<string, bigint>();
-  for (const nets of all) for (const [name, net] of nets) sums.set(name, (sums.get(name) ?? 0n) + net);
-  return sums;
 }
 
 export function only(nets: Nets, isWanted: (account: string) => boolean): Nets {

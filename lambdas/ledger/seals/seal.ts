@@ -1,5 +1,8 @@
 import { sha256 } from '../../store/ids';
 
+/** Names the layout of a sealed export, in its first line. */
+export const SEALED_FORMAT = 'counterpost-sealed-1';
+
 /** Vouches for the journals that were posted on one UTC day, and through `previous` for every day before. */
 export interface Seal {
   readonly day: string;

@@ -1,3 +1,4 @@
+import { enqueueWrite } from '../../jobs/job';
 import { type JobHandler, jobHandler, type TurnEnd } from '../../jobs/run';
 import { hasJournalsByDay } from '../../migrations/003-journals-by-day.read';
 import { requiredVariable } from '../../store/aws';
@@ -10,9 +11,9 @@ import { postedTotals } from '../day-totals';
 import { dayOfJournal } from '../journal-day';
 import { JournalList } from '../journal-list';
 import { CLOSING_DELAY_MS } from '../trial-balance';
-import { SEALER_JOB } from './names';
+import { AUDIT_JOB, SEALER_JOB } from './names';
 import { type LedgerTables, readDay, type SealerTurn } from './read-day';
-import { hashOf, type Seal } from './seal';
+import { hashOf } from './seal';
 import { openSeals, type Seals } from './seals';
 
 export interface Sealing extends LedgerTables {
@@ -26,7 +27,7 @@ export function sealerHandler(sealing: Sealing = openSealing()): JobHandler {
   return jobHandler(sealing, SEALER_JOB, (turn: SealerTurn) => sealDays(sealing, turn));
 }
 
-function openSealing(store = new Store()): Sealing {
+export function openSealing(store = new Store()): LedgerTables & { readonly seals: Seals } {
   const state = store.table(requiredVariable(TABLE_VARIABLES.state));
   const journals = store.table(requiredVariable(TABLE_VARIABLES.journals));
   return { store, state, journals, seals: openSeals({}) };
@@ -64,6 +65,7 @@ async function sealDays(sealing: Sealing, turn: SealerTurn): Promise<TurnEnd> {
     // An earlier turn's request has sealed it meanwhile. The next day must name that seal, so the next run reads it.
     if (!(await sealing.seals.add(last))) break;
     logger.info('Sealed a day', { ...last });
+    await sealing.store.commit(() => [enqueueWrite(sealing.state, AUDIT_JOB, { at: clock.now() })]);
   }
   return report('done');
 }

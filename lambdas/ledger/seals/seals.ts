@@ -42,6 +42,11 @@ export class Seals {
     return { items, next: versions.length > limit ? versions[limit - 1]?.[0] : undefined };
   }
 
+  /** The sealed days from this one on, oldest first. */
+  async days(from = ''): Promise<string[]> {
+    return (await this.versionsFrom(from)).map(([day]) => day);
+  }
+
   /** Every day up to this one is sealed, or is older than the first journal. */
   async lastDay(): Promise<string | undefined> {
     return (await this.versionsFrom('')).at(-1)?.[0];

@@ -1,17 +1,14 @@
-import { isDeepStrictEqual } from 'node:util';
-import { auditFailed, unaccepted } from '../../../lambdas/books/blocker';
+import { unaccepted } from '../../../lambdas/books/blocker';
 import { periodOfMonth } from '../../../lambdas/time/dates';
-import { auditPeriod } from '../../audit/period';
-import { ApiError, type Blocker, type Counterpost, type MonthDetail } from '../../client';
+import { ApiError, type Blocker, type Counterpost, type MonthDetail, type Pack } from '../../client';
 import type { Mapping } from '../../export/mapping';
-import { summaryRows } from '../../export/summary';
+import { mappedRows, summaryCsv } from '../../export/summary';
 import { CliError, EXIT, usageError } from '../../output/errors';
-import { count, moment } from '../../output/text';
+import { moment } from '../../output/text';
 import { agrees } from '../ask';
 import type { Context } from '../context';
 import { readMapping } from '../mapping-file';
-import { checkFolder, writePack } from './folder';
-import { packFiles } from './pack';
+import { checkFolder, savePack } from './folder';
 
 export interface CloseOptions {
   readonly check?: boolean;
@@ -24,6 +21,8 @@ export interface CloseOptions {
   readonly yes?: boolean;
 }
 
+const PACK_WAIT_MS = 3_600_000;
+
 /** Each part can be repeated: a month that is closed only has its pack written, or compared. */
 export async function close(context: Context, month: string, options: CloseOptions): Promise<void> {
   const { check, out = `close-${month}`, map, accept = [], note } = options;
@@ -35,47 +34,45 @@ export async function close(context: Context, month: string, options: CloseOptio
   const found = await client.months.get(month);
   if (found.close && found.figures.trialBalance.length === 0)
     throw new CliError('no_journals', `The books begin after ${month}. Check the month.`);
-  const accepted = found.close ? [...found.close.accepted.map(({ id }) => id), ...accept] : accept;
-  // These come before the audit, which reads the whole month.
-  if (unaccepted(found.blockers, accepted).length === 0) {
-    if (!check) await checkFolder(folder, found);
-    if (mapping) await checkMapping(client, month, mapping);
-  }
-  const blockers = [...found.blockers, ...(await auditBlockers(context, client, found))];
-  const standing = unaccepted(blockers, accepted);
+  const standing = unaccepted(found.blockers, accept);
+  // A wrong map or folder is found before anything is locked.
+  const summary = mapping && standing.length === 0 ? await mappedSummary(client, month, mapping) : undefined;
   if (check || standing.length > 0) {
-    context.result({ ...found, blockers }, () => standingLines(found, blockers, standing));
+    context.result(found, () => standingLines(found, standing));
     if (standing.length > 0) context.exitCode = EXIT.failed;
     return;
   }
+  await checkFolder(folder, found);
 
-  const closed = found.close ? found : await lock(context, client, { ...found, blockers }, options);
+  const closed = found.close ? found : await lock(context, client, found, options);
   if (!found.close) context.note(`${month} is locked. If its pack is not written, run this again.`);
-  await assertUnchanged(client, closed);
-  const hasFailedAudit = blockers.some(({ code }) => code === 'audit_failed');
-  const files = await packFiles(client, closed, { mapping, hasFailedAudit });
-  const pack = await writePack(folder, closed, files, (text) => context.progress(text));
-  context.result({ ...closed, pack: { folder, ...pack } }, () => [
+  const accepted = closed.close?.accepted ?? [];
+  const pack = await readyPack(context, client, month, [...accept, ...accepted.map(({ id }) => id)]);
+  const saved = await savePack(client, pack, { folder, summary, progress: (text) => context.progress(text) });
+  context.result({ ...closed, pack: { folder, ...saved } }, () => [
     closedLine(closed),
-    ...(closed.close?.accepted ?? []).map(({ message }) => `Accepted: ${message}`),
+    ...accepted.map(({ message }) => `Accepted: ${message}`),
     ...remarkLines(closed),
-    pack.isNew ? `Wrote its pack to ${folder}.` : `The pack in ${folder} is the same as today's.`,
+    saved.isNew ? `Wrote its pack to ${folder}.` : `The pack in ${folder} is the same as today's.`,
   ]);
 }
 
-async function auditBlockers(context: Context, client: Counterpost, found: MonthDetail): Promise<Blocker[]> {
-  if (found.blockers.some(({ code }) => ['month_not_over', 'no_journals'].includes(code))) return [];
-  const period = periodOfMonth(found.month);
-  const { differences } = await auditPeriod(client, period, { progress: (text) => context.progress(text) });
-  const [first] = differences;
-  if (!first) return [];
-  const message = `The audit found ${count(differences.length, 'difference')}. ${first.subject}: ${first.message}.`;
-  return [{ ...auditFailed(found.month), message }];
+/** It throws if an account that moved has no line. */
+async function mappedSummary(client: Counterpost, month: string, mapping: Mapping): Promise<string> {
+  return summaryCsv(mappedRows(await client.reports.summary(periodOfMonth(month)), { mapping }));
 }
 
-/** It throws if an account that moved has no line. */
-async function checkMapping(client: Counterpost, month: string, mapping: Mapping): Promise<void> {
-  summaryRows(await client.reports.summary(periodOfMonth(month)), { mapping });
+async function readyPack(context: Context, client: Counterpost, month: string, accept: readonly string[]): Promise<Pack> {
+  context.progress('Waiting for the pack');
+  const signal = AbortSignal.timeout(PACK_WAIT_MS);
+  const pack = await client.months.pack(month, { signal }).catch((error: unknown) => {
+    const message = `The pack of ${month} is still being written. Run this again later.`;
+    throw signal.aborted ? new CliError('pack_not_ready', message, EXIT.underWay) : error;
+  });
+  const { status, problem } = pack;
+  if (!problem || (status === 'ready' && accept.includes(problem.code))) return pack;
+  const lines = [problem.remedy, ...(status === 'ready' ? [acceptLine(problem.code)] : [])];
+  throw new CliError(problem.code, problem.message, EXIT.failed, { lines });
 }
 
 async function lock(
@@ -88,7 +85,7 @@ async function lock(
   for await (const { id, request } of client.approvals.list({ status: 'pending' }))
     if (request.path === `/v1/ledger/months/${month}/close`) throw awaitingApproval(month, id);
   if (!yes && context.host.stdin?.isTTY) {
-    context.note(...standingLines(found, blockers, []));
+    context.note(...standingLines(found, []));
     if (!(await agrees(context, `Lock ${month}? It cannot be undone.`)))
       throw new CliError('declined', `${month} stays open.`);
   }
@@ -115,22 +112,8 @@ function awaitingApproval(month: string, approvalId?: string): CliError {
   );
 }
 
-/** The reports are read afresh from the totals, so those must still be what was locked. */
-async function assertUnchanged(client: Counterpost, { month, figures }: MonthDetail): Promise<void> {
-  const { accounts } = await client.ledger.trialBalance({ asOf: periodOfMonth(month).to });
-  if (isDeepStrictEqual(accounts, figures.trialBalance)) return;
-  throw new CliError(
-    'locked_figure_changed',
-    `The trial balance of ${month} is not the one that was locked, so no pack was written. Run counterpost audit.`,
-  );
-}
-
-function standingLines(
-  found: MonthDetail,
-  blockers: readonly Blocker[],
-  standing: readonly Blocker[],
-): string[] {
-  const { month, close } = found;
+function standingLines(found: MonthDetail, standing: readonly Blocker[]): string[] {
+  const { month, close, blockers } = found;
   const verdict = standing.length > 0 ? `${month} cannot be closed.` : `${month} is ready to close.`;
   return [
     close ? closedLine(found) : verdict,
@@ -147,8 +130,12 @@ function blockerLines({ id, message, remedy, isAcceptable }: Blocker): string[] 
     '',
     `- ${message}`,
     `  ${remedy}`,
-    ...(isAcceptable ? [`  To go on in spite of it: --accept ${id} --note WHY`] : []),
+    ...(isAcceptable ? [`  ${acceptLine(id)}`] : []),
   ];
+}
+
+function acceptLine(id: string): string {
+  return `To go on in spite of it: --accept ${id} --note WHY`;
 }
 
 function closedLine({ month, close }: MonthDetail): string {

@@ -1,15 +1,18 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { mkdir, open, rename, rm, rmdir } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import { isDeepStrictEqual } from 'node:util';
-import type { MonthDetail } from '../../client';
+import type { Counterpost, MonthDetail, Pack } from '../../client';
 import { CliError } from '../../output/errors';
 
-type Content = string | Promise<string> | AsyncIterable<string>;
-
-/** By name, each made only when its turn comes. */
-export type PackFiles = Readonly<Record<string, () => Content>>;
+interface Saving {
+  readonly folder: string;
+  /** Under the company's own codes, in place of the pack's. */
+  readonly summary?: string;
+  readonly progress: (message: string) => void;
+}
 
 type Heading = Pick<MonthDetail, 'month' | 'close'>;
 
@@ -29,20 +32,23 @@ export async function checkFolder(folder: string, { month, close }: Heading): Pr
  * The folder appears whole or not at all. One that is there is never changed: its files are compared with those
  * of today.
  */
-export async function writePack(
-  folder: string,
-  { month, close }: Heading,
-  files: PackFiles,
-  progress: (message: string) => void,
+export async function savePack(
+  client: Counterpost,
+  pack: Pack,
+  { folder, summary, progress }: Saving,
 ): Promise<{ isNew: boolean; files: string[] }> {
   const draft = await draftFor(folder);
   try {
     const sha256: Record<string, string> = {};
-    for (const [name, content] of Object.entries(files)) {
+    for (const { name, sha256: expected } of pack.files.filter(({ name }) => name !== MANIFEST)) {
       progress(`Writing ${name}`);
-      sha256[name] = await writeFile(join(draft, name), content());
+      const own = name === 'summary.csv' ? summary : undefined;
+      sha256[name] = await writeFile(join(draft, basename(name)), own ?? client.months.packFile(pack, name));
+      if (!own && sha256[name] !== expected)
+        throw new CliError('pack_damaged', `${name} does not have the hash that the pack lists, so nothing was saved.`);
     }
-    const manifest = `${JSON.stringify({ month, close, sha256 }, null, 2)}\n`;
+    const listed = (await json(client.months.packFile(pack, MANIFEST))) as object;
+    const manifest = `${JSON.stringify({ ...listed, sha256 }, null, 2)}\n`;
     const written = { ...sha256, [MANIFEST]: await writeFile(join(draft, MANIFEST), manifest) };
     const isNew = !isInUse(folder);
     if (isNew) await moveInto(draft, folder);
@@ -81,12 +87,11 @@ function manifestIn(folder: string): Partial<Heading> | undefined {
   }
 }
 
-async function writeFile(path: string, content: Content): Promise<string> {
-  const ready = await content;
+async function writeFile(path: string, content: string | AsyncIterable<string>): Promise<string> {
   const hash = createHash('sha256');
   const file = await open(path, 'wx');
   try {
-    for await (const chunk of typeof ready === 'string' ? [ready] : ready) {
+    for await (const chunk of typeof content === 'string' ? [content] : content) {
       hash.update(chunk);
       await file.appendFile(chunk);
     }

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { Days } from '../../audit/seal-check';
+import type { Days } from '../../../lambdas/ledger/audit/seal-check';
 import type { ExportRequest } from '../../export/export';
 import { EXIT, usageError } from '../../output/errors';
 import { count, table } from '../../output/text';

@@ -3,7 +3,7 @@ import { moment, table } from '../../output/text';
 import type { CloseOptions } from '../close/close';
 import type { Context } from '../context';
 import { load } from '../lazy';
-import { examples, keyValuePairs, listCommand, type ListOptions, month, showList } from '../options';
+import { encodingOption, examples, keyValuePairs, listCommand, type ListOptions, month, showList } from '../options';
 
 export function addClose(root: Command, context: Context): void {
   listCommand(root, 'months', 'list the months of the books, open and closed').action(
@@ -34,6 +34,7 @@ export function addClose(root: Command, context: Context): void {
     .option('--map <file>', 'your own accounts for the summary, as for reports summary')
     .option('--column <column=heading>', 'take a column of the map from another heading', keyValuePairs)
     .option('--sheet <name>', 'the sheet that holds the map, where a workbook has several')
+    .addOption(encodingOption())
     .option('--accept <id>', 'close in spite of this; repeat for more', (id, earlier: string[] = []) => [
       ...earlier,
       id,

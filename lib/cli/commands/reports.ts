@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { periodOfMonth } from '../../../lambdas/time/dates';
 import type { DailyReport, ProfitReport, ReportPeriod, SafeguardingReport } from '../../client';
 import { EXIT, usageError } from '../../output/errors';
@@ -17,6 +17,9 @@ interface SummaryOptions extends PeriodOptions {
   readonly column?: Record<string, string>;
   readonly sheet?: string;
   readonly encoding?: string;
+  readonly for?: 'xero';
+  readonly currency?: string;
+  readonly taxRate?: string;
 }
 
 export function addReports(root: Command, context: Context): void {
@@ -60,7 +63,10 @@ export function addReports(root: Command, context: Context): void {
     )
     .option('--sheet <name>', 'the sheet that holds the map, where a workbook has several')
     .addOption(encodingOption())
-    .addHelpText('after', examples('reports summary --month 2026-11 --map accounts.csv > november.csv'))
+    .addOption(new Option('--for <package>', "write that package's own columns for manual journals").choices(['xero']))
+    .option('--currency <code>', "only this currency's journal", (code) => code.toUpperCase())
+    .option('--tax-rate <name>', 'with --for xero, your name for no tax, such as "No VAT" (default: "Tax Exempt")')
+    .addHelpText('after', examples('reports summary --month 2026-11 --map accounts.csv > november.csv', 'reports summary --month 2026-11 --map accounts.csv --for xero --currency EUR > xero.csv'))
     .action((options: SummaryOptions) => writeSummary(context, options));
 }
 
@@ -78,7 +84,8 @@ function periodOf({ month, from, to }: PeriodOptions): ReportPeriod {
 }
 
 async function writeSummary(context: Context, options: SummaryOptions): Promise<void> {
-  const { map, daily, column, sheet, encoding } = options;
+  const { map, daily, column, sheet, encoding, currency, taxRate } = options;
+  if (taxRate !== undefined && (!options.for || !taxRate.trim())) throw usageError('--tax-rate needs a name, and --for xero.');
   const period = periodOf(options);
   const mapping =
     map === undefined
@@ -88,9 +95,12 @@ async function writeSummary(context: Context, options: SummaryOptions): Promise<
   const known = report.accounts.map(({ account }) => account);
   for (const { line, account } of mapping ? load.mapping().strayRules(mapping, known) : [])
     context.note(`warning: line ${line} of ${map} maps ${account}, which is not in the books. Is it a typo?`);
-  const { summaryCsv, summaryRows } = load.summaryExport();
-  if (context.json) context.result({ ...report, rows: summaryRows(report, { mapping, daily }) }, () => []);
-  else context.host.stdout.write(summaryCsv(report, { mapping, daily }));
+  const { mappedRows, summaryCsv, xeroCsv } = load.summaryExport();
+  const rows = mappedRows(report, { mapping, daily, currency });
+  if (currency && rows.length === 0) context.note(`warning: nothing moved in ${currency} in that period.`);
+  if (options.for && !mapping) context.note("warning: Xero needs your own account codes. Give them with --map.");
+  if (context.json) context.result({ ...report, rows }, () => []);
+  else context.host.stdout.write(options.for ? xeroCsv(rows, taxRate) : summaryCsv(rows));
 }
 
 function safeguardingLines({ currencies }: SafeguardingReport): string[] {

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Days } from '../../audit/seal-check';
+import type { Days } from '../../../lambdas/ledger/audit/seal-check';
 import { EXIT, usageError } from '../../output/errors';
 import { count, moment, table } from '../../output/text';
 import type { Context } from '../context';

@@ -6,7 +6,8 @@ import { sweepHandler } from '../../../lambdas/events/handlers';
 import type { JobKind } from '../../../lambdas/jobs/definition';
 import { dispatch } from '../../../lambdas/jobs/dispatcher';
 import type { JobHandler } from '../../../lambdas/jobs/run';
-import { SEALER_JOB } from '../../../lambdas/ledger/seals/names';
+import { auditorHandler } from '../../../lambdas/ledger/audit/auditor';
+import { AUDIT_JOB, SEALER_JOB } from '../../../lambdas/ledger/seals/names';
 import type { Seal } from '../../../lambdas/ledger/seals/seal';
 import { sealerHandler, type Sealing } from '../../../lambdas/ledger/seals/sealer';
 import { migrationHandler } from '../../../lambdas/migrations/job';
@@ -27,6 +28,7 @@ interface MetricLine {
   readonly [dimension: string]: unknown;
 }
 
+const NO_SEALS = { days: () => Promise.resolve([]), list: () => Promise.resolve({ items: [] }) };
 // The slowest job's period.
 const MINUTES = 60;
 const MINUTES_IN_A_MONTH = 730 * 60;
@@ -42,6 +44,7 @@ export async function measureIdle(world: VirtualWorld, stack: LiveStack): Promis
     [OUTBOX_SWEEP_JOB, ['webhooks', sweepHandler(webhooks)]],
     [SETTLEMENT_WATCH_JOB, ['watch', settlementWatchHandler(setup, service)]],
     [SEALER_JOB, ['sealer', sealerHandler(sealing)]],
+    [AUDIT_JOB, ['auditor', auditorHandler({ ...sealing, seals: NO_SEALS })]],
     [ERASURE_JOB, ['eraser', eraserHandler(setup, service)]],
     [UNCOLLECTED_FILES_JOB, ['files', uncollectedFilesHandler(setup, ['sepa'], service)]],
   ]);

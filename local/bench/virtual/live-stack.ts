@@ -20,6 +20,7 @@ const FUNCTIONS = {
   inbox: /^Reads the files/,
   webhooks: /^Webhooks:/,
   sealer: /^Seals each/,
+  auditor: /^Audits each/,
   watch: /written-off settlements/,
   dispatcher: /^Starts the jobs/,
   eraser: /^Erases/,

@@ -1,6 +1,7 @@
-// Dates a journal back into an old month, and closes that month.
-import { get, post } from '../../support/stack';
+// Dates a journal back into an old month, closes that month and fetches its pack.
+import { get, ok, post } from '../../support/stack';
 import { euros } from './transfers';
+import { eventually } from './waiting';
 
 const DAY_MS = 86_400_000;
 
@@ -16,4 +17,10 @@ export async function months() {
   const accept = (await get(path)).blockers.map(({ id }: { id: string }) => id);
   await post(`${path}/close`, { accept, note: 'No float had money then' });
   await get('/v1/ledger/months');
+  const { files } = await eventually(async () => {
+    const pack = await get(`${path}/pack`);
+    return pack.status === 'ready' ? pack : undefined;
+  });
+  await ok('PUT', `${path}/pack`, { body: {} });
+  await get(`${path}/pack/${files[0].name}/0`);
 }

@@ -1,5 +1,7 @@
+import { strFromU8, unzipSync } from 'fflate';
+import { readFileSync } from 'node:fs';
 import { entries } from '../../api/world';
-import { runSealer } from '../../support/seals';
+import { runPacker } from '../../support/packs';
 import { daysAgo, earlier, EUR_FLOAT, fund, mismatch } from './books';
 import { describeInBrowser } from './chromium';
 import { openConsole } from './world';
@@ -93,7 +95,7 @@ describeInBrowser('the Books page', () => {
     await ui.page.getByText('covers what is owed, in every currency').waitFor();
   });
 
-  test('months show how far the days are sealed, what blocks a close, and who closed', async () => {
+  test('months show how far the days are sealed, and what blocks a close; one is closed, and its pack downloaded', async () => {
     await earlier(ui, 32, () => fund(ui, EUR_FLOAT, '50.00'));
     const month = daysAgo(32).slice(0, 7);
     await signIn('books?view=months');
@@ -101,15 +103,25 @@ describeInBrowser('the Books page', () => {
     await region(month).getByText('No day is sealed.').waitFor();
 
     ui.world.clock.set(`${daysAgo(0)}T02:00:00Z`);
-    await runSealer(ui.world.service);
+    await ui.world.seal();
     await ui.page.getByRole('button', { name: 'Check again' }).click();
-    await region(month).getByText('Nothing here stands in the way').waitFor();
-    await ui.api.months.close(month, { note: 'All agreed' });
-    await ui.page.reload();
+    await region(month).getByText('Nothing stands in the way').waitFor();
+    await ui.page.getByRole('button', { name: 'Close the month' }).click();
+    await ui.page.getByLabel('Note').fill('All agreed');
+    await ui.page.getByRole('button', { name: 'Lock it' }).click();
+    await region(month).getByText('Closed by ops-ada').waitFor();
+    expect(await ui.page.getByRole('link', { name: `${month} Closed` }).count()).toBe(1);
 
+    await runPacker(ui.world.service);
+    const download = ui.page.waitForEvent('download');
+    await ui.page.getByRole('button', { name: 'Download the pack' }).click();
+    const files = unzipSync(readFileSync(await (await download).path()));
+    expect(strFromU8(files['trial-balance.csv']!)).toContain(`${EUR_FLOAT},EUR,50.00`);
+    expect(JSON.parse(strFromU8(files['manifest.json']!)).close.note).toBe('All agreed');
+
+    await ui.page.reload();
     await ui.page.getByText(`The days are sealed through ${daysAgo(1)}.`).waitFor();
     await ui.page.getByRole('link', { name: `${month} Closed` }).click();
-    expect(await region(month).innerText()).toMatch(/Closed by ops-ada[^]*All agreed/);
     await region(month).getByRole('link', { name: 'Closing balances' }).click();
     await figure('EUR accounts', /^50\.00$/)
       .first()

@@ -1,5 +1,6 @@
 import type { Approval } from 'counterpost/client';
 import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
 import { useLoad } from '../hooks/use-load';
 import { APPROVAL_TONES } from '../model/controls';
 import { dateTime } from '../model/time';
@@ -12,13 +13,15 @@ const REFRESH_MS = 5_000;
 const SHOWN = 20;
 
 /** The requests about an object that needed a second person. It shows nothing if there are none. */
-export function ApprovalsOf({ object }: { object: string }): VNode | null {
+export function ApprovalsOf({ object, onApproved }: { object: string; onApproved?: () => void }): VNode | null {
   const { client, me } = useSession();
   const { value, error, reload } = useLoad(
     object,
     async () => (me.controls ? await client.approvals.list({ object, limit: SHOWN }) : undefined),
     () => REFRESH_MS,
   );
+  const approvedId = value?.data.find(({ status }) => status === 'approved')?.id;
+  useEffect(() => void (approvedId && onApproved?.()), [approvedId]);
   if (!value?.data.length && !error) return null;
   return (
     <section class="card" aria-label="Approvals">

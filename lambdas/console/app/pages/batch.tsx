@@ -13,6 +13,7 @@ import { useTask } from '../hooks/use-task';
 import { dateTime } from '../model/time';
 import { pluralize, labelOf } from '../model/words';
 import { lastLinkTo } from '../route';
+import { save } from '../save';
 import { useSession } from '../session';
 
 // Each answer reads every row, so a larger batch is asked about less often.
@@ -109,10 +110,4 @@ function LoadedBatch({ batch, reload }: { batch: BatchProgress; reload: () => vo
       {dialog === 'cancel' && <CancelBatchDialog {...dialogProps} />}
     </>
   );
-}
-
-function save(fileName: string, csv: string): void {
-  const href = URL.createObjectURL(new Blob([csv], { type: 'text/csv' }));
-  Object.assign(document.createElement('a'), { href, download: fileName }).click();
-  URL.revokeObjectURL(href);
 }

@@ -1,7 +1,9 @@
 import type { Blocker, Counterpost, Month, MonthDetail, Seal } from 'counterpost/client';
 import type { VNode } from 'preact';
+import { useRef, useState } from 'preact/hooks';
 import { addDays, periodOfMonth } from '../../../../time/dates';
 import { ApprovalsOf } from '../../components/approvals-of';
+import { CloseMonthDialog, DownloadPack } from '../../components/month-actions';
 import { WithObjectLinks } from '../../components/object-link';
 import { Loaded } from '../../components/states';
 import { useLoad } from '../../hooks/use-load';
@@ -54,7 +56,13 @@ function Sealed({ last }: { last: Seal | null }): VNode {
 
 function Months({ months, asked }: { months: readonly Month[]; asked: string | null }): VNode {
   // The oldest open month is the next to close.
-  const chosen = asked || (months.findLast(({ status }) => status === 'open') ?? months[0])?.month;
+  const chosen = asked || ((months.findLast(({ status }) => status === 'open') ?? months[0])?.month ?? '');
+  const { client } = useSession();
+  const load = useLoad(chosen, () => client.months.get(chosen));
+  // The list was read before the month, and a month never reopens. So the list follows each close that is seen later.
+  const lockedThrough = useRef('');
+  const seen = load.value?.close?.month ?? '';
+  if (seen > lockedThrough.current) lockedThrough.current = seen;
   return (
     <div class="months">
       <nav class="card" aria-label="Months">
@@ -64,11 +72,14 @@ function Months({ months, asked }: { months: readonly Month[]; asked: string | n
             href={link('books', { view: 'months', month })}
             aria-current={month === chosen || undefined}
           >
-            {month} <MonthStatus status={status} />
+            {month} <MonthStatus status={month <= lockedThrough.current ? 'closed' : status} />
           </a>
         ))}
       </nav>
-      <div>{chosen && <ChosenMonth month={chosen} />}</div>
+      <div>
+        <Loaded load={load}>{(detail) => <MonthCard key={chosen} detail={detail} onCheck={load.reload} />}</Loaded>
+        <ApprovalsOf object={chosen} onApproved={load.reload} />
+      </div>
     </div>
   );
 }
@@ -77,20 +88,11 @@ function MonthStatus({ status }: Pick<Month, 'status'>): VNode {
   return status === 'closed' ? <span class="badge good">Closed</span> : <span class="badge quiet">Open</span>;
 }
 
-function ChosenMonth({ month }: { month: string }): VNode {
-  const { client } = useSession();
-  const load = useLoad(month, () => client.months.get(month));
-  return (
-    <>
-      <Loaded load={load}>{(detail) => <MonthCard detail={detail} onCheck={load.reload} />}</Loaded>
-      <ApprovalsOf object={month} />
-    </>
-  );
-}
-
 function MonthCard({ detail, onCheck }: { detail: MonthDetail; onCheck: () => void }): VNode {
   const { month, status, close, blockers, remarks } = detail;
   const period = periodOfMonth(month);
+  const [isClosing, setIsClosing] = useState(false);
+  const mayClose = useSession().me.scopes.includes('ledger') && blockers.every(({ isAcceptable }) => isAcceptable);
   return (
     <section class="card spaced" aria-label={month}>
       <h2>
@@ -106,8 +108,7 @@ function MonthCard({ detail, onCheck }: { detail: MonthDetail; onCheck: () => vo
         </div>
       ) : (
         <p>
-          {blockers.length > 0 ? 'These stand in the way of' : 'Nothing here stands in the way of'}{' '}
-          <code>counterpost close {month}</code>, which also audits the month and writes its pack.
+          {blockers.length > 0 ? 'These stand' : 'Nothing stands'} in the way of its close.
         </p>
       )}
       {blockers.map((blocker) => (
@@ -128,8 +129,14 @@ function MonthCard({ detail, onCheck }: { detail: MonthDetail; onCheck: () => vo
           <a href={link('books', { view: 'profit', ...period })}>Profit</a>
           <a href={link('books', { view: 'journals', ...period })}>Journals</a>
         </p>
-        {!close && <button onClick={onCheck}>Check again</button>}
+        {close ? <DownloadPack month={month} /> : <button onClick={onCheck}>Check again</button>}
+        {!close && mayClose && (
+          <button class="primary" onClick={() => setIsClosing(true)}>
+            Close the month
+          </button>
+        )}
       </div>
+      {isClosing && !close && <CloseMonthDialog detail={detail} onActed={onCheck} onClose={() => setIsClosing(false)} />}
     </section>
   );
 }

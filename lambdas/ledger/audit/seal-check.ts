@@ -1,10 +1,13 @@
-import { dayOfJournal } from '../../lambdas/ledger/journal-day';
-import { DayDigest } from '../../lambdas/ledger/seals/digest';
-import { hashOf } from '../../lambdas/ledger/seals/seal';
-import { addDays } from '../../lambdas/time/dates';
-import type { Counterpost, Journal, Seal } from '../client';
-import { count } from '../output/text';
+import { count } from '../../text/text';
+import { addDays } from '../../time/dates';
+import { dayOfJournal } from '../journal-day';
+import { DayDigest, type PartialDigest } from '../seals/digest';
+import { hashOf, type Seal } from '../seals/seal';
+import type { JournalJson } from '../stored-journal';
 import type { Difference } from './fold';
+
+/** How far a check has come, by day, as plain data. */
+export type PartialDigests = Readonly<Record<string, PartialDigest>>;
 
 /** UTC days, both included. */
 export interface Days {
@@ -18,22 +21,23 @@ export interface SealReport {
   readonly lastSeal: Pick<Seal, 'day' | 'hash'> | null;
 }
 
-/** For days that are older than any seal, it gives the first, which says that they had no journal. */
-export async function sealsOf(client: Counterpost, { from, to }: Days): Promise<Seal[]> {
-  const seals = await client.ledger.seals({ from, to }).all();
-  return seals.length > 0 || !to ? seals : (await client.ledger.seals({ from: to, limit: 1 })).data;
-}
-
 /** Holds journals, in any order, against the seals of their days of posting. It keeps one digest for each day. */
 export class SealCheck {
-  private readonly digests = new Map<string, DayDigest>();
+  private readonly digests: Map<string, DayDigest>;
 
   constructor(
     private readonly seals: readonly Seal[],
     private readonly days: Days = {},
-  ) {}
+    partial: PartialDigests = {},
+  ) {
+    this.digests = new Map(Object.entries(partial).map(([day, digest]) => [day, new DayDigest(digest)]));
+  }
 
-  add(journal: Journal): void {
+  get partial(): PartialDigests {
+    return Object.fromEntries([...this.digests].map(([day, digest]) => [day, digest.partial]));
+  }
+
+  add(journal: JournalJson): void {
     const day = dayOfJournal(journal, 'posted');
     const digest = this.digests.get(day) ?? new DayDigest();
     this.digests.set(day, digest);

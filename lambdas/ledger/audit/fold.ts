@@ -1,9 +1,12 @@
-import { totalledAs } from '../../lambdas/ledger/chart';
-import { checkJournal, type Entry, mirrorEntries, netBy } from '../../lambdas/ledger/journal';
-import { dayOfJournal } from '../../lambdas/ledger/journal-day';
-import { parseBalance } from '../../lambdas/money/amount';
-import { sha256 } from '../../lambdas/store/ids';
-import type { Journal } from '../client';
+import { formatAmount, parseBalance } from '../../money/amount';
+import { sha256 } from '../../store/ids';
+import { currencyOf, totalledAs } from '../chart';
+import { checkJournal, type Entry, mirrorEntries, netBy } from '../journal';
+import { dayOfJournal } from '../journal-day';
+import type { JournalJson } from '../stored-journal';
+
+/** Debits less credits in minor units, by account. */
+type Nets = ReadonlyMap<string, bigint>;
 
 export interface Difference {
   readonly kind: 'journal' | 'reversal' | 'total' | 'customer_balance' | 'seal';
@@ -20,7 +23,7 @@ export interface Sum {
   readonly lateMinor: bigint[];
 }
 
-export interface Reversal {
+interface Reversal {
   readonly id: string;
   readonly reverses: string;
   /** The digest that its original must have. */
@@ -35,19 +38,19 @@ export class Fold {
   readonly closed = new Map<string, Sum>();
   readonly digests = new Map<string, string>();
   readonly reversals: Reversal[] = [];
-  readonly differences: Difference[] = [];
+  private readonly invalid: Difference[] = [];
 
-  constructor(readonly closedDay: string) {}
+  constructor(readonly closedDay = '') {}
 
-  /** Passes over a journal that it has seen. */
-  add(journal: Journal, timing: 'sure' | 'late'): void {
+  /** Gives what the journal adds to the trial balance. It passes over one that it has seen. */
+  add(journal: JournalJson, timing: 'sure' | 'late'): Nets {
     const { id, reverses } = journal;
-    if (this.digests.has(id)) return;
+    if (this.digests.has(id)) return new Map();
     const entries = this.checkedEntries(journal);
     this.digests.set(id, digestOf(journal, entries));
     if (reverses) this.reversals.push({ id, reverses, expected: digestOf(journal, mirrorEntries(entries)) });
     if (reverses ? id !== `${reverses}:undo` : id.endsWith(':undo'))
-      this.differences.push({
+      this.invalid.push({
         kind: 'reversal',
         subject: id,
         message: `says that it reverses ${reverses ?? 'nothing'}`,
@@ -56,10 +59,26 @@ export class Fold {
     const totals = netBy(entries, ({ account }) => totalledAs(account));
     addTo(this.now, new Map([...netBy(entries, ({ account }) => account), ...totals]), timing);
     if (dayOfJournal(journal) <= this.closedDay) addTo(this.closed, totals, timing);
+    return totals;
+  }
+
+  /** Every journal that is not valid, and every reversal that is not its original's mirror. */
+  async differences(find: (id: string) => Promise<JournalJson | undefined>): Promise<Difference[]> {
+    const unmirrored: Difference[] = [];
+    for (const { id, reverses, expected } of this.reversals) {
+      // The original may be of another day, or have been posted behind a scan.
+      const missed = this.digests.has(reverses) ? undefined : await find(reverses);
+      if (missed) this.add(missed, 'late');
+      const original = this.digests.get(reverses);
+      if (original === expected) continue;
+      const message = original ? `is not the mirror of ${reverses}` : `reverses ${reverses}, which does not exist`;
+      unmirrored.push({ kind: 'reversal', subject: id, message });
+    }
+    return [...this.invalid, ...unmirrored];
   }
 
   /** A journal that was altered may hold anything, so every failure to read one is a finding. */
-  private checkedEntries(journal: Journal): Entry[] {
+  private checkedEntries(journal: JournalJson): Entry[] {
     let entries: Entry[] = [];
     try {
       entries = journal.entries.map(({ account, direction, amount, currency }) => {
@@ -70,13 +89,33 @@ export class Fold {
       checkJournal({ ...journal, entries });
     } catch (error) {
       const message = `is not a valid journal: ${(error as Error).message}`;
-      this.differences.push({ kind: 'journal', subject: journal.id, message });
+      this.invalid.push({ kind: 'journal', subject: journal.id, message });
     }
     return entries;
   }
 }
 
-function digestOf({ kind, transferId }: Journal, entries: readonly Entry[]): string {
+/** Each account that the stored totals move by another amount than the journals do. */
+export function totalDifferences(stored: Nets, folded: Nets, when: string): Difference[] {
+  return [...new Set([...stored.keys(), ...folded.keys()])].sort().flatMap((account): Difference[] => {
+    const [total = 0n, sum = 0n] = [stored.get(account), folded.get(account)];
+    if (total === sum) return [];
+    const [ofTotal, ofJournals] = [total, sum].map((minor) => amountIn(currencyOf(account), minor));
+    const message = `the stored total moves by ${ofTotal} ${when}, but the journals come to ${ofJournals}`;
+    return [{ kind: 'total', subject: account, message }];
+  });
+}
+
+/** An altered journal may name an account that ends in no currency. */
+export function amountIn(currency: string, minor: bigint): string {
+  try {
+    return `${formatAmount(minor, currency)} ${currency}`;
+  } catch {
+    return `${minor} minor units`;
+  }
+}
+
+function digestOf({ kind, transferId }: JournalJson, entries: readonly Entry[]): string {
   const lines = entries.map(
     ({ account, direction, amountMinor }) => `${account} ${direction} ${amountMinor}`,
   );

@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
-import { dayOfJournal } from '../../lambdas/ledger/journal-day';
-import type { Journal } from '../client';
-import { oneLine } from '../output/text';
+import { dayOfJournal } from '../../ledger/journal-day';
+import type { JournalJson } from '../../ledger/stored-journal';
+import { oneLine } from '../../text/text';
 
 const COLUMNS = [
   'date',
@@ -19,8 +19,8 @@ const COLUMNS = [
 ];
 
 /** A row for each entry. No amount has a sign, so no cell needs to start as a formula does. */
-export function* csvOf(journals: Iterable<Journal>): Generator<string> {
-  yield stringify([COLUMNS]);
+export function* csvOf(journals: Iterable<JournalJson>, hasHeadings = true): Generator<string> {
+  if (hasHeadings) yield stringify([COLUMNS]);
   for (const journal of journals) {
     const { id, kind, transferId, reverses, description, actor, postedAt, entries } = journal;
     const heading = [dayOfJournal(journal), postedAt, id, kind, transferId, reverses];
