@@ -1,6 +1,6 @@
 import { currencyOf } from '../ledger/chart';
 import type { BalanceReading, PartnerFee } from '../partners/balance-port';
-import { floatAccountOf } from '../reconciliation/definition';
+import { floatAccountOf } from '../pricing/float-account';
 import type { TransferDeps } from '../transfer/deps';
 
 export interface PartnerReading extends BalanceReading {

@@ -47,7 +47,7 @@ export interface PartnerRefused {
 export interface PartnerPending {
   readonly kind: 'pending';
   readonly ref?: string;
-  /** Handed over, as a file is, with no word from the partner yet. An operator may overrule this one. */
+  /** Handed over, as a file is, and not yet acknowledged by the partner. An operator may overrule this one. */
   readonly unacknowledged?: boolean;
   /**
    * The partner has said something that waiting will not settle. A case opens at once with this cause, and

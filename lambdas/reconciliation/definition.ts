@@ -1,14 +1,9 @@
 import { chart, isPostable } from '../ledger/chart';
-import type { Corridor } from '../pricing/definition';
 
 // What the stack's props and the matcher must agree on.
 
 export function bankAccountKey(account: string): string {
   return account.replace(/[\s-]/g, '').toUpperCase();
-}
-
-export function floatAccountOf({ to, floatAccount }: Pick<Corridor, 'to' | 'floatAccount'>): string {
-  return floatAccount ?? chart.bankFloat(to);
 }
 
 export function canStandForBankAccount(ledgerAccount: string): boolean {

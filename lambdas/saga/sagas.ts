@@ -83,7 +83,7 @@ export class Sagas<Terms> {
     return this.store.clock.now();
   }
 
-  /** Until when a saga that shows life now, and may next do so in `idleSeconds`, is left alone. */
+  /** When the lease ends for a saga that is active now, and may then be idle for `idleSeconds`. */
   lease(idleSeconds = 0): number {
     return this.now() + (leaseSecondsOf(this.definition) + idleSeconds) * 1000;
   }

@@ -38,8 +38,8 @@ export async function undoStep<Terms>(
 
   await beginUndo(invocation, step);
   // A pivot's partner is asked even after it refused: this is the last moment at which "paid" is harmless.
-  const worthAsking = isUnresolved(stored()) || (step.kind === 'pivot' && stored().intents && !stored().undo);
-  if (worthAsking && 'recall' in handler) await recall(invocation, step, handler);
+  const needsRecall = isUnresolved(stored()) || (step.kind === 'pivot' && stored().intents && !stored().undo);
+  if (needsRecall && 'recall' in handler) await recall(invocation, step, handler);
   goForwardIfDone(invocation.record, step);
   if (isInEffect(stored())) await compensate(invocation, step, handler);
   else await voidIfRefused(invocation, step);

@@ -1,5 +1,5 @@
-import { chart } from '../ledger/chart';
 import { type Beneficiary, PERSONAL_FIELDS } from '../partners/parties';
+import { floatAccountOf } from '../pricing/float-account';
 import { newId } from '../store/ids';
 import { commitRequest, Refusal, type RequestCommit } from '../store/request';
 import type { UnitOfWork } from '../store/unit-of-work';
@@ -75,7 +75,7 @@ export function termsOf(
     screening: corridor.screening,
     settlement: corridor.settlement,
     rail: corridor.rail,
-    floatAccount: corridor.floatAccount ?? chart.bankFloat(corridor.to),
+    floatAccount: floatAccountOf(corridor),
     ...pinnedControls(service, corridor),
   };
   assertComplete(terms, corridor.requires ?? []);

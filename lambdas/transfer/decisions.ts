@@ -34,7 +34,7 @@ export function withDecidedOutcome(
 }
 
 /** A debt either is paid or is written off. */
-export function debtActions(transfer: Transfer, { step, amount, receivable, float }: Debt): Decisions {
+export function debtDecisions(transfer: Transfer, { step, amount, receivable, float }: Debt): Decisions {
   const { record } = transfer;
   const wasWrittenOff = standsWrittenOff(stepOf(record, step));
   const from = wasWrittenOff ? chart.writeOff(amount.currency) : receivable;

@@ -10,7 +10,7 @@ export function announce({ kind, step }: Notice, transfer: Transfer, state: Tabl
   return [transferEvent(state, transfer, kind, { step, message: step ? undefined : messageFor(transfer) })];
 }
 
-/** A review holds a transfer for hours, so its sender is told. As ever, the reason is not given. */
+/** A review holds a transfer for hours, so its sender is told. The reason is not given. */
 export function announceCase({ role }: CaseOpening, transfer: Transfer, state: Table): Write[] {
   const message = 'We are checking the transfer before it is sent.';
   return role === 'review' ? [transferEvent(state, transfer, 'in_review', { message })] : [];

@@ -1,6 +1,7 @@
 import { chart } from '../ledger/chart';
 import { parseMoney } from '../money/amount';
 import { type Corridor, SETTLEMENT_CURRENCY } from '../pricing/definition';
+import { floatAccountOf } from '../pricing/float-account';
 import type { Writes } from '../saga/handlers';
 import { type SagaRecord, stepOf, withStep } from '../saga/record';
 import { Contended } from '../store/retry';
@@ -34,19 +35,16 @@ export function treasuryOf({ config, sagas }: Pick<TransferDeps, 'config' | 'sag
 /** What acceptance adds to a transfer's terms. */
 export function pinnedControls(
   { config: { policy, corridors } }: TransferDeps,
-  {
-    to,
-    settlement,
-    floatAccount = chart.bankFloat(to),
-  }: Pick<Corridor, 'to' | 'settlement' | 'floatAccount'>,
+  corridor: Corridor,
 ): Pick<TransferTerms, 'controls'> {
+  const floatAccount = floatAccountOf(corridor);
   const floats = [chart.chainFloat(SETTLEMENT_CURRENCY), floatAccount].filter((name) => policy.floats[name]);
   // A transfer that settles refills the float before it pays, so only one that does not could overdraw it.
   const holdsSpread =
-    settlement !== undefined &&
+    corridor.settlement !== undefined &&
     floats.includes(floatAccount) &&
     corridors.some(
-      (other) => !other.settlement && (other.floatAccount ?? chart.bankFloat(other.to)) === floatAccount,
+      (other) => !other.settlement && floatAccountOf(other) === floatAccount,
     );
   return policy.limits === 'uncounted' ? {} : { controls: { floats, ...(holdsSpread && { holdsSpread }) } };
 }

@@ -18,33 +18,33 @@ const NOT_THE_RAILS_FAULT: readonly string[] = [
 ] satisfies FailureCode[];
 
 /** For the recall to call: every payout that is sent and not paid comes to it, whether refused, lost or late. */
-export async function noteFailedPayout(deps: TransferDeps, { record, terms }: Transfer): Promise<void> {
+export async function countFailedPayout(deps: TransferDeps, { record, terms }: Transfer): Promise<void> {
   const { id: transferId, failure } = record;
   if (!failure || NOT_THE_RAILS_FAULT.includes(failure.code)) return;
-  await tellBreaker(deps, (service) => countRailFailure(service, terms.rail, { transferId, at: failure.at }));
+  await updateBreaker(deps, (service) => countRailFailure(service, terms.rail, { transferId, at: failure.at }));
 }
 
-/** An unclear answer stops the transfer with a case, and no recall. A payee's name that does not match is its own fault. */
-export async function noteUnclearPayout(
+/** An unclear answer stops the transfer with a case, and no recall. A payee's name that does not match is not the rail's fault. */
+export async function countUnclearPayout(
   deps: TransferDeps,
   { record, terms }: Transfer,
   cause: string,
 ): Promise<void> {
   if (cause.startsWith('payee_')) return;
   const failure = { transferId: record.id, at: stepOf(record, 'payout').intentAt ?? record.updatedAt };
-  await tellBreaker(deps, (service) => countRailFailure(service, terms.rail, failure));
+  await updateBreaker(deps, (service) => countRailFailure(service, terms.rail, failure));
 }
 
-export function notePaidPayout(deps: TransferDeps, { terms }: Transfer): Promise<void> {
-  return tellBreaker(deps, (service) => countRailSuccess(service, terms.rail));
+export function countPaidPayout(deps: TransferDeps, { terms }: Transfer): Promise<void> {
+  return updateBreaker(deps, (service) => countRailSuccess(service, terms.rail));
 }
 
 export function pricingOf({ config, sagas }: Pick<TransferDeps, 'config' | 'sagas'>): PricingService {
   return { config, store: sagas.store, state: sagas.table };
 }
 
-/** The breaker protects later transfers, so its trouble must not hold up this one. */
-async function tellBreaker(
+/** The breaker protects later transfers, so a failure to update it must not hold up this one. */
+async function updateBreaker(
   deps: TransferDeps,
   tell: (service: PricingService) => Promise<void>,
 ): Promise<void> {

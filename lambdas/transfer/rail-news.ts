@@ -1,13 +1,13 @@
-import { stepNamed } from '../saga/definition';
 import { stepOf } from '../saga/record';
-import { acceptsOutcome, isInEffect, isUnresolved, withOutcome } from '../saga/rules';
+import { isInEffect, isUnresolved } from '../saga/rules';
 import {
   reportFailedAfterPaid,
   reportFailedAfterWriteOff,
   reportPaidAfterRefund,
+  withPaidPayout,
 } from './steps/payout/contradictions';
 import type { Service } from './service';
-import { paymentRequest, type Transfer } from './terms';
+import { paymentRequest } from './terms';
 import { awaitsLateOutcome } from './write-offs';
 
 /** A callback or a file says that a rail has news of a transfer. It is a hint: only `status` is believed. */
@@ -27,22 +27,12 @@ export async function hearFromRail(service: Service, railName: string, transferI
     await reportFailedAfterWriteOff(service, transfer, answer);
   if (answer.kind !== 'done') return;
   if (payout.outcome !== 'done') {
-    await completeIfNotGivenUp(service, transfer, answer.ref);
+    // Until its recall has closed the payout nothing is undone, so a refusal can still give way to "paid".
+    await service.control.replay(transfer, (record) => {
+      const paid = withPaidPayout(service, record, answer.ref);
+      return paid && { record: paid };
+    });
     await reportPaidAfterRefund(service, transferId);
   }
   if (answer.alsoRefused) await reportFailedAfterPaid(service, transferId, answer.alsoRefused);
-}
-
-/** Until its recall has closed the payout nothing is undone, so a refusal can still give way to "paid". */
-async function completeIfNotGivenUp(
-  { sagas, control }: Service,
-  transfer: Transfer,
-  ref: string,
-): Promise<void> {
-  const step = stepNamed(sagas.definition, 'payout');
-  await control.replay(transfer, (record) =>
-    acceptsOutcome(step, stepOf(record, step.name), 'done')
-      ? { record: withOutcome(sagas.definition, record, step, { outcome: 'done', ref }, sagas.now()) }
-      : undefined,
-  );
 }

@@ -29,7 +29,7 @@ const RESIDUES = {
   'expense.network_fee.': 'Gas, which stays spent',
 };
 
-/** Where the sender's money is: the last step that holds it says. */
+/** Where the sender's money is, according to the last step that moved it. */
 export async function moneyOf({ steps, ledger }: Service, transfer: Transfer): Promise<TransferMoney> {
   const held = steps.map(({ words }) => words?.whereabouts?.(transfer)).findLast(Boolean);
   const net = netEntries(await ledger.journalsOf(transfer.record.id));

@@ -25,7 +25,7 @@ export async function measure({ store, state }: Treasury, accounts: readonly str
   });
 }
 
-/** Sets each float's ceiling from the ledger. Only this raises one, so no journal can make cover that is not there. */
+/** Sets each float's ceiling from the ledger. Nothing else raises a ceiling. */
 export async function count(treasury: Treasury, accounts: readonly string[]): Promise<Measured[]> {
   const { store, state } = treasury;
   const floats = await measure(treasury, accounts);

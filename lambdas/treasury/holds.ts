@@ -13,7 +13,7 @@ export type Holds = ReadonlyMap<string, bigint>;
 
 // The sweeper counts each minute. An older count may be from before a time when the float was not guarded.
 const MAX_COUNT_AGE_MS = 300_000;
-// A count reads the whole trial balance, so of all the transfers that lack cover only one makes it.
+// A count reads the whole trial balance, so only one of the waiting transfers runs it.
 const RECOUNT_MS = 3_000;
 
 /**
@@ -27,11 +27,11 @@ export async function holdWrites(treasury: Treasury, holds: Holds): Promise<Writ
   if (claimed.length === 0) return undefined;
   await count(treasury, claimed);
   const { writes, short } = await plan(treasury, holds);
-  const dry = short.map(({ account }) => account).filter((account) => claimed.includes(account));
-  if (dry.length > 0) {
+  const stillShort = short.map(({ account }) => account).filter((account) => claimed.includes(account));
+  if (stillShort.length > 0) {
     // One transfer may need more than a float's `low`.
-    logger.warn('A transfer waits for a float', { floats: dry });
-    recordMetric(METRICS.lowFloats, dry.length);
+    logger.warn('A transfer waits for a float', { floats: stillShort });
+    recordMetric(METRICS.lowFloats, stillShort.length);
   }
   return short.length === 0 ? writes : undefined;
 }

@@ -20,7 +20,7 @@ export interface Sample {
 export interface Count {
   readonly ceilingMinor: Minor;
   readonly countedAt?: number;
-  /** When a transfer last set out to count. */
+  /** When a transfer last claimed the right to recount. */
   readonly claimedAt?: number;
   /** How many journals have lowered the ceiling. */
   readonly outflows?: number;

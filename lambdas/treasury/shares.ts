@@ -42,8 +42,8 @@ export function partsOf(
   const rooms = sharesOf(ceilingMinor, takenMinor)
     .map((shareMinor, shard) => ({ shard, shareMinor, roomMinor: shareMinor - (takenMinor[shard] ?? 0n) }))
     .filter(({ roomMinor }) => roomMinor > 0n);
-  const roomy = rooms.filter(({ roomMinor }) => roomMinor >= amountMinor);
-  const choices = roomy.length > 0 ? roomy : rooms;
+  const largeEnough = rooms.filter(({ roomMinor }) => roomMinor >= amountMinor);
+  const choices = largeEnough.length > 0 ? largeEnough : rooms;
   const inTurn = [
     ...choices.filter(({ shard }) => shard >= first),
     ...choices.filter(({ shard }) => shard < first),

@@ -1,11 +1,8 @@
 import { isValidIBAN } from 'ibantools';
 import type { Corridor } from '../../lambdas/pricing/definition';
+import { floatAccountOf } from '../../lambdas/pricing/float-account';
 import type { BankAccounts } from '../../lambdas/reconciliation/bank-accounts';
-import {
-  bankAccountKey,
-  canStandForBankAccount,
-  floatAccountOf,
-} from '../../lambdas/reconciliation/definition';
+import { bankAccountKey, canStandForBankAccount } from '../../lambdas/reconciliation/definition';
 import type { PartnerProps } from './partner';
 
 export type BankAccountProps = Readonly<Record<string, string | readonly string[]>>;

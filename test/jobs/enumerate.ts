@@ -11,7 +11,7 @@ import { Calls } from '../../lib/testing/faults/calls';
 import { clientThrough, EmulatedDynamo } from '../../lib/testing/faults/dynamo';
 import { watched } from '../../lib/testing/faults/partners';
 import { Random } from '../../lib/testing/faults/random';
-import { canBefall, type CallPoint, type Injection, isFault } from '../../lib/testing/faults/schedule';
+import { appliesTo, type CallPoint, type Injection, isFault } from '../../lib/testing/faults/schedule';
 import { Scheduler } from '../../lib/testing/faults/scheduler';
 import { RunTables } from '../../lib/testing/faults/tables';
 import { dynamoEndpoint } from '../support/dynamo';
@@ -94,7 +94,7 @@ export async function enumerateFaults(subject: JobSubject) {
 function befalls(kind: string, point: CallPoint) {
   if (kind === 'index_lag') return point.target.endsWith(' index');
   if (!isFault(kind)) throw new Error(`No fault is named ${kind}.`);
-  return canBefall(kind, point);
+  return appliesTo(kind, point);
 }
 
 async function play(

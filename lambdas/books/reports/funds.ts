@@ -1,4 +1,4 @@
-import { floatAccountOf } from '../../reconciliation/definition';
+import { floatAccountOf } from '../../pricing/float-account';
 import type { TransferConfig } from '../../transfer/definition';
 
 /** Whether an account holds money at a bank, at a rail or in the wallet. Props may name any asset as one. */

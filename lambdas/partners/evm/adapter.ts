@@ -3,15 +3,16 @@ import { logger } from '../../telemetry/telemetry';
 import { connectionsOf } from '../connections';
 import type { AdapterContext, SendAnswer, Settlement, WithFees } from '../ports';
 import { begin, type Begun } from './begin';
-import { Chain, describeChainError } from './chain';
+import { describeChainError } from './chain';
 import { conclude, type Undecided } from './conclude';
 import { EVM_SECRETS, type EvmOptions } from './definition';
+import { nodeOf } from './node';
 import { fillWindow, type Pushed } from './push';
 import { createSigner } from './signer';
 import { type Blocked, type Slot, Slots } from './slots';
 import type { Wallet } from './wallet';
 
-type Standing = Slot | Blocked | Undecided;
+type SlotState = Slot | Blocked | Undecided;
 
 export function createAdapter(
   options: EvmOptions,
@@ -20,15 +21,9 @@ export function createAdapter(
 ): Settlement {
   const slots = new Slots(context.records, options);
   const sign = createSigner(options, context, connections.secret(EVM_SECRETS.privateKey));
-  const readRpcUrl = connections.secret(EVM_SECRETS.rpcUrl);
-
-  async function answer(work: (wallet: Wallet) => Promise<Standing>): Promise<WithFees<SendAnswer>> {
-    const chain = new Chain(options.rpcUrl ?? (await readRpcUrl()).trim(), options, connections.fetch);
-    const wallet = { options, clock: context.clock, chain, slots, sign };
-    return work(wallet).then(answerOf, (error: unknown) => {
-      throw error instanceof BaseError ? new Error(`The node failed: ${describeChainError(error)}`) : error;
-    });
-  }
+  const ask = nodeOf(options, connections);
+  const answer = (work: (wallet: Wallet) => Promise<SlotState>): Promise<WithFees<SendAnswer>> =>
+    ask(async (chain) => answerOf(await work({ options, clock: context.clock, chain, slots, sign })));
 
   return {
     send: (request) =>
@@ -52,47 +47,47 @@ export function createAdapter(
     async recover({ key }) {
       const found = await slots.find(key);
       if (!found || answerOf(found).kind !== 'done') throw new Error(`Nothing was settled under ${key}.`);
-      // Nothing un-sends a transfer: the recipient owes it, and a person confirms the repayment.
+      // A transfer on chain cannot be reversed: the recipient owes it, and a person confirms the repayment.
       return { kind: 'promised' };
     },
   };
 }
 
-async function launch(wallet: Wallet, { slot, minedCount = Infinity }: Begun): Promise<Standing> {
+async function launch(wallet: Wallet, { slot, minedCount = Infinity }: Begun): Promise<SlotState> {
   // Another send under the same key may have opened the slot, and be further on.
   if ('blocked' in slot || slot.outcome || slot.nonce < minedCount) return advance(wallet, slot);
   const pushed = await fillWindow(wallet, minedCount, slot);
-  return pushed && needsNoWatching(wallet, pushed)
+  return pushed && willBeMinedAtOnce(wallet, pushed)
     ? { undecided: 'not_final', hash: pushed.slot.latest.hash }
     : (pushed?.slot ?? slot);
 }
 
-async function advance(wallet: Wallet, found: Slot | Blocked): Promise<Standing> {
+async function advance(wallet: Wallet, found: Slot | Blocked): Promise<SlotState> {
   if ('blocked' in found || found.outcome) return found;
   const minedCount = await wallet.chain.minedCount();
   // Read after the count, so that it holds whatever was mined and any recall since.
   const slot = (await wallet.slots.at(found.nonce)) ?? found;
   if (slot.outcome) return slot;
   if (minedCount <= slot.nonce) return (await fillWindow(wallet, minedCount, slot))?.slot ?? slot;
-  const standing = await conclude(wallet, slot);
-  // Polls are few, so each one serves the settlements that are still waiting for room.
+  const state = await conclude(wallet, slot);
+  // Polls are rare, so each one also broadcasts the settlements that wait for room in the pool.
   await fillWindow(wallet, minedCount).catch((error: unknown) => {
     const reason = error instanceof BaseError ? describeChainError(error) : error;
     logger.warn('Later settlements were not pushed', { reason });
   });
-  return standing;
+  return state;
 }
 
 /**
  * A new transaction that the node holds, with room for the base fee to double, is nearly always mined at once, so
  * it is first asked about when it should be final. If it is unmined then, it is polled like any other.
  */
-function needsNoWatching({ options }: Wallet, { slot: { latest }, isPooled }: Pushed): boolean {
+function willBeMinedAtOnce({ options }: Wallet, { slot: { latest }, isPooled }: Pushed): boolean {
   const isCapped = BigInt(latest.maxFeePerGas) >= BigInt(options.maxFeePerGasWei);
   return options.confirmations === 'finalized' && isPooled && !isCapped && !latest.cancels;
 }
 
-function answerOf(found: Standing): WithFees<SendAnswer> {
+function answerOf(found: SlotState): WithFees<SendAnswer> {
   if ('blocked' in found) return { kind: 'refused', code: found.blocked, boundToKey: true, networkFees: [] };
   if ('undecided' in found) {
     return found.undecided === 'not_final'

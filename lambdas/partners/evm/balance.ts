@@ -1,12 +1,10 @@
-import { BaseError } from 'viem';
 import type { BalanceReading, BalanceRequest, ReportsBalance } from '../balance-port';
 import { connectionsOf } from '../connections';
 import type { AdapterContext } from '../ports';
-import { Chain, describeChainError, feeOf, tokensSent } from './chain';
-import { EVM_SECRETS, type EvmOptions } from './definition';
+import { feeOf, tokensSent } from './chain';
+import type { EvmOptions } from './definition';
+import { type AskNode, nodeOf } from './node';
 import { Slots } from './slots';
-
-type Ask = <Answer>(question: (chain: Chain) => Promise<Answer>) => Promise<Answer>;
 
 export class BeforeFirstBlock extends Error {}
 
@@ -17,14 +15,7 @@ export function createAdapter(
   connections = connectionsOf(context),
 ): Required<ReportsBalance> {
   const slots = new Slots(context.records, options);
-  const readRpcUrl = connections.secret(EVM_SECRETS.rpcUrl);
-  // Each question has a time limit of its own.
-  const ask: Ask = async (question) =>
-    question(new Chain(options.rpcUrl ?? (await readRpcUrl()).trim(), options, connections.fetch)).catch(
-      (error: unknown) => {
-        throw error instanceof BaseError ? new Error(`The node failed: ${describeChainError(error)}`) : error;
-      },
-    );
+  const ask = nodeOf(options, connections);
 
   async function balance({ currency, at }: BalanceRequest): Promise<BalanceReading> {
     const isGas = currency === 'ETH';
@@ -36,7 +27,7 @@ export function createAdapter(
       const slot = await slots.find(key);
       if (!slot || 'blocked' in slot || slot.nonce >= minedCount) return 0n;
       const hashes = [...slot.replaced, slot.latest].map(({ hash }) => hash);
-      // If another's transaction took the nonce, what that spent is left over.
+      // If a transaction that is not ours took the nonce, its spending shows as an unexplained difference.
       const receipt = await ask((chain) => chain.receiptAmong(hashes));
       if (!receipt) return 0n;
       return isGas
@@ -56,7 +47,7 @@ export function createAdapter(
 }
 
 /** The last final block at or before a time. Its balances hold until that time only if a later block is final too. */
-async function finalBlockAt(ask: Ask, at: number): Promise<{ block: bigint; asOf: number }> {
+async function finalBlockAt(ask: AskNode, at: number): Promise<{ block: bigint; asOf: number }> {
   const timeOf = (block: bigint): Promise<number> => ask((chain) => chain.timeOf(block));
   let after = await ask((chain) => chain.lastFinalBlock());
   const finalAt = await timeOf(after);

@@ -10,11 +10,11 @@ const L1_FEE_HEADROOM = 2n;
 
 export interface Begun {
   readonly slot: Slot | Blocked;
-  /** The wallet's, when its funds were checked. */
+  /** The wallet's mined count when its funds were checked. */
   readonly minedCount?: number;
 }
 
-/** Gives the key a nonce and signed bytes. What cannot be mined is refused first, while that is free. */
+/** Gives the key a nonce and signed bytes. A transfer that would fail is refused first, before it costs gas. */
 export async function begin(wallet: Wallet, { key, amount }: SettlementRequest): Promise<Begun> {
   const { options, chain, slots, clock } = wallet;
   if (amount.currency !== 'USDC') throw new Error(`This partner settles USDC, not ${amount.currency}.`);

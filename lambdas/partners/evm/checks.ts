@@ -1,4 +1,4 @@
-import { BaseError, formatGwei } from 'viem';
+import { formatGwei } from 'viem';
 import { describeMoney, formatMoney } from '../../money/amount';
 import { DAY_MS } from '../../time/dates';
 import type { ReportsBalance } from '../balance-port';
@@ -6,8 +6,9 @@ import { type Check, type Checkable, checked, failed, type Finding, passed, skip
 import { connectionsOf } from '../connections';
 import type { AdapterContext } from '../ports';
 import { BeforeFirstBlock, createAdapter as createBalanceAdapter } from './balance';
-import { Chain, describeChainError } from './chain';
+import type { Chain } from './chain';
 import { EVM_SECRETS, type EvmOptions } from './definition';
+import { nodeOf } from './node';
 import { openAccount, transferCall } from './signer';
 
 const NODE_REMEDY = "Check rpcUrl, chainId and token, and that the node admits the stack's address.";
@@ -17,14 +18,9 @@ export function createAdapter(
   context: AdapterContext,
   connections = connectionsOf(context),
 ): Checkable {
-  const readRpcUrl = connections.secret(EVM_SECRETS.rpcUrl);
+  const ask = nodeOf(options, connections);
   const onChain = (name: string, find: (chain: Chain) => Promise<Finding>): Promise<Check> =>
-    checked(name, NODE_REMEDY, async () => {
-      const chain = new Chain(options.rpcUrl ?? (await readRpcUrl()).trim(), options, connections.fetch);
-      return find(chain).catch((error: unknown) => {
-        throw error instanceof BaseError ? new Error(`The node failed: ${describeChainError(error)}`) : error;
-      });
-    });
+    checked(name, NODE_REMEDY, () => ask(find));
 
   return {
     async checks({ reportsBalance }) {

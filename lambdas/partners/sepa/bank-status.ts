@@ -100,10 +100,10 @@ const RANK = { received: 1, unclear: 2, refused: 3, paid: 4 };
  */
 export function combined(
   stored: BankStatus | undefined,
-  { mayBeOfCopy, ...said }: ReportedStatus,
+  { mayBeOfCopy, ...reported }: ReportedStatus,
 ): BankStatus {
-  if (!stored) return said;
-  const status = mayBeOfCopy ? UNCLEAR_REJECTION : said;
+  if (!stored) return reported;
+  const status = mayBeOfCopy ? UNCLEAR_REJECTION : reported;
   if (stored.kind === 'paid') {
     const isNewDoubt =
       status.kind === 'unclear' && status.cause === UNCLEAR_REJECTION.cause && !stored.wasUnclear;

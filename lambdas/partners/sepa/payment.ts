@@ -11,11 +11,12 @@ export interface Payment {
   readonly transferId: string;
   /** The one file that may ever be published under this id. Absent if a recall came first. */
   readonly file?: StagedFile & { readonly executionDate: string; readonly createdAt?: number };
-  /** S3 said that the file is out. Without this it may be out all the same. */
+  /** S3 said that the file is out. If the reply was lost, it may be out although this is not set. */
   readonly published?: boolean;
   /** From now on no send publishes, except one that had already read the record. */
   readonly recalledAt?: number;
   readonly recallWritten?: boolean;
+  /** The bank's status, combined from all its files. */
   readonly word?: BankStatus;
   /** The keys of the bank's files that spoke of it, and may quote its names and IBAN. */
   readonly mentionedIn?: readonly string[];
@@ -28,10 +29,10 @@ export async function paymentStatus(
 ): Promise<StatusAnswer> {
   const id = paymentIdOf(key);
   const payment = await records.get<Payment>(id);
-  return payment ? standing(bucket, id, payment) : { kind: 'not_found' };
+  return payment ? currentAnswer(bucket, id, payment) : { kind: 'not_found' };
 }
 
-export async function standing(bucket: BankBucket, id: string, payment: Payment): Promise<StatusAnswer> {
+export async function currentAnswer(bucket: BankBucket, id: string, payment: Payment): Promise<StatusAnswer> {
   const { file, word } = payment;
   if (word || !file) return bankAnswer(id, payment);
   // A slow send may yet publish it, which is what the saga's quiet period waits out.

@@ -16,7 +16,7 @@ import type { BankBucket } from './bucket';
 import { businessDayFrom } from './calendar';
 import { PAYMENT_FILES, RECALL_FILES, type SepaOptions } from './definition';
 import { paymentIdOf, recallIdOf } from './ids';
-import { bankAnswer, checkDetails, type Payment, paymentStatus, standing } from './payment';
+import { bankAnswer, checkDetails, currentAnswer, type Payment, paymentStatus } from './payment';
 import { openBucket } from './status-adapter';
 
 export class SepaSender implements Rail {
@@ -51,7 +51,7 @@ export class SepaSender implements Rail {
       if (!current) return { transferId: request.transferId, recalledAt: now, word: RECALLED };
       return current.recalledAt === undefined ? { ...current, recalledAt: now } : current;
     });
-    const answer = await standing(this.bucket, id, payment);
+    const answer = await currentAnswer(this.bucket, id, payment);
     if (answer.kind === 'pending' && payment.file && !payment.recallWritten) {
       const { debtor, outboundPrefix, recallVersion } = this.options;
       const xml = writeCamt055({

@@ -1,6 +1,6 @@
 import { serviceError } from './dynamo';
 import type { Random } from './random';
-import { type CallPoint, canBefall, type FaultKind, type Injection, isFault, type Service } from './schedule';
+import { type CallPoint, appliesTo, type FaultKind, type Injection, isFault, type Service } from './schedule';
 import { type Actor, type Scheduler, START } from './scheduler';
 
 export interface Call<Result> {
@@ -9,8 +9,8 @@ export interface Call<Result> {
   readonly effect: () => Promise<Result>;
   /** How long after its caller's timeout it may still land. @default Infinity */
   readonly lagSeconds?: number;
-  /** The error with which its service turns it away. */
-  readonly turnedAway?: (why: 'conflict' | 'throttled') => Error;
+  /** The error with which its service refuses it. */
+  readonly serviceRefusal?: (why: 'conflict' | 'throttled') => Error;
 }
 
 /** Starts an intervention, and calls `done` once it has acted or has to wait. */
@@ -61,14 +61,14 @@ export class Calls {
     const point = { service, target, caller: actor.name, isInExecution: actor.stop !== undefined };
     const number = this.points.push(point);
     const isDue = (injection: Injection): boolean => injection.call <= number;
-    const [fault] = this.take((each) => isDue(each) && isFault(each.kind) && canBefall(each.kind, point), 1);
+    const [fault] = this.take((each) => isDue(each) && isFault(each.kind) && appliesTo(each.kind, point), 1);
     const interventions = this.take((each) => isDue(each) && !isFault(each.kind));
     this.note(`#${number} ${actor.name}: ${target}`, ...(fault ? [fault] : []), ...interventions);
     for (const name of interventions) await this.delay(actor, call, 1, (wake) => this.intervene(name, wake));
 
     const outage = this.outages.get(actor.attempts);
     if (outage && (outage.target ?? target) === target && outage.callsLeft-- > 0) throw outage.error();
-    return fault ? this.suffer(fault as FaultKind, actor, call) : call.effect();
+    return fault ? this.inject(fault as FaultKind, actor, call) : call.effect();
   }
 
   /** Lets the held requests land, and says whether there were any. */
@@ -103,8 +103,8 @@ export class Calls {
     return kinds;
   }
 
-  private async suffer<Result>(fault: FaultKind, actor: Actor, call: Call<Result>): Promise<Result> {
-    const { target, service, effect, turnedAway = failure } = call;
+  private async inject<Result>(fault: FaultKind, actor: Actor, call: Call<Result>): Promise<Result> {
+    const { target, service, effect, serviceRefusal = failure } = call;
     switch (fault) {
       case 'fails_before':
         throw failure();
@@ -118,9 +118,9 @@ export class Calls {
           this.outages.set(actor.attempts, { error: failure, callsLeft: Infinity });
         throw failure();
       case 'conflict':
-        throw turnedAway(fault);
+        throw serviceRefusal(fault);
       case 'throttled': {
-        const error = (): Error => turnedAway(fault);
+        const error = (): Error => serviceRefusal(fault);
         if (service === 'write')
           this.outages.set(actor.attempts, { target, error, callsLeft: THROTTLED_WRITES - 1 });
         throw error();

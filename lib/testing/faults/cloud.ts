@@ -159,7 +159,7 @@ export class Cloud<Terms> implements Executions {
       service: 'lambda',
       target: 'Invoke',
       effect: () => reply(this.scheduler.supervise(lambda, LAMBDA_TIMEOUT, handle)),
-      turnedAway: () => serviceError('Lambda.TooManyRequestsException', 'Rate exceeded.'),
+      serviceRefusal: () => serviceError('Lambda.TooManyRequestsException', 'Rate exceeded.'),
     });
   }
 

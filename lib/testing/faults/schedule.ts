@@ -16,7 +16,7 @@ export interface CallPoint {
 const hasEffect = ({ service }: CallPoint): boolean => service !== 'read';
 const anyCall = (): boolean => true;
 
-/** Each kind of fault, with the calls that it can befall. */
+/** Each kind of fault, with the calls that it applies to. */
 const FAULTS = {
   fails_before: anyCall,
   reply_lost: hasEffect,
@@ -40,7 +40,7 @@ export type FaultKind = keyof typeof FAULTS;
 export const FAULT_KINDS = Object.keys(FAULTS) as FaultKind[];
 
 export interface Injection {
-  /** The first call, counted from 1, at which it may happen. A fault waits for a call that it can befall. */
+  /** The first call, counted from 1, at which it may happen. A fault waits for a call that it applies to. */
   readonly call: number;
   /** A `FaultKind`, or the name of an intervention. */
   readonly kind: string;
@@ -61,7 +61,7 @@ export function isFault(kind: string): kind is FaultKind {
   return Object.hasOwn(FAULTS, kind);
 }
 
-export function canBefall(kind: FaultKind, point: CallPoint): boolean {
+export function appliesTo(kind: FaultKind, point: CallPoint): boolean {
   return FAULTS[kind](point);
 }
 
@@ -80,10 +80,10 @@ export function parseSchedule(text: string): Schedule {
   return { scenario, seed: Number(seed), injections };
 }
 
-/** Each fault at each call that it can befall, and a cancel, a replay, a nudge and a second run just ahead of each effect. */
+/** Each fault at each call that it applies to, and a cancel, a replay, a nudge and a second run just ahead of each effect. */
 export function singleFaultsOf(clean: Schedule, points: readonly CallPoint[]): SingleFault[] {
   return points.flatMap((at, index) => {
-    const faults = FAULT_KINDS.filter((kind) => kind !== 'slow' && canBefall(kind, at));
+    const faults = FAULT_KINDS.filter((kind) => kind !== 'slow' && appliesTo(kind, at));
     const races = at.isInExecution && (at.service === 'write' || at.service === 'partner');
     return [...faults, ...(races ? ['cancel', 'replay', 'nudge', 'rerun'] : [])].map((kind) => ({
       ...clean,

@@ -56,8 +56,8 @@ export class RunTables {
     const table = Object.keys(this.names).find((name) => this.names[name] === input.TableName);
     const target = table ? `${operation} ${table}` : operation;
     if (READS.includes(operation)) {
-      const turnedAway = (): Error => serviceError('ThrottlingException', 'Rate exceeded.');
-      return { service: 'read', target, effect: () => this.read(operation, input), turnedAway };
+      const serviceRefusal = (): Error => serviceError('ThrottlingException', 'Rate exceeded.');
+      return { service: 'read', target, effect: () => this.read(operation, input), serviceRefusal };
     }
     const transaction = input.TransactItems as Record<string, Action>[] | undefined;
     const actions = transaction?.flatMap((item) => Object.values(item)) ?? [input as Action];
@@ -65,7 +65,7 @@ export class RunTables {
       service: 'write',
       target,
       effect: () => this.write(operation, input, actions),
-      turnedAway: (why) =>
+      serviceRefusal: (why) =>
         transaction ? cancellation(why, actions.length, pick(actions.length)) : loneError(why),
     };
   }
@@ -94,10 +94,10 @@ export class RunTables {
   }
 }
 
-function cancellation(why: 'conflict' | 'throttled', actions: number, culprit: number): Error {
+function cancellation(why: 'conflict' | 'throttled', actions: number, failedIndex: number): Error {
   const code = why === 'conflict' ? 'TransactionConflict' : 'ThrottlingError';
   const reasons = Array.from({ length: actions }, (_, index) => ({
-    Code: index === culprit ? code : 'None',
+    Code: index === failedIndex ? code : 'None',
   }));
   return serviceError('TransactionCanceledException', 'Transaction cancelled.', {
     CancellationReasons: reasons,

@@ -5,13 +5,13 @@ import type { RetriableAction } from '../../../saga/handlers';
 import { posting, type TransferDeps } from '../../deps';
 import { postingHolds } from '../../holds';
 import { stepJournal } from '../../journals';
-import { notePaidPayout } from '../../rail-health';
+import { countPaidPayout } from '../../rail-health';
 import type { Transfer, TransferTerms } from '../../terms';
 
 export function completeHandler(deps: TransferDeps): RetriableAction<TransferTerms> {
   return {
     async run(transfer) {
-      await notePaidPayout(deps, transfer);
+      await countPaidPayout(deps, transfer);
       const paying = posting(deps, transfer, () => [payoutJournal(transfer)]);
       return { kind: 'done', writes: postingHolds(deps, transfer.terms, 'complete', paying) };
     },

@@ -3,7 +3,7 @@ import { parseMoney } from '../../../money/amount';
 import { quietSecondsOf } from '../../../saga/outcomes';
 import { stepOf } from '../../../saga/record';
 import { isQuiet, isUnresolved, withUndo } from '../../../saga/rules';
-import { debtActions, type Decisions, type TransferDecision, withDecidedOutcome } from '../../decisions';
+import { debtDecisions, type Decisions, type TransferDecision, withDecidedOutcome } from '../../decisions';
 import { partnerTiming, type TransferDeps } from '../../deps';
 import { writeOffJournal } from '../../journals';
 import type { Transfer } from '../../terms';
@@ -72,5 +72,5 @@ function unknownPayoutActions(deps: TransferDeps, transfer: Transfer): Decisions
 function latePaymentActions(transfer: Transfer): Decisions {
   const amount = parseMoney(transfer.terms.receive);
   const receivable = chart.payoutReceivable(amount.currency);
-  return debtActions(transfer, { step: 'payout', amount, receivable, float: transfer.terms.floatAccount });
+  return debtDecisions(transfer, { step: 'payout', amount, receivable, float: transfer.terms.floatAccount });
 }

@@ -1,7 +1,9 @@
 import { chart } from '../../../ledger/chart';
 import { parseMoney } from '../../../money/amount';
 import type { PartnerRefused } from '../../../partners/ports';
+import { stepNamed } from '../../../saga/definition';
 import { type SagaRecord, stepOf, withStep } from '../../../saga/record';
+import { acceptsOutcome, withOutcome } from '../../../saga/rules';
 import type { Move } from '../../../saga/sagas';
 import type { UnitOfWork } from '../../../store/unit-of-work';
 import { posting, type TransferDeps } from '../../deps';
@@ -17,6 +19,14 @@ import type { PayoutCaseReason } from './cases';
 export function wasGivenUp(record: SagaRecord): boolean {
   const { intents, outcome, undo, contradicted } = stepOf(record, 'payout');
   return intents !== undefined && undo !== undefined && outcome !== 'done' && !contradicted;
+}
+
+/** The record with the payout paid, or `undefined` if it already is or has been given up. */
+export function withPaidPayout({ sagas }: TransferDeps, record: SagaRecord, ref: string): SagaRecord | undefined {
+  const step = stepNamed(sagas.definition, 'payout');
+  return acceptsOutcome(step, stepOf(record, step.name), 'done')
+    ? withOutcome(sagas.definition, record, step, { outcome: 'done', ref }, sagas.now())
+    : undefined;
 }
 
 /** Opens one `paid_after_refund` case if the payout was given up, even on a transfer that has ended. */

@@ -3,7 +3,7 @@ import type { Journal } from '../../../ledger/journal';
 import { formatMoney } from '../../../money/amount';
 import { stepOf } from '../../../saga/record';
 import { isInEffect, isUnresolved, nextStepToUndo, withUndo } from '../../../saga/rules';
-import { debtActions, type Decisions } from '../../decisions';
+import { debtDecisions, type Decisions } from '../../decisions';
 import { reversal, type TransferDeps } from '../../deps';
 import { settledAmount, writeOffJournal } from '../../journals';
 import type { Transfer } from '../../terms';
@@ -66,7 +66,7 @@ function stuckSettlementActions(deps: TransferDeps, transfer: Transfer): Decisio
 function recoveryActions(transfer: Transfer): Decisions {
   const amount = settledAmount(transfer.terms);
   const receivable = chart.settlementReceivable(amount.currency);
-  return debtActions(transfer, {
+  return debtDecisions(transfer, {
     step: 'settle',
     amount,
     receivable,

@@ -24,11 +24,11 @@ export function settleHandler(deps: TransferDeps): CompensatableAction<TransferT
     },
 
     send: async (transfer) =>
-      forSaga(deps, transfer, await partner(transfer).send(settlementRequest(transfer))),
+      toStepAnswer(deps, transfer, await partner(transfer).send(settlementRequest(transfer))),
     status: async (transfer) =>
-      forSaga(deps, transfer, await partner(transfer).status(settlementRequest(transfer))),
+      toStepAnswer(deps, transfer, await partner(transfer).status(settlementRequest(transfer))),
     recall: async (transfer) =>
-      forSaga(deps, transfer, await partner(transfer).recall(settlementRequest(transfer))),
+      toStepAnswer(deps, transfer, await partner(transfer).recall(settlementRequest(transfer))),
 
     // A chain transaction cannot be reversed: the mirror records that the partner paid back. Gas stays spent.
     async compensate(transfer) {
@@ -50,7 +50,7 @@ export function finalityWaitOf(partner: string): string {
 }
 
 /** Gives a pending answer its wait, and a final one its journals. */
-async function forSaga<Answer extends StatusAnswer>(
+async function toStepAnswer<Answer extends StatusAnswer>(
   deps: TransferDeps,
   transfer: Transfer,
   answer: WithFees<Answer>,
