@@ -43,9 +43,7 @@ export function pinnedControls(
   const holdsSpread =
     corridor.settlement !== undefined &&
     floats.includes(floatAccount) &&
-    corridors.some(
-      (other) => !other.settlement && floatAccountOf(other) === floatAccount,
-    );
+    corridors.some((other) => !other.settlement && floatAccountOf(other) === floatAccount);
   return policy.limits === 'uncounted' ? {} : { controls: { floats, ...(holdsSpread && { holdsSpread }) } };
 }
 

@@ -21,7 +21,9 @@ const NOT_THE_RAILS_FAULT: readonly string[] = [
 export async function countFailedPayout(deps: TransferDeps, { record, terms }: Transfer): Promise<void> {
   const { id: transferId, failure } = record;
   if (!failure || NOT_THE_RAILS_FAULT.includes(failure.code)) return;
-  await updateBreaker(deps, (service) => countRailFailure(service, terms.rail, { transferId, at: failure.at }));
+  await updateBreaker(deps, (service) =>
+    countRailFailure(service, terms.rail, { transferId, at: failure.at }),
+  );
 }
 
 /** An unclear answer stops the transfer with a case, and no recall. A payee's name that does not match is not the rail's fault. */

@@ -224,7 +224,11 @@ const RACE_RULES: Mutant[] = [
     'an action leaves the saga hidden from the sweeper',
     edit('{ ...next, cases }', 'next', 'class SagaControl'),
   ),
-  rule(9, 'a return does not mirror the payout', edit('this.sagas.now()), writes }', 'this.sagas.now()) }')),
+  rule(
+    9,
+    'a return does not mirror the payout',
+    edit('this.sagas.now())), writes }', 'this.sagas.now())) }'),
+  ),
   rule(
     9,
     'a return does not turn the saga back',

@@ -44,7 +44,7 @@ export const TREASURY: readonly Mutant[] = [
   guard('an old count is trusted', 'isFresh && partsOf', 'partsOf', 'lifting the guard'),
   guard(
     'a refund voids a hold that was spent',
-    "stepOf(record, step).outcome !== 'done'),",
+    '!isDone(step)),',
     'true),',
     'a hold or an allowance is taken and ended once',
   ),

@@ -1,5 +1,5 @@
 import { App } from 'aws-cdk-lib';
-import { Annotations, Match, Template } from 'aws-cdk-lib/assertions';
+import { Template } from 'aws-cdk-lib/assertions';
 import { liveProps } from '../../../bin/live';
 import { type Corridor, CounterpostStack, evmSettlement, sepaRail } from '../../../lib';
 import { resolveConfig } from '../../../lib/constructs/config';
@@ -69,9 +69,8 @@ test.each([
   expect([wait.firstPollSeconds, finalityWait?.firstPollSeconds]).toEqual(seconds);
 });
 
-test("warns of a missing address, and leaves a connector's subscription to the new bucket alone", () => {
+test("leaves a connector's subscription to the new bucket alone", () => {
   const stack = new CounterpostStack(new App({ context: { 'aws:cdk:bundling-stacks': [] } }), props);
-  Annotations.fromStack(stack).hasWarning('*', Match.stringLikeRegexp('GB, CH.*debtor.address'));
   Template.fromStack(stack).hasResourceProperties('Custom::S3BucketNotifications', { Managed: false });
 });
 

@@ -22,7 +22,11 @@ export function wasGivenUp(record: SagaRecord): boolean {
 }
 
 /** The record with the payout paid, or `undefined` if it already is or has been given up. */
-export function withPaidPayout({ sagas }: TransferDeps, record: SagaRecord, ref: string): SagaRecord | undefined {
+export function withPaidPayout(
+  { sagas }: TransferDeps,
+  record: SagaRecord,
+  ref: string,
+): SagaRecord | undefined {
   const step = stepNamed(sagas.definition, 'payout');
   return acceptsOutcome(step, stepOf(record, step.name), 'done')
     ? withOutcome(sagas.definition, record, step, { outcome: 'done', ref }, sagas.now())

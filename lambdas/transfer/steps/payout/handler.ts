@@ -2,7 +2,12 @@ import type { Rail, StatusAnswer } from '../../../partners/ports';
 import type { PartnerAction, PartnerAnswer } from '../../../saga/handlers';
 import { partnerTiming, type TransferDeps } from '../../deps';
 import { countFailedPayout, countUnclearPayout } from '../../rail-health';
-import { failedAfterPaid, reportFailedAfterWriteOff, reportPaidAfterRefund, withPaidPayout } from './contradictions';
+import {
+  failedAfterPaid,
+  reportFailedAfterWriteOff,
+  reportPaidAfterRefund,
+  withPaidPayout,
+} from './contradictions';
 import { paymentRequest, type Transfer, type TransferTerms } from '../../terms';
 
 /** The pivot. It posts nothing: the payout's journal waits for Complete, when the rail has confirmed. */
