@@ -1,5 +1,7 @@
+import { caseActionKind, planCaseAction } from '../../lambdas/api/effects/transfer';
 import { countAgainstThreshold } from '../../lambdas/controls/thresholds';
 import { SandboxControls } from '../../lambdas/partners/sandbox/controls';
+import { withStep } from '../../lambdas/saga/record';
 import { commitAlone } from '../../lambdas/store/unit-of-work';
 import { entries, eur, refusal, WALLET } from '../api/world';
 import { type Controlled, DAY_MS, openControlled } from './world';
@@ -263,6 +265,22 @@ describe('transfers', () => {
     const entriesOf = (each: { entries: unknown }) => each.entries;
     expect(posted.map(entriesOf)).toEqual(journals.map(entriesOf));
     expect(await api.balanceOf(accountId)).toBe('1000.00');
+  });
+
+  test('an action is not committed if the transfer moves on after it was checked', async () => {
+    const { id } = await api.transfer({ simulate: 'recovery_down' });
+    let transfer = await api.aMinuteLater(id);
+    while (!transfer.caseId) transfer = await api.aMinuteLater(id);
+    const act = { action: 'write_off', note: 'No word', actor: 'ops-ada' } as const;
+    const effect = await planCaseAction(api.service, transfer.caseId, act);
+    await api.service.sagas.move(await api.service.sagas.get(id), (record) => ({
+      record: withStep(record, 'payout', { contradicted: true }),
+    }));
+
+    await expect(caseActionKind.commit(api.service, effect, { work: {} })).rejects.toMatchObject({
+      code: 'approval_stale',
+    });
+    expect((await api.operator.get(`/v1/cases/${transfer.caseId}`)).status).toBe('open');
   });
 
   test('an approved write-off is refused if the rail has meanwhile said "paid"', async () => {

@@ -11,7 +11,7 @@ const GIFT = (account: string) =>
 async function underFaults(
   api: Controlled,
   [method, path, body]: [string, string, object],
-  { approvalKey, check }: { approvalKey?: string; check(get: (path: string) => Promise<any>): Promise<void> },
+  { approvalKey, check }: { approvalKey?: string; check(get: Caller['get']): Promise<void> },
 ) {
   const { store, state } = api.service;
   const happened = await enumerateFaults({
@@ -25,7 +25,7 @@ async function underFaults(
         const headers = { authorization: `Bearer ${as.token}`, ...(key && { 'idempotency-key': key }) };
         const reply = await app.request(path, { method, headers, body: JSON.stringify(body) });
         if (reply.status >= 500) throw new Error(`${path} answered ${reply.status}`);
-        return reply.json() as Promise<any>;
+        return JSON.parse(await reply.text());
       }
       const get = (path: string) => send(api.operator, 'GET', path);
       let id: string | undefined;
