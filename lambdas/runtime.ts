@@ -54,6 +54,9 @@ export { buildJournal, credit, debit, type Journal } from './ledger/journal';
 export { Ledger } from './ledger/ledger';
 export type { JournalJson } from './ledger/stored-journal';
 
+export { mt940Format } from './bank/formats/mt940';
+export type { BankFormat, ParsedStatement, StatementLine } from './bank/formats/port';
+
 export type { Check, CheckSubject, ServedCorridor } from './partners/checks';
 export type { BalanceReading, BalanceRequest, PartnerFee } from './partners/balance-port';
 export { fetchJson } from './partners/http';

@@ -7,11 +7,11 @@ export interface BankFormat {
   /** Whether a file that starts with these bytes, at most 4,096 of them, is of this format. */
   recognises(head: Uint8Array): boolean;
   /** Yields each statement as it ends. Any error that it throws makes the whole file unreadable. */
-  read(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Statement>;
+  read(bytes: AsyncIterable<Uint8Array>): AsyncIterable<ParsedStatement>;
 }
 
 /** One account's part of a file, or one page of that. Amounts are decimals with a point. */
-export interface Statement {
+export interface ParsedStatement {
   /** A `report` is intraday and a `notification` has no balances. Only a `statement` closes a day. */
   readonly kind: 'statement' | 'report' | 'notification';
   /** The bank's id, which a statement's pages share. */
@@ -24,20 +24,25 @@ export interface Statement {
   readonly isLastPage: boolean;
   /** The bank's running number for the statement. */
   readonly sequence?: number;
-  /** Signed, credit positive, like `closing` and `net`. On a page, these are the page's own. */
+  /** Signed, credit positive, like `closing`. On a page, these are the page's own. */
   readonly opening?: string;
   readonly closing?: string;
   /** The day of the closing balance. */
   readonly closedOn?: string;
   /** How many entries it has, booked or not. */
   readonly entries: number;
+  /** Of the booked entries only. */
+  readonly lines: readonly StatementLine[];
+  /** What was odd but could be read. */
+  readonly flaws?: readonly string[];
+}
+
+/** With the totals, which are worked out in the same way for every format. */
+export interface Statement extends ParsedStatement {
   /** The sum of the booked entries that are in the statement's currency. */
   readonly net: string;
   /** Whether it has both balances and opening plus net is closing, with nothing in another currency. */
   readonly addsUp: boolean;
-  /** Of the booked entries only. */
-  readonly lines: readonly StatementLine[];
-  /** What was odd but could be read. */
   readonly flaws: readonly string[];
 }
 

@@ -50,6 +50,8 @@ export class XmlElement {
 
 export interface XmlReading {
   readonly maxMegabytes: number;
+  /** Whether `Document` may be inside an envelope, beside a header such as AppHdr. */
+  readonly mayBeWrapped?: boolean;
   /** Called as the element under `Document` opens. Throwing spares reading the rest. */
   readonly onMessage?: (message: XmlElement) => void;
   /** Called as each element closes. Answering true drops it, which keeps the tree of a large file small. */
@@ -57,6 +59,7 @@ export interface XmlReading {
 }
 
 const MAX_DEPTH = 40;
+const MAX_ENVELOPE_ELEMENTS = 1_000;
 // What the tree may hold at once, counting each element's characters and a hundred bytes for the object itself.
 const MAX_HELD_BYTES = 40e6;
 const ELEMENT_BYTES = 100;
@@ -65,6 +68,7 @@ const MAX_EMPTY_ELEMENTS = 500_000;
 const MAX_CHARACTERS_BETWEEN_TAGS = 2e6;
 const CHUNK_BYTES = 65_536;
 const DECLARATION_BYTES = 200;
+const NOT_A_DOCUMENT = 'is the root, where an ISO 20022 file has Document';
 
 /** Reads an ISO 20022 document and returns its message, the one element under `Document`. */
 export async function readMessage(bytes: Bytes, reading: XmlReading): Promise<XmlElement> {
@@ -72,7 +76,8 @@ export async function readMessage(bytes: Bytes, reading: XmlReading): Promise<Xm
   const open: XmlElement[] = [];
   const heldBefore: number[] = [];
   let message: XmlElement | undefined;
-  let [held, emptyElements, lastTagAt] = [0, 0, 0];
+  let [held, emptyElements, envelopeElements, lastTagAt] = [0, 0, 0, 0];
+  let envelope: XmlElement | undefined;
   const atTag = (): void => {
     held += parser.position - lastTagAt;
     lastTagAt = parser.position;
@@ -88,7 +93,9 @@ export async function readMessage(bytes: Bytes, reading: XmlReading): Promise<Xm
   parser.on('opentag', ({ name, attributes }) => {
     const element = new XmlElement(name.slice(name.indexOf(':') + 1), attributes, parser.line, open.at(-1));
     if (open.length === 0 && element.name !== 'Document') {
-      throw element.unreadable('is the root, where an ISO 20022 file has Document');
+      envelope ??= element;
+      if (reading.mayBeWrapped && ++envelopeElements <= MAX_ENVELOPE_ELEMENTS) return;
+      throw envelope.unreadable(NOT_A_DOCUMENT);
     }
     if (open.length === 1) {
       if (message) throw element.unreadable('is a second message in one Document');
@@ -131,7 +138,7 @@ export async function readMessage(bytes: Bytes, reading: XmlReading): Promise<Xm
     }
   }
   parser.close();
-  if (!message) throw new UnreadableFile('The Document is empty.');
+  if (!message) throw envelope?.unreadable(NOT_A_DOCUMENT) ?? new UnreadableFile('The Document is empty.');
   return message;
 }
 
@@ -170,14 +177,20 @@ async function* inChunks(bytes: Bytes, maxMegabytes: number): AsyncGenerator<Buf
 /** As XML 1.0 lays down: the byte order mark, or else the declaration, or else UTF-8. */
 function decoderFor(start: Buffer): TextDecoder {
   const head = start.toString('latin1', 0, DECLARATION_BYTES);
-  const marked = { '\xFF\xFE': 'utf-16le', '\xFE\xFF': 'utf-16be' }[head.slice(0, 2)];
   // A declaration that can be read a byte to a letter is not in UTF-16, whatever it says.
   const declared = /^<\?xml[^>]*\sencoding\s*=\s*["'](?!utf-?16)([^"']+)/i.exec(head)?.[1];
   try {
-    return new TextDecoder(marked ?? declared ?? 'utf-8', { fatal: true });
+    return new TextDecoder(markedEncoding(start) ?? declared ?? 'utf-8', { fatal: true });
   } catch {
     throw new UnreadableFile(`The file declares the unknown encoding "${declared}". Convert it to UTF-8.`);
   }
+}
+
+/** The encoding that a byte order mark states. */
+export function markedEncoding([first, second, third]: Uint8Array): string | undefined {
+  if (first === 0xef && second === 0xbb && third === 0xbf) return 'utf-8';
+  if (first === 0xff && second === 0xfe) return 'utf-16le';
+  return first === 0xfe && second === 0xff ? 'utf-16be' : undefined;
 }
 
 /** Says what is odd about a message's namespace, given the versions that its reader was written for. */

@@ -1,62 +1,16 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { crc32, deflateRawSync } from 'node:zlib';
-import { readStatementFile } from '../../lambdas/reconciliation/statement-file';
-import { camt053 } from '../partners/sepa/bank-files';
+import { strToU8, zipSync } from 'fflate';
+import { readBankFile } from '../../../lambdas/bank/formats/file';
+import { camt053 } from '../../partners/sepa/bank-files';
 
-const folder = mkdtempSync(join(tmpdir(), 'statements-'));
-afterAll(() => rmSync(folder, { recursive: true }));
-
-function read(content: string | Buffer) {
-  writeFileSync(join(folder, 'file'), content);
-  return readStatementFile(join(folder, 'file'));
-}
+const read = (content: string | Buffer) => readBankFile(Buffer.from(content));
 
 /** `claimedSize` is what each member says that it unpacks to. */
-function zip(members: Record<string, string>, claimedSize?: number) {
-  const numbers = (...fields: [bytes: number, value: number][]) =>
-    Buffer.concat(
-      fields.map(([bytes, value]) =>
-        Buffer.from(Array.from({ length: bytes }, (_, index) => Math.floor(value / 256 ** index) % 256)),
-      ),
-    );
-  let [files, directory] = [Buffer.alloc(0), Buffer.alloc(0)];
-  for (const [name, text] of Object.entries(members)) {
-    const packed = deflateRawSync(text);
-    const size = claimedSize ?? Buffer.byteLength(text);
-    const header = numbers(
-      [2, 20],
-      [2, 0],
-      [2, 8],
-      [4, 0],
-      [4, crc32(text)],
-      [4, packed.length],
-      [4, size],
-      [2, name.length],
-      [2, 0],
-    );
-    const place = numbers([10, 0], [4, files.length]);
-    directory = Buffer.concat([
-      directory,
-      numbers([4, 0x02014b50], [2, 20]),
-      header,
-      place,
-      Buffer.from(name),
-    ]);
-    files = Buffer.concat([files, numbers([4, 0x04034b50]), header, Buffer.from(name), packed]);
-  }
-  const count = Object.keys(members).length;
-  const end = numbers(
-    [4, 0x06054b50],
-    [4, 0],
-    [2, count],
-    [2, count],
-    [4, directory.length],
-    [4, files.length],
-    [2, 0],
-  );
-  return Buffer.concat([files, directory, end]);
+function zip(members: Record<string, string>, claimedSize?: number, level: 0 | 1 = 1) {
+  const packed = Object.fromEntries(Object.entries(members).map(([name, text]) => [name, strToU8(text)]));
+  const file = Buffer.from(zipSync(packed, { level }));
+  for (const { index } of claimedSize ? file.toString('latin1').matchAll(/PK\cA\cB/g) : [])
+    file.writeUInt32LE(claimedSize!, index + 24);
+  return file;
 }
 
 const clean = camt053([{ amount: '5.00', remittance: 'Gebühr für März' }]);
@@ -82,6 +36,15 @@ test("reads a zip's statements in the order of their names", async () => {
 test.each<[string, () => string | Buffer, RegExp]>([
   ['an unknown encoding', () => declaring('EBCDIC'), /unknown encoding "EBCDIC"/],
   ['a zip with another file in it', () => zip({ 'a.xml': clean, 'notes.txt': 'Hello' }), /^"notes.txt": /],
+  ['a PDF', () => '%PDF-1.7', /is not camt.053, camt.052, camt.054 or MT940/],
+  ['a workbook', () => zip({ 'xl/workbook.xml': '<workbook/>' }), /is a workbook/],
+  [
+    'a zip in which a digit has changed',
+    () => Buffer.from(zip({ a: clean }, 0, 0).toString('latin1').replace('>5.00', '>6.00'), 'latin1'),
+    /damaged/,
+  ],
+  ['too many MT940 entries', () => `:20:A\n:25:1\n${':61:\n'.repeat(100_001)}`, /over 100,000 payments/],
+  ['too many statements', () => within('<Stmt></Stmt>'.repeat(10_000)), /over 10,000 statements/],
   ['an empty zip', () => zip({}), /holds no files/],
   ['half a zip', () => zip({ 'a.xml': clean }).subarray(0, 200), /cannot be unpacked/],
   ['a zip that unpacks past the limit', () => zip({ a: clean, b: clean }, 201e6), /unpacks to over 400 MB/],

@@ -1,9 +1,11 @@
-import { readStatements } from '../../lambdas/reconciliation/camt053';
-import { MAX_LINES } from '../../lambdas/reconciliation/statement';
-import { describeWithPublicFiles, sample, sampleNames } from '../partners/iso20022/public-files';
-import { type Booking, camt053, OUR_IBAN, pain002 } from '../partners/sepa/bank-files';
+import { camt } from '../../../lambdas/bank/formats/camt';
+import { readBankFile } from '../../../lambdas/bank/formats/file';
+import { Readable } from 'node:stream';
+import { describeWithPublicFiles, sample, sampleNames } from '../../partners/iso20022/public-files';
+import { type Booking, camt053, OUR_IBAN, pain002 } from '../../partners/sepa/bank-files';
 
-const readAll = (file: string | Buffer) => readStatements([Buffer.from(file)]);
+const readAll = (file: string | Buffer) => readBankFile(Buffer.from(file));
+const parse = (chunks: Iterable<Uint8Array>) => Readable.from(camt.read(Readable.from(chunks))).toArray();
 const read = async (file: string | Buffer) => (await readAll(file))[0]!;
 
 const bookings: Booking[] = [
@@ -16,6 +18,9 @@ const clean = camt053(bookings);
 test('reads balances, a payment, its return and a deposit', async () => {
   const common = { currency: 'EUR', bookedOn: '2026-03-02', references: [] };
   expect(await read(clean)).toEqual({
+    format: 'camt',
+    kind: 'statement',
+    isLastPage: true,
     id: 'STATEMENT-1',
     account: OUR_IBAN,
     page: 1,
@@ -47,6 +52,7 @@ test.each([
   ['version 04', camt053(bookings, { version: '04' })],
   ['a byte order mark and CRLF', `\uFEFF${clean.replaceAll('\n', '\r\n')}`],
   ['a namespace prefix', clean.replace(/<(\/?)(?=[A-Z])/g, '<$1c:').replace('xmlns=', 'xmlns:c=')],
+  ['an envelope', clean.replace('<Document', '<Envelope><AppHdr><Fr>BANK</Fr></AppHdr>$&') + '</Envelope>'],
   ['padded values', clean.replace(/>([\w.-]+)</g, '>\n  $1\n<')],
   ['CDATA and comments', clean.replaceAll('>000123<', '><![CDATA[000]]><!-- x -->123<')],
   ['amounts spelled another way', clean.replaceAll('>50.00<', '>+050.<').replaceAll('.15<', '.15000000<')],
@@ -56,7 +62,7 @@ test.each([
 
 test('reads the same statement when it arrives a byte at a time', async () => {
   const bytes = [...Buffer.from(clean)].map((byte) => Uint8Array.of(byte));
-  expect(await readStatements(bytes)).toEqual(await readAll(clean));
+  expect(await parse(bytes)).toEqual(await parse([Buffer.from(clean)]));
 });
 
 test('splits a batch into its payments only if they add up to it', async () => {
@@ -97,6 +103,50 @@ test('joins the pages of a long statement by their interim balances', async () =
   expect(await read(page)).toMatchObject({ page: 2, opening: '100000.00', addsUp: true });
 });
 
+const paged = (last: boolean) => camt053(bookings, { page: 2 }).replace('>false<', `>${last}<`);
+
+test.each([
+  ['no pagination', clean, true],
+  ['more pages to come', paged(false), false],
+  ['its last page', paged(true), true],
+  [
+    'an interim closing balance',
+    clean.replace('CLBD</Cd></CdOrPrtry>', '$&<SubTp><Cd>INTM</Cd></SubTp>'),
+    false,
+  ],
+])('knows whether a statement with %s has ended', async (_, file, isLastPage) => {
+  expect(await read(file)).toMatchObject({ isLastPage, addsUp: true });
+});
+
+test('reads a report and a notification as it reads a statement, and asks neither for balances', async () => {
+  const as = (type: string, message: string, part: string) =>
+    clean
+      .replace('camt.053', type)
+      .replaceAll('BkToCstmrStmt', message)
+      .replace(/(<\/?)Stmt>/g, `$1${part}>`)
+      .replace(/<Bal>.*OPBD.*/, '');
+  const { lines } = await read(clean);
+
+  const report = await read(as('camt.052', 'BkToCstmrAcctRpt', 'Rpt').replace('CLBD', 'ITBD'));
+  const notification = await read(as('camt.054', 'BkToCstmrDbtCdtNtfctn', 'Ntfctn').replace(/<Bal>.*/, ''));
+
+  const both = { lines, net: '20.00', flaws: [], isLastPage: true, opening: undefined };
+  expect(report).toMatchObject({ ...both, kind: 'report', closing: '100020.00' });
+  expect(notification).toMatchObject({ ...both, kind: 'notification', closing: undefined });
+});
+
+test('keeps the time of a booking only if it has an offset, and the account of whoever paid a credit', async () => {
+  const payer = '<RltdPties><DbtrAcct><Id><IBAN>NL91 ABNA 0417 1643 00</IBAN></Id></DbtrAcct></RltdPties>';
+  const file = clean
+    .replace('<BookgDt><Dt>2026-03-02</Dt>', '<BookgDt><DtTm>2026-03-02T00:30:00+01:00</DtTm>')
+    .replace('<BookgDt><Dt>2026-03-02</Dt>', '<BookgDt><DtTm>2026-03-02T00:30:00</DtTm>')
+    .replaceAll('</TxDtls>', `${payer}$&`);
+  expect((await read(file)).lines.slice(0, 2)).toMatchObject([
+    { bookedOn: '2026-03-02', bookedAt: '2026-03-01T23:30:00.000Z', payerAccount: undefined },
+    { bookedOn: '2026-03-02', bookedAt: undefined, payerAccount: 'NL91ABNA0417164300' },
+  ]);
+});
+
 test.each([
   [camt053(bookings, { closing: '1.00' }), 'make 100020.00, but it closes at 1.00'],
   [clean.replace('OPBD', 'OPAV'), 'no opening balance'],
@@ -121,6 +171,8 @@ test.each<[string | Buffer, RegExp]>([
   ['', /The file is empty/],
   [clean.replace('STATEMENT-1', 'S'.repeat(141)), /over 140 characters/],
   [Buffer.from(clean, 'latin1'), /not UTF-8/],
+  ['<html><p>Sign in</p></html>', /html is the root/],
+  [`<Both>${clean.replace(/<\?.*\?>/, '').repeat(2)}</Both>`, /second message/],
   [pain002('A', 'ACSC'), /not a camt.053/],
 ])('refuses a file that it could misread, and names the cause (%#)', async (file, cause) => {
   await expect(readAll(file)).rejects.toThrow(cause);
@@ -131,9 +183,7 @@ test('stops reading at the limit', async () => {
     yield Buffer.from(clean.slice(0, clean.indexOf('<TxDtls>')));
     for (;;) yield Buffer.from('<TxDtls/>'.repeat(1000));
   }
-  await expect(readStatements(endless())).rejects.toThrow(
-    `over ${MAX_LINES.toLocaleString('en-US')} payments`,
-  );
+  await expect(parse(endless())).rejects.toThrow('over 100,000 payments');
 });
 
 describeWithPublicFiles("banks' sample statements", () => {
