@@ -117,6 +117,8 @@ function readLine(
   const detail = further.trim();
   const { paymentRef, otherRefs = [], notes = [], ...narrative } = readNarrative(narrativeLines);
   const isReturn = mark.startsWith('R') || type.endsWith('RTI');
+  // The payer writes part of field 86, so it alone must not prove both a return and what that came back short by.
+  const stated = narrative.returnReason && !isReturn ? detail : `${detail} ${narrativeLines.join('')}`;
   const line = {
     entry,
     ...movementOf({ units, currency }),
@@ -128,12 +130,19 @@ function readLine(
     references: narrative.references ?? [],
     otherRefs: [...otherRefs, ownRef, detail],
     notes: notes.filter((note) => note !== narrative.references?.[0]?.trim()),
+    charges: chargesIn(stated, currency),
     payer: narrative.payer,
     payerAccount: narrative.payerAccount || (IBAN.test(detail) ? detail : undefined),
     returnReason: narrative.returnReason ?? (isReturn ? 'unspecified' : undefined),
     kind: /^.(CHG|COM)$/.test(type) ? ('charge' as const) : narrative.kind,
   };
   return [boundedLine(line)];
+}
+
+function chargesIn(text: string, currency: string): string | undefined {
+  const [, code, amount = ''] = /\/CHGS\/([A-Z]{3}) ?(\d+,\d*)/.exec(text) ?? [];
+  const units = code === currency ? unitsOf(amount.replace(',', '.')) : undefined;
+  return units ? formatBankAmount({ units, currency }) : undefined;
 }
 
 function readUnits(field: Field, amount: string, isDebit: boolean): bigint {

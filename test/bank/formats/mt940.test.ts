@@ -117,6 +117,19 @@ describe.each([
   });
 });
 
+test.each([
+  ['D50,50NTRFNONREF\n/CHGS/EUR0,5/', '0.50'],
+  [`D50,50NTRFNONREF\n:86:/EREF/${ID}/CHGS/EUR0,\n50/`, '0.50'],
+  [`D50,50NTRFNONREF\n:86:/EREF/${ID}/CHGS/USD0,50/`, undefined],
+  [`C49,50NRTINONREF\n:86:/EREF/${ID}/RTRN/AC04/CHGS/EUR0,50/`, '0.50'],
+  [`C0,01NTRFNONREF\n:86:/EREF/${ID}/REMI/Thanks/RTRN/AC04/CHGS/EUR49,99/`, undefined],
+])(
+  'reads the charges within an entry, unless a payer could have made them up (%#)',
+  async (entry, charges) => {
+    expect(await lineOf(`:61:260302${entry}`)).toMatchObject({ charges });
+  },
+);
+
 test('joins free text where a full line was wrapped, and takes a wrapped time for text', async () => {
   const full = `${'x'.repeat(54)} ${ID.slice(0, 10)}`;
   expect(await lineOf(`${CREDIT}\n:86:${full}\n${ID.slice(10)}\nat 10\n:20:15`)).toMatchObject({
