@@ -31,14 +31,19 @@ export async function auditBlockers(
     return [waitingFor(await openSeals(setup).lastDay(), to)];
 
   const opening = lock.lockedThrough ? await keptFigures(state, lock.lockedThrough) : undefined;
-  const stored = sumOf([netsOfLines(figures.trialBalance), negated(netsOfLines(opening?.trialBalance ?? []))]);
+  const stored = sumOf([
+    netsOfLines(figures.trialBalance),
+    negated(netsOfLines(opening?.trialBalance ?? [])),
+  ]);
   const isToLock = (each: string): boolean => each > (lock.lockedThrough ?? '') && each <= month;
   // A journal that was dated back is audited with the day of its posting, which may not be sealed yet.
   const unsealed = (await backdatedSince(state, from)).filter(
     ({ postedOn, effectiveOn }) => postedOn > auditedThrough && isToLock(monthOfDay(effectiveOn)),
   );
   const folded = sumOf([
-    ...audits.flatMap(({ nets }) => Object.entries(nets).flatMap(([each, net]) => (isToLock(each) ? [netsIn(net)] : []))),
+    ...audits.flatMap(({ nets }) =>
+      Object.entries(nets).flatMap(([each, net]) => (isToLock(each) ? [netsIn(net)] : [])),
+    ),
     ...unsealed.map(({ nets }) => nets),
   ]);
   const bearing = audits.filter(({ day, nets }) => day <= to || Object.keys(nets).some(isToLock));

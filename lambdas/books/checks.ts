@@ -49,7 +49,11 @@ export async function blockersOf(
   const lastDay = periodOfMonth(month).to;
   const found = await Promise.all([
     firstMonth && firstMonth < month ? [earlierMonthOpen(firstMonth, month)] : [],
-    auditBlockers(service, month, { lock, figures, hasPostings: first.posted !== undefined && first.posted <= lastDay }),
+    auditBlockers(service, month, {
+      lock,
+      figures,
+      hasPostings: first.posted !== undefined && first.posted <= lastDay,
+    }),
     imbalances(figures),
     proofs.flatMap(unprovedFloat),
     statementCases(service, lastDay),

@@ -55,7 +55,11 @@ export async function commitClose(
   const found = await monthOf(service, plan.month, lock);
   assertStillHolds(plan, found);
   const close = { ...planned, closedAt: isoTime(store.clock.now()), approvedBy: approvedBy ?? null };
-  const writes = [lockWrite(state, lock, plan.month), ...closeWrites(state, close, found.figures), packRequestWrite(service, plan.month)];
+  const writes = [
+    lockWrite(state, lock, plan.month),
+    ...closeWrites(state, close, found.figures),
+    packRequestWrite(service, plan.month),
+  ];
   const { kind } = await commitWork(store, work, plan.month, () => writes);
   if (kind !== 'committed') throw stale('A journal has just been dated back, or a month closed.');
 }

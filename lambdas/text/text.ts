@@ -12,7 +12,6 @@ export function count(number: number, noun: string): string {
   return `${number.toLocaleString('en-US')} ${noun}${number === 1 ? '' : 's'}`;
 }
 
-
 /** For a file format in which a line break would start a record. */
 export function oneLine(text: string): string {
   return printable(text.replace(/\s+/g, ' ').trim());

@@ -3,7 +3,14 @@ import { type Days, SealCheck } from '../../lambdas/ledger/audit/seal-check';
 import { addDays } from '../../lambdas/time/dates';
 import type { Counterpost } from '../client';
 import { count } from '../output/text';
-import { type AuditOptions, type AuditReport, type Figures, journalDifferences, sealsOf, totalsAt } from './audit';
+import {
+  type AuditOptions,
+  type AuditReport,
+  type Figures,
+  journalDifferences,
+  sealsOf,
+  totalsAt,
+} from './audit';
 
 type Folded = Omit<AuditReport, 'sealedDays' | 'lastSeal'>;
 
@@ -51,7 +58,8 @@ async function foldPeriod(
     fold = new Fold();
   };
   for await (const journal of client.ledger.journals({ ...days, by: 'effective' })) {
-    for (const [account, net] of fold.add(journal, 'sure')) sums.set(account, (sums.get(account) ?? 0n) + net);
+    for (const [account, net] of fold.add(journal, 'sure'))
+      sums.set(account, (sums.get(account) ?? 0n) + net);
     progress(`Folded ${count(++journals, 'journal')}`);
     if (journals % JOURNALS_IN_MEMORY === 0) await flush();
   }
@@ -60,7 +68,9 @@ async function foldPeriod(
   const storedNow = await movements(client, days);
   const accounts = [...new Set([...sums.keys(), ...storedNow.keys()])].sort();
   const moving = accounts.filter((account) => stored.get(account) !== storedNow.get(account));
-  differences.push(...totalDifferences(stored, sums, 'in these days').filter(({ subject }) => !moving.includes(subject)));
+  differences.push(
+    ...totalDifferences(stored, sums, 'in these days').filter(({ subject }) => !moving.includes(subject)),
+  );
   return { journals, reversals, totals: accounts.length, customers: 0, moving, differences };
 }
 

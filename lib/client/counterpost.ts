@@ -157,7 +157,8 @@ export class Counterpost {
     close: (month: string, body: api.NewClose = {}, options?: CallOptions): Promise<api.MonthDetail> =>
       this.#transport.send('POST', route`/v1/ledger/months/${month}/close`, body, options),
     /** Has a closed month's pack written, unless it has been, and waits until it is ready or has failed. */
-    pack: (month: string, options?: ReadOptions): Promise<api.Pack> => waitForPack(this.#transport, month, options?.signal),
+    pack: (month: string, options?: ReadOptions): Promise<api.Pack> =>
+      waitForPack(this.#transport, month, options?.signal),
     /** One file of that pack, a part at a time. */
     packFile: (pack: api.Pack, name: string, options?: ReadOptions): AsyncIterable<string> =>
       packText(this.#transport, pack, name, options?.signal),

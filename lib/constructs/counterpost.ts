@@ -75,7 +75,11 @@ export class Counterpost extends Construct {
     const watched = { saga, api, webhooks, journalWatch: new JournalWatch(this, 'JournalWatch', tables) };
     new Eraser(this, 'Eraser', { ...parts, api: api.function });
     new Migrations(this, 'Migrations', tables);
-    const sealer = new Sealer(this, 'Sealer', { ...parts, api: api.function, retentionYears: props.sealRetentionYears });
+    const sealer = new Sealer(this, 'Sealer', {
+      ...parts,
+      api: api.function,
+      retentionYears: props.sealRetentionYears,
+    });
     new Packer(this, 'Packer', { ...parts, api: api.function, sealer });
     const reconciler = config.outsideBalances && new Reconciler(this, 'Reconciler', { ...parts, api });
     // Add each new job above: the dispatcher starts those that are there by now.

@@ -21,7 +21,10 @@ const XERO_COLUMNS =
 const XERO_MAX_LINES = 300;
 
 /** Throws, rather than leave out an account that has no rule or give a journal that does not balance. */
-export function mappedRows(report: SummaryReport, { mapping, daily, currency }: MappedOptions = {}): SummaryRow[] {
+export function mappedRows(
+  report: SummaryReport,
+  { mapping, daily, currency }: MappedOptions = {},
+): SummaryRow[] {
   const rowsBy = (rules: Mapping = []): SummaryRow[] =>
     summaryRows(report, { daily, ownAccount: (account) => ruleFor(rules, account) }).filter(
       (row) => !currency || row.currency === currency,
@@ -45,7 +48,9 @@ export function xeroCsv(rows: readonly SummaryRow[], taxRate = 'Tax Exempt'): st
       `The period has ${currencies.join(', ')}, and Xero reads every amount as its base currency. Name that with --currency.`,
     );
   if (rows.length > XERO_MAX_LINES)
-    throw usageError(`That makes ${rows.length} lines, and Xero takes ${XERO_MAX_LINES} in a file. Give a shorter period.`);
+    throw usageError(
+      `That makes ${rows.length} lines, and Xero takes ${XERO_MAX_LINES} in a file. Give a shorter period.`,
+    );
   // A credit starts with a minus, so the cells of text are escaped one by one.
   const text = (cell: string): string => asText(cell).replace(/^[=+\-@]/, "'$&");
   const lines = rows.map(({ journal, date, name, ledgerAccounts, code, debit, credit }) => [

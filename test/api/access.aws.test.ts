@@ -137,7 +137,9 @@ describe('roles and scopes', () => {
   ];
   const BY_SCOPE = {
     read: [
-      ...KEYED.filter((route) => route.startsWith('GET') && !/\/(me|keys|quotes|webhook-endpoints)\b/.test(route)),
+      ...KEYED.filter(
+        (route) => route.startsWith('GET') && !/\/(me|keys|quotes|webhook-endpoints)\b/.test(route),
+      ),
       'PUT /v1/ledger/months/{month}/pack',
     ],
     deposits: ['POST /v1/accounts/{id}/deposits', 'POST /v1/accounts/{id}/withdrawals'],

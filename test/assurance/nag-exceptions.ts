@@ -69,11 +69,12 @@ export const NAG_EXCEPTIONS: readonly NagException[] = [
   },
   {
     finding: /^S1 at .*\/Packer\/Packs\//,
-    reason: "Packs are read through the API, which logs each request. The prop `accessLogs` logs this bucket too.",
+    reason:
+      'Packs are read through the API, which logs each request. The prop `accessLogs` logs this bucket too.',
   },
   {
     finding: /^IAM5\[Resource::<\w+PackerPacks\w+\.Arn>\/\*\]/,
-    reason: "Each part of a pack has a name of its own.",
+    reason: 'Each part of a pack has a name of its own.',
   },
   {
     finding: /^SQS3 at .*\/WakeUps\/Queue\//,

@@ -23,7 +23,11 @@ const FLOAT = 'asset.float.bank.EUR';
 const MARCH = '/v1/ledger/months/2026-03';
 
 const post = (api: Api, more = {}) =>
-  api.operator.post('/v1/ledger/journals', { entries: entries(FLOAT, 'equity.capital.EUR', '1.00'), note: 'Capital', ...more });
+  api.operator.post('/v1/ledger/journals', {
+    entries: entries(FLOAT, 'equity.capital.EUR', '1.00'),
+    note: 'Capital',
+    ...more,
+  });
 const blockers = async (api: Api, path = MARCH) => (await api.operator.get(path)).blockers;
 const codes = async (api: Api, path?: string) => (await blockers(api, path)).map(({ code }) => code);
 const journalsOf = ({ service, setup }: Api) => service.store.table(setup.tables!.journals);
@@ -44,7 +48,9 @@ test('a close waits for the audit, and no request can accept its absence', async
   await runSealer(api.service);
   expect(await codes(api)).toEqual(['days_not_audited']);
   const accept = ['days_not_audited', 'audit_failed'];
-  expect((await api.operator.call('POST', `${MARCH}/close`, { accept, note: 'Trust me' })).body.code).toBe('month_blocked');
+  expect((await api.operator.call('POST', `${MARCH}/close`, { accept, note: 'Trust me' })).body.code).toBe(
+    'month_blocked',
+  );
 
   await runAuditor(api.service);
   expect((await api.operator.post(`${MARCH}/close`, { accept, note: 'Audited' })).close.accepted).toEqual([]);
@@ -70,7 +76,10 @@ test('totals that are altered after the audit block the close at once', async ()
   const api = await openMarch();
   await api.seal();
   const { store, state } = api.service;
-  const nets = new Map([[FLOAT, 1n], ['equity.capital.EUR', -1n]]);
+  const nets = new Map([
+    [FLOAT, 1n],
+    ['equity.capital.EUR', -1n],
+  ]);
   await store.commit(() => [state.add({ pk: 'totals#0', sk: '2026-03-30#other#0' }, nets)]);
   expect(await blockers(api)).toMatchObject([
     { code: 'audit_failed', message: expect.stringContaining('moves by 3.01 EUR') },
@@ -93,14 +102,19 @@ test('a journal that is dated back counts once: before its day is sealed, after 
 });
 
 describe('whatever befalls a write', () => {
-  const faults = { faults: ['reply_lost', 'lost_then_down', 'held'], at: ({ service }) => service !== 'read' };
+  const faults = {
+    faults: ['reply_lost', 'lost_then_down', 'held'],
+    at: ({ service }) => service !== 'read',
+  };
 
   /** The virtual clock cannot wait for S3. */
   async function sealsInMemory({ setup }: Api) {
     const { items } = await openSeals(setup).list({}, { limit: 31 });
     return {
       days: async () => items.map(({ day }) => day),
-      list: async ({ from = '', to = '9' }) => ({ items: items.filter(({ day }) => from <= day && day <= to) }),
+      list: async ({ from = '', to = '9' }) => ({
+        items: items.filter(({ day }) => from <= day && day <= to),
+      }),
     };
   }
 
@@ -113,7 +127,8 @@ describe('whatever befalls a write', () => {
       from: { ...api.service, journals: journalsOf(api) },
       open: (run) => ({
         jobs: [[AUDIT_JOB, auditorHandler({ ...run, seals, journalsPerPage: 2 })]],
-        start: () => run.store.commit(() => [enqueueWrite(run.state, AUDIT_JOB, { at: run.store.clock.now() })]),
+        start: () =>
+          run.store.commit(() => [enqueueWrite(run.state, AUDIT_JOB, { at: run.store.clock.now() })]),
         check: async () =>
           expect(await dayAuditsFrom(run.state, '0')).toMatchObject([
             { day: '2026-03-30', nets: { '2026-03': { [FLOAT]: '300' } }, differences: [] },
@@ -133,7 +148,8 @@ describe('whatever befalls a write', () => {
     await enumerateFaults({
       faults: ['lost_then_down'],
       // Those that a crash leaves a file half written at.
-      at: ({ service, target }, previous) => service === 'write' && /bucket.*put/.test(`${previous?.target}`) && !!target,
+      at: ({ service, target }, previous) =>
+        service === 'write' && /bucket.*put/.test(`${previous?.target}`) && !!target,
       from: { ...api.service, journals: journalsOf(api) },
       open(run) {
         const setup = { ...api.setup, tables: { ...api.setup.tables!, ...run.tables } };
@@ -155,6 +171,8 @@ describe('whatever befalls a write', () => {
     const hashes = ({ files }) => files.map(({ name, sha256 }) => [name, sha256]);
     expect(packs.length).toBeGreaterThan(2);
     for (const each of packs) expect(hashes(each)).toEqual(hashes(pack));
-    expect(await openPackBucket(api.setup).get('2026-03', 'trial-balance.csv', 0)).toContain(`${FLOAT},EUR,3.00,`);
+    expect(await openPackBucket(api.setup).get('2026-03', 'trial-balance.csv', 0)).toContain(
+      `${FLOAT},EUR,3.00,`,
+    );
   });
 });

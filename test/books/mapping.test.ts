@@ -30,15 +30,15 @@ test('the longest rule wins, by whole parts of a name, and then the one for the 
       'asset.float.bank;1290;\nasset.float.bank.EUR;0120;\n',
   );
 
-  expect(
-    mappedRows(MARCH, { mapping }).map(({ code, ledgerAccounts }) => [code, ...ledgerAccounts]),
-  ).toEqual([
-    ['0120', 'asset.float.bank.EUR'],
-    ['4000', 'revenue.fee.corridor.EUR'],
-    ['4900', 'revenue.fees_other.EUR'],
-    ['1290', 'asset.float.bank.KES'],
-    ['4001', 'revenue.fee.fx_spread.KES'],
-  ]);
+  expect(mappedRows(MARCH, { mapping }).map(({ code, ledgerAccounts }) => [code, ...ledgerAccounts])).toEqual(
+    [
+      ['0120', 'asset.float.bank.EUR'],
+      ['4000', 'revenue.fee.corridor.EUR'],
+      ['4900', 'revenue.fees_other.EUR'],
+      ['1290', 'asset.float.bank.KES'],
+      ['4001', 'revenue.fee.fx_spread.KES'],
+    ],
+  );
 });
 
 test("a workbook's codes are read as it shows them", async () => {

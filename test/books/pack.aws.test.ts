@@ -112,15 +112,21 @@ test('a map changes the summary and its hash, and nothing else', async () => {
   expect((await world.asOperator(`close 2026-03 --out mapped --map ${map}`)).code).toBe(0);
   const [plain, mapped] = [contentsOf('plain'), contentsOf('mapped')];
 
-  expect(Object.keys(plain).filter((name) => plain[name] !== mapped[name])).toEqual(['manifest.json', 'summary.csv']);
-  expect(rowsOf(mapped['summary.csv'])).toContainEqual(expect.objectContaining({ code: '6000', debit: '12.50' }));
+  expect(Object.keys(plain).filter((name) => plain[name] !== mapped[name])).toEqual([
+    'manifest.json',
+    'summary.csv',
+  ]);
+  expect(rowsOf(mapped['summary.csv'])).toContainEqual(
+    expect.objectContaining({ code: '6000', debit: '12.50' }),
+  );
   expect(JSON.parse(mapped['manifest.json']!).sha256['summary.csv']).toBe(
     createHash('sha256').update(mapped['summary.csv']!).digest('hex'),
   );
 });
 
 test('only a listed part of a closed month can be fetched, and a damaged one is not saved', async () => {
-  const codeOf = async (path: string) => (await world.operator.call('GET', `/v1/ledger/months/${path}`)).body.code;
+  const codeOf = async (path: string) =>
+    (await world.operator.call('GET', `/v1/ledger/months/${path}`)).body.code;
   expect(await codeOf('2026-04/pack')).toBe('month_open');
   for (const part of ['profit.csv/1', 'profit.csv/-1', 'other.csv/0'])
     expect(await codeOf(`2026-03/pack/${part}`)).toBe('part_not_found');
@@ -137,7 +143,10 @@ test('totals or journals that are altered between the close and its pack stop th
   await world.seal();
   await world.operator.post('/v1/ledger/months/2026-04/close');
   const shift = (cents: bigint) => {
-    const nets = new Map([['asset.float.bank.EUR', cents], ['equity.capital.EUR', -cents]]);
+    const nets = new Map([
+      ['asset.float.bank.EUR', cents],
+      ['equity.capital.EUR', -cents],
+    ]);
     return store.commit(() => [state.add({ pk: 'totals#0', sk: '2026-04-30#other#0' }, nets)]);
   };
   const close = (more = '') => world.asOperator(`close 2026-04 --json${more}`);
@@ -148,9 +157,14 @@ test('totals or journals that are altered between the close and its pack stop th
 
   const original = (await journals.get({ pk: paid.id, sk: 'reserve:undo' }))!;
   await store.commit(() => [journals.put({ ...original, description: 'Altered' })]);
-  expect((await close()).json.error).toMatchObject({ code: 'audit_failed', message: expect.stringContaining('2026-04-02') });
+  expect((await close()).json.error).toMatchObject({
+    code: 'audit_failed',
+    message: expect.stringContaining('2026-04-02'),
+  });
   expect(existsSync(join(folder, 'close-2026-04'))).toBe(false);
-  expect((await close(' --out accepted --accept audit_failed --note Why')).json.pack.files).not.toContain('sealed.jsonl');
+  expect((await close(' --out accepted --accept audit_failed --note Why')).json.pack.files).not.toContain(
+    'sealed.jsonl',
+  );
 
   await store.commit(() => [journals.put(original)]);
   expect((await close()).json.pack.files).toContain('sealed.jsonl');

@@ -25,5 +25,10 @@ export async function runSealer({ store, state, setup }: Pick<Service, 'store' |
 
 export async function runAuditor({ store, state, setup }: Pick<Service, 'store' | 'state' | 'setup'>) {
   await store.commit(() => [enqueueWrite(state, AUDIT_JOB, { at: store.clock.now() })]);
-  return auditorHandler({ store, state, journals: store.table(setup.tables!.journals), seals: openSeals(setup) })();
+  return auditorHandler({
+    store,
+    state,
+    journals: store.table(setup.tables!.journals),
+    seals: openSeals(setup),
+  })();
 }

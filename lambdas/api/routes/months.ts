@@ -76,7 +76,11 @@ export const monthRoutes: Route[] = [
     async handle({ service, params: { month, name, part } }) {
       const { files } = await packOf(service.state, checked(month));
       if (!/^\d+$/.test(part) || !files.some((file) => file.name === name && Number(part) < file.parts))
-        throw new Problem(404, 'part_not_found', 'The pack has no such file or part. Get the pack to list them.');
+        throw new Problem(
+          404,
+          'part_not_found',
+          'The pack has no such file or part. Get the pack to list them.',
+        );
       return { text: await openPackBucket(service.setup).get(month, name, Number(part)) };
     },
   }),

@@ -17,7 +17,9 @@ export function openPackBucket({ packBucket }: { readonly packBucket?: string })
       await s3.send(new PutObjectCommand({ Bucket: bucket, Key: `${month}/${name}/${part}`, Body: text }));
     },
     async get(month, name, part) {
-      const { Body: body } = await s3.send(new GetObjectCommand({ Bucket: bucket, Key: `${month}/${name}/${part}` }));
+      const { Body: body } = await s3.send(
+        new GetObjectCommand({ Bucket: bucket, Key: `${month}/${name}/${part}` }),
+      );
       return (await body?.transformToString()) ?? '';
     },
   };

@@ -17,10 +17,15 @@ const QUERIES_AT_ONCE = 32;
  * Who had money in transit at the month's end. It comes from the journals and not from the transfers' present state,
  * so it is the same whenever it is written. It goes back a day at a time, until the balances are explained.
  */
-export async function inFlightFile({ service, month, figures, limit }: Source, place?: Place): Promise<Piece> {
+export async function inFlightFile(
+  { service, month, figures, limit }: Source,
+  place?: Place,
+): Promise<Piece> {
   const lastDay = periodOfMonth(month).to;
   const { day = lastDay, after } = place ?? {};
-  const balances = place?.unexplained ? netsIn(place.unexplained) : inTransit(netsOfLines(figures.trialBalance));
+  const balances = place?.unexplained
+    ? netsIn(place.unexplained)
+    : inTransit(netsOfLines(figures.trialBalance));
   if (balances.size === 0 && !after) return { text: csv(HEADINGS, [], place) };
 
   const page = await service.ledger.list({ from: day, to: day }, { after, limit });
@@ -30,7 +35,9 @@ export async function inFlightFile({ service, month, figures, limit }: Source, p
     return { first, nets: inTransit(netBy(entries, ({ account }) => account)) };
   };
   const inTurn = pLimit(QUERIES_AT_ONCE);
-  const firsts = page.items.filter(({ id, transferId }) => !transferId || id === `${transferId}:${LEAD_STEP}`);
+  const firsts = page.items.filter(
+    ({ id, transferId }) => !transferId || id === `${transferId}:${LEAD_STEP}`,
+  );
   const shares = await Promise.all(firsts.map((first) => inTurn(shareOf, first)));
   const rows = shares.flatMap(({ first: { id, transferId, postedAt }, nets }) =>
     byAccount(negated(nets)).map(({ currency, amount }) => [transferId ?? id, postedAt, currency, amount]),

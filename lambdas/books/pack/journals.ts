@@ -32,6 +32,12 @@ async function pageOf(
   by: Dating,
   place?: Place,
 ): Promise<{ journals: JournalJson[]; after?: string }> {
-  const { items, next } = await service.ledger.list({ ...periodOfMonth(month), by }, { after: place?.after, limit });
-  return { journals: items.sort((a, b) => (journalOrder(a, by) < journalOrder(b, by) ? -1 : 1)), after: next };
+  const { items, next } = await service.ledger.list(
+    { ...periodOfMonth(month), by },
+    { after: place?.after, limit },
+  );
+  return {
+    journals: items.sort((a, b) => (journalOrder(a, by) < journalOrder(b, by) ? -1 : 1)),
+    after: next,
+  };
 }

@@ -19,7 +19,7 @@ export interface Pack {
   readonly month: string;
   readonly status: 'none' | 'writing' | 'ready' | 'failed';
   /** Why it failed, or why a pack that is ready has no `sealed.jsonl`. */
-  readonly problem: Pick<Blocker, 'message' | 'remedy'> & { readonly code: string } | null;
+  readonly problem: (Pick<Blocker, 'message' | 'remedy'> & { readonly code: string }) | null;
   readonly files: readonly PackFile[];
 }
 

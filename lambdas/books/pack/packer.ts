@@ -72,7 +72,11 @@ export function packerHandler(
     if ((await packOf(state, month)).status === 'ready') return 'done';
     const pack = await writePack(packing, turn).catch((error: unknown): Pack => {
       if (!(error instanceof Refusal)) throw error;
-      const problem = { code: error.code, message: error.message, remedy: 'Ask for the pack again once that is mended.' };
+      const problem = {
+        code: error.code,
+        message: error.message,
+        remedy: 'Ask for the pack again once that is mended.',
+      };
       return { month, status: 'failed', problem, files: [] };
     });
     if (pack) await turn.save(undefined, [packWrite(state, pack)]);
@@ -88,14 +92,18 @@ async function writePack(packing: Packing, turn: Turn<Progress | undefined>): Pr
   // A month before the first posting has no seal.
   const writers = Object.entries(FILES).filter(([name]) => name !== 'sealed.jsonl' || seals.length > 0);
   let progress: Progress = turn.cursor ?? { files: [], problem: null, index: 0, parts: 0 };
-  for (let writer; (writer = writers[progress.index]); ) {
+  for (let writer; (writer = writers[progress.index]);) {
     if (!turn.hasTime()) return undefined;
     const [name, write] = writer;
     const { text, next, problem } = await write(source, progress.place);
     const parts = await putParts(bucket, month, name, progress.parts, text);
     const finished = { ...progress, index: progress.index + 1, parts: 0, place: undefined };
     if (next) progress = { ...progress, parts, place: next };
-    else if (problem) progress = { ...finished, problem: { code: problem.code, message: problem.message, remedy: problem.remedy } };
+    else if (problem)
+      progress = {
+        ...finished,
+        problem: { code: problem.code, message: problem.message, remedy: problem.remedy },
+      };
     else progress = { ...finished, files: [...progress.files, await hashed(bucket, month, name, parts)] };
     await turn.save(progress);
   }
@@ -104,11 +112,19 @@ async function writePack(packing: Packing, turn: Turn<Progress | undefined>): Pr
   const sha256 = Object.fromEntries(files.map((file) => [file.name, file.sha256]));
   const text = `${JSON.stringify({ month, close, ...(problem && { problem }), sha256 }, null, 2)}\n`;
   const parts = await putParts(bucket, month, 'manifest.json', 0, text);
-  return { month, status: 'ready', problem, files: [...files, await hashed(bucket, month, 'manifest.json', parts)] };
+  return {
+    month,
+    status: 'ready',
+    problem,
+    files: [...files, await hashed(bucket, month, 'manifest.json', parts)],
+  };
 }
 
 /** The reports are read afresh from the totals, so those must still be what was locked. */
-async function sourceOf({ service, seals, itemsPerPiece = ITEMS_PER_PIECE }: Packing, month: string): Promise<Source> {
+async function sourceOf(
+  { service, seals, itemsPerPiece = ITEMS_PER_PIECE }: Packing,
+  month: string,
+): Promise<Source> {
   const [found, period] = [await monthOf(service, month), periodOfMonth(month)];
   const totals = await balancesAsOf(service, period.to);
   if (totalDifferences(totals, netsOfLines(found.figures.trialBalance), month).length > 0)
@@ -121,7 +137,13 @@ async function sourceOf({ service, seals, itemsPerPiece = ITEMS_PER_PIECE }: Pac
 }
 
 /** Gives the number of the next part. */
-async function putParts(bucket: PackBucket, month: string, name: string, first: number, text: string): Promise<number> {
+async function putParts(
+  bucket: PackBucket,
+  month: string,
+  name: string,
+  first: number,
+  text: string,
+): Promise<number> {
   const parts = text.match(PART) ?? [];
   for (const [offset, part] of parts.entries()) await bucket.put(month, name, first + offset, part);
   return first + parts.length;

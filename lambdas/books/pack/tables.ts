@@ -4,7 +4,10 @@ import type { ProfitReport } from '../reports/profit';
 import { csv } from './piece';
 
 export function sealsCsv(seals: readonly Seal[]): string {
-  return csv('day journals hash', seals.map(({ day, journals, hash }) => [day, journals, hash]));
+  return csv(
+    'day journals hash',
+    seals.map(({ day, journals, hash }) => [day, journals, hash]),
+  );
 }
 
 export function trialBalanceCsv({ trialBalance }: Figures): string {

@@ -55,7 +55,9 @@ async function auditDays(auditing: Auditing, turn: AuditTurn): Promise<TurnEnd> 
 }
 
 function isDue(audit: DayAudit | undefined, now: number): boolean {
-  return !audit || isOutdated(audit, now) || (audit.differences.length > 0 && now >= audit.auditedAt + RETRY_MS);
+  return (
+    !audit || isOutdated(audit, now) || (audit.differences.length > 0 && now >= audit.auditedAt + RETRY_MS)
+  );
 }
 
 /** False if the turn's time ran out first. */
@@ -92,7 +94,11 @@ async function auditDay(auditing: Auditing, turn: AuditTurn, begun: Progress): P
   return true;
 }
 
-async function folded({ journals }: Auditing, progress: Progress, page: readonly JournalJson[]): Promise<Progress> {
+async function folded(
+  { journals }: Auditing,
+  progress: Progress,
+  page: readonly JournalJson[],
+): Promise<Progress> {
   const fold = new Fold();
   const nets = { ...progress.nets };
   for (const journal of page) {

@@ -24,7 +24,10 @@ export function dayAuditWrite(state: Table, audit: DayAudit): Write {
 
 /** Oldest first. */
 export async function dayAuditsFrom(state: Table, day: string): Promise<DayAudit[]> {
-  const key = { expression: 'pk = :pk AND sk >= :day', values: { ':pk': LEDGER_KEYS.dayAudits, ':day': day } };
+  const key = {
+    expression: 'pk = :pk AND sk >= :day',
+    values: { ':pk': LEDGER_KEYS.dayAudits, ':day': day },
+  };
   return (await state.query<{ audit: DayAudit }>({ key })).map(({ audit }) => audit);
 }
 

@@ -71,7 +71,9 @@ export class Fold {
       if (missed) this.add(missed, 'late');
       const original = this.digests.get(reverses);
       if (original === expected) continue;
-      const message = original ? `is not the mirror of ${reverses}` : `reverses ${reverses}, which does not exist`;
+      const message = original
+        ? `is not the mirror of ${reverses}`
+        : `reverses ${reverses}, which does not exist`;
       unmirrored.push({ kind: 'reversal', subject: id, message });
     }
     return [...this.invalid, ...unmirrored];

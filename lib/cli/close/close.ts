@@ -62,7 +62,12 @@ async function mappedSummary(client: Counterpost, month: string, mapping: Mappin
   return summaryCsv(mappedRows(await client.reports.summary(periodOfMonth(month)), { mapping }));
 }
 
-async function readyPack(context: Context, client: Counterpost, month: string, accept: readonly string[]): Promise<Pack> {
+async function readyPack(
+  context: Context,
+  client: Counterpost,
+  month: string,
+  accept: readonly string[],
+): Promise<Pack> {
   context.progress('Waiting for the pack');
   const signal = AbortSignal.timeout(PACK_WAIT_MS);
   const pack = await client.months.pack(month, { signal }).catch((error: unknown) => {
@@ -126,12 +131,7 @@ function standingLines(found: MonthDetail, standing: readonly Blocker[]): string
 }
 
 function blockerLines({ id, message, remedy, isAcceptable }: Blocker): string[] {
-  return [
-    '',
-    `- ${message}`,
-    `  ${remedy}`,
-    ...(isAcceptable ? [`  ${acceptLine(id)}`] : []),
-  ];
+  return ['', `- ${message}`, `  ${remedy}`, ...(isAcceptable ? [`  ${acceptLine(id)}`] : [])];
 }
 
 function acceptLine(id: string): string {

@@ -45,7 +45,10 @@ export async function savePack(
       const own = name === 'summary.csv' ? summary : undefined;
       sha256[name] = await writeFile(join(draft, basename(name)), own ?? client.months.packFile(pack, name));
       if (!own && sha256[name] !== expected)
-        throw new CliError('pack_damaged', `${name} does not have the hash that the pack lists, so nothing was saved.`);
+        throw new CliError(
+          'pack_damaged',
+          `${name} does not have the hash that the pack lists, so nothing was saved.`,
+        );
     }
     const listed = (await json(client.months.packFile(pack, MANIFEST))) as object;
     const manifest = `${JSON.stringify({ ...listed, sha256 }, null, 2)}\n`;

@@ -3,7 +3,15 @@ import { moment, table } from '../../output/text';
 import type { CloseOptions } from '../close/close';
 import type { Context } from '../context';
 import { load } from '../lazy';
-import { encodingOption, examples, keyValuePairs, listCommand, type ListOptions, month, showList } from '../options';
+import {
+  encodingOption,
+  examples,
+  keyValuePairs,
+  listCommand,
+  type ListOptions,
+  month,
+  showList,
+} from '../options';
 
 export function addClose(root: Command, context: Context): void {
   listCommand(root, 'months', 'list the months of the books, open and closed').action(

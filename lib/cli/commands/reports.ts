@@ -63,10 +63,21 @@ export function addReports(root: Command, context: Context): void {
     )
     .option('--sheet <name>', 'the sheet that holds the map, where a workbook has several')
     .addOption(encodingOption())
-    .addOption(new Option('--for <package>', "write that package's own columns for manual journals").choices(['xero']))
+    .addOption(
+      new Option('--for <package>', "write that package's own columns for manual journals").choices(['xero']),
+    )
     .option('--currency <code>', "only this currency's journal", (code) => code.toUpperCase())
-    .option('--tax-rate <name>', 'with --for xero, your name for no tax, such as "No VAT" (default: "Tax Exempt")')
-    .addHelpText('after', examples('reports summary --month 2026-11 --map accounts.csv > november.csv', 'reports summary --month 2026-11 --map accounts.csv --for xero --currency EUR > xero.csv'))
+    .option(
+      '--tax-rate <name>',
+      'with --for xero, your name for no tax, such as "No VAT" (default: "Tax Exempt")',
+    )
+    .addHelpText(
+      'after',
+      examples(
+        'reports summary --month 2026-11 --map accounts.csv > november.csv',
+        'reports summary --month 2026-11 --map accounts.csv --for xero --currency EUR > xero.csv',
+      ),
+    )
     .action((options: SummaryOptions) => writeSummary(context, options));
 }
 
@@ -85,7 +96,8 @@ function periodOf({ month, from, to }: PeriodOptions): ReportPeriod {
 
 async function writeSummary(context: Context, options: SummaryOptions): Promise<void> {
   const { map, daily, column, sheet, encoding, currency, taxRate } = options;
-  if (taxRate !== undefined && (!options.for || !taxRate.trim())) throw usageError('--tax-rate needs a name, and --for xero.');
+  if (taxRate !== undefined && (!options.for || !taxRate.trim()))
+    throw usageError('--tax-rate needs a name, and --for xero.');
   const period = periodOf(options);
   const mapping =
     map === undefined
@@ -98,7 +110,8 @@ async function writeSummary(context: Context, options: SummaryOptions): Promise<
   const { mappedRows, summaryCsv, xeroCsv } = load.summaryExport();
   const rows = mappedRows(report, { mapping, daily, currency });
   if (currency && rows.length === 0) context.note(`warning: nothing moved in ${currency} in that period.`);
-  if (options.for && !mapping) context.note("warning: Xero needs your own account codes. Give them with --map.");
+  if (options.for && !mapping)
+    context.note('warning: Xero needs your own account codes. Give them with --map.');
   if (context.json) context.result({ ...report, rows }, () => []);
   else context.host.stdout.write(options.for ? xeroCsv(rows, taxRate) : summaryCsv(rows));
 }

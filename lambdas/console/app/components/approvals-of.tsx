@@ -13,7 +13,13 @@ const REFRESH_MS = 5_000;
 const SHOWN = 20;
 
 /** The requests about an object that needed a second person. It shows nothing if there are none. */
-export function ApprovalsOf({ object, onApproved }: { object: string; onApproved?: () => void }): VNode | null {
+export function ApprovalsOf({
+  object,
+  onApproved,
+}: {
+  object: string;
+  onApproved?: () => void;
+}): VNode | null {
   const { client, me } = useSession();
   const { value, error, reload } = useLoad(
     object,

@@ -21,7 +21,13 @@ export function CloseMonthDialog({ detail, onActed, onClose }: CloseMonthProps):
   const [note, setNote] = useState('');
   const title = `Close ${month}`;
   const body = { note: note.trim() || undefined, accept: blockers.map(({ id }) => id) };
-  const send = useSend({ title, subject: month, onActed, onClose, onConfirm: (options) => client.months.close(month, body, options) });
+  const send = useSend({
+    title,
+    subject: month,
+    onActed,
+    onClose,
+    onConfirm: (options) => client.months.close(month, body, options),
+  });
   const task = useTask();
   const submit = (event: Event): void => {
     event.preventDefault();
@@ -30,7 +36,9 @@ export function CloseMonthDialog({ detail, onActed, onClose }: CloseMonthProps):
   return (
     <Dialog title={title} onClose={onClose}>
       <form onSubmit={submit}>
-        <p class="notice warn">It cannot be undone. No journal can then take effect in {month} or an earlier month.</p>
+        <p class="notice warn">
+          It cannot be undone. No journal can then take effect in {month} or an earlier month.
+        </p>
         {remarks.map((remark) => (
           <p class="muted">{remark}</p>
         ))}

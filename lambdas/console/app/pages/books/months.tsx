@@ -77,7 +77,9 @@ function Months({ months, asked }: { months: readonly Month[]; asked: string | n
         ))}
       </nav>
       <div>
-        <Loaded load={load}>{(detail) => <MonthCard key={chosen} detail={detail} onCheck={load.reload} />}</Loaded>
+        <Loaded load={load}>
+          {(detail) => <MonthCard key={chosen} detail={detail} onCheck={load.reload} />}
+        </Loaded>
         <ApprovalsOf object={chosen} onApproved={load.reload} />
       </div>
     </div>
@@ -92,7 +94,8 @@ function MonthCard({ detail, onCheck }: { detail: MonthDetail; onCheck: () => vo
   const { month, status, close, blockers, remarks } = detail;
   const period = periodOfMonth(month);
   const [isClosing, setIsClosing] = useState(false);
-  const mayClose = useSession().me.scopes.includes('ledger') && blockers.every(({ isAcceptable }) => isAcceptable);
+  const mayClose =
+    useSession().me.scopes.includes('ledger') && blockers.every(({ isAcceptable }) => isAcceptable);
   return (
     <section class="card spaced" aria-label={month}>
       <h2>
@@ -107,9 +110,7 @@ function MonthCard({ detail, onCheck }: { detail: MonthDetail; onCheck: () => vo
           {close.note && <blockquote dir="auto">{close.note}</blockquote>}
         </div>
       ) : (
-        <p>
-          {blockers.length > 0 ? 'These stand' : 'Nothing stands'} in the way of its close.
-        </p>
+        <p>{blockers.length > 0 ? 'These stand' : 'Nothing stands'} in the way of its close.</p>
       )}
       {blockers.map((blocker) => (
         <BlockerNotice key={blocker.id} blocker={blocker} />
@@ -136,7 +137,9 @@ function MonthCard({ detail, onCheck }: { detail: MonthDetail; onCheck: () => vo
           </button>
         )}
       </div>
-      {isClosing && !close && <CloseMonthDialog detail={detail} onActed={onCheck} onClose={() => setIsClosing(false)} />}
+      {isClosing && !close && (
+        <CloseMonthDialog detail={detail} onActed={onCheck} onClose={() => setIsClosing(false)} />
+      )}
     </section>
   );
 }
