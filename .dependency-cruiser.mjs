@@ -5,7 +5,7 @@ const base = ['money', 'time', 'text', 'store', 'telemetry', 'jobs'];
 const core = [...base, 'cases', 'saga', 'ledger', 'partners', 'events'];
 const belowTransfer = [...core, 'controls', 'accounts', 'pricing', 'treasury'];
 const upToTransfer = [...belowTransfer, 'transfer'];
-const upToBooks = [...upToTransfer, 'reconciliation', 'balances', 'books'];
+const upToBooks = [...upToTransfer, 'bank', 'books'];
 
 /** Each folder of lambdas/, with the others that it may import. */
 const LAMBDAS = {
@@ -25,12 +25,10 @@ const LAMBDAS = {
   pricing: [...base, 'controls', 'ledger', 'partners'],
   treasury: [...base, 'controls', 'ledger', 'pricing'],
   transfer: belowTransfer,
-  reconciliation: upToTransfer,
-  balances: [...upToTransfer, 'reconciliation'],
-  books: [...upToTransfer, 'reconciliation', 'balances'],
+  books: [...upToTransfer, 'bank'],
   batches: upToTransfer,
-  erasure: [...upToTransfer, 'batches', 'kinds'],
-  migrations: [...upToTransfer, 'batches'],
+  erasure: [...upToTransfer, 'bank', 'batches', 'kinds'],
+  migrations: [...upToTransfer, 'bank', 'batches'],
   doctor: [...upToTransfer, 'migrations'],
   api: [...upToBooks, 'batches', 'erasure'],
   // It gathers their layouts, which bring no other code.

@@ -58,7 +58,7 @@ export { mt940Format } from './bank/formats/mt940';
 export type { BankFormat, ParsedStatement, StatementLine } from './bank/formats/port';
 
 export type { Check, CheckSubject, ServedCorridor } from './partners/checks';
-export type { BalanceReading, BalanceRequest, PartnerFee } from './partners/balance-port';
+export type { BalanceReading, BalanceRequest, PartnerFee, PartnerMovement } from './partners/balance-port';
 export { fetchJson } from './partners/http';
 export { type AccountOwner, type CreditTransfer, writePain001 } from './partners/iso20022/pain001';
 export type { Address, Beneficiary, Holder } from './partners/parties';

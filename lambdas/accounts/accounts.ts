@@ -13,11 +13,19 @@ import { isVisible, type Viewer } from './viewer';
 import { fundingReferenceOf } from './funding-reference';
 import type { AccountService } from './service';
 
+/** Whoever paid a deposit, as the bank names them. */
+export interface Payer {
+  readonly name?: string;
+  readonly account?: string;
+}
+
 export interface Account {
   readonly id: string;
   readonly tenant: string;
   readonly currency: Currency;
   readonly holder: Holder;
+  /** Those besides the holder whose credits are deposited with no case. */
+  readonly payers?: readonly Payer[];
   readonly metadata: Readonly<Record<string, string>>;
   readonly status: Balance['status'];
   /** Who last froze, unfroze or closed it. */
@@ -90,6 +98,7 @@ function accountOf({
   tenant,
   currency,
   holder,
+  payers,
   metadata = {},
   status,
   statusSetBy,
@@ -105,6 +114,7 @@ function accountOf({
     tenant,
     currency,
     holder,
+    payers,
     metadata,
     status,
     statusSetBy,

@@ -11,7 +11,7 @@ import { inPartition } from '../store/table';
 import type { UnitOfWork } from '../store/unit-of-work';
 import { IS_NEW, type Key, refusedAs, type Write } from '../store/write';
 import { isoTime } from '../time/dates';
-import { getAccount } from './accounts';
+import { getAccount, type Payer } from './accounts';
 import { importedUnder, latestDeposits, latestWrite, OVERTAKEN } from './equal-deposits';
 import { accountsQuotedIn, fundingReferenceOf } from './funding-reference';
 import { ACCOUNT_KEYS } from './layout';
@@ -28,11 +28,13 @@ export interface BankMovement {
   readonly amount: MoneyJson;
   /** The bank's. It may name a person, so it stays out of the journal. */
   readonly reference: string;
+  /** Of a deposit from one of the bank's entries. */
+  readonly payer?: Payer;
   readonly actor: string;
   readonly createdAt: string;
 }
 
-export type BankMovementRequest = Pick<BankMovement, 'kind' | 'accountId' | 'reference' | 'actor'> & {
+export type BankMovementRequest = Pick<BankMovement, 'kind' | 'accountId' | 'reference' | 'payer' | 'actor'> & {
   /** @default a new one */
   readonly id?: string;
   readonly amount: Money;
@@ -87,7 +89,7 @@ export async function prepareMovement(
   request: BankMovementRequest,
 ): Promise<PreparedMovement> {
   const { store, state, ledger } = service;
-  const { kind, accountId, amount, reference, actor } = request;
+  const { kind, accountId, amount, reference, payer, actor } = request;
   const { currency, tenant } = await getAccount(service, undefined, accountId);
   if (amount.currency !== currency) {
     throw new Refusal(
@@ -119,6 +121,7 @@ export async function prepareMovement(
     accountId,
     amount: formatMoney(amount),
     reference,
+    payer,
     actor,
     createdAt: isoTime(now),
   };
@@ -129,7 +132,7 @@ export async function prepareMovement(
     isFromStatement: request.isFromStatement,
     ...movementListKeys(accountId, now, id),
   };
-  const data = { transferId: '', version: 1, status: 'booked', accountId, reference };
+  const data = { transferId: '', version: 1, status: 'booked', accountId, reference, payer };
   const deposited = { tenant, type: 'account.deposited', at: now, source: id };
   const events =
     kind === 'deposit'

@@ -6,7 +6,7 @@ import { Contended } from '../store/retry';
 import { commitClaim, type UnitOfWork } from '../store/unit-of-work';
 import { type Expression, refusedAs, type Write } from '../store/write';
 import { isoTime } from '../time/dates';
-import { type Account, getAccount } from './accounts';
+import { type Account, getAccount, type Payer } from './accounts';
 import type { AccountService } from './service';
 import type { Viewer } from './viewer';
 
@@ -48,6 +48,15 @@ export function correctHolder(
     return [service.state.update(accountKey(id), update, hasStatus(status))];
   };
   return changeAccount(service, viewer, id, correct, work);
+}
+
+export function setPayers(service: AccountService, id: string, payers: readonly Payer[], work?: UnitOfWork): Promise<Account> {
+  const set = ({ status }: Account): Write[] => {
+    if (status === 'closed') throw conflict('account_closed', "A closed account's records do not change.");
+    const update = { expression: 'SET payers = :payers', values: { ':payers': payers } };
+    return [service.state.update(accountKey(id), update, hasStatus(status))];
+  };
+  return changeAccount(service, undefined, id, set, work);
 }
 
 /** The caller has checked that no transfer is under way. Closing it again changes nothing. */

@@ -1,10 +1,10 @@
-import { blank, prefixesOf, type StoredKinds } from '../store/definition';
+import { blank, prefixesOf, remove, type StoredKinds } from '../store/definition';
 
 export const ACCOUNT_KINDS = {
   reference: {
     prefix: 'reference#',
     owner: { accountId: 'movement.accountId', id: 'movement.id' },
-    personal: { 'movement.reference': blank },
+    personal: { 'movement.reference': blank, 'movement.payer': remove },
     expiry: 'never',
     apiWrites: ['PutItem'],
   },

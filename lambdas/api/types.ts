@@ -3,6 +3,7 @@ import type { z } from '@hono/zod-openapi';
 import type { Beneficiary } from '../partners/parties';
 import type * as accounts from './schemas/accounts';
 import type * as balances from './schemas/balances';
+import type * as bank from './schemas/bank';
 import type * as batches from './schemas/batches';
 import type * as cases from './schemas/cases';
 import type * as dryRun from './schemas/dry-run';
@@ -17,7 +18,6 @@ import type * as problem from './schemas/problem';
 import type * as reports from './schemas/reports';
 import type * as sandbox from './schemas/sandbox';
 import type * as seals from './schemas/seals';
-import type * as statements from './schemas/statements';
 import type * as transfers from './schemas/transfers';
 import type * as treasury from './schemas/treasury';
 
@@ -43,6 +43,8 @@ export interface Paging {
 
 export type NewAccount = z.input<typeof accounts.NewAccount>;
 export type AccountChange = z.input<typeof accounts.AccountChange>;
+export type NewPayers = z.input<typeof accounts.NewPayers>;
+export type Payer = z.output<typeof accounts.Payer>;
 export type NewErasure = z.input<typeof accounts.NewErasure>;
 export type NewBankMovement = z.input<typeof accounts.NewBankMovement>;
 export type Holder = z.output<typeof accounts.Holder>;
@@ -107,12 +109,12 @@ export type Corridor = With<
 export type SandboxAction = z.input<typeof sandbox.SandboxAction>;
 export type SandboxCounts = z.output<typeof sandbox.SandboxCounts>;
 
-export type NewStatement = z.input<typeof statements.NewStatement>;
-export type StatementRegistration = z.output<typeof statements.StatementRegistration>;
-export type StatementLines = z.input<typeof statements.StatementLines>;
-export type LineResults = z.output<typeof statements.LineResults>;
-export type UnseenSearch = z.input<typeof statements.UnseenSearch>;
-export type UnseenJournal = z.output<typeof statements.UnseenJournal>;
+export type BankFile = z.output<typeof bank.BankFile>;
+export type BankEntry = z.output<typeof bank.BankEntry>;
+export type BankEntryFilters = z.input<z.ZodObject<typeof bank.entryFilters>>;
+export type UnlinkedJournal = z.output<typeof bank.UnlinkedJournal>;
+export type NewLink = z.input<typeof bank.NewLink>;
+export type NewBooking = z.input<typeof bank.NewBooking>;
 
 type QuoteFields = z.input<typeof transfers.NewQuote>;
 export type NewQuote = With<QuoteFields, Required<Pick<QuoteFields, 'send' | 'receiveCurrency'>>>;
@@ -136,8 +138,6 @@ export type FloatStanding = z.output<typeof balances.FloatStanding>;
 export type Reconciliation = z.output<typeof balances.Reconciliation>;
 export type NewReconciliationRun = z.input<typeof balances.NewReconciliationRun>;
 export type ReconciliationRun = z.output<typeof balances.ReconciliationRun>;
-export type NewStatementBalances = z.input<typeof balances.NewStatementBalances>;
-export type StatementBalance = z.output<typeof balances.StatementBalance>;
 
 export type NewBatch = z.input<typeof batches.NewBatch>;
 export type NewBatchRow = With<z.input<typeof batches.NewBatchRow>, { beneficiary: Beneficiary }>;

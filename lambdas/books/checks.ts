@@ -1,5 +1,5 @@
-import { BALANCE_MISMATCH } from '../balances/names';
-import type { FloatProof } from '../balances/proof';
+import { BALANCE_MISMATCH } from '../bank/definition';
+import type { FloatProof } from '../bank/floats/standing';
 import type { Case } from '../cases/cases';
 import { Approvals } from '../controls/approvals';
 import { firstDaysWithJournals } from '../ledger/first-day';

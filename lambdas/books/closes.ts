@@ -1,4 +1,4 @@
-import type { Reconciliation } from '../balances/reconciliation';
+import type { Reconciliation } from '../bank/floats/reconciliation';
 import type { TrialBalanceLine } from '../ledger/trial-balance';
 import { inPartition, type Table } from '../store/table';
 import { IS_NEW, type Key, type Write } from '../store/write';

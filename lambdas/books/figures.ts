@@ -1,5 +1,5 @@
-import type { FloatProof } from '../balances/proof';
-import { reconciledFloats } from '../balances/records';
+import type { FloatProof } from '../bank/floats/standing';
+import { reconciledFloats } from '../bank/definition';
 import { TrialBalance } from '../ledger/trial-balance';
 import { describeMoney } from '../money/amount';
 import { periodOfMonth } from '../time/dates';

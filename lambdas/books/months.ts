@@ -1,4 +1,4 @@
-import { proveFloats } from '../balances/proof';
+import { proveFloats } from '../bank/floats/standing';
 import { firstDaysWithJournals } from '../ledger/first-day';
 import { type MonthLock, readMonthLock } from '../ledger/month-lock';
 import type { Page, PageRequest } from '../store/listing';

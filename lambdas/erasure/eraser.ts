@@ -1,4 +1,6 @@
 import pLimit from 'p-limit';
+import type { Entry } from '../bank/entries';
+import { BANK_KINDS } from '../bank/layout';
 import { type Batch, isActive } from '../batches/batch';
 import { BATCH_KINDS } from '../batches/layout';
 import type { Case } from '../cases/cases';
@@ -102,6 +104,8 @@ async function eraseItem(
     // A credit that was never booked to anyone belongs to no account, so its payer goes after a retention of its own.
     if (kind === CASE_KIND && isPastRetention(service, item as unknown as Case))
       await apply(service, item, erasingUpdate(item, PAYER_FIELDS));
+    if (kind === BANK_KINDS.entry && isLinkedLongAgo(service, item as unknown as Entry))
+      await apply(service, item, erasingUpdate(item, kind.personal));
     return false;
   }
   const update = erasingUpdate(item, kind.personal);
@@ -114,6 +118,12 @@ async function eraseItem(
 function isPastRetention({ store, config }: Service, { status, history }: Case): boolean {
   const retainedFrom = isoTime(store.clock.now() - config.retentionDays * DAY_MS);
   return status === 'closed' && history.every(({ at }) => at <= retainedFrom);
+}
+
+function isLinkedLongAgo({ store, config }: Service, { link }: Entry): boolean {
+  // A customer's deposit and a transfer's entries stay with their owner.
+  const isOwned = link?.journalIds.some((id) => /^tr_|:(deposit|withdrawal)$/.test(id));
+  return link !== undefined && !isOwned && link.at <= isoTime(store.clock.now() - config.retentionDays * DAY_MS);
 }
 
 async function eraseAtRail({ sagas, adapters }: Service, { pk, terms }: Item & Key): Promise<void> {

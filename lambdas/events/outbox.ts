@@ -18,6 +18,7 @@ export interface EventData {
   readonly reference?: string;
   readonly journalId?: string;
   readonly amount?: MoneyJson;
+  readonly payer?: { readonly name?: string; readonly account?: string };
 }
 
 export interface NewEvent {

@@ -1,6 +1,6 @@
 import { ACCOUNT_KINDS, LIMIT_KINDS } from '../accounts/layout';
 import { API_KINDS } from '../api/layout';
-import { BALANCE_KINDS } from '../balances/layout';
+import { BANK_KINDS } from '../bank/layout';
 import { BATCH_KINDS } from '../batches/layout';
 import { BOOKS_KINDS } from '../books/layout';
 import { CONTROL_KINDS } from '../controls/layout';
@@ -11,7 +11,6 @@ import { JOB_KIND } from '../jobs/layout';
 import { LEDGER_KINDS } from '../ledger/layout';
 import { MIGRATIONS_KIND } from '../migrations/layout';
 import { BREAKER_KIND, PRICING_KINDS } from '../pricing/layout';
-import { RECONCILIATION_KINDS } from '../reconciliation/layout';
 import { SAGA_KINDS } from '../saga/layout';
 import { TREASURY_KINDS } from '../treasury/layout';
 import type { StoredKind, StoredKinds } from '../store/definition';
@@ -21,14 +20,13 @@ const GROUPS: readonly StoredKinds[] = [
   ACCOUNT_KINDS,
   LIMIT_KINDS,
   API_KINDS,
-  BALANCE_KINDS,
+  BANK_KINDS,
   BATCH_KINDS,
   BOOKS_KINDS,
   CONTROL_KINDS,
   EVENT_KINDS,
   LEDGER_KINDS,
   PRICING_KINDS,
-  RECONCILIATION_KINDS,
   SAGA_KINDS,
   TREASURY_KINDS,
   { DOCTOR_KIND, ERASURE_KIND, JOB_KIND, MIGRATIONS_KIND, BREAKER_KIND },

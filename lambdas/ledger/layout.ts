@@ -4,7 +4,7 @@ export const LEDGER_KINDS = {
   account: {
     prefix: 'account#',
     owner: { accountId: 'id' },
-    personal: { holder: replaceWith({ name: ERASED }), metadata: remove },
+    personal: { holder: replaceWith({ name: ERASED }), payers: remove, metadata: remove },
     expiry: 'never',
     apiWrites: ['PutItem'],
   },

@@ -21,6 +21,16 @@ export interface PartnerFee {
   readonly transferId?: string;
 }
 
+/** A line of the partner's statement that is neither a payment of ours nor a fee: a top-up or a withdrawal. */
+export interface PartnerMovement {
+  /** The same in every reading, and no other movement's at any partner. */
+  readonly id: string;
+  /** In milliseconds. */
+  readonly at: number;
+  /** Negative for money that left. */
+  readonly amount: Money;
+}
+
 export interface BalanceReading {
   /** The time of the balances, in milliseconds. */
   readonly asOf: number;
@@ -29,8 +39,13 @@ export interface BalanceReading {
   /** Those from `since` until `asOf`. Not the network fees that a settlement's answers list. */
   readonly fees?: readonly PartnerFee[];
   /**
+   * Those from `since` until `asOf`. If it is absent, each top-up and settlement counts as having arrived when it
+   * was booked, and one that has not is left over.
+   */
+  readonly movements?: readonly PartnerMovement[];
+  /**
    * What this request had taken from the balances at `asOf`, less what had come back and without `fees`. If it is
-   * absent, each payment that was under way is tried both as taken and as not.
+   * absent, a payment counts as taken from when it is sent until it is refused.
    */
   taken?(request: PartnerRequest): Promise<Money>;
 }

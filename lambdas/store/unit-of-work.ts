@@ -15,6 +15,8 @@ export interface UnitOfWork {
   readonly claim?: Part;
   /** The second person's decision. */
   readonly verdict?: Part;
+  /** What else is true only if the effect is, such as the link of the bank's entry that it books. */
+  readonly alongside?: Part;
   /** Counts the amount towards the caller's threshold. */
   readonly count?: Part;
   readonly audit?: Part;
@@ -26,7 +28,7 @@ export interface UnitOfWork {
  */
 export async function commitWork(
   store: Store,
-  { claim, verdict, count, audit }: UnitOfWork = {},
+  { claim, verdict, alongside, count, audit }: UnitOfWork = {},
   resultId: string,
   effect: () => readonly Write[] | Promise<readonly Write[]>,
 ): Promise<CommitOutcome> {
@@ -36,7 +38,7 @@ export async function commitWork(
   // The first failure is the answer. A repeat can cause any other, and a threshold matters only if all else holds.
   const outcome = await store.commit(async () => {
     const own = (await effect()).map((write) => ({ write }));
-    all = [...writesOf(claim, verdict), ...own, ...writesOf(count, audit)];
+    all = [...writesOf(claim, verdict, alongside), ...own, ...writesOf(count, audit)];
     return all.map(({ write }) => write);
   });
   if (outcome.kind === 'committed') return outcome;

@@ -1,3 +1,4 @@
+import { BANK_ADVICE, type BankReason } from '../cases/bank-reasons';
 import type { Case } from '../cases/cases';
 import type { MoneyJson } from '../money/amount';
 import { logger } from '../telemetry/telemetry';
@@ -65,6 +66,7 @@ export function caseView(service: Service, found: Case, transfer?: Transfer): Ca
 
 function adviceOn({ steps }: Service, { reason, details: { remedy } }: Case): string {
   if (typeof remedy === 'string') return remedy;
+  if (Object.hasOwn(BANK_ADVICE, reason)) return BANK_ADVICE[reason as BankReason];
   return caseReasonsOf(steps).get(reason)?.advice ?? GENERAL_ADVICE;
 }
 

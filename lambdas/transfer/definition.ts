@@ -32,5 +32,7 @@ export interface TransferConfig {
   readonly defaultRates: Readonly<Record<string, string>>;
   /** The ledger accounts of each bank account that the stack knows, by IBAN. */
   readonly bankAccounts?: Readonly<Record<string, readonly string[]>>;
+  /** Of those that the props give one. */
+  readonly bankTimeZones?: Readonly<Record<string, string>>;
   readonly outsideBalances?: OutsideBalances;
 }

@@ -1,6 +1,7 @@
-import type { S3Event, S3EventRecord, SQSEvent, SQSRecord } from 'aws-lambda';
+import type { S3Event, SQSEvent } from 'aws-lambda';
 import pLimit from 'p-limit';
 import { hasName } from '../store/aws';
+import { objectsIn } from '../store/s3-events';
 import { METRICS } from '../telemetry/names';
 import { logger, recordMetric } from '../telemetry/telemetry';
 import type { TransferSetup } from './program';
@@ -16,10 +17,8 @@ export function inboxHandler(
   service = openService(setup),
 ): (event: Partial<S3Event | SQSEvent>) => Promise<void> {
   const limit = pLimit(AT_ONCE);
-  return async ({ Records: records = [] }) => {
-    for (const { s3 } of records.flatMap(filesIn)) {
-      // S3 encodes the key as a form does, with + for a space.
-      const objectKey = decodeURIComponent(s3.object.key.replaceAll('+', ' '));
+  return async (event) => {
+    for (const { key: objectKey } of objectsIn(event)) {
       try {
         const transferIds = (await service.adapters.get('rail', railName).readFile?.(objectKey)) ?? [];
         const results = await Promise.allSettled(
@@ -34,10 +33,4 @@ export function inboxHandler(
       }
     }
   };
-}
-
-function filesIn(record: S3EventRecord | SQSRecord): S3EventRecord[] {
-  if ('s3' in record) return [record];
-  const { requestPayload } = JSON.parse(record.body) as { requestPayload: Partial<S3Event> };
-  return requestPayload.Records ?? [];
 }

@@ -36,6 +36,8 @@ export interface TransferSetup {
   readonly sealBucket?: string;
   /** @default from the environment */
   readonly packBucket?: string;
+  /** @default from the environment */
+  readonly bankFileBucket?: string;
 }
 
 export function transferProgram(setup: TransferSetup): SagaProgram<TransferTerms> {

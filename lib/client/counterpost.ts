@@ -1,4 +1,5 @@
 import type * as api from '../../lambdas/api/types';
+import { BankEntries, BankFiles } from './bank';
 import { Batches } from './batches';
 import { Listing, type ReadOptions } from './listing';
 import { packText, waitForPack } from './packs';
@@ -18,10 +19,14 @@ import { waitFor, type WaitOptions } from './wait';
 export class Counterpost {
   readonly #transport: Transport;
   readonly batches: Batches;
+  readonly bankFiles: BankFiles;
+  readonly bankEntries: BankEntries;
 
   constructor(options: ClientOptions) {
     this.#transport = new Transport(options);
     this.batches = new Batches(this.#transport);
+    this.bankFiles = new BankFiles(this.#transport);
+    this.bankEntries = new BankEntries(this.#transport);
   }
 
   get url(): string {
@@ -42,6 +47,9 @@ export class Counterpost {
     /** Replaces all of the holder's details, for transfers from now on. */
     correctHolder: (id: string, holder: api.Holder, options?: ReadOptions): Promise<api.Account> =>
       this.#transport.send('PUT', route`/v1/accounts/${id}/holder`, holder, options),
+    /** Replaces the list of those who may pay in besides the holder. */
+    setPayers: (id: string, payers: api.NewPayers, options?: ReadOptions): Promise<api.Account> =>
+      this.#transport.send('PUT', route`/v1/accounts/${id}/payers`, payers, options),
     close: (id: string, options?: CallOptions): Promise<api.Account> =>
       this.#transport.send('POST', route`/v1/accounts/${id}/close`, undefined, options),
     /** It is done once the account's `erasure` says so. */
@@ -209,23 +217,6 @@ export class Counterpost {
       this.list('/v1/corridors', query, options),
     update: (id: string, change: api.CorridorChange, options?: ReadOptions): Promise<api.Corridor> =>
       this.#transport.send('PATCH', route`/v1/corridors/${id}`, change, options),
-  };
-
-  /** The steps of an import, which `counterpost statements import` drives. Each is safe to repeat. */
-  readonly statements = {
-    register: (statement: api.NewStatement, options?: ReadOptions): Promise<api.StatementRegistration> =>
-      this.#transport.send('PUT', '/v1/statements', statement, options),
-    reconcile: (id: string, lines: api.StatementLines, options?: ReadOptions): Promise<api.LineResults> =>
-      this.#transport.send('PUT', route`/v1/statements/${id}/lines`, lines, options),
-    /** After its lines: holds the statement's balances against the ledger. */
-    balance: (
-      id: string,
-      balances: api.NewStatementBalances,
-      options?: ReadOptions,
-    ): Promise<api.StatementBalance> =>
-      this.#transport.send('PUT', route`/v1/statements/${id}/balances`, balances, options),
-    reportUnseen: (search: api.UnseenSearch, options?: ReadOptions): Promise<api.Page<api.UnseenJournal>> =>
-      this.#transport.send('PUT', '/v1/unseen-journals', search, options),
   };
 
   readonly events = {

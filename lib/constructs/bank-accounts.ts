@@ -1,11 +1,43 @@
 import { isValidIBAN } from 'ibantools';
 import type { Corridor } from '../../lambdas/pricing/definition';
 import { floatAccountOf } from '../../lambdas/pricing/float-account';
-import type { BankAccounts } from '../../lambdas/reconciliation/bank-accounts';
-import { bankAccountKey, canStandForBankAccount } from '../../lambdas/reconciliation/definition';
+import type { BankAccounts } from '../../lambdas/bank/accounts';
+import { bankAccountKey, canStandForBankAccount } from '../../lambdas/bank/definition';
 import type { PartnerProps } from './partner';
 
+/** The ledger account of a bank account, or a list if it holds several currencies. */
+export type BankAccountProp =
+  | string
+  | readonly string[]
+  | {
+      readonly ledgerAccount: string | readonly string[];
+      /** Such as `Europe/Berlin`. It decides the day of an entry that has a time. @default the day that the bank wrote */
+      readonly timeZone?: string;
+    };
+
 export type BankAccountProps = Readonly<Record<string, string | readonly string[]>>;
+
+/** The prop `bankAccounts` as two maps. */
+export function splitBankAccounts(given: Readonly<Record<string, BankAccountProp>>): { accounts: BankAccountProps; timeZones: Record<string, string> } {
+  const [accounts, timeZones]: [Record<string, string | readonly string[]>, Record<string, string>] = [{}, {}];
+  for (const [account, prop] of Object.entries(given)) {
+    const { ledgerAccount, timeZone } = typeof prop === 'object' && 'ledgerAccount' in prop ? prop : { ledgerAccount: prop, timeZone: undefined };
+    accounts[account] = ledgerAccount;
+    if (timeZone !== undefined) timeZones[bankAccountKey(account)] = timeZone;
+  }
+  return { accounts, timeZones };
+}
+
+export function timeZoneErrors(timeZones: Readonly<Record<string, string>>): string[] {
+  return Object.entries(timeZones).flatMap(([account, timeZone]) => {
+    try {
+      new Intl.DateTimeFormat('en-US', { timeZone });
+      return [];
+    } catch {
+      return [`bankAccounts: ${account} has the timeZone "${timeZone}". Name one like Europe/Berlin.`];
+    }
+  });
+}
 
 /** The accounts in the props, and each rail's own as the float of the corridors that it pays. */
 export function resolveBankAccounts(

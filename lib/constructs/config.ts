@@ -2,7 +2,7 @@ import type { Controls } from '../../lambdas/controls/definition';
 import { policyOf } from '../../lambdas/controls/policy';
 import type { Corridor, BeneficiaryTypes } from '../../lambdas/pricing/definition';
 import type { Mode, TransferConfig, TransferTiming } from '../../lambdas/transfer/definition';
-import { bankAccountErrors, resolveBankAccounts } from './bank-accounts';
+import { bankAccountErrors, type BankAccountProp, resolveBankAccounts, splitBankAccounts, timeZoneErrors } from './bank-accounts';
 import { configErrorsOf } from './config-errors';
 import { resolveOutsideBalances } from './outside-balances';
 import type { PartnerProps } from './partner';
@@ -33,7 +33,7 @@ export interface TransferProps {
    * A statement's lines then match only in their own account, and its closing balance is held against the ledger.
    * @default only each SEPA rail's debtor account, to which these are added
    */
-  readonly bankAccounts?: Readonly<Record<string, string | readonly string[]>>;
+  readonly bankAccounts?: Readonly<Record<string, BankAccountProp>>;
 }
 
 const HOUR = 3_600;
@@ -79,7 +79,8 @@ export function resolveConfig(props: TransferProps): TransferConfig {
 }
 
 export function configWithErrors(props: TransferProps): { config: TransferConfig; errors: string[] } {
-  const { mode = 'sandbox', bankAccounts = {} } = props;
+  const { mode = 'sandbox' } = props;
+  const { accounts: bankAccounts, timeZones } = splitBankAccounts(props.bankAccounts ?? {});
   const partners = partnersOf(props);
   const corridors = props.corridors ?? (mode === 'sandbox' ? DEFAULT_SANDBOX_CORRIDORS : []);
   const knownAccounts = resolveBankAccounts(bankAccounts, corridors, partners);
@@ -95,8 +96,9 @@ export function configWithErrors(props: TransferProps): { config: TransferConfig
     retentionDays: props.retentionDays ?? (mode === 'live' ? FIVE_YEARS_IN_DAYS : 0),
     defaultRates: mode === 'sandbox' ? SANDBOX_RATES : {},
     bankAccounts: knownAccounts,
+    bankTimeZones: timeZones,
     outsideBalances: resolveOutsideBalances(bankAccounts, knownAccounts, corridors, partners),
   };
-  const errors = [...configErrorsOf(config, partners, props.controls), ...bankAccountErrors(bankAccounts)];
+  const errors = [...configErrorsOf(config, partners, props.controls), ...bankAccountErrors(bankAccounts), ...timeZoneErrors(timeZones)];
   return { config, errors };
 }

@@ -2,6 +2,7 @@ import { Construct } from 'constructs';
 import type { Corridor } from '../../lambdas/pricing/definition';
 import type { TransferConfig } from '../../lambdas/transfer/definition';
 import { Api } from './api';
+import { Bank } from './bank';
 import { BatchSender } from './batch-sender';
 import { partnersOf } from './config';
 import { Console } from './console';
@@ -20,7 +21,6 @@ import { allOf } from './production/resources';
 import { checkedConfig } from './props/check';
 import type { CounterpostProps } from './props/props';
 import { RailInbox } from './rail-inbox';
-import { Reconciler } from './reconciler';
 import type { Saga } from './saga/saga';
 import { Packer } from './packer';
 import { Sealer } from './sealer';
@@ -81,14 +81,13 @@ export class Counterpost extends Construct {
       retentionYears: props.sealRetentionYears,
     });
     new Packer(this, 'Packer', { ...parts, api: api.function, sealer });
-    const reconciler = config.outsideBalances && new Reconciler(this, 'Reconciler', { ...parts, api });
+    new Bank(this, 'Bank', { ...parts, api });
     // Add each new job above: the dispatcher starts those that are there by now.
     const dispatcher = new JobDispatcher(this, 'Jobs', tables.state).function;
     this.monitoring = new Monitoring(this, 'Monitoring', {
       ...watched,
       dispatcher,
       tables,
-      reconciler: reconciler?.function,
       throttle: props.throttle ?? DEFAULT_THROTTLE,
       ...props.alarms,
     });

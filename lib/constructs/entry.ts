@@ -4,7 +4,9 @@ import { importFrom } from './bundled-function';
 /** The runtime modules that generated entries call. Naming them here lets the compiler check each call. */
 interface RuntimeModules {
   'api/handler': typeof import('../../lambdas/api/handler');
-  'balances/reconciler': typeof import('../../lambdas/balances/reconciler');
+  'bank/files': typeof import('../../lambdas/bank/files');
+  'bank/floats/reconciler': typeof import('../../lambdas/bank/floats/reconciler');
+  'bank/reader': typeof import('../../lambdas/bank/reader');
   'batches/sender': typeof import('../../lambdas/batches/sender');
   'books/pack/packer': typeof import('../../lambdas/books/pack/packer');
   'console/handler': typeof import('../../lambdas/console/handler');

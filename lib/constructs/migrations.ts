@@ -3,8 +3,10 @@ import { Grant } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { ACCOUNT_KEYS } from '../../lambdas/accounts/layout';
 import { API_KEYS } from '../../lambdas/api/layout';
+import { BANK_KEYS } from '../../lambdas/bank/layout';
 import { BATCH_KEYS } from '../../lambdas/batches/layout';
 import { SENDER_JOB } from '../../lambdas/batches/names';
+import { CASE_KEY } from '../../lambdas/cases/layout';
 import { partitionOf } from '../../lambdas/jobs/layout';
 import { LEDGER_KEYS, POINTER_KEY } from '../../lambdas/ledger/layout';
 import { MIGRATIONS_KEY } from '../../lambdas/migrations/layout';
@@ -51,5 +53,12 @@ export class Migrations extends Construct {
     // 006
     grantItems(state, lambda, ['PutItem'], [BATCH_KEYS.account]);
     grantItems(state, lambda, ['UpdateItem'], [partitionOf(SENDER_JOB)]);
+    // 010 and 011
+    const { entry: entries, seen, statement, lookup, journal, reconciliation } = BANK_KEYS;
+    grantItems(state, lambda, ['GetItem'], ['match#', 'statement#', CASE_KEY]);
+    grantItems(state, lambda, ['Query'], [reconciliation]);
+    grantItems(state, lambda, ['PutItem'], [entries, seen, statement, lookup, reconciliation, CASE_KEY]);
+    grantItems(state, lambda, ['UpdateItem'], [journal]);
+    grantItems(journals, lambda, ['GetItem', 'Query']);
   }
 }

@@ -48,7 +48,6 @@ export interface WatchedParts {
 
 export interface MonitoringProps extends WatchedParts, ThrottledParts, AlarmSettings {
   readonly dispatcher: IFunction;
-  readonly reconciler?: IFunction;
 }
 
 type AlarmOptions = Pick<AlarmProps, 'metric'> & Partial<AlarmProps>;
@@ -88,12 +87,6 @@ export class Monitoring extends Construct {
       threshold: apiErrors,
     });
     for (const alarm of throttlingAlarms(props)) this.addAlarm(...alarm);
-    if (props.reconciler) {
-      this.addAlarm('ReconcilerErrors', 'A float could not be held against its outside balance.', {
-        metric: props.reconciler.metricErrors({ ...TOTAL, period: Duration.hours(1) }),
-        threshold: 2,
-      });
-    }
   }
 
   /** @internal The vault is made after the other alarms, since the key that it takes also covers their topic. */

@@ -1,8 +1,8 @@
 import type { OutsideBalances } from '../../lambdas/partners/definition';
 import { type Corridor, SETTLEMENT_CURRENCY } from '../../lambdas/pricing/definition';
 import { floatAccountOf } from '../../lambdas/pricing/float-account';
-import type { BankAccounts } from '../../lambdas/reconciliation/bank-accounts';
-import { walletFloatOf } from '../../lambdas/reconciliation/definition';
+import type { BankAccounts } from '../../lambdas/bank/accounts';
+import { walletFloatOf } from '../../lambdas/bank/definition';
 import type { BankAccountProps } from './bank-accounts';
 import type { BalanceProps, PartnerProps } from './partner';
 

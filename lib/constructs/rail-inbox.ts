@@ -2,7 +2,7 @@ import { Duration } from 'aws-cdk-lib';
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { SqsDestination } from 'aws-cdk-lib/aws-lambda-destinations';
 import { SqsEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
-import { EventType } from 'aws-cdk-lib/aws-s3';
+import { EventType, type IBucket } from 'aws-cdk-lib/aws-s3';
 import { LambdaDestination } from 'aws-cdk-lib/aws-s3-notifications';
 import { Queue, QueueEncryption } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
@@ -38,17 +38,20 @@ export class RailInbox extends Construct {
     partners.grant(this.function, [rail], 'read');
     // For a file that says a transfer was paid after it was given up.
     grantPosting(tables, this.function);
-    inbox.bucket.addEventNotification(EventType.OBJECT_CREATED, new LambdaDestination(this.function), {
-      prefix: inbox.prefix,
-    });
-    // Lambda gives an event up within minutes. If its file said "paid", a later rejection would then be believed.
-    const unread = new Queue(this, 'Unread', {
-      encryption: QueueEncryption.SQS_MANAGED,
-      enforceSSL: true,
-      retentionPeriod: Duration.days(14),
-      visibilityTimeout: Duration.seconds(TIMEOUT_SECONDS),
-    });
-    this.function.configureAsyncInvoke({ onFailure: new SqsDestination(unread) });
-    this.function.addEventSource(new SqsEventSource(unread, { batchSize: 1 }));
+    // If a file that was never read said "paid", a later rejection would be believed.
+    notifyOfFiles(this, this.function, inbox, TIMEOUT_SECONDS);
   }
+}
+
+/** Calls the function for each new object. Lambda gives an event up within minutes, so a queue then keeps it. */
+export function notifyOfFiles(scope: Construct, lambda: LambdaFunction, { bucket, prefix }: { bucket: IBucket; prefix?: string }, timeoutSeconds: number): void {
+  bucket.addEventNotification(EventType.OBJECT_CREATED, new LambdaDestination(lambda), { prefix });
+  const unread = new Queue(scope, 'Unread', {
+    encryption: QueueEncryption.SQS_MANAGED,
+    enforceSSL: true,
+    retentionPeriod: Duration.days(14),
+    visibilityTimeout: Duration.seconds(timeoutSeconds),
+  });
+  lambda.configureAsyncInvoke({ onFailure: new SqsDestination(unread) });
+  lambda.addEventSource(new SqsEventSource(unread, { batchSize: 1 }));
 }

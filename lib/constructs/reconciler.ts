@@ -1,23 +1,19 @@
 import { Annotations } from 'aws-cdk-lib';
-import { Rule, RuleTargetInput, Schedule } from 'aws-cdk-lib/aws-events';
-import { LambdaFunction as LambdaTarget } from 'aws-cdk-lib/aws-events-targets';
-import { Grant } from 'aws-cdk-lib/aws-iam';
-import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
+import type { IGrantable } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
-import { BALANCE_KEYS } from '../../lambdas/balances/layout';
-import { RECONCILER_TIMEOUT_SECONDS, RECONCILER_VARIABLE } from '../../lambdas/balances/names';
+import { RECONCILE_JOB } from '../../lambdas/bank/definition';
+import { BANK_KEYS } from '../../lambdas/bank/layout';
 import { LEDGER_KEYS } from '../../lambdas/ledger/layout';
 import { MIGRATIONS_KEY } from '../../lambdas/migrations/layout';
-import { RECONCILIATION_KEYS } from '../../lambdas/reconciliation/layout';
 import { SAGA_KEYS } from '../../lambdas/saga/layout';
 import { BY_DAY, BY_STATUS } from '../../lambdas/store/layout';
 import { TREASURY_KEYS } from '../../lambdas/treasury/layout';
 import type { Api } from './api';
-import { BundledFunction } from './bundled-function';
 import type { DeployedPartner } from './deployed-partners';
 import { withCallbackUrl } from './callback-url';
 import { call, entry } from './entry';
 import { grantIndexQuery, grantItems } from './grants';
+import { JobFunction } from './jobs';
 import { balancePropsOf, outsideBalanceWarnings } from './outside-balances';
 import { grantPosting, type TransferParts } from './transfer-saga';
 
@@ -27,11 +23,11 @@ export interface ReconcilerProps extends TransferParts {
 
 /** Holds each float against its outside balance. It can book a fee, and cannot pay or touch a customer's balance. */
 export class Reconciler extends Construct {
-  readonly function: LambdaFunction;
+  private readonly job: JobFunction;
 
   constructor(scope: Construct, id: string, props: ReconcilerProps) {
     super(scope, id);
-    const { config, tables, partners, api } = props;
+    const { config, tables, partners } = props;
     const { outsideBalances = {}, corridors } = config;
     const all = [...partners.on('settlement'), ...partners.on('rail')];
     const byName = Object.fromEntries(all.map((partner) => [partner.name, partner]));
@@ -42,28 +38,20 @@ export class Reconciler extends Construct {
       .filter(({ name }) => asked.includes(name))
       .map((each) => this.forBalance(each, props));
 
-    const lambda = (this.function = new BundledFunction(this, 'Handler', {
+    this.job = new JobFunction(this, 'Handler', {
+      kind: RECONCILE_JOB,
+      state: tables.state,
       description: 'Holds each float against its outside balance',
-      source: entry(call('balances/reconciler', 'reconcilerHandler', partners.setup(reporting))),
-      timeoutSeconds: RECONCILER_TIMEOUT_SECONDS,
+      source: entry(call('bank/floats/reconciler', 'reconcilerHandler', partners.setup(reporting))),
       memoryMb: 1024,
       environment: tables.environment,
-    }).function);
-    // By then yesterday's blocks are final, and its statements whole. Lambda tries a failed run twice more.
-    new Rule(this, 'Daily', {
-      schedule: Schedule.cron({ hour: '2', minute: '0' }),
-      targets: [new LambdaTarget(lambda, { event: RuleTargetInput.fromObject({}) })],
     });
-    partners.grant(lambda, reporting, 'ask');
+    partners.grant(this.job.function, reporting, 'ask');
     this.grantTables(props, reporting.length > 0);
+  }
 
-    grantItems(tables.state, api.function, ['PutItem'], Object.values(BALANCE_KEYS));
-    Grant.addToPrincipal({
-      grantee: api.function,
-      actions: ['lambda:InvokeFunction'],
-      resourceArns: [lambda.functionArn],
-    });
-    api.function.addEnvironment(RECONCILER_VARIABLE, lambda.functionName);
+  grantEnqueue(grantee: IGrantable): void {
+    this.job.grantEnqueue(grantee);
   }
 
   private forBalance(partner: DeployedPartner, { api, config }: ReconcilerProps): DeployedPartner {
@@ -78,19 +66,15 @@ export class Reconciler extends Construct {
 
   private grantTables({ config, tables }: ReconcilerProps, booksFees: boolean): void {
     const { state, journals } = tables;
-    const lambda = this.function;
-    const { reconciliation, bankBalance } = BALANCE_KEYS;
+    const lambda = this.job.function;
+    const { reconciliation, balance, entry: entries, journal, lookup, settlementDue } = BANK_KEYS;
     const { saga, case: cases } = SAGA_KEYS;
-    const { match } = RECONCILIATION_KEYS;
-    grantItems(state, lambda, ['GetItem'], [reconciliation, cases, match, MIGRATIONS_KEY]);
-    grantItems(state, lambda, ['BatchGetItem'], [saga, cases, match]);
-    grantItems(
-      state,
-      lambda,
-      ['Query'],
-      [reconciliation, bankBalance, saga, LEDGER_KEYS.totals, LEDGER_KEYS.checkpoints],
-    );
-    grantItems(state, lambda, ['PutItem'], [reconciliation, cases]);
+    const { totals, checkpoints } = LEDGER_KEYS;
+    grantItems(state, lambda, ['GetItem'], [reconciliation, cases, journal, settlementDue, MIGRATIONS_KEY]);
+    grantItems(state, lambda, ['BatchGetItem'], [saga, entries, journal]);
+    grantItems(state, lambda, ['Query'], [reconciliation, balance, lookup, totals, checkpoints]);
+    grantItems(state, lambda, ['PutItem'], [reconciliation, cases, entries]);
+    grantItems(state, lambda, ['UpdateItem'], [entries, journal, settlementDue]);
     grantIndexQuery(state, lambda, [BY_STATUS]);
     grantItems(journals, lambda, ['BatchGetItem', 'Query', 'Scan']);
     grantIndexQuery(journals, lambda, [BY_DAY]);

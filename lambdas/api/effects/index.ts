@@ -1,5 +1,6 @@
 import type { Approval, Outline } from '../../controls/approvals';
 import { fingerprintOf } from '../idempotency';
+import { bankEntryKind } from './bank-entry';
 import { batchKind } from './batch';
 import { closeKind } from './close';
 import { erasureKind } from './erasure';
@@ -13,6 +14,7 @@ import { caseActionKind, returnKind } from './transfer';
 
 /** The names are stored. */
 const KINDS = {
+  bank_entry: bankEntryKind,
   batch: batchKind,
   case_action: caseActionKind,
   close: closeKind,

@@ -1,9 +1,10 @@
+import { postByHand } from '../../bank/by-hand';
 import type { Account } from '../../accounts/accounts';
 import { assertNamesNobody } from '../../accounts/journal-notes';
 import { assertInChart } from '../../controls/strict-chart';
 import { accountKey } from '../../ledger/balance';
 import { customerOf } from '../../ledger/chart';
-import { type ManualJournal, planManualJournal, postPlannedJournal } from '../../ledger/manual';
+import { type ManualJournal, planManualJournal } from '../../ledger/manual';
 import { fromJson, type JournalJson, netEntries, toJson, toStored } from '../../ledger/stored-journal';
 import { formatMoney } from '../../money/amount';
 import { type DryRun, dryRun } from '../../transfer/dry-run';
@@ -62,6 +63,6 @@ export const journalKind: EffectKind<JournalEffect> = {
     const planned = fromJson(journal);
     // A deploy may have changed the chart.
     if (!planned.reverses) assertInChart(service.config, planned.entries);
-    return postPlannedJournal(service, planned, work);
+    return postByHand(service, planned, work);
   },
 };

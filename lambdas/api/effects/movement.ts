@@ -3,7 +3,7 @@ import { type BankMovement, movementJournal, newMovementId } from '../../account
 import { stale } from '../../controls/stale';
 import { type JournalJson, toJson, toStored } from '../../ledger/stored-journal';
 import { describeMoney, formatMoney, type Money, parseMoney } from '../../money/amount';
-import { bookByHand, possibleRepeatOf } from '../../reconciliation/repeated-deposit';
+import { bookByHand, possibleRepeatOf } from '../../bank/by-hand';
 import { dryRun } from '../../transfer/dry-run';
 import type { Service } from '../../transfer/service';
 import { detailsOf, type EffectKind } from './kind';

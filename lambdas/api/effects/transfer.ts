@@ -1,12 +1,9 @@
 // A case's action or a return. Its journals are a pure function of the transfer's terms and of how far its steps have
 // come, so it commits only while they stand where they stood.
-import { getAccount } from '../../accounts/accounts';
-import { newMovementId } from '../../accounts/bank-movements';
 import { stale } from '../../controls/stale';
 import { describeMoney, formatMoney, type MoneyJson, parseMoney } from '../../money/amount';
-import { amountToAllocate } from '../../reconciliation/allocate';
-import { actOnAnyCase, type AnyCaseAction } from '../../reconciliation/case-actions';
 import { isSameWhenStored } from '../../store/store';
+import { actOnCase, type CaseActionRequest } from '../../transfer/cases';
 import { type DryRun, dryRun } from '../../transfer/dry-run';
 import type { CaseAction } from '../../transfer/names';
 import { dryRunReturn, type ReturnRequest, returnTransfer } from '../../transfer/returns';
@@ -38,10 +35,8 @@ export interface ReturnEffect {
 export interface CaseActionEffect {
   readonly kind: 'case_action';
   readonly caseId: string;
-  readonly act: AnyCaseAction;
+  readonly act: CaseActionRequest;
   readonly transfer?: PinnedTransfer;
-  /** Of `allocate`. */
-  readonly deposit?: { readonly id: string; readonly amount: MoneyJson; readonly holder: string };
   readonly forecast: Forecast;
 }
 
@@ -88,60 +83,27 @@ export const returnKind: EffectKind<ReturnEffect> = {
 export async function planCaseAction(
   service: Service,
   caseId: string,
-  act: AnyCaseAction,
+  act: CaseActionRequest,
 ): Promise<CaseActionEffect> {
   const sagaId = (await service.sagas.cases.get(caseId))?.sagaId;
   const transfer = sagaId ? pinned(await service.sagas.get(sagaId)) : undefined;
-  const depositId = newMovementId('deposit');
-  const forecast = forecastOf(
-    await dryRun(service, (dry) =>
-      actOnAnyCase(dry, caseId, act, {}, { standing: transfer?.standing, depositId }),
-    ),
-  );
-  const amount = act.accountId && (await amountToAllocate(service, caseId));
-  const deposit =
-    act.accountId && amount
-      ? {
-          id: depositId,
-          amount: formatMoney(amount),
-          holder: (await getAccount(service, undefined, act.accountId)).holder.name,
-        }
-      : undefined;
-  return { kind: 'case_action', caseId, act, transfer, deposit, forecast };
+  const forecast = forecastOf(await dryRun(service, (dry) => actOnCase(dry, caseId, act, {}, transfer?.standing)));
+  return { kind: 'case_action', caseId, act, transfer, forecast };
 }
 
 export const caseActionKind: EffectKind<CaseActionEffect> = {
-  needsApproval: ({ deposit }) => (deposit ? { kind: 'deposits', amount: parseMoney(deposit.amount) } : true),
-  describe: ({ caseId, act: { action, note, accountId }, transfer, deposit, forecast }) => ({
-    ...describe(forecast, transfer, [caseId, ...(accountId && deposit ? [accountId, deposit.id] : [])], {
-      Action: action.replaceAll('_', ' '),
-      Holder: deposit?.holder,
-      Note: note,
-    }),
-    ...(deposit && { amount: deposit.amount }),
-  }),
-  identity: ({ caseId, act }) => [caseId, act.action, act.accountId],
-  async check(service, effect) {
-    const { caseId, act, deposit, forecast } = effect;
-    assertAsForecast(
-      await dryRun(service, (dry) => actOnAnyCase(dry, caseId, act, {}, pinsOf(effect))),
-      forecast,
-    );
-    if (
-      act.accountId &&
-      (await getAccount(service, undefined, act.accountId)).holder.name !== deposit?.holder
-    )
-      throw stale("The account's holder has changed.");
+  needsApproval: () => true,
+  describe: ({ caseId, act: { action, note }, transfer, forecast }) =>
+    describe(forecast, transfer, [caseId], { Action: action.replaceAll('_', ' '), Note: note }),
+  identity: ({ caseId, act }) => [caseId, act.action],
+  async check(service, { caseId, act, transfer, forecast }) {
+    assertAsForecast(await dryRun(service, (dry) => actOnCase(dry, caseId, act, {}, transfer?.standing)), forecast);
   },
-  async commit(service, effect, { work }) {
-    await actOnAnyCase(service, effect.caseId, effect.act, work, pinsOf(effect));
-    return effect.caseId;
+  async commit(service, { caseId, act, transfer }, { work }) {
+    await actOnCase(service, caseId, act, work, transfer?.standing);
+    return caseId;
   },
 };
-
-function pinsOf({ transfer, deposit, forecast }: CaseActionEffect): Parameters<typeof actOnAnyCase>[4] {
-  return { standing: transfer?.standing, depositId: deposit?.id, isDeposited: forecast.journals.length > 0 };
-}
 
 function pinned({ record, terms: { accountId, send, receive } }: Transfer): PinnedTransfer {
   return { id: record.id, accountId, send, receive, standing: standingOf(record) };

@@ -1,7 +1,7 @@
 import assert from 'node:assert';
 import { type Account, getAccount, listAccounts, openAccount } from '../../accounts/accounts';
 import { type BankMovement, bankMovementsByReference } from '../../accounts/bank-movements';
-import { correctHolder, setAccountStatus } from '../../accounts/changes';
+import { correctHolder, setAccountStatus, setPayers } from '../../accounts/changes';
 import type { Viewer } from '../../accounts/viewer';
 import { closeAccount } from '../../transfer/closing';
 import type { Service } from '../../transfer/service';
@@ -77,6 +77,16 @@ export const accountRoutes: Route[] = [
     response: schemas.Account,
     handle: async ({ service, tenant, params, body }, work) =>
       shownTo(tenant, await correctHolder(service, tenant, params.id, body, work)),
+  }),
+  route({
+    method: 'put',
+    path: '/v1/accounts/{id}/payers',
+    operationId: 'setPayers',
+    summary: 'Replace the list of those who may pay into an account besides its holder',
+    access: 'operator:deposits',
+    body: schemas.NewPayers,
+    response: schemas.Account,
+    handle: ({ service, params, body }, work) => setPayers(service, params.id, body.payers, work),
   }),
   command({
     path: '/v1/accounts/{id}/close',

@@ -1,5 +1,5 @@
-import { listFloatStandings, listReconciliations } from '../../balances/records';
-import { balanceStatement, requestReconciliation } from '../../balances/requests';
+import { dayRecords } from '../../bank/floats/records';
+import { listFloatStandings, requestReconciliation } from '../../bank/floats/standing';
 import { addDays } from '../../time/dates';
 import { list, pageOf } from '../list';
 import { route, type Route } from '../route';
@@ -27,7 +27,7 @@ export const balanceRoutes: Route[] = [
     async page({ service, params, query: { from, to } }, { after, limit }) {
       const last = after ? addDays(after, -1) : to;
       if (from && last && from > last) return { items: [] };
-      const items = await listReconciliations(service, params.account, { from, to: last, limit });
+      const items = (await dayRecords(service, params.account, { from, to: last, limit })).map(({ reconciliation }) => reconciliation);
       return { items, next: items.length === limit ? items.at(-1)?.day : undefined };
     },
   }),
@@ -41,15 +41,5 @@ export const balanceRoutes: Route[] = [
     status: 202,
     response: schemas.ReconciliationRun,
     handle: ({ service, body }, work) => requestReconciliation(service, body, work),
-  }),
-  route({
-    method: 'put',
-    path: '/v1/statements/{id}/balances',
-    operationId: 'balanceStatement',
-    summary: "Hold a statement's closing balance against the ledger, once its lines are matched",
-    access: 'operator:statements',
-    body: schemas.NewStatementBalances,
-    response: schemas.StatementBalance,
-    handle: ({ service, params, body }, work) => balanceStatement(service, params.id, body, work),
   }),
 ];

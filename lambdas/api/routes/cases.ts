@@ -1,9 +1,10 @@
-import { actOnAnyCase, withAllocate } from '../../reconciliation/case-actions';
+import { actOnAnyCase, entryOfCase, withEntryActions } from '../../bank/case-actions';
 import type { CaseView } from '../../transfer/case-view';
 import { getCase, listCases } from '../../transfer/cases';
 import { dryRun } from '../../transfer/dry-run';
 import type { Service } from '../../transfer/service';
 import { authorize } from '../access';
+import { planEntryBooking } from '../effects/bank-entry';
 import { ONE_PERSON_ACTIONS, planCaseAction } from '../effects/transfer';
 import { list } from '../list';
 import { command, route, type Route } from '../route';
@@ -20,7 +21,7 @@ export const caseRoutes: Route[] = [
     item: Case,
     async page({ service, query }, request) {
       const page = await listCases(service, query, request);
-      return { ...page, items: page.items.map(withAllocate) };
+      return { ...page, items: page.items.map(withEntryActions) };
     },
   }),
   route({
@@ -44,18 +45,21 @@ export const caseRoutes: Route[] = [
     async run(call, work) {
       const { service, params, body, actor } = call;
       const request = { ...body, actor };
-      // It is a deposit by another name.
-      if (body.action === 'allocate') authorize(call.caller, 'operator:deposits');
-      if (ONE_PERSON_ACTIONS.includes(body.action)) await actOnAnyCase(service, params.id, request, work);
+      if (body.accountId) {
+        // It is a deposit by another name.
+        authorize(call.caller, 'operator:deposits');
+        const act = { action: body.action, note: body.note, actor };
+        await carryOut(call, work, async () => planEntryBooking(service, await entryOfCase(service, params.id, body), body, act));
+      } else if (ONE_PERSON_ACTIONS.includes(body.action)) await actOnAnyCase(service, params.id, request, work);
       else await carryOut(call, work, () => planCaseAction(service, params.id, request));
       return shownCase(service, params.id);
     },
     dryRun: ({ service, params, body, actor }) =>
       dryRun(service, (dry) => actOnAnyCase(dry, params.id, { ...body, actor })),
-    replay: ({ service }, id) => shownCase(service, id),
+    replay: ({ service, params }) => shownCase(service, params.id),
   }),
 ];
 
 async function shownCase(service: Service, id: string): Promise<CaseView> {
-  return withAllocate(await getCase(service, id));
+  return withEntryActions(await getCase(service, id));
 }

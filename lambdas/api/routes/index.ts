@@ -2,6 +2,7 @@ import type { Mode } from '../../transfer/definition';
 import type { Route } from '../route';
 import { accountRoutes } from './accounts';
 import { balanceRoutes } from './balances';
+import { bankRoutes } from './bank';
 import { batchRoutes } from './batches';
 import { callbackRoutes } from './callbacks';
 import { caseRoutes } from './cases';
@@ -16,7 +17,6 @@ import { quoteRoutes } from './quotes';
 import { reportRoutes } from './reports';
 import { sandboxRoutes } from './sandbox';
 import { sealRoutes } from './seals';
-import { statementRoutes } from './statements';
 import { transferRoutes } from './transfers';
 import { treasuryRoutes } from './treasury';
 import { webhookRoutes } from './webhooks';
@@ -35,7 +35,7 @@ export function routesFor(mode: Mode): Route[] {
     ...monthRoutes,
     ...sealRoutes,
     ...reportRoutes,
-    ...statementRoutes,
+    ...bankRoutes,
     ...balanceRoutes,
     ...marketRoutes,
     ...treasuryRoutes,

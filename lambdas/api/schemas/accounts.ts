@@ -56,6 +56,20 @@ export const AccountChange = z
   })
   .openapi('AccountChange');
 
+export const Payer = z.object({ name: z.string().optional(), account: z.string().optional() }).openapi('Payer');
+
+export const NewPayers = z
+  .strictObject({
+    payers: z
+      .array(
+        z
+          .strictObject({ name: text(140).optional(), account: text(64).optional().describe('Such as an IBAN.') })
+          .refine(({ name, account }) => name ?? account, { error: 'must have a name or an account' }),
+      )
+      .max(20),
+  })
+  .openapi('NewPayers');
+
 export const NewErasure = z
   .strictObject({ note: Note.optional().describe('For the approver. It is erased with the rest.') })
   .openapi('NewErasure');
@@ -66,6 +80,7 @@ export const Account = z
     tenant: z.string(),
     currency: z.string(),
     holder: Holder,
+    payers: z.array(Payer).optional().describe('Those besides the holder whose credits are deposited with no case.'),
     metadata: z.record(z.string(), z.string()),
     status: z.enum(['active', 'frozen', 'closed']),
     statusSetBy: z.string().optional().describe('Who last froze, unfroze or closed it. Shown to operators.'),
@@ -116,6 +131,7 @@ export const BankMovement = z
     accountId: z.string(),
     amount: MoneyBody,
     reference: z.string(),
+    payer: Payer.optional(),
     actor: z.string(),
     createdAt: Time,
   })

@@ -1,8 +1,6 @@
 import { z } from '@hono/zod-openapi';
-import { ITEM_KINDS, MAX_ITEMS, STATUSES } from '../../balances/reconciliation';
-import { MAX_STATEMENT_DAYS } from '../../reconciliation/day-balances';
+import { ITEM_KINDS, MAX_ITEMS, STATUSES } from '../../bank/floats/reconciliation';
 import { Day, Id, MoneyBody, Time } from './fields';
-import { Balance } from './statements';
 
 const ItemInTransit = z
   .object({
@@ -10,9 +8,12 @@ const ItemInTransit = z
       .enum(ITEM_KINDS)
       .describe(
         '`not_yet_booked`: it moved outside first. `not_yet_shown`: the ledger had it first. `settlement_due`: ' +
-          "the settlement partner has yet to deliver it. `open_entry`: a statement's entry that has a case.",
+          "the settlement partner has yet to deliver it. `open_entry`: an entry with no link.",
       ),
     amount: MoneyBody.describe("What it adds to the ledger's balance to give the outside one."),
+    day: Day.optional(),
+    ageDays: z.int().optional(),
+    entryId: z.string().optional(),
     transferId: z.string().optional(),
     journalId: z.string().optional(),
     caseId: z.string().optional(),
@@ -35,9 +36,12 @@ export const Reconciliation = z
     outside: MoneyBody.describe('`ledger` + `inTransit` + `leftOver`.'),
     sources: z.array(z.object({ name: z.string(), balance: MoneyBody })),
     ledger: MoneyBody,
-    inTransit: MoneyBody,
+    unlinkedEntries: MoneyBody.optional(),
+    unlinkedJournals: MoneyBody.optional(),
+    settlementDue: MoneyBody.optional().describe('What the settlement partner has yet to deliver.'),
+    inTransit: MoneyBody.describe('`unlinkedEntries` − `unlinkedJournals` − `settlementDue`.'),
     itemCount: z.int(),
-    items: z.array(ItemInTransit).describe(`The largest ${MAX_ITEMS}.`),
+    items: z.array(ItemInTransit).describe(`Those that are overdue and then the largest, up to ${MAX_ITEMS}.`),
     leftOver: MoneyBody,
     gaps: z.array(StatementGap).describe('Statements are missing between each of these pairs.'),
   })
@@ -47,6 +51,7 @@ export const FloatStanding = z
   .object({
     account: z.string(),
     latest: Reconciliation.nullable(),
+    isOutOfDate: z.boolean().describe('A run is queued, or a journal has been dated back since `latest`.'),
     reconciledThrough: Day.nullable().describe('The last UTC day by whose end, or later, it was reconciled.'),
     caseId: z.string().nullable().describe('Its open `balance_mismatch` case.'),
     triedAt: Time.nullable(),
@@ -67,25 +72,3 @@ export const ReconciliationRun = z
     requestedAt: Time.describe('A float is done once its `triedAt` is no earlier than this.'),
   })
   .openapi('ReconciliationRun');
-
-export const NewStatementBalances = z
-  .strictObject({
-    fingerprint: z.string().max(64).describe('As it was registered.'),
-    days: z
-      .array(z.strictObject({ day: Day, balance: Balance, lines: z.int().min(1) }))
-      .max(MAX_STATEMENT_DAYS)
-      .refine((days) => days.every(({ day }, at) => day > (days[at - 1]?.day ?? '')), {
-        error: 'must be in order, each day once',
-      })
-      .describe('The balance after the entries of each day that has any, oldest first.'),
-    sequence: z.int().min(0).optional().describe("The bank's running number for the statement."),
-  })
-  .openapi('NewStatementBalances');
-
-export const StatementBalance = z
-  .object({
-    float: FloatStanding.nullable().describe('`null` unless the prop `bankAccounts` lists the float.'),
-    reconciliation: Reconciliation.nullable().describe("Of the statement's closing day."),
-    waitingFor: z.string().nullable().describe('Why that day is not reconciled yet.'),
-  })
-  .openapi('StatementBalance');

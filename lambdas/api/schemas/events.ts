@@ -1,5 +1,6 @@
 import { z } from '@hono/zod-openapi';
 import { DELIVERY_STATUSES } from '../../events/deliveries';
+import { Payer } from './accounts';
 import { Id, MoneyBody, text, Time } from './fields';
 
 export const eventFilters = { transferId: Id.optional() };
@@ -19,6 +20,7 @@ export const TransferEvent = z
       reference: z.string().optional(),
       journalId: z.string().optional().describe('Of a deposit.'),
       amount: MoneyBody.optional().describe('Of a deposit.'),
+      payer: Payer.optional().describe('Of a deposit, as the bank names them.'),
     }),
   })
   .openapi('TransferEvent');

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import * as z from 'zod/mini';
 import { DAY_MS } from '../../time/dates';
-import type { BalanceReading, BalanceRequest, PartnerFee, ReportsBalance } from '../balance-port';
+import type { BalanceReading, BalanceRequest, PartnerFee, PartnerMovement, ReportsBalance } from '../balance-port';
 import { connectionsOf } from '../connections';
 import { CALLBACK_URL } from '../definition';
 import type { AdapterContext } from '../ports';
@@ -34,6 +34,7 @@ const Balances = z.object({
 });
 
 const isFee = ({ type }: WalletLine): boolean => /(^|[^a-z])fees?([^a-z]|$)/i.test(type);
+const isMovement = (line: WalletLine): boolean => !isFee(line) && !/payout|remittance/i.test(line.type);
 const nameOf = ({ provider, country, currency }: Wallet): string =>
   `pawaPay's ${provider ?? country} wallet in ${currency}`;
 const startOfDay = (time: number): number => time - (time % DAY_MS);
@@ -73,20 +74,11 @@ export function createAdapter(
   }
 
   async function feesOf(wallet: Wallet, lines: readonly WalletLine[]): Promise<PartnerFee[]> {
-    const copies = new Map<string, number>();
     const limit = pLimit(READS_AT_ONCE);
     return Promise.all(
-      lines.filter(isFee).map(async ({ at, paymentId, amountMinor }) => {
-        const name = [wallet.country, wallet.provider, wallet.currency, at, paymentId, amountMinor].join(' ');
-        copies.set(name, (copies.get(name) ?? 0) + 1);
-        const id = `pawapay ${name} ${copies.get(name)}`;
+      named(wallet, lines.filter(isFee)).map(async ({ id, at, paymentId, amountMinor }) => {
         const sent = paymentId ? await limit(() => records.get<Sent>(paymentId)) : undefined;
-        return {
-          id,
-          at,
-          amount: { amountMinor: -amountMinor, currency: wallet.currency },
-          transferId: sent?.transferId,
-        };
+        return { id, at, amount: { amountMinor: -amountMinor, currency: wallet.currency }, transferId: sent?.transferId };
       }),
     );
   }
@@ -99,17 +91,20 @@ export function createAdapter(
     let start = startOfDay(Math.min(request.since, asOf));
     const paidOut = new Map<string, bigint>();
     const notePayments = (lines: readonly WalletLine[]): void => {
-      for (const { paymentId, amountMinor } of lines.filter((line) => !isFee(line)))
+      for (const { paymentId, amountMinor } of lines.filter((line) => !isFee(line) && !isMovement(line)))
         paidOut.set(paymentId, (paidOut.get(paymentId) ?? 0n) - amountMinor);
     };
 
     const accounts = [];
     const fees: PartnerFee[][] = [];
+    const movements: PartnerMovement[] = [];
     for (const { wallet, balance: present } of wallets) {
       const lines = await walletLines(source, wallet, start, now);
       const past = lines.filter(({ at }) => at <= asOf);
       notePayments(past);
       fees.push(await feesOf(wallet, past));
+      for (const { id, at, amountMinor } of named(wallet, past.filter(isMovement)))
+        movements.push({ id, at, amount: { amountMinor, currency } });
       // The present balance is the last resort, since it may hold what the statement does not yet.
       const amountMinor =
         closingOf(past) ??
@@ -130,6 +125,7 @@ export function createAdapter(
       asOf,
       accounts,
       fees: fees.flat(),
+      movements,
       async taken({ key, acceptedAt }) {
         await oneAtATime(reachBack, acceptedAt);
         return { amountMinor: paidOut.get(paymentIdOf(key)) ?? 0n, currency };
@@ -138,6 +134,16 @@ export function createAdapter(
   }
 
   return { balance };
+}
+
+/** A line has no id of its own, so equal ones are counted. */
+function named(wallet: Wallet, lines: readonly WalletLine[]): (WalletLine & { id: string })[] {
+  const copies = new Map<string, number>();
+  return lines.map((line) => {
+    const name = [wallet.country, wallet.provider, wallet.currency, line.at, line.paymentId, line.amountMinor].join(' ');
+    copies.set(name, (copies.get(name) ?? 0) + 1);
+    return { ...line, id: `pawapay ${name} ${copies.get(name)}` };
+  });
 }
 
 function closingOf(lines: readonly WalletLine[]): bigint | undefined {

@@ -4,7 +4,8 @@ import type { ReadableStream } from 'node:stream/web';
 import { createGunzip } from 'node:zlib';
 import { parse } from 'csv-parse';
 import * as z from 'zod/mini';
-import { parseAmount } from '../../money/amount';
+import { decimalsOf } from '../../money/currency';
+import { splitDecimal } from '../../money/decimal';
 import type { Clock } from '../../store/clock';
 import { DAY_MS, isoTime } from '../../time/dates';
 import type { connector } from './api';
@@ -38,6 +39,7 @@ export interface StatementSource {
 
 // pawaPay's limit is 31 days.
 export const MAX_STATEMENT_MS = 30 * DAY_MS;
+const EXACT_DECIMALS = 18;
 const POLL_MS = 3_000;
 const MAX_POLLS = 60;
 const DOWNLOAD_MS = 180_000;
@@ -76,10 +78,23 @@ export async function walletLines(
   return lines.sort((a, b) => a.at - b.at);
 }
 
+/** In minor units. pawaPay may give more decimals than the currency has. */
 export function signedAmount(text: string, currency: string): bigint {
-  return (
-    parseAmount(withoutTrailingZeros(text.replace(/^[-+]/, '')), currency) * (text.startsWith('-') ? -1n : 1n)
-  );
+  return rounded(exactAmount(text), currency);
+}
+
+/** In units of 10^-18. */
+function exactAmount(text: string): bigint {
+  const { whole, fraction } = splitDecimal(text.replace(/^[-+]/, ''));
+  if (whole.length > EXACT_DECIMALS || fraction.length > EXACT_DECIMALS) throw new RangeError('Too many digits.');
+  return BigInt(whole + fraction.padEnd(EXACT_DECIMALS, '0')) * (text.startsWith('-') ? -1n : 1n);
+}
+
+/** A half goes up, so that a whole amount moves a rounded balance by exactly itself. */
+function rounded(exact: bigint, currency: string): bigint {
+  const unit = 10n ** BigInt(EXACT_DECIMALS - decimalsOf(currency));
+  const raised = exact + unit / 2n;
+  return (raised - (((raised % unit) + unit) % unit)) / unit;
 }
 
 async function generate(
@@ -169,13 +184,16 @@ function lineOf(
   const [, day, clock] = TIME.exec(time) ?? [];
   const at = Date.parse(`${day}T${clock}Z`);
   if (Number.isNaN(at)) throw unreadable('a time that is not like 2026-03-31 14:05:00');
-  const [amountMinor = 0n, balanceMinor = 0n] = [amount, balance].map((text) => {
+  const [moved = 0n, after = 0n] = [amount, balance].map((text) => {
     try {
-      return signedAmount(text, currency);
+      return exactAmount(text);
     } catch {
       throw unreadable(`an amount that is not one of ${currency}, like -1234.50`);
     }
   });
+  // Only balances are rounded, so the lines add up to them however many fractions they have.
+  const balanceMinor = rounded(after, currency);
+  const amountMinor = balanceMinor - rounded(after - moved, currency);
   // Read without their signs, fees would be booked as refunds.
   if (/^(payout|remittance)$/i.test(type) && amountMinor > 0n)
     throw unreadable('a payout with no minus sign');

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { RECONCILER_TIMEOUT_SECONDS } from '../../../lambdas/balances/names';
+import { RECONCILER_TIMEOUT_SECONDS } from '../../../lambdas/bank/definition';
 import { describeMoney } from '../../../lambdas/money/amount';
 import type { FloatStanding, Reconciliation } from '../../client';
 import { CliError, EXIT } from '../../output/errors';

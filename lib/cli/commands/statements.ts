@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { BALANCE_MISMATCH } from '../../../lambdas/balances/names';
+import { BALANCE_MISMATCH } from '../../../lambdas/bank/definition';
 import { describeMoney } from '../../../lambdas/money/amount';
 import type { ImportResult, Reconciler } from '../../../lambdas/reconciliation/import';
 import { MAX_MEGABYTES, type Statement } from '../../../lambdas/reconciliation/statement';

@@ -33,12 +33,12 @@ export function withPaidPayout(
     : undefined;
 }
 
-/** Opens one `paid_after_refund` case if the payout was given up, even on a transfer that has ended. */
+/** Opens one `paid_after_refund` case if the payout was given up, even on a transfer that has ended. Says whether it did. */
 export async function reportPaidAfterRefund(
   deps: TransferDeps,
   transferId: string,
   work?: UnitOfWork,
-): Promise<void> {
+): Promise<boolean> {
   const transfer = await deps.sagas.get(transferId);
   const amount = parseMoney(transfer.terms.receive);
   const owed = movementJournal(transfer, {
@@ -49,7 +49,7 @@ export async function reportPaidAfterRefund(
     to: chart.payoutReceivable(amount.currency),
     amount,
   });
-  await deps.sagas.move(
+  const { moved } = await deps.sagas.move(
     transfer,
     (record) => {
       if (!wasGivenUp(record)) return undefined;
@@ -63,6 +63,7 @@ export async function reportPaidAfterRefund(
     },
     work,
   );
+  return moved;
 }
 
 /** Opens one `failed_after_paid` case if the transfer stands as completed. */

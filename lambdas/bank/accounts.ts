@@ -1,0 +1,45 @@
+import { chart, currencyOf } from '../ledger/chart';
+import type { Currency } from '../money/currency';
+import type { TransferConfig } from '../transfer/definition';
+import { bankAccountKey } from './definition';
+
+export type BankAccounts = NonNullable<TransferConfig['bankAccounts']>;
+
+/** Whether the bank account may be the one that a ledger account stands for. Where nothing is known, it may. */
+export function mayHold(known: BankAccounts, account: string, ledgerAccount: string): boolean {
+  const own = ledgerAccountsOf(known, account, currencyOf(ledgerAccount));
+  if (own.length > 0) return own.includes(ledgerAccount);
+  return !Object.values(known).some((names) => names.includes(ledgerAccount));
+}
+
+/** The ledger account that stands for a bank account, or `undefined` if the bank account is not ours. */
+export function ledgerAccountOf(
+  known: BankAccounts,
+  account: string,
+  currency: Currency,
+): string | undefined {
+  const float = chart.bankFloat(currency);
+  return mayHold(known, account, float) ? float : ledgerAccountsOf(known, account, currency)[0];
+}
+
+function ledgerAccountsOf(known: BankAccounts, account: string, currency: Currency): string[] {
+  return (known[bankAccountKey(account)] ?? []).filter((name) => currencyOf(name) === currency);
+}
+
+/** The day of a booking in its account's time zone, or else as the bank wrote it. */
+export function bookingDayOf(
+  { bankTimeZones = {} }: TransferConfig,
+  account: string,
+  { bookedOn, bookedAt }: { readonly bookedOn?: string; readonly bookedAt?: string },
+): string | undefined {
+  const timeZone = bankTimeZones[bankAccountKey(account)];
+  if (!timeZone || !bookedAt) return bookedOn;
+  const format = formats.get(timeZone) ?? new Intl.DateTimeFormat('en-US', { timeZone, ...DAY_FIELDS });
+  formats.set(timeZone, format);
+  const [month, day, year] = format.format(new Date(bookedAt)).split('/');
+  return `${year}-${month}-${day}`;
+}
+
+const DAY_FIELDS = { year: 'numeric', month: '2-digit', day: '2-digit' } as const;
+// Making one takes far longer than using it.
+const formats = new Map<string, Intl.DateTimeFormat>();

@@ -1,0 +1,153 @@
+import { type Account, getAccount } from '../accounts/accounts';
+import { type BankMovement, bankMovementsByReference, isReversed } from '../accounts/bank-movements';
+import { type LatestDeposits, latestDeposits } from '../accounts/equal-deposits';
+import { accountsQuotedIn, fundingReferenceOf } from '../accounts/funding-reference';
+import { foldReference } from '../accounts/references';
+import { stepOf } from '../saga/record';
+import { isUnresolved } from '../saga/rules';
+import { Refusal } from '../store/request';
+import { askRail } from '../transfer/ask-rail';
+import type { Transfer } from '../transfer/terms';
+import { mayHold } from './accounts';
+import { postedByHand } from './by-hand';
+import { reconciledFloats } from './definition';
+import type { BankDeps } from './deps';
+import { chargesIn, entriesQuoting, type Entry, ownReferenceOf, referencesOf } from './entries';
+import type { StatementLine } from './formats/port';
+import { keyOfSide, type Side, sideOfJournal, withLinks } from './sides';
+
+/** A deposit or a withdrawal that was booked under one of the entry's references, and still stands. */
+export interface Referenced extends Side {
+  readonly movement: BankMovement;
+  readonly account: Account;
+}
+
+export interface Quoted {
+  readonly transfer: Transfer;
+  /** The payout's reference was found only in free text, which a payer may have written. */
+  readonly isInText: boolean;
+}
+
+export interface TransferCandidates extends Quoted {
+  /** Those of its journals that a bank shows, and a payout that is linked before it is posted. */
+  readonly journals: readonly Side[];
+  /** The other entries that quote it. */
+  readonly others: readonly Entry[];
+  /** The bank's own channel, or the rail, vouches for a debit. */
+  readonly isVouchedFor: boolean;
+}
+
+/** All that `match` knows beside the entry. */
+export interface Candidates {
+  readonly quoted?: TransferCandidates;
+  /** The account whose funding reference it quotes. */
+  readonly funded?: Account;
+  readonly latest?: LatestDeposits;
+  readonly referenced: readonly Referenced[];
+  /** Unlinked journals by hand of its amount: the funded account's, and those of no customer. */
+  readonly byHand: readonly Side[];
+  /** References, folded, that another payment of its amount and day bears too. */
+  readonly shared: ReadonlySet<string>;
+  readonly checksPayer: boolean;
+  readonly booksCharges: boolean;
+}
+
+// Rails give long references, so a shorter word in a text is none.
+const REFERENCE_IN_TEXT = /[\w-]{20,64}/g;
+const MAX_WORDS = 4;
+
+export async function candidatesFor(deps: BankDeps, entry: Entry, shared: ReadonlySet<string> = new Set()): Promise<Candidates> {
+  const { state, config } = deps;
+  const quoted = await transferQuotedBy(deps, entry);
+  const funded = quoted ? undefined : await fundedAccountOf(deps, entry.line);
+  // Read before the bookings are, so that a deposit that a person books in between stops ours.
+  const latest = funded && (await latestDeposits(deps, { accountId: funded.id, amount: entry.line }));
+  const amounts = [...new Set([0n, chargesIn(entry)])].map((charges) => `${BigInt(entry.amountMinor) + charges}`);
+  const owners = [undefined, ...(funded ? [funded.id] : [])];
+  const byHand = amounts.flatMap((amountMinor) => owners.map((id) => postedByHand(state, { ...entry, amountMinor }, id)));
+  return {
+    ...{ funded, latest, shared },
+    byHand: (await Promise.all(byHand)).flat(),
+    quoted: quoted && (await transferCandidates(deps, entry, quoted)),
+    referenced: quoted ? [] : await referencedBy(deps, entry, funded?.id),
+    checksPayer: config.mode === 'live',
+    booksCharges: reconciledFloats(deps).includes(entry.float),
+  };
+}
+
+/** The transfer whose payout the entry quotes, if it was paid from the entry's account. */
+export async function transferQuotedBy(deps: BankDeps, { line, bankAccount, transferId }: Pick<Entry, 'line' | 'bankAccount' | 'transferId'>): Promise<Quoted | undefined> {
+  const { paymentRef, otherRefs = [], references, notes = [], partOf } = line;
+  // The ids of a batch may be those of its first payment, so they say nothing of another that has its own.
+  const ids = partOf && partOf.amount !== line.amount && paymentRef ? [] : otherRefs;
+  const texts = paymentRef && !line.returnReason ? [] : [...references, ...notes];
+  const words = [...new Set(texts.flatMap((text) => text.match(REFERENCE_IN_TEXT) ?? []))].slice(0, MAX_WORDS);
+  for (const refs of [paymentRef ? [paymentRef] : [], ids, words]) {
+    const transfer = await onlyTransfer(deps, refs);
+    if (!transfer) continue;
+    const isOnItsAccount = mayHold(deps.config.bankAccounts ?? {}, bankAccount, transfer.terms.floatAccount);
+    return isOnItsAccount ? { transfer, isInText: refs === words } : undefined;
+  }
+  // Erasure or an upgrade may have left it without its references.
+  return transferId ? { transfer: await deps.sagas.get(transferId), isInText: true } : undefined;
+}
+
+export async function referencedBy(deps: BankDeps, entry: Entry, fundedId?: string): Promise<Referenced[]> {
+  const { float, line } = entry;
+  const funding = fundedId ? [fundingReferenceOf(fundedId), fundingReferenceOf(fundedId).replace(/.{4}(?!$)/g, '$& ')] : [];
+  const references = new Set([ownReferenceOf(entry), ...referencesOf(line), ...funding].map(foldReference));
+  const found = await Promise.all([...references].map((text) => bankMovementsByReference(deps, text)));
+  const kind = line.direction === 'credit' ? 'deposit' : 'withdrawal';
+  const sides = found.flat().map(async (movement) => {
+    const journal = movement.kind === kind ? await deps.ledger.get(movement.id) : undefined;
+    const side = journal && sideOfJournal(journal, float);
+    if (!side || (await isReversed(deps, movement.id))) return [];
+    return [{ ...side, movement, account: await getAccount(deps, undefined, movement.accountId) }];
+  });
+  return withLinks(deps.state, (await Promise.all(sides)).flat());
+}
+
+export function accountsQuotedBy({ direction, paymentRef = '', references, notes = [] }: StatementLine): string[] {
+  return direction === 'credit' ? [...new Set([paymentRef, ...references, ...notes].flatMap(accountsQuotedIn))] : [];
+}
+
+/** The account whose funding reference a credit quotes, if it quotes exactly one that exists. */
+export async function fundedAccountOf(deps: BankDeps, line: StatementLine): Promise<Account | undefined> {
+  const unlessMissing = (error: unknown): Promise<undefined> => (error instanceof Refusal ? Promise.resolve(undefined) : Promise.reject(error));
+  const found = await Promise.all(accountsQuotedBy(line).map((id) => getAccount(deps, undefined, id).catch(unlessMissing)));
+  const [account, another] = found.filter((each) => each !== undefined);
+  return another ? undefined : account;
+}
+
+/** Settlements and a rail's fees reach a float by other ways than a payout's entries. */
+export function isOfPayout({ id }: Pick<Side, 'id'>): boolean {
+  return /:(payout|return_shortfall)/.test(id);
+}
+
+async function transferCandidates(deps: BankDeps, entry: Entry, quoted: Quoted): Promise<TransferCandidates> {
+  const { state, ledger, config } = deps;
+  const { record, terms } = quoted.transfer;
+  const float = terms.floatAccount;
+  const posted = (await ledger.journalsOf(record.id)).filter(isOfPayout).flatMap((each) => sideOfJournal(each, float) ?? []);
+  const payout = { id: `${record.id}:payout`, float };
+  const early = posted.some(({ id }) => id === payout.id) ? undefined : await state.get<Side>(keyOfSide(payout));
+  const isTrusted = entry.origin.channel === 'inbox' || !config.policy.needsSecondPerson;
+  const asksRail = !isTrusted && isUnresolved(stepOf(record, 'payout'));
+  return {
+    ...quoted,
+    journals: [...(await withLinks(state, posted)), ...(early ? [early] : [])],
+    others: (await entriesQuoting(state, record.id)).filter(({ id }) => id !== entry.id),
+    isVouchedFor: isTrusted || (asksRail && (await askRail(deps, quoted.transfer))?.kind === 'done'),
+  };
+}
+
+async function onlyTransfer({ sagas }: BankDeps, refs: readonly string[]): Promise<Transfer | undefined> {
+  // Some banks fold the case of what they quote.
+  const spellings = [...new Set(refs.flatMap((ref) => [ref, ref.toUpperCase(), ref.toLowerCase()]))];
+  const ids = new Set((await Promise.all(spellings.map((ref) => sagas.idsByRef(ref)))).flat());
+  const quoted = (await sagas.findMany([...ids])).filter(
+    (found) => found && spellings.includes(stepOf(found.record, 'payout').ref ?? ''),
+  );
+  // Two rails may have given one reference, and then it proves nothing.
+  return quoted.length === 1 ? quoted[0] : undefined;
+}

@@ -1,0 +1,100 @@
+import type { StatementGap } from '../../cases/bank-reasons';
+import { SAGA_ACTOR } from '../../cases/cases';
+import { currencyOf } from '../../ledger/chart';
+import type { PartnerMovement } from '../../partners/balance-port';
+import { derivedId } from '../../store/ids';
+import { addDays, dayOf, endOf, isoTime } from '../../time/dates';
+import { postedByHand } from '../by-hand';
+import { caseWrites } from '../cases';
+import { caseIdOfEntry, caseOfEntry, type Entry, entryWrite, findEntries, minorUnitsOf } from '../entries';
+import { isInMinorUnits, signedUnitsOf } from '../formats/amount';
+import { dueKey } from '../links';
+import { moneyOn, sizeOf } from '../sides';
+import { balanceOn, type BankAccount, gapsIn } from './bank-balances';
+import { bookFees } from './fees';
+import { isFundedBySettlements } from './journals';
+import { type PartnerReading, readPartner } from './partner-readings';
+import type { Float, Progress } from './records';
+
+/** What a float's bank accounts and partners held at one moment. */
+export interface Outside {
+  /** The time at which the ledger is held against it. */
+  readonly cut: number;
+  readonly sources: readonly { readonly name: string; readonly amountMinor: bigint }[];
+  readonly readings: readonly PartnerReading[];
+  readonly gaps: readonly StatementGap[];
+}
+
+/** Why the statements give no balance for that day, if they do not. */
+export function lackOfStatements({ account }: Float, banks: readonly BankAccount[], day: string): string | undefined {
+  const currency = currencyOf(account);
+  for (const bank of banks) {
+    const balance = balanceOn(bank, day);
+    if (balance === undefined) return `No imported statement of ${bank.name} gives its balance on ${day}. Import one, with all its pages.`;
+    if (!isInMinorUnits({ units: signedUnitsOf(balance), currency }))
+      return `The balance of ${bank.name} on ${day} has more decimals than ${currency}. Ask the bank why.`;
+  }
+  return undefined;
+}
+
+/** Reads the balances at the end of a day, or now if it has not ended, and books the partners' fees up to then. */
+export async function readOutside(
+  float: Float,
+  banks: readonly BankAccount[],
+  day: string,
+  before: Progress['feesBooked'] = {},
+): Promise<{ outside: Outside; feesBooked: Progress['feesBooked'] }> {
+  const { service, account } = float;
+  const now = service.store.clock.now();
+  const at = Math.min(endOf(day), now);
+  const feesBooked = { ...before };
+  const readings: PartnerReading[] = [];
+  for (const partner of float.partners) {
+    const start = Date.parse(addDays(dayOf(now), -1));
+    const { from, until } = before[partner] ?? { from: start, until: start };
+    // From the start of a day that was already read, in case the partner has added to it.
+    const since = Date.parse(dayOf(Math.min(until, at)));
+    const reading = await readPartner(service, partner, account, { at, since });
+    readings.push({ ...reading, fees: reading.fees.filter((fee) => fee.at >= from) });
+    feesBooked[partner] = { from, until: Math.max(until, reading.asOf) };
+  }
+  // Of two partners on one wallet, only the one that paid knows a fee's transfer.
+  const fees = readings.flatMap((reading) => reading.fees);
+  const named = new Set(fees.flatMap(({ id, transferId }) => (transferId ? id : [])));
+  await bookFees(float, fees.filter(({ id, transferId }) => transferId ?? !named.has(id)));
+
+  const sources = new Map([
+    ...banks.map((bank) => [bank.name, minorUnitsOf(balanceOn(bank, day) ?? '', currencyOf(account))] as const),
+    ...readings.flatMap(({ accounts }) => accounts.map(({ name, balance }) => [name, balance.amountMinor] as const)),
+  ]);
+  const outside = {
+    cut: Math.min(...(banks.length > 0 ? [at] : []), ...readings.map(({ asOf }) => asOf)),
+    sources: [...sources].map(([name, amountMinor]) => ({ name, amountMinor })),
+    readings,
+    gaps: banks.flatMap((bank) => gapsIn(bank, day)),
+  };
+  return { outside, feesBooked };
+}
+
+/** Stores each of a partner's top-ups and withdrawals as an entry. A credit that may be a delivery counts as one. */
+export async function storeMovements(float: Float, { partner, movements = [] }: PartnerReading, from: number): Promise<void> {
+  const { service, account } = float;
+  const { state, store } = service;
+  const entryOf = ({ id, at, amount: { amountMinor } }: PartnerMovement): Entry => ({
+    ...{ id: derivedId('be', id), float: account, at, amountMinor: `${amountMinor}`, bankAccount: partner, version: 1 },
+    line: { entry: 1, direction: amountMinor < 0n ? 'debit' : 'credit', ...moneyOn(account, sizeOf(amountMinor)), references: [] },
+    origin: { channel: 'partner' },
+  });
+  const entries = movements.filter(({ at }) => at >= from).map(entryOf);
+  const stored = await findEntries(state, entries.map(({ id }) => id));
+  for (const entry of entries.filter((_, at) => !stored[at])) {
+    if (entry.line.direction === 'credit' && isFundedBySettlements(float)) {
+      const link = { kind: 'settlement', entryIds: [entry.id], journalIds: [], by: SAGA_ACTOR, at: isoTime(store.clock.now()) } as const;
+      await store.commit(() => [entryWrite(state, { ...entry, link }), state.add(dueKey(account), new Map([['dueMinor', -BigInt(entry.amountMinor)]]))]);
+    } else {
+      const journalIds = (await postedByHand(state, entry)).map(({ id }) => id);
+      const found = caseOfEntry(entry, { partner, bankRef: undefined, ...(journalIds.length > 0 && { journalIds }) });
+      await store.commit(() => [entryWrite(state, entry), ...caseWrites(service, caseIdOfEntry(entry), found)]);
+    }
+  }
+}

@@ -1,0 +1,180 @@
+import { jobHandler, type JobHandler, type Turn, type TurnEnd } from '../../jobs/run';
+import { hasBankEntries } from '../../migrations/010-bank.read';
+import { openSagas } from '../../saga/program';
+import { Contended } from '../../store/retry';
+import { addDays, DAY_MS, dayOf, endOf, HOUR_MS, isoTime, MINUTE_MS } from '../../time/dates';
+import { openDeps, transferProgram, type TransferSetup } from '../../transfer/program';
+import { findCase } from '../cases';
+import { type BALANCE_MISMATCH, RECONCILE_JOB, reconciledFloats } from '../definition';
+import type { BankDeps } from '../deps';
+import { reconcileWrite } from '../links';
+import { type BankAccount, firstDayOf, lastCommonDay, readBankAccount } from './bank-balances';
+import { compare } from './compare';
+import { listJournals, readPosted } from './journals';
+import { acceptedGaps, caseChange, tokenFloatOf, withoutGaps } from './mismatch';
+import { lackOfStatements, type Outside, readOutside, storeMovements } from './outside';
+import { idsUnderWay } from './partner-items';
+import { dayRecords, dayRecordWrite, type Float, type Opening, type Progress, progressOf, progressWrite } from './records';
+
+// By then yesterday's blocks are final, and its statements whole.
+const NIGHTLY_MS = 2 * HOUR_MS;
+// Journals and links are listed from indexes, which lag by well under this.
+const INDEX_LAG_MS = 2_000;
+const MAX_DAYS_REDONE = 10;
+/** A longer stretch of the ledger is listed a day at a time. */
+const MAX_DAYS_AT_ONCE = 7;
+/** How far back the journals of a float with no closing balance are listed. */
+const DEFAULT_DAYS = 31;
+const MAX_OPEN_TRANSFERS = 1_000;
+const MAX_PROBLEM_LENGTH = 500;
+
+export function reconcilerHandler(setup: TransferSetup, service = openBankDeps(setup)): JobHandler {
+  const { store, state } = service;
+  return jobHandler<never>(service, RECONCILE_JOB, async (turn) => {
+    if (!(await hasBankEntries(state))) return { until: store.clock.now() + MINUTE_MS };
+    if (turn.id === RECONCILE_JOB.name) return queueNightly(service);
+    const [account = '', day] = turn.id.split('@');
+    try {
+      return await reconcileFloat(floatOf(service, account), day, turn);
+    } catch (error) {
+      if (error instanceof Contended) return 'more';
+      const problem = `${String((error as Error).message).slice(0, MAX_PROBLEM_LENGTH)} It is tried again by itself.`;
+      const progress = { ...(await progressOf(service, account)), triedAt: isoTime(store.clock.now()), problem };
+      await store.commit(() => [progressWrite(service, account, progress)]);
+      if (!day) throw error;
+      // A past day may never be readable, so only the present is tried until it succeeds.
+      await store.commit(() => [reconcileWrite(service, account, undefined, store.clock.now() + MINUTE_MS)]);
+      return 'done';
+    }
+  });
+}
+
+function openBankDeps(setup: TransferSetup): BankDeps {
+  const sagas = openSagas(transferProgram(setup));
+  return { ...openDeps(setup, sagas), setup, store: sagas.store, state: sagas.table };
+}
+
+/** A float with no outside balance has neither accounts nor partners, and only its journals are listed. */
+function floatOf(service: BankDeps, account: string): Float {
+  const sources = reconciledFloats(service).includes(account) ? service.config.outsideBalances?.[account] : undefined;
+  return { service, account, bankAccounts: [], partners: [], ...sources };
+}
+
+async function queueNightly(service: BankDeps): Promise<TurnEnd> {
+  const at = Math.ceil((service.store.clock.now() - NIGHTLY_MS) / DAY_MS) * DAY_MS + NIGHTLY_MS;
+  for (const account of reconciledFloats(service)) {
+    // Gas comes later, since it may share the case of its wallet's tokens.
+    const delay = tokenFloatOf(floatOf(service, account)) ? 5 * MINUTE_MS : 0;
+    await service.store.commit(() => [reconcileWrite(service, account, dayOf(at - DAY_MS), at + delay)]);
+  }
+  return 'done';
+}
+
+async function reconcileFloat(float: Float, day: string | undefined, turn: Turn<never>): Promise<TurnEnd> {
+  const { service, account, partners } = float;
+  const { store, state } = service;
+  const startedAt = store.clock.now();
+  const today = dayOf(startedAt);
+  const progress = await progressOf(service, account);
+  const save = async (changes: Partial<Progress>, ...writes: ReturnType<typeof dayRecordWrite>[]): Promise<void> => {
+    const { kind } = await store.commit(() => [progressWrite(service, account, { ...progress, ...changes }), ...writes]);
+    if (kind !== 'committed') throw new Contended(`${account} changed while it was reconciled.`);
+  };
+  const banks = await Promise.all(float.bankAccounts.map((name) => readBankAccount(state, name, account)));
+  let opening = openingOf(banks, progress.opening);
+
+  const hasEntries = opening !== undefined || partners.length === 0;
+  const first = opening ? dayOf(opening.at) : addDays(today, -DEFAULT_DAYS);
+  const listed = progress.listed && progress.listed.from <= first ? progress.listed : { from: first, through: first };
+  let { through } = listed;
+  if (hasEntries && through < addDays(today, -MAX_DAYS_AT_ONCE)) {
+    for (; through < addDays(today, -MAX_DAYS_AT_ONCE) && turn.hasTime(); through = addDays(through, MAX_DAYS_AT_ONCE))
+      await listJournals(float, (await readPosted(float, through, addDays(through, MAX_DAYS_AT_ONCE - 1))).moves, opening);
+    await save({ listed: { ...listed, through } });
+    return 'more';
+  }
+
+  const last = await findCase<typeof BALANCE_MISMATCH>(service, progress.caseId);
+  const accepted = acceptedGaps(progress, last);
+  const { days, problem } = await daysOf(float, banks, day);
+  let { feesBooked } = progress;
+  const byDay = new Map<string, Outside>();
+  for (const each of days) {
+    const read = await readOutside(float, banks, each, feesBooked);
+    feesBooked = read.feesBooked;
+    byDay.set(dayOf(read.outside.cut), { ...read.outside, gaps: withoutGaps(read.outside.gaps, accepted) });
+    for (const reading of opening ? read.outside.readings : []) await storeMovements(float, reading, opening?.at ?? 0);
+  }
+  const outsides = [...byDay.values()].sort((a, b) => a.cut - b.cut);
+
+  // After the outside balances, so that it knows all that they show.
+  const compareAll = async (): Promise<Awaited<ReturnType<typeof compare>>[]> => {
+    // Before the journals, so that a transfer which ends meanwhile is in one list or the other.
+    const openTransferIds = partners.length > 0 ? [...(progress.openTransferIds ?? []), ...(await idsUnderWay(service))] : [];
+    const since = hasEntries || progress.listed ? through : today;
+    const [from = today] = [since, ...(partners.length > 0 ? outsides.map(({ cut }) => dayOf(cut)) : [])].sort();
+    const posted = await readPosted(float, from, dayOf(store.clock.now()));
+    if (hasEntries) await listJournals(float, posted.moves, opening);
+    const results = [];
+    for (const outside of outsides) results.push(await compare(float, outside, { posted, opening, openTransferIds }));
+    return results;
+  };
+  let results = await compareAll();
+  if (results.at(-1)?.record.reconciliation.status === 'mismatch' && last?.status !== 'open') {
+    await store.clock.sleep(INDEX_LAG_MS);
+    results = await compareAll();
+  }
+
+  const [stored] = await dayRecords(service, account, { limit: 1 });
+  const newest = results.at(-1)?.record.reconciliation;
+  const isLatest = newest && newest.asOf >= (stored?.reconciliation.asOf ?? '');
+  const { caseId, writes } = isLatest ? await caseChange(float, newest, progress, last) : { caseId: last?.id, writes: [] };
+  const kept = results.map(({ record }) => record).filter(({ reconciliation: { day: own, asOf } }) => own !== stored?.reconciliation.day || asOf >= stored.reconciliation.asOf);
+  // A partner's movements count from the first reading that agrees with the ledger.
+  const agreed = outsides.find((_, at) => results[at]?.record.reconciliation.status === 'reconciled');
+  if (!opening && agreed?.readings.every(({ movements }) => movements)) opening = { at: agreed.cut + 1, isFixed: true };
+  const openTransferIds = results.at(-1)?.items.flatMap(({ isUnshown, transferId, journalId }) => (isUnshown && !journalId && transferId) || []);
+  await save(
+    {
+      ...{ triedAt: isoTime(startedAt), problem, caseId, feesBooked, acceptedGaps: accepted, opening },
+      listed: { from: listed.from, through: dayOf(startedAt - HOUR_MS) },
+      openTransferIds: (openTransferIds ?? progress.openTransferIds)?.slice(0, MAX_OPEN_TRANSFERS),
+    },
+    ...kept.map((record) => dayRecordWrite(service, record)),
+    ...writes,
+  );
+  // The outside balances that were just read may then have come to something else.
+  return !hasEntries && opening && agreed !== outsides.at(-1) ? 'more' : 'done';
+}
+
+/** A bank account's entries begin with its first statement. */
+function openingOf(banks: readonly BankAccount[], known?: Opening): Opening | undefined {
+  const firsts = banks.flatMap(({ statements }) => statements.toSorted((a, b) => firstDayOf(a).localeCompare(firstDayOf(b))).slice(0, 1));
+  const day = firsts.map(firstDayOf).sort().at(-1);
+  if (!day || (known?.isFixed && known.at >= Date.parse(day))) return known;
+  const hasBalance = firsts.some(({ opening = '' }) => /[1-9]/.test(opening));
+  return { at: Date.parse(day), capitalUntil: hasBalance ? endOf(day) + 1 : undefined, dueMinor: known?.dueMinor };
+}
+
+async function daysOf(float: Float, banks: readonly BankAccount[], day?: string): Promise<{ days: string[]; problem?: string }> {
+  const { service, account, partners } = float;
+  const today = dayOf(service.store.clock.now());
+  if (banks.length === 0) return { days: partners.length > 0 ? [day ?? [], today].flat() : [] };
+  const latest = lastCommonDay(banks, today);
+  const lackOn = (each: string): string | undefined => lackOfStatements(float, banks, each);
+  // A statement that comes late may explain the days after it, and a journal those before it.
+  const recent = partners.length > 0 ? [] : await dayRecords(service, account, { limit: MAX_DAYS_REDONE });
+  const unreconciled = recent.flatMap(({ reconciliation }) => (reconciliation.status === 'reconciled' ? [] : reconciliation.day));
+  const closed = partners.length > 0 ? [] : banks.flatMap(({ statements }) => statements.slice(0, MAX_DAYS_REDONE));
+  const newlyClosed = closed
+    .filter(({ closedOn, registeredAt }) => closedOn <= (latest ?? '') && !recent.some(({ reconciliation }) => reconciliation.day === closedOn && reconciliation.reconciledAt > registeredAt))
+    .map(({ closedOn }) => closedOn)
+    .filter((each) => recent.length < MAX_DAYS_REDONE || each >= (recent.at(-1)?.reconciliation.day ?? ''));
+  const wanted = [...new Set([day ?? [], unreconciled, newlyClosed, latest ?? []].flat())].sort();
+  const newest = banks.flatMap(({ statements }) => statements[0]?.closedOn ?? []).sort()[0];
+  const isFuture = newest !== undefined && newest > today && !latest;
+  return {
+    days: wanted.filter((each) => !lackOn(each)),
+    problem: isFuture ? `The statement closes on ${newest}, which is in the future.` : lackOn(latest ?? newest ?? day ?? today),
+  };
+}

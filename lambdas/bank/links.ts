@@ -1,0 +1,122 @@
+import type { CaseAct } from '../cases/cases';
+import { enqueueWrite } from '../jobs/job';
+import type { JobTables } from '../jobs/run';
+import { chart } from '../ledger/chart';
+import { describeMoney } from '../money/amount';
+import { derivedId } from '../store/ids';
+import { Refusal } from '../store/request';
+import type { Table } from '../store/table';
+import type { Part } from '../store/unit-of-work';
+import type { Key, Write } from '../store/write';
+import { isoTime } from '../time/dates';
+import { caseIdOf, caseWrites, closeWrites, findCase, reopenWrites } from './cases';
+import { RECONCILE_JOB } from './definition';
+import type { BankDeps } from './deps';
+import { caseIdOfEntry, caseOfEntry, chargesIn, type Entry, entryWrite } from './entries';
+import { BANK_KEYS } from './layout';
+import { isEntry, keyOfSide, type Link, moneyOn, type Side, sideWrite, sumOf } from './sides';
+
+export const CHANGED = 'entry_changed';
+
+/** Each member takes two of a transaction's 100 actions. */
+export const MAX_MEMBERS = 40;
+
+export type Linking = Pick<Link, 'kind' | 'isByReferenceAlone'> & { readonly act: CaseAct };
+
+export function changed(): Refusal {
+  return new Refusal('conflict', CHANGED, 'The entry or a journal changed at the same moment. Look at it again.');
+}
+
+/** For the transaction of a booking, or one of its own. */
+export function asPart(writes: readonly Write[]): Part {
+  return { writes: () => writes, refusal: changed };
+}
+
+/** Links the sides and closes their cases. Charges that an entry has beyond its journals become an entry of their own. */
+export async function linkWrites(deps: BankDeps, given: readonly Side[], { act, ...how }: Linking): Promise<Write[]> {
+  const { state, store } = deps;
+  const entries = given.filter(isEntry) as Entry[];
+  const journals = given.filter((side) => !isEntry(side));
+  const overMinor = how.kind === 'journals' ? sumOf(journals) - sumOf(entries) : 0n;
+  const charged = entries.find((entry) => overMinor > 0n && chargesIn(entry) === overMinor);
+  if (overMinor !== 0n && !charged) throw doesNotAddUp(entries, journals);
+
+  const charge = charged && chargeEntryOf(charged);
+  const sides = given.map((side) =>
+    side === charged ? { ...side, amountMinor: `${BigInt(side.amountMinor) + overMinor}` } : side,
+  );
+  const ids = (some: readonly Side[]): string[] => some.map(({ id }) => id);
+  const link = { ...how, entryIds: ids(entries), journalIds: ids(journals), by: act.actor, at: isoTime(store.clock.now()) };
+  // Only a deposit that is already stored can have a case: that it may be booked twice.
+  const deposits = journals.filter(({ id, version }) => version > 0 && id.endsWith(':deposit'));
+  const caseIds = [...entries.map(caseIdOfEntry), ...ids(deposits).map(caseIdOf)];
+  const cases = await Promise.all(caseIds.map((id) => findCase(deps, id)));
+  return [
+    ...sides.map((side) => sideWrite(state, side, link, sides, side.id === charged?.id ? { chargeEntryId: charge?.id } : {})),
+    ...(how.kind === 'settlement' ? dueWrites(state, sides, 1n) : []),
+    ...cases.flatMap((known) => closeWrites(deps, known, act)),
+    ...(charge ? [entryWrite(state, charge), ...caseWrites(deps, caseIdOfEntry(charge), chargeCaseOf(charge))] : []),
+  ];
+}
+
+export async function membersOf(state: Table, { float, link }: Side): Promise<Side[]> {
+  const ids = [...(link?.entryIds ?? []), ...(link?.journalIds ?? [])];
+  return (await state.getMany<Side>(ids.map((id) => keyOfSide({ id, float })))).filter((side) => side !== undefined);
+}
+
+/** Undoes a side's link, and gives each entry its case back. The caller writes the journal `except` itself. */
+export async function unlinkWrites(deps: BankDeps, side: Side, act: CaseAct, except?: string): Promise<Write[]> {
+  const { state } = deps;
+  const members = await membersOf(state, side);
+  if (members.some(({ link }) => link?.at !== side.link?.at)) throw changed();
+  const writes = side.link?.kind === 'settlement' ? dueWrites(state, members, -1n) : [];
+  for (const member of members.filter(({ id }) => id !== except)) {
+    const unlinkedFrom = [...((member as Entry).unlinkedFrom ?? []), ...(side.link?.journalIds ?? [])];
+    writes.push(sideWrite(state, member, undefined, [], isEntry(member) ? { unlinkedFrom } : {}));
+    if (!isEntry(member)) continue;
+    const caseId = caseIdOfEntry(member);
+    const found = caseOfEntry(member as Entry, { notBooked: 'Its link was undone.' });
+    writes.push(...reopenWrites(deps, caseId, found, { ...act, action: 'reopened' }, await findCase(deps, caseId)));
+  }
+  return writes;
+}
+
+/** Has the float reconciled again. Until then its standing says that it is out of date. */
+export function reconcileWrite({ state, store }: JobTables, float: string, day?: string, at = store.clock.now()): Write {
+  return enqueueWrite(state, RECONCILE_JOB, { id: day ? `${float}@${day}` : float, tenant: float, at });
+}
+
+/** Its `dueMinor` is what settlements have bought for the float, less what has been delivered. */
+export function dueKey(float: string): Key {
+  return { pk: BANK_KEYS.settlementDue + float, sk: 'due' };
+}
+
+/** What the sides add to the figure that is due. */
+export function dueFrom(sides: readonly Side[]): bigint {
+  return sumOf(sides) - 2n * sumOf(sides.filter(isEntry));
+}
+
+function dueWrites(state: Table, sides: readonly Side[], sign: bigint): Write[] {
+  return sides.slice(0, 1).map(({ float }) => state.add(dueKey(float), new Map([['dueMinor', sign * dueFrom(sides)]])));
+}
+
+function chargeEntryOf(entry: Entry): Entry {
+  const { id, float, at, bankAccount, origin, fileId, statement, doubt, line } = entry;
+  const { entry: place, currency, bankRef, charges: amount = '' } = line;
+  return {
+    ...{ id: derivedId('be', id, 'charges'), float, at, bankAccount, origin, fileId, statement, doubt, version: 1 },
+    amountMinor: `${-chargesIn(entry)}`,
+    line: { entry: place, direction: 'debit', amount, currency, bankRef, references: [], kind: 'charge' },
+  };
+}
+
+function chargeCaseOf(charge: Entry): ReturnType<typeof caseOfEntry> {
+  return caseOfEntry(charge, { reason: 'bank_charge', against: chart.bankCharge(charge.line.currency) });
+}
+
+function doesNotAddUp(entries: readonly Side[], journals: readonly Side[]): Refusal {
+  const { float = '' } = entries[0] ?? journals[0] ?? {};
+  const [outside, ledger] = [entries, journals].map((sides) => describeMoney(moneyOn(float, sumOf(sides))));
+  const detail = `The entries come to ${outside}, and the journals to ${ledger} on ${float}. Post the difference, and name that journal too.`;
+  return new Refusal('impossible', 'link_does_not_add_up', detail, 'journalIds');
+}
