@@ -10,7 +10,7 @@ import {
   netBy,
   reversalOf,
 } from '../../lambdas/ledger/journal';
-import { fromJson, journalKey, toJson, toStored } from '../../lambdas/ledger/stored-journal';
+import { fromJson, journalKey, netEntries, toJson, toStored } from '../../lambdas/ledger/stored-journal';
 
 const SEEDED = { seed: 1494, numRuns: 200 };
 const eur = (amountMinor: bigint) => ({ amountMinor, currency: 'EUR' });
@@ -146,4 +146,29 @@ describe('a journal', () => {
     });
     expect(toStored(journalOf(pair), 0, 1)).not.toHaveProperty('ownerKey');
   });
+});
+
+test('a journal shows the day from which it counts only if it was dated back', () => {
+  const stored = toStored(journalOf([debit('expense.write_off.EUR', eur(5n)), credit('equity.capital.EUR', eur(5n))]), 0, 1);
+
+  expect(toJson({ ...stored, effectiveOn: '1969-12-31' }).effectiveOn).toBe('1969-12-31');
+  expect(Object.keys(toJson(stored))).not.toContain('effectiveOn');
+});
+
+test('the net of journals leaves out what cancels, and goes by currency as first met with debits first', () => {
+  const kes = (amountMinor: bigint) => ({ amountMinor, currency: 'KES' });
+  const journals = [
+    [credit('liability.in_transit.KES', kes(900n)), debit('asset.float.bank.KES', kes(900n))],
+    [credit('revenue.fee.corridor.EUR', eur(5n)), debit('expense.write_off.EUR', eur(5n))],
+    [debit('liability.in_transit.KES', kes(900n)), credit('equity.capital.KES', kes(900n))],
+    [credit('asset.float.bank.KES', kes(1_000n)), debit('expense.rail_fee.KES', kes(1_000n))],
+  ].map((entries) => toJson(toStored(journalOf(entries), 0, 1)));
+
+  expect(netEntries(journals).map(({ direction, account, amount }) => `${direction} ${account} ${amount}`)).toEqual([
+    'debit expense.rail_fee.KES 10.00',
+    'credit asset.float.bank.KES 1.00',
+    'credit equity.capital.KES 9.00',
+    'debit expense.write_off.EUR 0.05',
+    'credit revenue.fee.corridor.EUR 0.05',
+  ]);
 });

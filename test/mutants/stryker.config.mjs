@@ -2,7 +2,9 @@ export default {
   // The code that does no I/O. The named mutants and the fault enumeration cover the rest.
   mutate: [
     'lambdas/money/*.ts',
-    'lambdas/ledger/{chart,journal,stored-journal}.ts',
+    'lambdas/ledger/chart.ts',
+    'lambdas/ledger/journal.ts',
+    'lambdas/ledger/stored-journal.ts',
     'lambdas/pricing/price.ts',
   ],
   testRunner: 'jest',
@@ -14,5 +16,5 @@ export default {
   timeoutMS: 60_000,
   reporters: ['clear-text'],
   clearTextReporter: { reportTests: false, logTests: false, allowColor: false },
-  thresholds: { high: 95, low: 90, break: 90 },
+  thresholds: { high: 95, low: 95, break: 95 },
 };
