@@ -5,6 +5,7 @@ const support = '<rootDir>/test/support/jest';
 const project = (name, settings) => ({
   displayName: name,
   testEnvironment: 'node',
+  runner: `${support}/runner.mjs`,
   transform: { '^.+\\.(tsx?|js)$': ['@swc/jest', { jsc: { target: 'es2022' } }] },
   // It ships only as an ES module, which Node can load and Jest cannot.
   transformIgnorePatterns: ['/node_modules/(?!any-ascii/)'],
@@ -37,7 +38,6 @@ export default {
     }),
     project('e2e', {
       testMatch: ['<rootDir>/test/e2e/**/*.test.ts'],
-      runner: `${support}/serial-runner.mjs`,
       globalSetup: `${support}/start-stack.ts`,
       globalTeardown: `${support}/stop.ts`,
     }),

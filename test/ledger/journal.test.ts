@@ -149,7 +149,11 @@ describe('a journal', () => {
 });
 
 test('a journal shows the day from which it counts only if it was dated back', () => {
-  const stored = toStored(journalOf([debit('expense.write_off.EUR', eur(5n)), credit('equity.capital.EUR', eur(5n))]), 0, 1);
+  const stored = toStored(
+    journalOf([debit('expense.write_off.EUR', eur(5n)), credit('equity.capital.EUR', eur(5n))]),
+    0,
+    1,
+  );
 
   expect(toJson({ ...stored, effectiveOn: '1969-12-31' }).effectiveOn).toBe('1969-12-31');
   expect(Object.keys(toJson(stored))).not.toContain('effectiveOn');
@@ -164,7 +168,9 @@ test('the net of journals leaves out what cancels, and goes by currency as first
     [credit('asset.float.bank.KES', kes(1_000n)), debit('expense.rail_fee.KES', kes(1_000n))],
   ].map((entries) => toJson(toStored(journalOf(entries), 0, 1)));
 
-  expect(netEntries(journals).map(({ direction, account, amount }) => `${direction} ${account} ${amount}`)).toEqual([
+  expect(
+    netEntries(journals).map(({ direction, account, amount }) => `${direction} ${account} ${amount}`),
+  ).toEqual([
     'debit expense.rail_fee.KES 10.00',
     'credit asset.float.bank.KES 1.00',
     'credit equity.capital.KES 9.00',

@@ -6,7 +6,8 @@ import stryker from './stryker.config.mjs';
 // For Stryker: each test that needs no emulator and imports a mutated file. Tests that only reach one through
 // other code are most of the suite, and Stryker would load them all for each mutant.
 const rootDir = join(import.meta.dirname, '../..');
-const isMutated = (module) => stryker.mutate.some((path) => `${module}.ts`.startsWith(path.replace('*.ts', '')));
+const isMutated = (module) =>
+  stryker.mutate.some((path) => `${module}.ts`.startsWith(path.replace('*.ts', '')));
 const importsOf = (file) =>
   [...readFileSync(file, 'utf8').matchAll(/^(?!import type).*from '(\..*)';$/gm)].map(([, path]) =>
     relative(rootDir, join(dirname(file), path)),

@@ -1,0 +1,17 @@
+import TestRunner from 'jest-runner';
+
+/**
+ * The end-to-end files share one ledger and one set of corridors, so they run one at a time. They mostly wait,
+ * so the other files run beside them.
+ */
+export default class Runner extends TestRunner {
+  async runTests(tests, watcher, options) {
+    const endToEnd = tests.filter(({ context }) => context.config.globals.jestProject === 'e2e');
+    const others = tests.filter((test) => !endToEnd.includes(test));
+    if (options.serial || others.length === 0) return super.runTests(tests, watcher, { serial: true });
+    await Promise.all([
+      super.runTests(endToEnd, watcher, { serial: true }),
+      super.runTests(others, watcher, options),
+    ]);
+  }
+}
