@@ -8,6 +8,7 @@ import {
   tooManyColumns,
   unreadable,
 } from './grid';
+import { currenciesIn } from './pay-run/currency-signs';
 
 /** The columns that a command reads. */
 export interface Layout {
@@ -35,9 +36,10 @@ export interface Header {
 
 const HEADINGS_OF_A_HEADER = 3;
 
-/** "Net Pay (KES)", "net_pay" and "netPay" are one heading. What is in brackets is checked with the amounts. */
+/** "Net Pay (KES)", "Net Pay in KES" and "netPay" are one heading. What is left out is checked with the amounts. */
 function headingKey(heading: string): string {
-  return spelling(heading.slice(0, 200).replace(/[([][^()[\]]*[)\]]/g, ''));
+  const bare = heading.slice(0, 200).replace(/[([][^()[\]]*[)\]]/g, '');
+  return spelling(bare.replace(/[ _](in )?[^ _]+$/i, (end) => (currenciesIn(end).length > 0 ? '' : end)));
 }
 
 export function spelling(heading: string): string {

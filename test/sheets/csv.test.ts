@@ -52,6 +52,8 @@ test.each([
   ['1,234,567', '', '1234567.00'],
   ['1,500.50/=', '--amounts-in KES', '1500.50'],
   ['KSh 1500/-', '--amounts-in KES', '1500.00'],
+  ['2,500/=', '--amounts-in KES', '2500.00'],
+  ['Shs 1500', '--amounts-in KES', '1500.00'],
   ['1.20050E+03', '', '1200.50'],
   ['1,234E+00', '--amounts-in KWD', '1.234'],
   ['£100', '--amounts-in GBP', '100.00'],
@@ -150,6 +152,9 @@ test.each([
   ['3,,,\n4,,,0.00\n,Total,,150', 2],
   [',Total,,150\n,Wanjiku Mwangi,Finance\n,Queries to 0700 000 001', 2],
   [',Prepared by,Wanjiku,Date: 31/12/2026\n,Approved by,31 Dec 2026', 2],
+  [',Total employees,,2\n,-----,-----,-----\n,Total,,150', 2],
+  [',Total,,150\n,Prepared by: J. Kamau,0733000111,\n,Number of staff,,2', 2],
+  [',Total,,150\nIn words: one hundred and fifty shillings and no cents', 2],
   [',Subtotal,,150\n3,C,0733000111,7\n,Subtotal,,7\n,Grand total,,157', 3],
 ])('pays nobody for the rows %j', async (footer, payments) => {
   expect((await withFooter(footer)).json.rows).toHaveLength(payments);
@@ -160,6 +165,10 @@ test.each([
   [',Total,,150\n3,C,0733000111,7', 5, 'below the total on line 4'],
   ['3,Chebet,,', 4, 'It has no phone'],
   ['3,Chebet Sum,,150', 4, 'It has no phone'],
+  ['Paid in USD\n3,C,0733000111,7', 4, 'says USD'],
+  [',Total,,150\nNote: figures in thousands', 5, 'says thousands'],
+  ['Leavers (do not pay)\n3,C,0733000111,7', 4, 'says do not pay'],
+  ['3,Mary Page,0733000111,', 4, 'amount is empty'],
   [',Approved by,,20', 4, 'It has no phone'],
   [',,,150\n3,C,0733000111,7', 4, 'It has no phone'],
   ['3;C;0733000111;7', 4, 'It has no phone'],
@@ -200,6 +209,8 @@ test.each([
   ['Qty', '3'],
   ['other', '$40'],
   ['status', 'on hold'],
+  ['remarks', 'Left in March - DO NOT PAY'],
+  ['Pay?', 'No'],
 ])('refuses a column "%s" that says %s, until it is told to ignore it', async (heading, value) => {
   const content = `${HEADER},${heading}\n${ROW},${value}`;
   expect(await check(content)).toMatchObject({
@@ -228,6 +239,51 @@ test('takes columns and titles that agree with the amounts, or have no bearing o
     `ALL staff, EUR to KES\n${header}\n${ROW},eur,Sales,4471,2026-03-31,Bob,17`,
   );
   expect({ code, json }).toMatchObject({ code: 0, json: { rows: [{ amount: '1500.00' }] } });
+});
+
+const PAYSLIP = 'Employee Name,Mobile,Gross Pay,Total Deductions,Net Pay';
+
+test.each([
+  `${PAYSLIP}\nA,0712345678,2000,500,1500`,
+  `${PAYSLIP} in KES\nA,0712345678,KES 2000,500,1500`,
+  'Acme Ltd,P.O. Box 12345-00100,Nairobi,Tel 020 2345678\nName,Phone,Amount Ksh\nA,0712345678,1500',
+])('reads the ordinary payroll %j', async (content) => {
+  expect((await check(content, '--amounts-in KES')).json).toMatchObject({ rows: [{ amount: '1500.00' }] });
+});
+
+test.each([
+  [`${PAYSLIP},Advance\nA,0712345678,2000,500,1500,100`, 'column "Advance"'],
+  [`${PAYSLIP}\nA,0712345678,$20,5,15`, 'column "Gross Pay"'],
+  ['Name,Phone,Amount USD\nA,0712345678,15', 'says USD'],
+])('refuses the payroll %j', async (content, cause) => {
+  expect((await check(content, '--amounts-in KES')).json.error?.problems[0].message).toContain(cause);
+});
+
+test.each([
+  ['name,phone,amount,currency\nA,0712345678,5,kes', 'KES'],
+  ['name,phone,amount (KSh)\nA,0712345678,5', 'KES'],
+  ['name,phone,amount\nA,0772123456,UGX 500', 'UGX'],
+  ['Amounts in KES\nname,phone,amount\nA,0712345678,5', 'KES'],
+  ['EUR to KES\nname,phone,amount\nA,+254712345678,€5', 'EUR'],
+  ['EUR to KES\nname,phone,amount\nA,0712345678,5', undefined],
+  ['name,phone,amount\nA,0712345678,Shs 5', undefined],
+  ['name,phone,amount,receive_currency\nA,0712345678,5,KES', undefined],
+  ['name,phone,amount,currency\nA,0712345678,5,KES\nB,0722000111,5,UGX', undefined],
+])('checks %j with no --amounts-in as %s', async (content, currency) => {
+  const { code, json } = await cli(`batches send ${saved(content)} --check --json --account a --name n`);
+  expect({ code, json }).toMatchObject(
+    currency
+      ? { code: 0, json: { rows: [{ currency }] } }
+      : { code: 2, json: { error: { message: expect.stringContaining('Give --amounts-in') } } },
+  );
+});
+
+test('sends nothing in a currency that only the file names', async () => {
+  const file = saved('name,phone,amount (KES)\nA,0712345678,5');
+  expect(await cli(`batches send ${file} --account a --name n --yes`)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Give --amounts-in'),
+  });
 });
 
 test('shows each amount with its currency', async () => {

@@ -75,11 +75,18 @@ test('refuses a workbook that is broken, of the old kind, or too large once unpa
   const large = padded(' '.repeat(41e6));
   const understated = Buffer.from(large);
   understated.writeUInt32LE(1000, understated.lastIndexOf(SHEET) - 22);
+  const stored = Buffer.from(zipSync(unzipSync(await withRow(4321)), { level: 0 }));
+  const otherDigit = Buffer.from(stored.toString('latin1').replace('<v>4321', '<v>5321'), 'latin1');
+  const notDeflated = Buffer.from(stored);
+  notDeflated.writeUInt16LE(8, notDeflated.lastIndexOf(SHEET) - 36);
+  expect((await check(stored)).json.rows).toMatchObject([{ amount: '4321.00' }]);
   for (const [content, cause] of [
     [book.subarray(0, 900), 'it is cut short'],
     [Buffer.from('d0cf11e0a1b11ae1', 'hex'), 'old .xls'],
     [large, 'unpacks to more than 40 MB'],
-    [understated, 'cannot be unpacked'],
+    [understated, 'unpacks to more than 40 MB'],
+    [otherDigit, 'fails its checksum'],
+    [notDeflated, 'cannot be unpacked'],
     [padded('<row/>'.repeat(1_500_000)), 'too many cells'],
   ] as const) {
     expect((await check(content)).json.error).toEqual({

@@ -1,14 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { describeMoney, formatMoney, parseAmount } from '../../../lambdas/money/amount';
-import { destinationOf } from '../../../lambdas/pricing/beneficiary-types';
+import { BUILT_IN_TYPES, destinationOf } from '../../../lambdas/pricing/beneficiary-types';
+import type { BeneficiaryTypes } from '../../../lambdas/pricing/definition';
 import { CliError, EXIT, usageError } from '../../output/errors';
 import { count, table } from '../../output/text';
 import { MAX_MEGABYTES } from '../../sheets/grid';
+import { statedCurrency } from '../../sheets/pay-run/amount-meaning';
 import type { RowProblem } from '../../sheets/pay-run/cells';
 import { layoutOf, requiredFields } from '../../sheets/pay-run/layout';
 import { type Payment, type PaymentOptions, readPayRun } from '../../sheets/pay-run/payments';
 import { offlineRoutes, type Routes } from '../../sheets/pay-run/routes';
-import { sheetOf } from '../../sheets/pay-run/sheet';
+import { type Sheet, sheetOf } from '../../sheets/pay-run/sheet';
 import { readTable, type SheetOptions } from '../../sheets/table';
 import type { Context } from '../context';
 import { inputFile } from '../options';
@@ -17,15 +19,18 @@ export interface FileOptions extends SheetOptions, PaymentOptions {
   readonly to?: string;
 }
 
-/** A file's payments. If any row cannot be paid, it names them all and gives none. */
-export async function readPayments(
+export async function readSheet(
   context: Context,
   file: string,
-  routes: Routes,
-  options: FileOptions,
-): Promise<readonly Payment[]> {
+  types: BeneficiaryTypes,
+  options: SheetOptions,
+): Promise<Sheet> {
   const bytes = readFileSync(inputFile(context, file, MAX_MEGABYTES));
-  const sheet = sheetOf(await readTable(bytes, layoutOf(routes.types), options), options);
+  return sheetOf(await readTable(bytes, layoutOf(types), options), options);
+}
+
+/** If any row cannot be paid, it names them all and gives none. */
+export function paymentsIn(context: Context, sheet: Sheet, routes: Routes, options: FileOptions): readonly Payment[] {
   if (!routes.to && !sheet.header.places.has('receive_currency'))
     throw usageError(
       'Give --to, the currency that the beneficiaries receive, or add a column receive_currency.',
@@ -39,10 +44,13 @@ export async function readPayments(
 }
 
 /** `batches send --check`: prints what the file would pay, and asks no stack. */
-export async function checkFile(context: Context, file: string, options: FileOptions): Promise<void> {
+export async function checkFile(context: Context, file: string, given: Partial<FileOptions>): Promise<void> {
+  const sheet = await readSheet(context, file, BUILT_IN_TYPES, given);
+  const currency = given.amountsIn ?? statedCurrency(sheet);
+  if (!currency) throw usageError('Give --amounts-in: the file does not name one currency for its amounts.');
+  const options = { ...given, amountsIn: currency };
   const routes = offlineRoutes(options);
-  const payments = await readPayments(context, file, routes, options);
-  const { amountsIn: currency } = options;
+  const payments = paymentsIn(context, sheet, routes, options);
   const rows = payments.map(({ beneficiary, amount, reference = '' }) => ({
     name: beneficiary.name,
     ...Object.fromEntries(

@@ -17,7 +17,7 @@ import type { Context } from '../context';
 import { failureOf } from '../failure';
 import type { WaitingOptions } from '../waiting';
 import { type ConfirmOptions, confirmed, previewLines } from './confirm';
-import { type FileOptions, readPayments, refuseBadRows } from './file';
+import { type FileOptions, paymentsIn, readSheet, refuseBadRows } from './file';
 import { showProgress } from './progress';
 
 export interface SendOptions extends FileOptions, ConfirmOptions, WaitingOptions {
@@ -34,7 +34,7 @@ const MAX_DIFFERENCES = 20;
 export async function sendBatch(context: Context, file: string, options: SendOptions): Promise<void> {
   const client = context.client('client');
   const routes = await routesOf(client, options);
-  const payments = await readPayments(context, file, routes, options);
+  const payments = paymentsIn(context, await readSheet(context, file, routes.types, options), routes, options);
   const { account: accountId, name, amountsIn, corridor: corridorId } = options;
   const receiveCurrency = routes.to ?? payments[0]?.receiveCurrency ?? amountsIn;
   const request = { accountId, name, amountsIn, receiveCurrency, corridorId };

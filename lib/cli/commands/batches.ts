@@ -11,7 +11,8 @@ import { load } from '../lazy';
 import { examples, listCommand, type ListOptions, showList } from '../options';
 import { timeoutOption, type WaitingOptions } from '../waiting';
 
-interface SendFlags extends Omit<SendOptions, 'account' | 'name'> {
+interface SendFlags extends Omit<SendOptions, 'account' | 'name' | 'amountsIn'> {
+  readonly amountsIn?: string;
   readonly account?: string;
   readonly name?: string;
   readonly check?: boolean;
@@ -31,9 +32,10 @@ export function addBatches(root: Command, context: Context): void {
     )
     .option('--account <id>', 'the account that pays (required, except with --check)')
     .option('--name <name>', 'of this pay run, such as "December 2026" (required, except with --check)')
-    .requiredOption(
+    .option(
       '--amounts-in <currency>',
-      "the currency of the file's amounts: that received, to pay exactly those, or the account's, fees included",
+      "the currency of the file's amounts: that received, to pay exactly those, or the account's, fees included " +
+"(required, except with --check if the file names it)",
       currency,
     )
     .option(
@@ -54,9 +56,11 @@ export function addBatches(root: Command, context: Context): void {
     )
     .action((file: string, { account, name, check, ...options }: SendFlags) => {
       if (check) return load.batchFile().checkFile(context, file, options);
+      const { amountsIn } = options;
+      if (!amountsIn) throw usageError("Give --amounts-in, the currency of the file's amounts.");
       if (account === undefined || name === undefined)
         throw usageError('Give --account and --name or, to check the file alone, --check.');
-      return load.batchSend().sendBatch(context, file, { ...options, account, name });
+      return load.batchSend().sendBatch(context, file, { ...options, account, name, amountsIn });
     });
 
   listCommand(batches, 'list', 'list batches')

@@ -85,7 +85,9 @@ export function readAmount(
   if (hasGap) throw new BadCell('holds two numbers. Keep one.');
   if (text.length > MAX_AMOUNT_LENGTH) throw new BadCell('is too long to be an amount.');
   const digits = SCIENTIFIC.test(text) ? withoutExponent(text, currency) : withoutCurrency(text, currency);
-  const notations = mark && number === undefined ? [NOTATIONS[mark]] : [NOTATIONS.point, NOTATIONS.comma];
+  // Where an amount is closed with a slash, the decimal mark is a point.
+  const known = mark ?? (/\/[=-]$/.test(text) && /^\d+,\d{3}$/.test(digits) ? 'point' : undefined);
+  const notations = known && number === undefined ? [NOTATIONS[known]] : [NOTATIONS.point, NOTATIONS.comma];
   const possible: string[] = [];
   for (const notation of notations) {
     const { whole = '', fraction = '' } = notation.exec(digits)?.groups ?? {};

@@ -18,6 +18,7 @@ function signsOf(currency: string): readonly string[] {
       .filter(({ type }) => type === 'currency')
       .map(({ value }) => value),
   );
+  if (symbols.some((sign) => /sh$/i.test(sign))) symbols.push('sh', 'shilling');
   const signs = [...new Set([currency, ...symbols].map((sign) => sign.toLowerCase()))];
   signsByCurrency.set(
     currency,
@@ -30,9 +31,16 @@ export function isSignOf(currency: string, text: string): boolean {
   const sign = text.toLowerCase();
   const plain = sign
     .replace(/\.$/, '')
-    .replace(/(?<=sh|euro)s$/, '')
+    .replace(/(?<=sh|shilling|euro)s$/, '')
     .replace(/^euro$/, 'eur');
   return signsOf(currency).some((each) => each === sign || each === plain);
+}
+
+/** The currency that a code or a sign stands for, unless several share the sign. */
+export function codeOf(sign: string): string | undefined {
+  if (isCode(sign)) return sign.toUpperCase();
+  const [only, other] = ['EUR', 'KES', 'TZS', 'UGX'].filter((currency) => isSignOf(currency, sign));
+  return other ? undefined : only;
 }
 
 /** The codes and signs of currencies that a text holds. */

@@ -37,7 +37,7 @@ export function readPayRun(sheet: Sheet, routes: Routes, options: PaymentOptions
   if (rows.payments.length > MAX_ROWS) throw tooManyRows();
 
   const problems = [
-    ...meaningProblems(sheet, { currency, isColumnChosen: column?.amount !== undefined }),
+    ...meaningProblems(sheet, rows.others, { currency, isColumnChosen: column?.amount !== undefined }),
     ...rows.problems,
   ];
   const readBeneficiary = beneficiaryReader(routes, sheet.header);

@@ -7,6 +7,8 @@ export interface SortedRows {
   readonly totals: ReadonlySet<SheetRow>;
   /** Sign-offs and notes, which pay nobody. */
   readonly remarks: readonly SheetRow[];
+  /** All but the payments. */
+  readonly others: readonly SheetRow[];
   readonly problems: readonly RowProblem[];
 }
 
@@ -16,6 +18,8 @@ type Kind = 'payment' | 'total' | 'amount only' | 'remark' | 'text only' | 'unus
 const TOTAL = /\b((sub-?)?totals?|totaal|totale|summe|gesamt\w*|jumla)\b|^sum:?$/i;
 const REMARK =
   /:|^[*#(]|\b(by|notes?|sign(ed|ature)|date|page|end of|generated|printed|exported|prepared|approved|checked|authori[sz]ed|confidential)\b/i;
+const SIGN_OFF = /^(prepared|approved|checked|authori[sz]ed|signed) by\b/i;
+const HEADCOUNT = /^((total )?(number|no\.?) of|total) (employees|staff|workers|payees|records)\b|^(head)?count\b/i;
 // Shorter than any phone or account number, and longer than a count of rows.
 const ACCOUNT_DIGITS = 6;
 const DATE = /\bdate\b|^\D*\d{1,4}([/.-])\d\d?\1\d{1,4}$|^\d\d?\w{0,2}[ -]\p{L}{3,9},?[ -]\d{4}$/iu;
@@ -39,6 +43,7 @@ export function sortRows(rows: readonly SheetRow[], accountColumns: readonly str
     payments: ofKind('payment'),
     totals: new Set(ofKind('total')),
     remarks: ofKind('remark'),
+    others: rows.filter((_, at) => settled[at] !== 'payment'),
     problems: below.map(({ line }) => ({ line, message })),
   };
 }
@@ -46,9 +51,12 @@ export function sortRows(rows: readonly SheetRow[], accountColumns: readonly str
 function kindOf(row: SheetRow, accountColumns: readonly string[]): Kind {
   const [name, amount] = [row.cell('name'), row.cell('amount')];
   const accounts = accountColumns.map((column) => row.cell(column));
+  if (SIGN_OFF.test(name.text) && !amount.text && !amount.flaw) return 'remark';
   if (accounts.some(mayBeAccount)) return 'payment';
 
   const texts = row.texts();
+  if (texts.length > 0 && texts.every((text) => /^[-=_]{3,}$/.test(text))) return 'unused';
+  if (HEADCOUNT.test(texts[0] ?? '') && /^\d{0,5}$/.test(amount.text)) return 'remark';
   if ((name.text ? [name.text] : texts).some((text) => TOTAL.test(text))) return 'total';
   const isRemark = name.isBanner === true || REMARK.test(texts[0] ?? '');
   const isNamed = [name, ...accounts].some(({ text }) => text);

@@ -16,6 +16,7 @@ export interface SheetRow {
 /** A column that no payment takes a value from. */
 export interface UnreadColumn {
   readonly heading: string;
+  readonly isBeforeAmount: boolean;
   /** One for each of the sheet's rows. Of the numbers that share a format, only the first is given. */
   readonly texts: readonly string[];
 }
@@ -56,7 +57,7 @@ export function sheetOf({ header, rows: all }: Table, { ignoreColumn = [] }: Col
   const ignored = new Set(ignoreColumn.map(spelling));
   const unread = headings.flatMap((heading, at) => {
     if (read.has(at) || ignored.has(spelling(heading))) return [];
-    return { heading, texts: textsIn(body, at) };
+    return { heading, isBeforeAmount: at < (places.get('amount') ?? 0), texts: textsIn(body, at) };
   });
   return { titles, header, rows, unread };
 }
@@ -76,5 +77,8 @@ function looksLikePayment(row: GridRow, columns: number): boolean {
   const texts = textsOf(row).filter(Boolean);
   const isAccount = (text: string): boolean =>
     text.replace(/\D/g, '').length >= 8 || /\dE\+\d|\w@\w+$/i.test(text);
-  return texts.length >= Math.min(4, columns) && texts.some(isAccount);
+  // A letterhead has a phone number too, but no amount beside it.
+  const account = texts.findIndex(isAccount);
+  const hasAmount = texts.some((text, at) => at !== account && /^[^\d+]{0,5}(?!0\d)\d[\d.,'’ E+]*\D{0,5}$/.test(text));
+  return texts.length >= Math.min(4, columns) && account >= 0 && hasAmount;
 }

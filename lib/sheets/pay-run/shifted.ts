@@ -35,7 +35,7 @@ export function shiftFinder(
 
   return (row) => {
     if (row.cells.some((cell, place) => place > firstHeading && !headings[place] && cell?.text))
-      return 'It has more cells than the header. Put a value that holds the separator in quotes.';
+      return 'It has more cells than the header. Give each column a heading or, in CSV, put a value that holds the separator in quotes.';
     if (row.commaSeparated === undefined || holdsNumbers || isPinned(row) || !maySpill(row)) return undefined;
     const [amount, next] = pairOf(row);
     return (

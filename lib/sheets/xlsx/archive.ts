@@ -1,4 +1,6 @@
 import { posix } from 'node:path';
+import { pipeline } from 'node:stream';
+import { crc32, createInflateRaw } from 'node:zlib';
 import { type Entry, fromBufferPromise, type ZipFile } from 'yauzl';
 import { hasPassword } from '../formats';
 import { unreadable, UnreadableFile } from '../grid';
@@ -14,6 +16,8 @@ export interface Relationship {
 const MAX_PARTS = 2_000;
 const MAX_UNPACKED_MEGABYTES = 40;
 const MAX_ELEMENTS = 1_500_000;
+// Each inflated chunk is a trip to another thread, so it is large. Each parsed one is small, so that a parse can stop soon.
+const [INFLATED_BYTES, PARSED_BYTES] = [512 * 1024, 16 * 1024];
 
 export function tooLarge(cause: string): UnreadableFile {
   return unreadable(`The workbook ${cause}. Copy the rows to a new workbook, or save them as "CSV UTF-8".`);
@@ -78,11 +82,17 @@ export class Archive {
 
   private async *unpack(entry: Entry): AsyncGenerator<Buffer> {
     try {
-      for await (const chunk of (await this.zip.openReadStreamPromise(entry)) as AsyncIterable<Buffer>) {
+      const stored = await this.zip.openReadStreamPromise(entry, { decodeFileData: false });
+      const inflated = entry.compressionMethod === 0 ? stored : pipeline(stored, createInflateRaw({ chunkSize: INFLATED_BYTES }), () => undefined);
+      let checksum = 0;
+      for await (const chunk of inflated as AsyncIterable<Buffer>) {
+        checksum = crc32(chunk, checksum);
         if ((this.unpackedBytes += chunk.length) > MAX_UNPACKED_MEGABYTES * 1e6)
           throw tooLarge(`unpacks to more than ${MAX_UNPACKED_MEGABYTES} MB`);
-        yield chunk;
+        for (let at = 0; at < chunk.length; at += PARSED_BYTES) yield chunk.subarray(at, at + PARSED_BYTES);
       }
+      // yauzl checks none, and one changed bit can be another digit.
+      if (checksum !== entry.crc32) throw damaged('one of its parts fails its checksum');
     } catch (error) {
       throw error instanceof UnreadableFile ? error : damaged('one of its parts cannot be unpacked');
     }

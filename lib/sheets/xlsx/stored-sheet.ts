@@ -97,7 +97,9 @@ export function richTextOf({ children }: Element, styles: Styles): RichText {
 
 function storedCell(element: Element, { line, column }: Address, book: Book): StoredCell | undefined {
   const { t: type = 'n', s: styleId } = element.attributes;
-  const [saved, inline, formula] = [child(element, 'v'), child(element, 'is'), child(element, 'f')];
+  const saved = child(element, 'v');
+  const inline = child(element, 'is');
+  const formula = child(element, 'f');
   let rich: RichText | undefined;
   let value: Value;
   if (inline !== NO_ELEMENT) rich = richTextOf(inline, book.styles);
