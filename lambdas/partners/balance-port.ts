@@ -7,12 +7,12 @@ export interface BalanceRequest {
   readonly at: number;
   /** The time from which to list fees. */
   readonly since: number;
-  /** Those of the float's corridors, if each of them lists its own. */
+  /** The providers of the float's corridors, if every corridor lists them. */
   readonly providers?: readonly string[];
 }
 
 export interface PartnerFee {
-  /** The same in every reading, and no other fee's at any partner. It is booked once under this. */
+  /** Stable, and unique across all partners. The fee is booked once under it. */
   readonly id: string;
   /** In milliseconds. */
   readonly at: number;

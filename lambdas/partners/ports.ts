@@ -120,7 +120,7 @@ export interface NetworkFee {
 /** A `done` or `refused` answer lists every fee paid under the key, each time that it is given. */
 export type WithFees<Answer> = Answer & {
   readonly networkFees?: readonly NetworkFee[];
-  /** Other transfers, long overdue, whose settlements turned out to have concluded. They are asked about. */
+  /** Other, overdue transfers whose settlements were found to have concluded. The saga then asks for their outcomes. */
   readonly alsoConcluded?: readonly string[];
 };
 

@@ -165,7 +165,7 @@ function assertComplete(
   );
 }
 
-/** At the payout the same refusal would come after the settlement, with USDC to recover. */
+/** Refuses now what the rail would refuse at the payout, when USDC would already have been sent. */
 function assertRailTakes({ adapters }: Service, terms: TransferTerms): void {
   if (!adapters.has('rail', terms.rail)) return;
   const problem = adapters.get('rail', terms.rail).checkDetails?.(paymentDetails(terms));

@@ -4,12 +4,12 @@ import { type SagaRecord, stepOf } from '../saga/record';
 import type { Transfer } from './terms';
 
 /**
- * Stand in for a transfer's partners in a dry run. The rail repeats `railSays`, its real answer. Otherwise each does as
+ * Stand in for a transfer's partners in a dry run. The rail repeats `railStatus`, its real answer. Otherwise each does as
  * it is asked, and says what was assumed of it.
  */
 export function assumedPartners(
   { terms, record }: Transfer,
-  railSays: StatusAnswer | undefined,
+  railStatus: StatusAnswer | undefined,
   assume: (assumption: string) => void,
 ): AdapterModules {
   const answering =
@@ -37,10 +37,10 @@ export function assumedPartners(
   const pays = answering(done, 'This assumes that the rail pays.');
   const rail: Rail = {
     send: pays,
-    status: railSays ? async () => railSays : pays,
+    status: railStatus ? async () => railStatus : pays,
     recall:
-      railSays && !mayBeRecalled(railSays, record)
-        ? async () => railSays
+      railStatus && !mayBeRecalled(railStatus, record)
+        ? async () => railStatus
         : answering(
             recalled,
             'This assumes that the rail has not paid. If it has, the transfer completes instead.',

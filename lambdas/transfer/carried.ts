@@ -2,7 +2,7 @@ import type { SagaProgram } from '../saga/program';
 import type { TransferStep } from './steps/step';
 import type { TransferTerms } from './terms';
 
-/** The compiler makes each new term say whether it may name a person. */
+/** Whether each term may be personal data. A term that is missing here does not compile. */
 const MAY_NAME_A_PERSON: Readonly<Record<keyof TransferTerms, boolean>> = {
   sender: true,
   beneficiary: true,

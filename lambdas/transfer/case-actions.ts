@@ -9,7 +9,7 @@ const RETRY_EFFECT =
 
 export const RESOLVE_EFFECT = 'Closes the case and books nothing, so post any correction as a journal first.';
 
-/** Rule 8: the actions that fit, worked out from the record. The case only says which step is meant. */
+/** Rule 8: the actions that are allowed now, worked out from the record. The case only says which step is meant. */
 export function decisionsFor(service: Service, transfer: Transfer, open: OpenCase): Decisions {
   // A replay can move the saga on while the case is open, and an action must not reach a step it was not meant for.
   const own = service.steps

@@ -20,9 +20,9 @@ export interface CaseView extends Pick<Case, 'id' | 'reason' | 'status' | 'opene
   readonly completed: readonly string[];
   readonly failed: string | null;
   readonly remaining: readonly string[];
-  /** Those that fit now. */
+  /** The actions that are allowed now. */
   readonly actions: readonly CaseAction[];
-  /** What each of those does. */
+  /** What each action does. */
   readonly effects: Readonly<Record<string, string>>;
   /** Any further facts, such as the statement entry behind a break. */
   readonly details: Readonly<Record<string, unknown>>;
@@ -82,7 +82,7 @@ function effectsOf(service: Service, found: Case, transfer?: Transfer): Record<s
   }
 }
 
-/** A case that holds a transfer up counts from when the sender began to wait, for the payment or for its refund. */
+/** The age of a case that blocks a transfer counts from when the sender began to wait, for the payment or for its refund. */
 function waitingSince({ id, openedAt }: Case, transfer?: Transfer): string {
   const open = transfer?.record.cases.find((each) => each.id === id);
   if (!transfer || !open || open.role === 'aside') return openedAt;

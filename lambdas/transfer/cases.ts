@@ -44,20 +44,20 @@ export async function actOnCase(
   id: string,
   request: CaseActionRequest,
   work?: UnitOfWork,
-  /** If given, it acts only on a transfer that still stands so. */
+  /** From `standingOf`. If given, the action is refused once the transfer has moved on. */
   standing?: string,
 ): Promise<Performed> {
   const found = await findCase(service, id);
   if (found.status === 'closed') throw caseClosed();
-  if (!found.sagaId) return resolveLoneCase(service, found, request, work);
+  if (!found.sagaId) return resolveCaseWithoutTransfer(service, found, request, work);
   const transfer = await service.sagas.get(found.sagaId);
-  const fitting = (record: Transfer['record'], open: OpenCase): TransferDecision => {
+  const allowedDecision = (record: Transfer['record'], open: OpenCase): TransferDecision => {
     const decisions = decisionsFor(service, { ...transfer, record }, open);
-    return decisions[request.action] ?? doesNotFit(request.action, Object.keys(decisions));
+    return decisions[request.action] ?? refuseAction(request.action, Object.keys(decisions));
   };
   const open = transfer.record.cases.find((each) => each.id === id);
   if (!open) throw caseClosed();
-  const decision = fitting(transfer.record, open);
+  const decision = allowedDecision(transfer.record, open);
   await askRailFirst(service, transfer, decision);
   await service.control.decide(
     transfer,
@@ -65,7 +65,7 @@ export async function actOnCase(
     request,
     (latest) => {
       assertStanding(latest, standing);
-      const { record, journals } = fitting(latest, open);
+      const { record, journals } = allowedDecision(latest, open);
       return { record, writes: journals && posting(service, transfer, () => journals(request.actor)) };
     },
     work,
@@ -91,13 +91,13 @@ async function askRailFirst(
   );
 }
 
-async function resolveLoneCase(
+async function resolveCaseWithoutTransfer(
   { store, sagas }: Service,
   found: Case,
   request: CaseActionRequest,
   work?: UnitOfWork,
 ): Promise<Performed> {
-  if (request.action !== 'resolve') doesNotFit(request.action, ['resolve']);
+  if (request.action !== 'resolve') refuseAction(request.action, ['resolve']);
   const writes: RequestCommit['writes'] = () => [
     refusedAs('closed', sagas.cases.closeWrite(found, request, sagas.now())),
   ];
@@ -112,9 +112,11 @@ async function findCase({ sagas }: Service, id: string): Promise<Case> {
   return found;
 }
 
-function doesNotFit(action: CaseAction, fitting: readonly string[]): never {
+function refuseAction(action: CaseAction, allowedDecision: readonly string[]): never {
   const remedy =
-    fitting.length > 0 ? `These do: ${fitting.join(', ')}.` : 'None does: it is about to close by itself.';
+    allowedDecision.length > 0
+      ? `These do: ${allowedDecision.join(', ')}.`
+      : 'None does: it is about to close by itself.';
   throw new Refusal(
     'conflict',
     'action_does_not_fit',

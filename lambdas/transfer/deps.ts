@@ -53,7 +53,7 @@ export function partnerTiming(
 ): { wait?: string; lagSeconds?: number } {
   if (name === undefined) return {};
   const partner = config.partners[name];
-  // Without its lag there is no quiet period, and guessing one could refund a payment.
+  // The quiet period needs the partner's lag. A guess could refund a transfer that was paid.
   if (!partner)
     throw new Error(`The partner ${name} is not deployed. Keep a partner until its transfers have ended.`);
   return { wait: name, lagSeconds: partner.timing.lagSeconds };

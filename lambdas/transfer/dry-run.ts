@@ -59,9 +59,9 @@ export function dryRun(real: Service, request: (service: Service) => Promise<Per
     if (transferId) {
       const decided = await service.sagas.get(transferId);
       const { intents, undo } = stepOf(decided.record, 'payout');
-      const railSays = intents && !undo ? await askRail(real, decided) : undefined;
-      const partners = assumedPartners(decided, railSays, (assumption) => assumptions.add(assumption));
-      transfer = viewOf(real, await runToRest(open(partners), decided));
+      const railStatus = intents && !undo ? await askRail(real, decided) : undefined;
+      const partners = assumedPartners(decided, railStatus, (assumption) => assumptions.add(assumption));
+      transfer = viewOf(real, await runUntilIdle(open(partners), decided));
     }
     const journals = (store.itemsPutIn(tableNameOf(real.setup, 'journals')) as unknown as StoredJournal[])
       .filter((item) => !isPointer(item))
@@ -80,7 +80,7 @@ export function dryRun(real: Service, request: (service: Service) => Promise<Per
 }
 
 /** Runs one task after another, until the saga ends, waits or needs a person. */
-async function runToRest(service: Service, decided: Transfer): Promise<Transfer> {
+async function runUntilIdle(service: Service, decided: Transfer): Promise<Transfer> {
   let transfer = decided;
   // Each step runs once in each direction at most, and then the ending.
   for (let tasks = 0; tasks <= 2 * service.steps.length; tasks++) {

@@ -13,7 +13,7 @@ interface FailureKind {
 const final = (sentence: string): FailureKind => ({ sentence, retryable: false });
 const passing = (sentence: string): FailureKind => ({ sentence, retryable: true });
 
-/** The stable failure codes. An adapter may give another, which reads as `rail_refused` does. */
+/** The stable failure codes. Any other code from an adapter gets the message of `rail_refused`. */
 export const FAILURES = {
   screening_rejected: final('We cannot make this transfer.'),
   insufficient_funds: passing('Your account does not hold enough for this transfer.'),

@@ -12,7 +12,7 @@ import type { TransferDeps } from './deps';
 import { amountAtMid, settledAmount } from './journals';
 import type { TransferTerms } from './terms';
 
-// Swap takes a transfer's holds. The step whose journal spends one posts it, and UndoSwap voids the rest. Each is
+// Swap takes a transfer's holds. The step that spends a hold releases it, and UndoSwap voids the rest. Each change is
 // in the transaction that records that step's outcome, which is written once.
 //
 // A settlement refills the payout's float, and UndoSettle takes all of that out again. So no other transfer may count
@@ -32,7 +32,7 @@ export function treasuryOf({ config, sagas }: Pick<TransferDeps, 'config' | 'sag
   return { store: sagas.store, state: sagas.table, floats: config.policy.floats };
 }
 
-/** What acceptance adds to a transfer's terms. */
+/** The controls that acceptance pins in a transfer's terms. */
 export function pinnedControls(
   { config: { policy, corridors } }: TransferDeps,
   corridor: Corridor,
@@ -47,12 +47,12 @@ export function pinnedControls(
   return policy.limits === 'uncounted' ? {} : { controls: { floats, ...(holdsSpread && { holdsSpread }) } };
 }
 
-/** All that the transfer must hold before anything leaves. */
+/** The holds that the transfer must take before any money leaves. */
 export function holdsOf(terms: TransferTerms): Holds {
   return byFloat(guardedSpending(terms));
 }
 
-/** `writes`, and with them the holds. `undefined` if a float lacks cover. */
+/** Adds the holds to `writes`. `undefined` if a float lacks cover. */
 export async function takingHolds(
   deps: TransferDeps,
   holds: Holds,
@@ -70,7 +70,7 @@ export async function takingHolds(
   };
 }
 
-/** `writes`, and with them the end of the holds that the step spends. */
+/** Adds to `writes` the release of the holds that the step spends. */
 export function postingHolds(
   { sagas: { table } }: TransferDeps,
   terms: TransferTerms,
@@ -88,7 +88,7 @@ export function postingHolds(
   ];
 }
 
-/** What a return adds to its writes and to the record, which then says that the hold was taken. */
+/** Adds the hold on the refill to a return's writes, and marks the record so that UndoSwap releases it. */
 export function holdingRefill(
   { config, sagas }: TransferDeps,
   terms: TransferTerms,
@@ -104,7 +104,7 @@ export function holdingRefill(
   };
 }
 
-/** `writes`, and with them the end of every hold that no step has spent. */
+/** Adds to `writes` the release of every hold that no step has spent. */
 export function voidingHolds({ sagas }: TransferDeps, terms: TransferTerms, writes?: Writes): Writes {
   return async (record) => {
     const isDone = (step: Spender): boolean => stepOf(record, step).outcome === 'done';

@@ -29,7 +29,7 @@ export function inboxHandler(
       } catch (error) {
         logger.error('A partner file was not read', { partner: railName, objectKey, error });
         recordMetric(METRICS.unreadableFiles);
-        // Lambda tries again after any other error, which cannot mend a bad file.
+        // A retry cannot mend a bad file, so only other errors are thrown for Lambda to retry.
         if (!hasName(error, 'UntrustedInput')) throw error;
       }
     }

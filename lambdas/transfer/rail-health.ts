@@ -6,7 +6,7 @@ import type { TransferDeps } from './deps';
 import type { FailureCode } from './failures';
 import type { Transfer } from './terms';
 
-/** A sound rail ends a payout with these too. They neither add to a run of failures nor end one. */
+/** A healthy rail also gives these codes, so the breaker counts them as neither failure nor success. */
 const NOT_THE_RAILS_FAULT: readonly string[] = [
   'account_closed',
   'account_not_found',
@@ -17,7 +17,7 @@ const NOT_THE_RAILS_FAULT: readonly string[] = [
   'cancelled',
 ] satisfies FailureCode[];
 
-/** For the recall to call: every payout that is sent and not paid comes to it, whether refused, lost or late. */
+/** Called from the recall, which runs for every payout that was sent and not paid. */
 export async function countFailedPayout(deps: TransferDeps, { record, terms }: Transfer): Promise<void> {
   const { id: transferId, failure } = record;
   if (!failure || NOT_THE_RAILS_FAULT.includes(failure.code)) return;

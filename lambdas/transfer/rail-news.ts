@@ -27,7 +27,7 @@ export async function hearFromRail(service: Service, railName: string, transferI
     await reportFailedAfterWriteOff(service, transfer, answer);
   if (answer.kind !== 'done') return;
   if (payout.outcome !== 'done') {
-    // Until its recall has closed the payout nothing is undone, so a refusal can still give way to "paid".
+    // Nothing is undone until the recall has finished, so until then "paid" can replace a refusal.
     await service.control.replay(transfer, (record) => {
       const paid = withPaidPayout(service, record, answer.ref);
       return paid && { record: paid };

@@ -42,7 +42,7 @@ export async function returnTransfer(
 
 export function dryRunReturn(real: Service, transfer: Transfer, request: ReturnRequest): Promise<DryRun> {
   return dryRun(real, async (service) => {
-    // Every return that a person asks for is first run dry. A statement's reason is only a code.
+    // Checked here, since every return by a person has a dry run first. One from a statement has only a code as its reason.
     assertNamesNobody(request.reason, [transfer.terms.sender, transfer.terms.beneficiary], 'reason');
     await returnTransfer(service, transfer, request);
     const risk = 'The rail is not asked. If the money did not come back, it has gone out twice.';

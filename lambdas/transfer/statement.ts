@@ -72,7 +72,7 @@ export async function accountStatement(
   return { items, next: page.next && `${page.next}~${balanceMinor ?? ''}` };
 }
 
-/** The journals come from an index. The balance is read after them, and fits only if nothing newer has changed it. */
+/** The journals come from an index. The balance is read after them, and is used only if no newer journal has changed it. */
 async function firstPage(
   { ledger, state, store }: Service,
   { id }: Account,

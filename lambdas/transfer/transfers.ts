@@ -80,7 +80,7 @@ function matches({ record, terms }: Transfer, viewer: Viewer, filter: TransferFi
   );
 }
 
-/** Whichever it picks holds no other tenant's entries, or hides them, so no cursor can tell of one. */
+/** The list that it picks shows no other tenant's entries, so a cursor cannot leak one. */
 async function narrowestList(
   { sagas, state }: Service,
   viewer: Viewer,

@@ -6,7 +6,7 @@ import type { Transfer } from './terms';
 
 export interface TransferMoney {
   readonly place: Place;
-  /** Null if none was ever taken from the sender, who may not even have had it. */
+  /** Null if the sender was never debited. */
   readonly amount: MoneyJson | null;
   readonly message: string;
   readonly isUncertain: boolean;

@@ -16,7 +16,7 @@ export interface Debt {
   readonly float: string;
 }
 
-/** Its money is booked as lost. A write-off that was reversed has the code of the partner's refusal. */
+/** Written off and not reversed. A reversal stores the partner's refusal in `code`. */
 export function standsWrittenOff({ undo, code }: StepRecord): boolean {
   return undo === 'written_off' && code === undefined;
 }

@@ -16,7 +16,7 @@ const SAMPLED_DAYS = 7;
 export async function measure({ store, state }: Treasury, accounts: readonly string[]): Promise<Measured[]> {
   if (accounts.length === 0) return [];
   const at = store.clock.now();
-  // The counters come first. A hold that is spent between the two reads then counts twice, and never not at all.
+  // The counters come first. A hold that is spent between the two reads is then counted twice, which is safer than missing it.
   const counters = await Promise.all(accounts.map((account) => readCounters(state, account)));
   const lines = await new TrialBalance(store, state).asOf();
   return counters.map((each) => {

@@ -44,7 +44,7 @@ async function plan(
   // With the same shard in both floats, a transaction has one chance of a conflict and not two.
   const first = randomInt(HOLD_SHARDS);
   const planOne = async ([account, amountMinor]: [string, bigint]): Promise<unknown> => {
-    // The guard was lifted after the transfer was accepted. Its hold will still be released.
+    // The float is no longer guarded, but was when the transfer was accepted. Its hold will still be released.
     if (!floats[account]) return writes.push(takeUncheckedWrite(state, account, amountMinor));
     const float = await readTaken(state, account);
     const { ceilingMinor, countedAt = -Infinity } = float.count;

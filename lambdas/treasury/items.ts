@@ -83,7 +83,7 @@ export function takeUncheckedWrite(state: Table, account: string, amountMinor: b
   return state.add(keyOf(account, TAKEN + randomInt(HOLD_SHARDS)), new Map([['takenMinor', amountMinor]]));
 }
 
-/** Ends a hold, of which a part has left the float and a part never will. Call it for each attempt: it picks a shard. */
+/** Releases a hold: `spentMinor` has left the float, and `voidedMinor` never will. Call it for each attempt: it picks a shard. */
 export function releaseWrite(
   state: Table,
   account: string,

@@ -9,5 +9,5 @@ export const TREASURY_KEYS = prefixesOf(TREASURY_KINDS);
 /** A transfer may take from every shard of two floats, and a transaction has room for 100 writes. It must never shrink. */
 export const HOLD_SHARDS = 40;
 
-/** A release writes to one, so there can be more. */
+/** A release writes to only one shard, so the limit of 100 writes does not bound this. */
 export const RELEASE_SHARDS = 128;

@@ -206,7 +206,10 @@ const RACE_RULES: Mutant[] = [
   rule(
     8,
     'an action is judged by the record as it was first read',
-    edit('fitting(latest, open)', 'fitting({ ...transfer.record, version: latest.version }, open)'),
+    edit(
+      'allowedDecision(latest, open)',
+      'allowedDecision({ ...transfer.record, version: latest.version }, open)',
+    ),
   ),
   rule(8, 'a confirmation needs no unresolved payout', edit('if (!isUnresolved(payout)) return {};', '')),
   rule(

@@ -144,7 +144,7 @@ export class Chain {
     return this.read(GAS_PRICE_ORACLE, encodeFunctionData({ abi: ORACLE_ABI, args: [unsigned] }));
   }
 
-  /** Says if the node took it. It never fails: "already known", "nonce too low" and a lost reply leave the receipt to decide. */
+  /** Returns whether the node accepted it. It never fails: "already known", "nonce too low" and a lost reply leave the receipt to decide. */
   async broadcast(serializedTransaction: Hex): Promise<boolean> {
     try {
       await sendRawTransaction(this.client, { serializedTransaction });

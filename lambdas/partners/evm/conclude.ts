@@ -48,7 +48,7 @@ function outcomeOf(slot: Slot, receipt: TransactionReceipt): Outcome | undefined
   return asAsked && more.length === 0 ? { hash, result: 'done' } : undefined;
 }
 
-/** Nobody asks about a transfer that was written off, yet its gas was spent and must reach the ledger. */
+/** No saga polls a transfer that was written off, yet its gas was spent and must reach the ledger. */
 async function adoptAbandoned(wallet: Wallet, heir: Slot): Promise<void> {
   const { slots, options } = wallet;
   const start = await slots.concludedBelow();

@@ -18,7 +18,7 @@ export interface Pushed {
 
 /**
  * Keeps the node's pool filled with the nonces that are next to be mined, whoever they belong to: their own
- * sagas may be asleep or gone. A node turns away any that are further ahead. Returns `own` as it then stands,
+ * sagas may be asleep or gone. A node rejects any that are further ahead. Returns `own` as it then stands,
  * if it is among them.
  */
 export async function fillWindow(

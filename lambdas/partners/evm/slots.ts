@@ -106,7 +106,7 @@ export class Slots {
       await records.get(this.slotName(nonce));
       records.set(this.counterName, nonce + 1);
       records.set(this.slotName(nonce), slot);
-      // A wallet with a past has no slots below the first nonce that we take.
+      // If the wallet was used before, its earlier nonces have no slots.
       if (next === undefined && (await records.get(this.cursorName)) === undefined) {
         records.set(this.cursorName, nonce);
       }
@@ -137,7 +137,7 @@ export class Slots {
     return this.change(nonce, (slot) => ({ ...slot, outcome, fees: [...slot.fees, fee] }));
   }
 
-  /** Moves an abandoned slot's fees to one whose saga is there to book them. Says if it is now concluded. */
+  /** Moves an abandoned slot's fees to one whose saga is still running, to be booked. Returns whether it is now concluded. */
   adopt(heir: Slot, abandoned: Slot, outcome: Outcome, fee: StoredFee): Promise<boolean> {
     return this.records.transact(async (records) => {
       const to = await this.read(records, heir.nonce);

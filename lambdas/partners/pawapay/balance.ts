@@ -159,7 +159,7 @@ function openingOf(lines: readonly WalletLine[]): bigint | undefined {
   return endOfChain(backwards.reverse());
 }
 
-/** The lines of one second come in no known order, so the last is the one from whose balance no other goes on. */
+/** The lines of one second come in no known order, so the last is the one whose closing balance is no other's opening balance. */
 function endOfChain(steps: readonly { at: number; from: bigint; to: bigint }[]): bigint | undefined {
   for (let end = steps.length; end > 0;) {
     const { at } = steps[end - 1] ?? {};

@@ -98,7 +98,7 @@ export function instructionFor(
     const message = `This corridor takes only these types of identification: ${ID_TYPES.join(', ')}.`;
     return { field: 'holder.identification.type', message };
   }
-  // Names are cut to fit, but a part of a number identifies nothing.
+  // Names are cut to fit, but a number that is cut would be wrong.
   const numbers = {
     'identification.number': identification.number,
     'address.postalCode': address.postalCode,

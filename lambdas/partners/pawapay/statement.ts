@@ -107,7 +107,7 @@ async function generate(
   );
 }
 
-/** The link is its own proof, so it gets no token, and no error quotes it. */
+/** The link is signed, so it is sent no token, and no error quotes it. */
 async function download(
   source: StatementSource,
   url: string,

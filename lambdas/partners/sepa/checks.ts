@@ -103,14 +103,14 @@ async function inbox(
   const { LambdaFunctionConfigurations: notifications = [] } = await s3.send(
     new GetBucketNotificationConfigurationCommand({ Bucket: bucket }),
   );
-  const isHeard = notifications.some(
+  const isNotified = notifications.some(
     ({ Events, Filter }) =>
       Events?.includes('s3:ObjectCreated:*') &&
       Filter?.Key?.FilterRules?.some(
         ({ Name, Value }) => Name?.toLowerCase() === 'prefix' && Value === inboundPrefix,
       ),
   );
-  return isHeard
+  return isNotified
     ? passed(`A function is told of each file under ${inboundPrefix}.`)
     : failed(
         `No function is told of files under ${inboundPrefix}, so the bank's answers go unread.`,

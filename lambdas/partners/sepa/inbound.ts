@@ -7,7 +7,7 @@ import { UntrustedInput } from '../ports';
 import { type ReportedStatus, statusOfCancellation, statusOfReport } from './bank-status';
 import { isRecallId, paymentNamedBy } from './ids';
 
-export interface PaymentNews {
+export interface StatusUpdate {
   readonly paymentId: string;
   readonly status: ReportedStatus;
 }
@@ -15,10 +15,10 @@ export interface PaymentNews {
 const MAX_MEGABYTES = 5;
 
 /** What a file from the bank says of our payments. Other systems' payments are passed over. */
-export async function newsIn(bytes: Bytes): Promise<PaymentNews[]> {
+export async function updatesIn(bytes: Bytes): Promise<StatusUpdate[]> {
   try {
     const message = await readMessage(bytes, { maxMegabytes: MAX_MEGABYTES, onMessage: expectAnswer });
-    return message.name === PAIN_002_MESSAGE ? newsOfStatuses(message) : newsOfCancellations(message);
+    return message.name === PAIN_002_MESSAGE ? statusUpdates(message) : cancellationUpdates(message);
   } catch (error) {
     throw hasName(error, 'UnreadableFile') ? new UntrustedInput(error.message) : error;
   }
@@ -31,20 +31,20 @@ function expectAnswer(message: XmlElement): void {
   );
 }
 
-function newsOfStatuses(message: XmlElement): PaymentNews[] {
+function statusUpdates(message: XmlElement): StatusUpdate[] {
   const { originalMessageId, originalMessageName, statuses, flaws } = readPain002(message);
   if (flaws.length > 0) logger.warn('A status report has flaws.', { flaws });
   // Some banks reject a camt.055 with a pain.002 that quotes the payment. The payment still stands.
   if (isRecallId(originalMessageId) || /^camt/i.test(originalMessageName ?? '')) return [];
   if (statuses.length === 0) throw new UnreadableFile('The report gives no status.');
-  return statuses.flatMap((status) => news(status.ids, statusOfReport(status)));
+  return statuses.flatMap((status) => updateFor(status.ids, statusOfReport(status)));
 }
 
-function newsOfCancellations(message: XmlElement): PaymentNews[] {
-  return readCamt029(message).flatMap((answer) => news(answer.ids, statusOfCancellation(answer)));
+function cancellationUpdates(message: XmlElement): StatusUpdate[] {
+  return readCamt029(message).flatMap((answer) => updateFor(answer.ids, statusOfCancellation(answer)));
 }
 
-function news(ids: readonly string[], status: ReportedStatus | undefined): PaymentNews[] {
+function updateFor(ids: readonly string[], status: ReportedStatus | undefined): StatusUpdate[] {
   if (ids.length === 0) {
     throw new UnreadableFile('The bank answered without naming a file or a payment. Ask it which it meant.');
   }

@@ -7,7 +7,7 @@ import { combined } from './bank-status';
 import { isFolder } from './bucket';
 import { INBOUND_PREFIX, KEPT_DAYS } from './definition';
 import { paymentIdOf } from './ids';
-import { newsIn, type PaymentNews } from './inbound';
+import { updatesIn, type StatusUpdate } from './inbound';
 import type { Payment } from './payment';
 import { SepaSender } from './sender';
 
@@ -17,17 +17,17 @@ const CLOCK_SKEW_MS = 60_000;
 // A payment is executed on the first business day, which is never this far off.
 const BEFORE_EXECUTION_MS = 7 * DAY_MS;
 
-const isRejection = ({ status }: PaymentNews): boolean => status.kind === 'refused';
+const isRejection = ({ status }: StatusUpdate): boolean => status.kind === 'refused';
 
 /** The whole rail: the sender, and the reading of the bank's files. */
 export class SepaRail extends SepaSender {
   /** A stored rejection starts a refund, so it is stored last, after all else that has arrived about its payment. */
   async readFile(objectKey: string): Promise<string[]> {
     if (isFolder(objectKey)) return [];
-    const news = await newsIn(await this.bucket.read(objectKey));
-    const rejections = news.filter(isRejection);
+    const updates = await updatesIn(await this.bucket.read(objectKey));
+    const rejections = updates.filter(isRejection);
     const transferIds = await inParallel(
-      news.filter((item) => !isRejection(item)),
+      updates.filter((item) => !isRejection(item)),
       (item) => this.store(item, objectKey),
     );
     const unreadableAt = await this.readOtherFiles(rejections, objectKey);
@@ -53,7 +53,7 @@ export class SepaRail extends SepaSender {
    * rejections. Returns the latest time of arrival of a file that is unreadable, or may have expired.
    */
   private async readOtherFiles(
-    rejections: readonly PaymentNews[],
+    rejections: readonly StatusUpdate[],
     ownKey: string,
   ): Promise<number | undefined> {
     const ids = new Set(rejections.map(({ paymentId }) => paymentId));
@@ -71,7 +71,7 @@ export class SepaRail extends SepaSender {
     let unreadableAt = this.context.clock.now() - KEPT_DAYS * DAY_MS;
     await inParallel(files, async ({ key, writtenAt }) => {
       try {
-        for (const item of await newsIn(await this.bucket.read(key)))
+        for (const item of await updatesIn(await this.bucket.read(key)))
           if (ids.has(item.paymentId) && !isRejection(item)) await this.store(item, key);
       } catch (error) {
         if (hasName(error, 'NoSuchKey')) return;
@@ -85,7 +85,7 @@ export class SepaRail extends SepaSender {
 
   /** Stores the bank's status, and names the transfer unless the bank has only acknowledged it. */
   private store(
-    { paymentId, status }: PaymentNews,
+    { paymentId, status }: StatusUpdate,
     objectKey: string,
     unreadableAt = -Infinity,
   ): Promise<string | undefined> {

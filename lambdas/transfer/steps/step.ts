@@ -34,7 +34,7 @@ export interface StepCases {
     readonly partner: string | null;
     readonly amount: MoneyJson;
   };
-  /** The actions that fit one of this step's cases now, beside `retry` on a stuck one. */
+  /** The actions allowed now on one of this step's cases, beside `retry` on a stuck one. */
   readonly decisions?: (deps: TransferDeps, transfer: Transfer, open: OpenCase) => Decisions | undefined;
 }
 
@@ -46,7 +46,7 @@ export interface Whereabouts {
   readonly place: Place;
   readonly amount: MoneyJson;
   readonly message: string;
-  /** A partner may have moved it on without saying so. */
+  /** A partner may have moved the money on without telling us. */
   readonly isUncertain?: boolean;
 }
 
@@ -65,7 +65,7 @@ export interface StepWords {
   readonly whereabouts?: (transfer: Transfer) => Whereabouts | undefined;
 }
 
-/** All that there is to say about one step of a transfer. */
+/** The definition of one step of a transfer. */
 export interface TransferStep {
   /** It names states and stored records, so it must never change. */
   readonly name: string;

@@ -30,7 +30,12 @@ export async function readSheet(
 }
 
 /** If any row cannot be paid, it names them all and gives none. */
-export function paymentsIn(context: Context, sheet: Sheet, routes: Routes, options: FileOptions): readonly Payment[] {
+export function paymentsIn(
+  context: Context,
+  sheet: Sheet,
+  routes: Routes,
+  options: FileOptions,
+): readonly Payment[] {
   if (!routes.to && !sheet.header.places.has('receive_currency'))
     throw usageError(
       'Give --to, the currency that the beneficiaries receive, or add a column receive_currency.',

@@ -34,7 +34,12 @@ const MAX_DIFFERENCES = 20;
 export async function sendBatch(context: Context, file: string, options: SendOptions): Promise<void> {
   const client = context.client('client');
   const routes = await routesOf(client, options);
-  const payments = paymentsIn(context, await readSheet(context, file, routes.types, options), routes, options);
+  const payments = paymentsIn(
+    context,
+    await readSheet(context, file, routes.types, options),
+    routes,
+    options,
+  );
   const { account: accountId, name, amountsIn, corridor: corridorId } = options;
   const receiveCurrency = routes.to ?? payments[0]?.receiveCurrency ?? amountsIn;
   const request = { accountId, name, amountsIn, receiveCurrency, corridorId };

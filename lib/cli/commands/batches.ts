@@ -35,7 +35,7 @@ export function addBatches(root: Command, context: Context): void {
     .option(
       '--amounts-in <currency>',
       "the currency of the file's amounts: that received, to pay exactly those, or the account's, fees included " +
-"(required, except with --check if the file names it)",
+        '(required, except with --check if the file names it)',
       currency,
     )
     .option(

@@ -81,7 +81,8 @@ function columnProblems(
 
   const isCurrencyColumn = CURRENCY_HEADING.test(words);
   const isChoice = CHOICE_HEADING.test(words);
-  const holdsBack = (text: string): boolean => HELD_BACK.test(text) || (isChoice && /^(no?|false)$/i.test(text));
+  const holdsBack = (text: string): boolean =>
+    HELD_BACK.test(text) || (isChoice && /^(no?|false)$/i.test(text));
   const odd = texts.find((text) => {
     if (text === '') return false;
     if (holdsBack(text)) return true;
@@ -99,7 +100,8 @@ function columnProblems(
 
   if (isCurrencyColumn || amounts.isColumnChosen || !texts.some(Boolean)) return [];
   // A payroll lists earnings and deductions, and then the net pay that they come to.
-  const leadsToNet = isBeforeAmount && NET_HEADING.test(wordsOf(amountHeading(sheet))) && !NET_HEADING.test(words);
+  const leadsToNet =
+    isBeforeAmount && NET_HEADING.test(wordsOf(amountHeading(sheet))) && !NET_HEADING.test(words);
   if (leadsToNet && [heading, ...texts].every((text) => currenciesIn(text).every(isOwn))) return [];
   const isFigure = (text: string): boolean =>
     text.length <= MAX_LABEL_LENGTH && /^\D{0,5}\d[\d.,' ]*\D{0,5}$/.test(text);

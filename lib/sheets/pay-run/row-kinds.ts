@@ -19,7 +19,8 @@ const TOTAL = /\b((sub-?)?totals?|totaal|totale|summe|gesamt\w*|jumla)\b|^sum:?$
 const REMARK =
   /:|^[*#(]|\b(by|notes?|sign(ed|ature)|date|page|end of|generated|printed|exported|prepared|approved|checked|authori[sz]ed|confidential)\b/i;
 const SIGN_OFF = /^(prepared|approved|checked|authori[sz]ed|signed) by\b/i;
-const HEADCOUNT = /^((total )?(number|no\.?) of|total) (employees|staff|workers|payees|records)\b|^(head)?count\b/i;
+const HEADCOUNT =
+  /^((total )?(number|no\.?) of|total) (employees|staff|workers|payees|records)\b|^(head)?count\b/i;
 // Shorter than any phone or account number, and longer than a count of rows.
 const ACCOUNT_DIGITS = 6;
 const DATE = /\bdate\b|^\D*\d{1,4}([/.-])\d\d?\1\d{1,4}$|^\d\d?\w{0,2}[ -]\p{L}{3,9},?[ -]\d{4}$/iu;

@@ -79,6 +79,8 @@ function looksLikePayment(row: GridRow, columns: number): boolean {
     text.replace(/\D/g, '').length >= 8 || /\dE\+\d|\w@\w+$/i.test(text);
   // A letterhead has a phone number too, but no amount beside it.
   const account = texts.findIndex(isAccount);
-  const hasAmount = texts.some((text, at) => at !== account && /^[^\d+]{0,5}(?!0\d)\d[\d.,'’ E+]*\D{0,5}$/.test(text));
+  const hasAmount = texts.some(
+    (text, at) => at !== account && /^[^\d+]{0,5}(?!0\d)\d[\d.,'’ E+]*\D{0,5}$/.test(text),
+  );
   return texts.length >= Math.min(4, columns) && account >= 0 && hasAmount;
 }

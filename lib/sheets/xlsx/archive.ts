@@ -83,7 +83,10 @@ export class Archive {
   private async *unpack(entry: Entry): AsyncGenerator<Buffer> {
     try {
       const stored = await this.zip.openReadStreamPromise(entry, { decodeFileData: false });
-      const inflated = entry.compressionMethod === 0 ? stored : pipeline(stored, createInflateRaw({ chunkSize: INFLATED_BYTES }), () => undefined);
+      const inflated =
+        entry.compressionMethod === 0
+          ? stored
+          : pipeline(stored, createInflateRaw({ chunkSize: INFLATED_BYTES }), () => undefined);
       let checksum = 0;
       for await (const chunk of inflated as AsyncIterable<Buffer>) {
         checksum = crc32(chunk, checksum);

@@ -35,7 +35,7 @@ function unknownPayoutActions(deps: TransferDeps, transfer: Transfer): Decisions
   if (!isUnresolved(payout)) return {};
   const now = deps.sagas.now();
   const quietSeconds = quietSecondsOf(deps.sagas.definition, partnerTiming(deps, terms.rail).lagSeconds);
-  // Any problem but the deadline is something unclear that the rail said, so the payout did reach it.
+  // Every problem except a timeout is an unclear answer from the rail, so the rail did receive the payout.
   const code = payout.problem && payout.problem !== 'timed_out' ? 'rail_refused' : 'never_arrived';
   const notPaid: TransferDecision = {
     record: withDecidedOutcome(deps, record, 'payout', { outcome: 'refused', code }),

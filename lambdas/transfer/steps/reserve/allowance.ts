@@ -20,7 +20,7 @@ export async function limitsFor({ config, sagas }: TransferDeps, terms: Transfer
   return limitsOf(limits, amounts, terms.send.currency);
 }
 
-/** `writes`, and with them the count of the transfer against its account's day and month. */
+/** Adds to `writes` the transfer's use of its account's daily and monthly limits. */
 export function takingAllowance(
   { sagas }: TransferDeps,
   terms: TransferTerms,

@@ -11,7 +11,7 @@ import type { SettleCaseReason } from './cases';
 import { networkFeeJournal, receivableJournal } from './journals';
 import { settlementOf, settlementRequest } from './partner';
 
-// A chain goes on after its transfer was closed. The books follow the chain, and a case tells a person.
+// A settlement can still be mined after its transfer has ended. The ledger books it, and a case opens.
 
 /** Tries again to stop a written-off settlement, and books its outcome if it has one. False if that failed. */
 export async function askAfterWriteOff(deps: TransferDeps, transferId: string): Promise<boolean> {
