@@ -75,6 +75,14 @@ function turnedToUnwinding<Terms>(
   record: SagaRecord,
   from?: string,
 ): SagaRecord {
+  // Unwinding past a step that was deleted or renamed would end the saga with that step's effect standing.
+  for (const [name, stored] of Object.entries(record.steps)) {
+    if (!isClear(stored) && !invocation.definition.steps.some((step) => step.name === name))
+      throw new Signal(
+        SIGNALS.refused,
+        `The step ${name} ran and is no longer defined. Restore it, and retry.`,
+      );
+  }
   if (!laterStepsAreClear(invocation.definition, record, from)) {
     throw new Signal(SIGNALS.superseded, 'A later step is still in effect, so the saga is left to a replay.');
   }

@@ -50,6 +50,26 @@ test('a retired step is still undone for a saga that ran it, and a newer saga sk
   expect(world.effects.toSorted()).toEqual(['undo hold', 'undo hold', 'undo insure']);
 });
 
+test('a saga that ran a step since deleted waits for a person, and unwinds once the step is back', async () => {
+  const steps = [hold, undoable('insure'), pay, print];
+  const { world, start, deploy } = await openTickets(steps);
+  await start();
+  world.bank = { kind: 'refused', code: 'recalled', boundToKey: true };
+  const without = deploy([hold, pay, print]);
+  await without.control.cancel(await without.sagas.get('a')).then(() => without.drain());
+  expect([await without.status(), world.effects]).toEqual(['compensation_failed', ['hold', 'insure']]);
+
+  const { control, sagas, drain, status } = deploy(steps);
+  const saga = await sagas.get('a');
+  await control.closeCase(saga, saga.record.cases[0]!.id, {
+    action: 'retry',
+    actor: 'ada',
+    note: 'Restored',
+  });
+  await drain();
+  expect([await status(), world.effects.slice(2)]).toEqual(['compensated', ['undo insure', 'undo hold']]);
+});
+
 test('a newer saga that a deploy starts on the older state machine does not pay before the new step', async () => {
   const { world, states, deploy } = await openTickets();
   world.bank = { kind: 'done' };
