@@ -178,6 +178,27 @@ test.each([
   });
 });
 
+function encrypted() {
+  const zip = written();
+  zip.writeUInt16LE(1, zip.indexOf('PK\x01\x02') + 8);
+  return zip;
+}
+
+const numbers = (cells: number) => `<row>${'<c><v>1</v></c>'.repeat(cells)}</row>`;
+
+test.each([
+  ['with a password', encrypted],
+  ['over 2000 parts', () => zipped(Object.fromEntries(Array.from({ length: 2001 }, (_, at) => [at, ''])))],
+  ['parts is missing', () => written({ edit: (xml) => xml.replace('"Sheet.xml"', '"Gone.xml"') })],
+  ['sheets is missing', () => written({ edit: (xml) => xml.replace('r:id="worksheet"', 'r:id="gone"') })],
+  ["row's number is not valid", () => written({ row: 'r="0"' })],
+  ['Line 3 has more than 256 columns', () => written({ below: numbers(257) })],
+  ['more than 10000 payments', () => written({ below: '<row collapsed="1"/>'.repeat(20_000) })],
+  ['more than 500000 cells', () => written({ below: numbers(250).repeat(2000) })],
+])('refuses a workbook with the cause "%s"', async (cause, make) => {
+  expect((await check(make())).json.error?.message).toContain(cause);
+});
+
 test('answers a workbook with any value in any attribute by reading it or naming a cause', async () => {
   const value = fc.constantFrom(
     '',

@@ -134,6 +134,10 @@ describe("a remittance's details", () => {
     expect(rail().checkDetails!(samplePayment({ sender: { ...sender, identification } }))).toMatchObject({
       field: 'holder.identification.number',
     });
+    const address = { ...sender.address!, postalCode: '1'.repeat(65) };
+    expect(rail().checkDetails!(samplePayment({ sender: { ...sender, address } }))).toMatchObject({
+      field: 'holder.address.postalCode',
+    });
   });
 });
 
