@@ -57,7 +57,7 @@ export interface Batch {
 export const BATCH_CHANGED = 'batch_changed';
 
 // So few are active that one partition will do.
-const ACTIVE_LIST = 'batches#active';
+export const ACTIVE_LIST = 'batches#active';
 
 export function isActive({ status }: Batch): boolean {
   return status === 'sending' || status === 'cancelling';

@@ -19,6 +19,9 @@ export async function deploymentOf(client: CloudFormationClient, stackId: string
   const stacks = [own];
   // A nested stack rolls back with its root. It is read again, in case that happened between the two reads.
   if (own?.RootId) stacks.push(await describe(own.RootId), (own = await describe(stackId)));
+  // Such a stack waits for a person, and only a job that fails rings the alarm.
+  const stuck = stacks.find((stack) => stack?.StackStatus?.endsWith('_FAILED'));
+  if (stuck) throw new Error(`The stack is ${stuck.StackStatus}. Complete its update, or roll it back.`);
   const format = own?.Outputs?.find(({ OutputKey }) => OutputKey === FORMAT_OUTPUT)?.OutputValue;
   const isSettled = stacks.every((stack) => SETTLED.test(stack?.StackStatus ?? ''));
   if (!isSettled || format !== `${FORMAT_VERSION}`) return 'unsettled';

@@ -69,6 +69,7 @@ async function adoptFormat({ store, state, deployment }: MigrationDeps): Promise
 async function scanPage(deps: MigrationDeps, rewrites: Rewrite[], after?: Key): Promise<MigrationStep> {
   if (!rewrites[0]) return { kind: 'waiting' };
   const table = deps[rewrites[0].table];
+  if (!after) for (const rewrite of rewrites) await rewrite.beforeScan?.(deps);
   const { items, next } = await table.scanPage<Key>({ after, limit: deps.itemsPerPage ?? 1_000 });
   await runAll(
     rewrites.flatMap((each) =>

@@ -18,6 +18,8 @@ export interface Rewrite {
   readonly oldCodeSeconds: number;
   /** Gets old and new items alike, possibly twice at once, while live traffic changes them. */
   rewrite(item: never, tables: MigratedTables): Promise<void>;
+  /** What cannot wait for the scan, which takes hours on a large table. It must be safe to repeat. */
+  beforeScan?(tables: MigratedTables): Promise<void>;
   /** Whether an earlier release has done the work, which saves the scan. */
   isAlreadyDone?(tables: MigratedTables): Promise<boolean>;
   /** Throws if readers cannot rely on the result yet. */

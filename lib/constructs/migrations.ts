@@ -10,7 +10,7 @@ import { LEDGER_KEYS, POINTER_KEY } from '../../lambdas/ledger/layout';
 import { MIGRATIONS_KEY } from '../../lambdas/migrations/layout';
 import { FORMAT_OUTPUT, MIGRATION_JOB, STACK_VARIABLE } from '../../lambdas/migrations/names';
 import { SAGA_KEYS } from '../../lambdas/saga/layout';
-import { BY_DAY, FORMAT_VERSION } from '../../lambdas/store/layout';
+import { BY_DAY, BY_STATUS, FORMAT_VERSION } from '../../lambdas/store/layout';
 import { call, entry } from './entry';
 import { grantIndexQuery, grantItems } from './grants';
 import { JobFunction } from './jobs';
@@ -49,6 +49,8 @@ export class Migrations extends Construct {
     // 004
     grantItems(state, lambda, ['UpdateItem'], [API_KEYS.key]);
     // 006
+    grantIndexQuery(state, lambda, [BY_STATUS]);
+    grantItems(state, lambda, ['BatchGetItem'], [BATCH_KEYS.batch]);
     grantItems(state, lambda, ['PutItem'], [BATCH_KEYS.account]);
     grantItems(state, lambda, ['UpdateItem'], [partitionOf(SENDER_JOB)]);
   }

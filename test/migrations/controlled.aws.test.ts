@@ -1,8 +1,11 @@
 // Today's code on the work that format 2's own code left half done, on a stack with controls.
+import { SENDER_JOB } from '../../lambdas/batches/names';
 import { senderHandler } from '../../lambdas/batches/sender';
 import { eraserHandler } from '../../lambdas/erasure/eraser';
 import { ERASURE_JOB } from '../../lambdas/erasure/layout';
 import { dispatch } from '../../lambdas/jobs/dispatcher';
+import { readJobs } from '../../lambdas/jobs/job';
+import { migrateStep } from '../../lambdas/migrations/migrate';
 import { storedIn } from '../compat/stored/load';
 import { openControlledWorld } from '../compat/stored/world';
 import { runJob } from '../support/jobs';
@@ -44,6 +47,18 @@ test('006 batches: one that is half sent pays each row once, and its name stays 
   ]).toEqual(['sent', '600.00']);
   const again = { accountId, name: 'Ap ril', amountsIn: 'EUR', receiveCurrency: 'KES' };
   await expect(client.batches.create(again)).rejects.toMatchObject({ status: 409 });
+});
+
+test('006 batches: one that is half sent goes on before the scan has reached it', async () => {
+  const { client, service, setup } = await openControlledWorld();
+  const { store, state } = service;
+  const journals = store.table(setup.tables.journals);
+  const deps = { store, state, journals, deployment: async () => 'created' as const, itemsPerPage: 1 };
+
+  for (let steps = 0; steps < 3; steps++) await migrateStep(deps);
+
+  const { accountId } = await client.batches.get(facts.batches.halfSent);
+  expect(await readJobs(state, SENDER_JOB)).toMatchObject([{ sk: accountId }]);
 });
 
 test('an erasure that was queued is finished', async () => {

@@ -22,12 +22,14 @@ test.each([
   ['UPDATE_COMPLETE', undefined, 'unsettled'],
   ['CREATE_IN_PROGRESS', '3', 'unsettled'],
   ['UPDATE_IN_PROGRESS', '3', 'unsettled'],
-  ['UPDATE_FAILED', '3', 'unsettled'],
   ['UPDATE_ROLLBACK_IN_PROGRESS', '3', 'unsettled'],
-  ['UPDATE_ROLLBACK_FAILED', '3', 'unsettled'],
 ])('a stack in %s whose output says format %s is %s', async (status, format, expected) => {
   expect(await judge(stack(status, format))).toBe(expected);
 });
+
+test.each(['UPDATE_FAILED', 'UPDATE_ROLLBACK_FAILED'])('a stack in %s fails the job, since waiting would not end', (status) =>
+  expect(judge(stack(status, '3'))).rejects.toThrow(status),
+);
 
 test('a nested stack is settled only with its root', async () => {
   const nested = stack('UPDATE_COMPLETE_CLEANUP_IN_PROGRESS', '3', 'root');
