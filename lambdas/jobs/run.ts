@@ -111,7 +111,10 @@ class LeasedTurn<Cursor> implements Turn<Cursor> {
     const { store, state } = this.tables;
     const lease = newId('lease');
     const update = assigning({ progress: { cursor, request: this.runRequest }, lease, wake: undefined });
-    const outcome = await store.commit(() => [...writes, state.update(this.job, update, this.hasLease)]);
+    // The SDK may send a lone write twice. Only a transaction has a token by which DynamoDB knows the repeat.
+    const orRepeated = writes.length === 0 ? ' OR #lease = :lease' : '';
+    const condition = { ...this.hasLease, expression: this.hasLease.expression + orRepeated };
+    const outcome = await store.commit(() => [...writes, state.update(this.job, update, condition)]);
     if (outcome.kind === 'committed') this.lease = lease;
     else if (outcome.index === writes.length) throw new Error(`The job ${this.id} has lost its lease.`);
     return outcome;

@@ -97,6 +97,14 @@ describe('roles', () => {
     expect(all('IAM::Role').flatMap(({ ManagedPolicyArns = [] }) => ManagedPolicyArns)).toEqual([]);
   });
 
+  test('no stream has more than the two readers that a shard allows', () => {
+    const streams = all('Lambda::EventSourceMapping')
+      .filter(({ StartingPosition }) => StartingPosition)
+      .map(({ EventSourceArn }) => JSON.stringify(EventSourceArn));
+
+    expect(Math.max(...streams.map((arn) => streams.filter((each) => each === arn).length))).toBe(2);
+  });
+
   test('none may write to the state table but under the prefix of a declared kind', () => {
     const state = JSON.stringify(stack.resolve(tables.state.tableArn));
     const keys = statements

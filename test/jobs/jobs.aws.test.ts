@@ -114,6 +114,20 @@ test('a turn that has lost its lease writes nothing', async () => {
   expect(await countIn(state)).toBe(1);
 });
 
+test('a turn keeps its lease if the SDK sends its cursor again after a lost reply', async () => {
+  const { enqueue, turn, store, state } = await open();
+  await enqueue();
+  const commit = store.commit.bind(store);
+
+  await turn<number>(async (only) => {
+    jest.spyOn(store, 'commit').mockImplementationOnce((build) => commit(build).then(() => commit(build)));
+    await only.save(1);
+    return 'done';
+  });
+
+  expect(await readJobs(state, COUNTING)).toEqual([]);
+});
+
 test('a write whose condition fails leaves the cursor where it was', async () => {
   const { enqueue, turn, state } = await open();
   await enqueue();
