@@ -1,3 +1,4 @@
+import { ERASED } from '../store/definition';
 import { Refusal } from '../store/request';
 
 type Party = Partial<Record<(typeof DETAILS)[number], string>>;
@@ -15,6 +16,7 @@ export function assertNamesNobody(note: string, parties: readonly Party[], field
       detail === 'name' ? ` ${words} `.includes(` ${sought} `) : words.replaceAll(' ', '').includes(sought);
     if (
       parties
+        .filter((party) => party[detail] !== ERASED)
         .map((party) => wordsOf(party[detail]))
         .some((each) => each.length >= MIN_CHARACTERS && isIn(each))
     ) {

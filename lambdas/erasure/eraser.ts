@@ -83,9 +83,10 @@ async function eraseQueued(
       ? { ...pass, unlisted, after: next, hasFoundAny }
       : { accountIds, unlisted, number: number + 1, startedAt: store.clock.now() };
     await turn.save(pass);
-    if (!next && number >= MAX_PASSES)
-      throw new Error(`Pass ${number} still found personal data, or a batch under way.`);
-  } while (turn.hasTime());
+  } while (turn.hasTime() && (pass.after || pass.number <= MAX_PASSES));
+  // In the middle of a pass too: a turn that ends well would reset the alarm's clock.
+  if (pass.number > MAX_PASSES)
+    throw new Error(`Pass ${pass.number - 1} still found personal data, or a batch under way.`);
   return 'more';
 }
 

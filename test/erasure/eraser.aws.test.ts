@@ -113,6 +113,73 @@ test('erases again what a slow writer puts back behind the scan', async () => {
   expect([isPutBack, await kindsHolding(state)]).toEqual([true, []]);
 });
 
+test('an erasure that keeps finding data is reported as late, even if each pass takes several turns', async () => {
+  const { service, state, clock, accountId } = await closedAccount();
+  const items = await itemsOf(state);
+  const event = items.find((item) => item.pk.startsWith('event#') && LENA.test(JSON.stringify(item)))!;
+  await erase(service, accountId);
+  const scanPage = state.scanPage.bind(state);
+  const slowScan = jest.spyOn(state, 'scanPage').mockImplementation(async (page) => {
+    if (!page.after) await service.store.commit(() => [state.put(event)]);
+    clock.advance(451_000);
+    return scanPage(page);
+  });
+  const turn = eraserHandler(service.setup, service, Math.ceil(items.length * 0.75));
+  const late = [];
+
+  for (let turns = 0; turns < 14; turns++, clock.advance(300_000)) {
+    await turn().catch(() => undefined);
+    late.push((await dispatch(service, [ERASURE_JOB], async () => {})).length > 0);
+  }
+
+  expect(late.slice(0, 10)).not.toContain(true);
+  expect(late.slice(10)).not.toContain(false);
+  slowScan.mockRestore();
+  await runEraser(service);
+  expect(await kindsHolding(state)).toEqual([]);
+});
+
+test('an account that is asked for again during its last pass is read once more', async () => {
+  const { service, state, clock, operator, accountId } = await closedAccount();
+  await erase(service, accountId);
+  const scanPage = state.scanPage.bind(state);
+  let passes = 0;
+  jest.spyOn(state, 'scanPage').mockImplementation(async (page) => {
+    const read = await scanPage(page);
+    clock.advance(1);
+    if (++passes === 2) await operator.post(`/v1/accounts/${accountId}/erase`, { note: 'Lena asked again' });
+    return read;
+  });
+
+  await runEraser(service);
+
+  expect(await kindsHolding(state)).toEqual([]);
+});
+
+test('an erasure waits for a batch that is being sent', async () => {
+  const { service, clock, client, operator, ...world } = await openBatchWorld();
+  const account = await world.fundedAccount();
+  await world.submitted(account, [rowOf(777)]);
+  const everything = { amount: eur(await world.balanceOf(account)), reference: 'All of it' };
+  await operator.post(`/v1/accounts/${account}/withdrawals`, everything);
+  await closeEmptyAccount(service, account, 'ops');
+  const erasure = async () => (await client.get(`/v1/accounts/${account}`)).erasure;
+
+  await expect(erase(service, account)).rejects.toMatchObject({ code: 'transfer_under_way' });
+  // As if the index had not listed the batch yet.
+  await requestErasure(service, account);
+  await expect(runEraser(service)).rejects.toThrow('a batch under way');
+  expect(await erasure()).toBe('under_way');
+
+  await world.send();
+  clock.advance(300_000);
+  // The sender has stored why it refused the row.
+  await expect(runEraser(service)).rejects.toThrow('personal data');
+  clock.advance(300_000);
+  await runEraser(service);
+  expect([await erasure(), await kindsHolding(service.state, /Worker 777/)]).toEqual(['done', []]);
+});
+
 test('finishes an erasure that the last release had half done, unasked', async () => {
   const { service, state, accountId } = await closedAccount();
   const begun = { expression: 'SET erasure = :erasure', values: { ':erasure': 'under_way' } };
@@ -187,6 +254,22 @@ test('a note that would put a person into a journal is refused', async () => {
   expect([(await post(`Goodwill for ${accountId}`)).status, (await giveBack('AC04')).status]).toEqual([
     201, 202,
   ]);
+});
+
+test("a late return is not refused for the word that stands in an erased customer's name", async () => {
+  const { service, operator, client, transfer } = await openApi();
+  const { id, accountId, receive } = await transfer();
+  const { balance } = await client.get(`/v1/accounts/${accountId}`);
+  if (/[1-9]/.test(balance.amount))
+    await operator.post(`/v1/accounts/${accountId}/withdrawals`, { amount: balance, reference: 'The rest' });
+  await client.post(`/v1/accounts/${accountId}/close`);
+  await erase(service, accountId);
+  await runEraser(service);
+
+  const reason = 'It came back after the account was erased';
+  const reply = await operator.call('POST', `/v1/transfers/${id}/returns`, { amount: receive, reason });
+
+  expect(reply).toMatchObject({ status: 202 });
 });
 
 describe("a statement's credit for a closed account", () => {
