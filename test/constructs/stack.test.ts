@@ -116,14 +116,14 @@ describe('roles', () => {
     expect(keys.filter((pk) => !kindOf({ pk, sk: '' }))).toEqual([]);
   });
 
-  test('webhook endpoints, due entries, jobs and requests for erasure are the only items that any may delete', () => {
+  test('only endpoints, entries of queues, and the markers that a migration moves may be deleted', () => {
     const deleting = statements.filter((each) => actionsOf(each).includes('dynamodb:DeleteItem'));
     const keys = deleting.flatMap(
       ({ Condition }) => Condition['ForAllValues:StringLike']['dynamodb:LeadingKeys'],
     );
 
     expect(new Set(keys.map((key) => key.replace(/^job#.+#/, 'job#')))).toEqual(
-      new Set(['endpoints#*', 'due#*', 'erasures*', 'job#*']),
+      new Set(['endpoints#*', 'due#*', 'erasures*', 'job#*', 'batches#*', 'reference#*']),
     );
   });
 });
