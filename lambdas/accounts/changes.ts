@@ -1,10 +1,11 @@
 import { accountKey } from '../ledger/balance';
 import { describeMoney } from '../money/amount';
 import type { Holder } from '../partners/parties';
+import { assigning } from '../store/assigning';
 import { commitRequest, Refusal } from '../store/request';
 import { Contended } from '../store/retry';
 import { commitClaim, type UnitOfWork } from '../store/unit-of-work';
-import { type Expression, refusedAs, type Write } from '../store/write';
+import { attributeIs, type Expression, refusedAs, type Write } from '../store/write';
 import { isoTime } from '../time/dates';
 import { type Account, getAccount } from './accounts';
 import type { AccountService } from './service';
@@ -22,11 +23,7 @@ export function setAccountStatus(
 ): Promise<Account> {
   const set = ({ erasure }: Account): Write[] => {
     if (erasure) throw conflict('account_erased', 'The account is erased. Open a new one.');
-    const update = {
-      expression: 'SET #status = :status, statusSetBy = :actor REMOVE closedAt',
-      names: { '#status': 'status' },
-      values: { ':status': status, ':actor': actor },
-    };
+    const update = assigning({ status, statusSetBy: actor, closedAt: undefined });
     return [service.state.update(accountKey(id), update, { expression: 'attribute_not_exists(erasure)' })];
   };
   return changeAccount(service, undefined, id, set, work);
@@ -44,8 +41,7 @@ export function correctHolder(
     if (status === 'closed') throw conflict('account_closed', "A closed account's records do not change.");
     if (status === 'frozen' && viewer !== undefined)
       throw conflict('account_frozen', 'The account is frozen, so only an operator may correct its holder.');
-    const update = { expression: 'SET holder = :holder', values: { ':holder': holder } };
-    return [service.state.update(accountKey(id), update, hasStatus(status))];
+    return [service.state.update(accountKey(id), assigning({ holder }), attributeIs('status', status))];
   };
   return changeAccount(service, viewer, id, correct, work);
 }
@@ -65,10 +61,8 @@ export function closeEmptyAccount(
         'The account is frozen. An operator must lift that before it can close.',
       );
     assertEmpty(account);
-    const update = {
-      expression: 'SET #status = :closed, statusSetBy = :actor, closedAt = :now',
-      values: { ':closed': 'closed', ':actor': actor, ':now': isoTime(service.store.clock.now()) },
-    };
+    const closedAt = isoTime(service.store.clock.now());
+    const update = assigning({ status: 'closed', statusSetBy: actor, closedAt });
     return [service.state.update(accountKey(id), update, isEmptyWithStatus('active'))];
   };
   return changeAccount(service, undefined, id, close, work);
@@ -83,7 +77,7 @@ export function assertEmpty({ balance }: Account): void {
 }
 
 export function isEmptyWithStatus(status: Account['status']): Expression {
-  const { expression, names, values } = hasStatus(status);
+  const { expression, names, values } = attributeIs('status', status);
   return { expression: `${expression} AND balanceMinor = :zero`, names, values: { ...values, ':zero': 0 } };
 }
 
@@ -112,14 +106,6 @@ export async function changeAccount(
       throw new Contended('The account changed at the same moment.');
   }
   return getAccount(service, viewer, id);
-}
-
-function hasStatus(status: Account['status']): Expression {
-  return {
-    expression: '#status = :expected',
-    names: { '#status': 'status' },
-    values: { ':expected': status },
-  };
 }
 
 function conflict(code: string, message: string): Refusal {

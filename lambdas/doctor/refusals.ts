@@ -18,11 +18,7 @@ export function refusalsCheck(store: Store, state: Table, journals: Table): Prom
   ];
   const attempts: Record<string, Write[]> = {
     'change a journal': [journals.update(nothing, CHANGE, NEVER)],
-    'delete a journal': [
-      {
-        action: { Delete: { TableName: journals.name, Key: nothing, ConditionExpression: NEVER.expression } },
-      },
-    ],
+    'delete a journal': [journals.delete(nothing, NEVER)],
     // In a sandbox the first is allowed, which shows that IAM judges every key of a transaction.
     'change a balance inside a transaction': [
       state.update(nothing, CHANGE, NEVER),

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { assigning } from '../store/assigning';
 import { newId } from '../store/ids';
 import type { Page, PageRequest } from '../store/listing';
 import { Refusal } from '../store/request';
@@ -86,11 +87,7 @@ export class Endpoints {
     value: Endpoint[Name],
   ): Promise<void> {
     if (endpoint[name] === value) return;
-    const change = {
-      expression: 'SET #name = :value',
-      names: { '#name': name },
-      values: { ':value': value },
-    };
+    const change = assigning({ [name]: value });
     await this.store.commit(() => [this.state.update(endpoint, change, attributeIs('id', endpoint.id))]);
   }
 }

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
-import { BY_OWNER, BY_STATUS, type IndexLayout, POSITION } from '../store/layout';
+import { BY_OWNER, BY_STATUS, type IndexLayout } from '../store/layout';
 import { allShards } from '../store/listing';
-import type { IndexEntry } from '../store/merged-entries';
+import { type IndexEntry, rangeOf } from '../store/merged-entries';
 import type { Table } from '../store/table';
 import { METRICS } from '../telemetry/names';
 import { logger, recordMetric } from '../telemetry/telemetry';
@@ -61,15 +61,10 @@ async function oldestFirst(
   list: string,
   until: number,
 ): Promise<IndexEntry[]> {
+  const range = { index, partitions: allShards(list), to: isoTime(until) };
+  const keys = range.partitions.flatMap((partition) => rangeOf(range, partition) ?? []);
   const shards = await Promise.all(
-    allShards(list).map((partition) => {
-      const key = {
-        expression: '#partition = :partition AND #position <= :until',
-        names: { '#partition': index.partitionKey, '#position': POSITION },
-        values: { ':partition': partition, ':until': isoTime(until) },
-      };
-      return state.query<IndexEntry>({ index, key, limit: MAX_PER_SHARD });
-    }),
+    keys.map((key) => state.query<IndexEntry>({ index, key, limit: MAX_PER_SHARD })),
   );
   return shards.flat().sort((a, b) => (a.position < b.position ? -1 : 1));
 }

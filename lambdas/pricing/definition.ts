@@ -1,16 +1,19 @@
 import type { Policy } from '../controls/policy';
 
-export type RequiredField =
-  | 'holder.firstName'
-  | 'holder.lastName'
-  | 'holder.dateOfBirth'
-  | 'holder.nationality'
-  | 'holder.phone'
-  | 'holder.address'
-  | 'holder.identification'
-  | 'beneficiary.provider'
-  | 'purpose'
-  | 'sourceOfFunds';
+export const REQUIRED_FIELDS = [
+  'holder.firstName',
+  'holder.lastName',
+  'holder.dateOfBirth',
+  'holder.nationality',
+  'holder.phone',
+  'holder.address',
+  'holder.identification',
+  'beneficiary.provider',
+  'purpose',
+  'sourceOfFunds',
+] as const;
+
+export type RequiredField = (typeof REQUIRED_FIELDS)[number];
 
 /** For the two types that name their countries. */
 export type CountryRule =

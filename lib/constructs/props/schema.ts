@@ -11,7 +11,7 @@ import {
   NO_LIMIT,
 } from '../../../lambdas/controls/definition';
 import type { PartnerTiming } from '../../../lambdas/partners/definition';
-import type { Corridor, RequiredField } from '../../../lambdas/pricing/definition';
+import { type Corridor, REQUIRED_FIELDS } from '../../../lambdas/pricing/definition';
 import type { RetryPolicy, Wait } from '../../../lambdas/saga/definition';
 import type { TransferTiming } from '../../../lambdas/transfer/definition';
 import type { AlarmSettings } from '../monitoring';
@@ -47,19 +47,6 @@ const listOf = (item: z.ZodType): z.ZodType =>
 
 const wait = shape<Wait>({ deadlineSeconds: number, firstPollSeconds: number, maxPollSeconds: number });
 
-const REQUIRED_FIELDS: Record<RequiredField, true> = {
-  'holder.firstName': true,
-  'holder.lastName': true,
-  'holder.dateOfBirth': true,
-  'holder.nationality': true,
-  'holder.phone': true,
-  'holder.address': true,
-  'holder.identification': true,
-  'beneficiary.provider': true,
-  purpose: true,
-  sourceOfFunds: true,
-};
-
 const isIbanWithoutCountries = (rule: unknown): boolean =>
   z.object({ type: z.literal('iban'), countries: z.undefined().optional() }).safeParse(rule).success;
 
@@ -79,7 +66,7 @@ const corridor = shape<Corridor>({
     countries: z.literal('SEPA').or(z.array(text)).optional(),
     providers: z.array(text).optional(),
   }).refine((rule) => !isIbanWithoutCountries(rule), { path: ['countries'], error: 'is missing.' }),
-  requires: z.array(z.enum(Object.keys(REQUIRED_FIELDS))).optional(),
+  requires: z.array(z.enum(REQUIRED_FIELDS)).optional(),
   screening: text,
   settlement: text.optional(),
   rail: text,
