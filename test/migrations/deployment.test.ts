@@ -27,8 +27,9 @@ test.each([
   expect(await judge(stack(status, format))).toBe(expected);
 });
 
-test.each(['UPDATE_FAILED', 'UPDATE_ROLLBACK_FAILED'])('a stack in %s fails the job, since waiting would not end', (status) =>
-  expect(judge(stack(status, '3'))).rejects.toThrow(status),
+test.each(['UPDATE_FAILED', 'UPDATE_ROLLBACK_FAILED'])(
+  'a stack in %s fails the job, since waiting would not end',
+  (status) => expect(judge(stack(status, '3'))).rejects.toThrow(status),
 );
 
 test('a nested stack is settled only with its root', async () => {
