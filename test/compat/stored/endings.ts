@@ -79,6 +79,8 @@ const ACTION_FOR: Record<string, string> = {
   failed_after_paid: 'resolve',
 };
 
+const RECORDED_AS_PAID = ['paid, not booked', 'stuck: step_stuck'];
+
 const STATES = Object.keys(ENDINGS);
 
 /** Declares the tests that bring each of the release's transfers to its end. `changes` may give other steps. */
@@ -103,8 +105,10 @@ export function testEndings(stored: Stored, changes: Partial<TransferSetup> = {}
 
   test('by a cancel', async () => {
     const world = await openReleasedWorld(stored, changes);
-    for (const state of STATES.filter((each) => !/^(ended|aside)/.test(each)))
-      await world.client.transfers.cancel(transfers[state]);
+    for (const state of STATES.filter((each) => !/^(ended|aside)/.test(each))) {
+      const cancelling = world.client.transfers.cancel(transfers[state]);
+      await (RECORDED_AS_PAID.includes(state) ? expect(cancelling).rejects.toMatchObject({ code: 'already_paid' }) : cancelling);
+    }
     await world.runToRest();
     await decideCases(world);
     await world.runToRest();

@@ -1,5 +1,7 @@
 /** Leaves out what may change: sentences for people, and lists of what is on offer, which may grow. */
 export function lasting(value, key = '') {
+  // An average up to the moment of the request.
+  if (key === 'spentPerDay') return { ...value, amount: expect.any(String) };
   if (key === 'message') return value && expect.any(String);
   if (['actions', 'scopes', 'rates'].includes(key))
     return expect.arrayContaining(

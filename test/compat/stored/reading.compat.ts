@@ -1,4 +1,5 @@
 import { Webhook } from 'standardwebhooks';
+import { createKey } from '../../../lambdas/api/keys';
 import { deliver } from '../../../lambdas/events/sender';
 import { sweepOutbox } from '../../../lambdas/events/sweep';
 import { openWebhooks } from '../../../lambdas/events/webhooks';
@@ -64,8 +65,10 @@ describe.each(EACH_FORMAT)('format $format', (stored) => {
     });
 
     test('a statement that is imported again matches as before, and changes nothing', async () => {
+      // Format 1 had no scope for statements.
+      const importer = await createKey(world.service, { name: 'importer', role: 'operator', scopes: ['statements'] });
       const put = async (path: string, body: object) =>
-        (await world.operator.request<never>('PUT', path, { body })).body;
+        (await world.withToken(importer.key).request<never>('PUT', path, { body })).body;
       const result = await importStatement(
         {
           register: (summary) => put('/v1/statements', { summary }),

@@ -22,8 +22,8 @@ export async function openReleasedWorld({ facts, load }: Stored, changes: Partia
   await load(world.setup.tables);
   const app = createApp(service, { allowLoopbackWebhooks: false });
   const fetch = async (url: string, init: RequestInit) => (clock.advance(1), app.request(url, init));
-  const withKey = (name: string) =>
-    new Counterpost({ url: 'http://localhost', key: facts.keys[name], fetch, retries: 0 });
+  const withToken = (key: string) => new Counterpost({ url: 'http://localhost', key, fetch, retries: 0 });
+  const withKey = (name: string) => withToken(facts.keys[name]);
   const operator = withKey('operator');
 
   async function runStarted() {
@@ -44,6 +44,7 @@ export async function openReleasedWorld({ facts, load }: Stored, changes: Partia
   return {
     ...world,
     withKey,
+    withToken,
     migrate: () => migrate({ ...service, journals: service.store.table(world.setup.tables.journals) }),
     operator,
     client: withKey('client'),

@@ -30,8 +30,8 @@ export async function newestFormatIn(tables: readonly string[]) {
   return newest;
 }
 
-async function doctorSays({ stackName }: LocalStack) {
-  const { probe } = await findTarget({ name: stackName });
+async function doctorSays({ stackName, awsEndpoint }: LocalStack) {
+  const { probe } = await findTarget({ name: stackName, endpoint: awsEndpoint });
   return (await probe({ probe: 'migrations' }))[0]!;
 }
 
