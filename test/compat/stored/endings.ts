@@ -79,7 +79,15 @@ const ACTION_FOR: Record<string, string> = {
   failed_after_paid: 'resolve',
 };
 
-const RECORDED_AS_PAID = ['paid, not booked', 'stuck: step_stuck'];
+/** Where a cancel could change nothing. */
+const CANCEL_REFUSALS: Record<string, string> = {
+  'paid, not booked': 'already_paid',
+  'stuck: step_stuck': 'already_paid',
+  'stuck: payout_unknown': 'needs_operator',
+  'stuck: settle_unknown': 'needs_operator',
+  'stuck: compensation_failed at settle': 'needs_operator',
+  'stuck: compensation_failed at reserve': 'needs_operator',
+};
 
 const STATES = Object.keys(ENDINGS);
 
@@ -106,8 +114,8 @@ export function testEndings(stored: Stored, changes: Partial<TransferSetup> = {}
   test('by a cancel', async () => {
     const world = await openReleasedWorld(stored, changes);
     for (const state of STATES.filter((each) => !/^(ended|aside)/.test(each))) {
-      const cancelling = world.client.transfers.cancel(transfers[state]);
-      await (RECORDED_AS_PAID.includes(state) ? expect(cancelling).rejects.toMatchObject({ code: 'already_paid' }) : cancelling);
+      const refusal = await world.client.transfers.cancel(transfers[state]).then(() => undefined, ({ code }) => code);
+      expect([state, refusal]).toEqual([state, CANCEL_REFUSALS[state]]);
     }
     await world.runToRest();
     await decideCases(world);

@@ -14,13 +14,15 @@ import { openReleasedWorld, type ReleasedWorld } from './world';
 describe.each(EACH_FORMAT)('format $format', (stored) => {
   const { facts } = stored;
   let world: ReleasedWorld;
-  beforeAll(async () => void (world = await openReleasedWorld(stored)));
 
   const { accountId, frozenId, deposit, statement } = facts.books;
   const ANSWERS = stored.linesOf('answers').map(({ as, path, body }) => [path, as, body]);
 
   describe.each(['before', 'after'])('%s the migrations, with nothing changed', (when) => {
-    beforeAll(async () => void (when === 'after' && (await world.migrate())));
+    beforeAll(async () => {
+      world = await openReleasedWorld(stored);
+      if (when === 'after') await world.migrate();
+    });
 
     test.each(ANSWERS)('GET %s answers all that it did in the release', async (path, as, body) => {
       expect((await world.withKey(as).request('GET', path)).body).toMatchObject(lasting(body));
