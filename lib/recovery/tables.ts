@@ -84,7 +84,9 @@ function assertIs(kind: TableKind, name: string, table?: TableDescription): void
   const has = listed((table.GlobalSecondaryIndexes ?? []).map(({ IndexName }) => IndexName));
   const needs = listed(INDEXES[kind].map((index) => index.name));
   if (has !== needs) {
-    const remedy = 'Check that the names are not swapped, and restore a table with all its indexes.';
+    const remedy =
+      'Check that the names are not swapped, and restore a table with all its indexes. ' +
+      'To the backup of an earlier release, add the missing one: see docs/upgrading.md.';
     throw usageError(`The indexes of ${name} are ${has}, but --${kind} needs ${needs}. ${remedy}`);
   }
 }

@@ -114,7 +114,10 @@ export function testEndings(stored: Stored, changes: Partial<TransferSetup> = {}
   test('by a cancel', async () => {
     const world = await openReleasedWorld(stored, changes);
     for (const state of STATES.filter((each) => !/^(ended|aside)/.test(each))) {
-      const refusal = await world.client.transfers.cancel(transfers[state]).then(() => undefined, ({ code }) => code);
+      const refusal = await world.client.transfers.cancel(transfers[state]).then(
+        () => undefined,
+        ({ code }) => code,
+      );
       expect([state, refusal]).toEqual([state, CANCEL_REFUSALS[state]]);
     }
     await world.runToRest();

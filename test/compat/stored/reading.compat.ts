@@ -68,7 +68,11 @@ describe.each(EACH_FORMAT)('format $format', (stored) => {
 
     test('a statement that is imported again matches as before, and changes nothing', async () => {
       // Format 1 had no scope for statements.
-      const importer = await createKey(world.service, { name: 'importer', role: 'operator', scopes: ['statements'] });
+      const importer = await createKey(world.service, {
+        name: 'importer',
+        role: 'operator',
+        scopes: ['statements'],
+      });
       const put = async (path: string, body: object) =>
         (await world.withToken(importer.key).request<never>('PUT', path, { body })).body;
       const result = await importStatement(

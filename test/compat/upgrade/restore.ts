@@ -15,18 +15,17 @@ export const RESTORED = { State: 'State-restored', Journals: 'Journals-restored'
 /** Of a stack of format 1. Gives what switches the stack to that backup, by deploying twice with more props. */
 export async function backUp({ outputs, stackName }: LocalStack) {
   const client = new DynamoDBClient({});
-  const backups = new Map<string, string | undefined>();
   for (const [kind, name] of Object.entries(RESTORED)) {
     const backup = await client.send(
       new CreateBackupCommand({ TableName: outputs[`${kind}Table`], BackupName: name }),
     );
-    backups.set(name, backup.BackupDetails?.BackupArn);
+    // At once, since the emulator's backup would take on an index that its table gains later.
+    const BackupArn = backup.BackupDetails?.BackupArn;
+    await client.send(new RestoreTableFromBackupCommand({ BackupArn, TargetTableName: name }));
   }
 
   return async (deployWith: (props: object) => Promise<unknown>) => {
     await deployWith({ hold: true });
-    for (const [TargetTableName, BackupArn] of backups)
-      await client.send(new RestoreTableFromBackupCommand({ BackupArn, TargetTableName }));
     await client.send(addingIndexByDay());
     const tables = ['--state', RESTORED.State, '--journals', RESTORED.Journals];
     const prepare = ['recovery', 'prepare', '--stack', stackName, ...tables, '--json'];
