@@ -79,6 +79,16 @@ const ACTION_FOR: Record<string, string> = {
   failed_after_paid: 'resolve',
 };
 
+/** Where a cancel could change nothing. */
+const CANCEL_REFUSALS: Record<string, string> = {
+  'paid, not booked': 'already_paid',
+  'stuck: step_stuck': 'already_paid',
+  'stuck: payout_unknown': 'needs_operator',
+  'stuck: settle_unknown': 'needs_operator',
+  'stuck: compensation_failed at settle': 'needs_operator',
+  'stuck: compensation_failed at reserve': 'needs_operator',
+};
+
 const STATES = Object.keys(ENDINGS);
 
 /** Declares the tests that bring each of the release's transfers to its end. `changes` may give other steps. */
@@ -103,8 +113,13 @@ export function testEndings(stored: Stored, changes: Partial<TransferSetup> = {}
 
   test('by a cancel', async () => {
     const world = await openReleasedWorld(stored, changes);
-    for (const state of STATES.filter((each) => !/^(ended|aside)/.test(each)))
-      await world.client.transfers.cancel(transfers[state]);
+    for (const state of STATES.filter((each) => !/^(ended|aside)/.test(each))) {
+      const refusal = await world.client.transfers.cancel(transfers[state]).then(
+        () => undefined,
+        ({ code }) => code,
+      );
+      expect([state, refusal]).toEqual([state, CANCEL_REFUSALS[state]]);
+    }
     await world.runToRest();
     await decideCases(world);
     await world.runToRest();

@@ -1,4 +1,5 @@
 import { Webhook } from 'standardwebhooks';
+import { createKey } from '../../../lambdas/api/keys';
 import { deliver } from '../../../lambdas/events/sender';
 import { sweepOutbox } from '../../../lambdas/events/sweep';
 import { openWebhooks } from '../../../lambdas/events/webhooks';
@@ -13,13 +14,15 @@ import { openReleasedWorld, type ReleasedWorld } from './world';
 describe.each(EACH_FORMAT)('format $format', (stored) => {
   const { facts } = stored;
   let world: ReleasedWorld;
-  beforeAll(async () => void (world = await openReleasedWorld(stored)));
 
   const { accountId, frozenId, deposit, statement } = facts.books;
   const ANSWERS = stored.linesOf('answers').map(({ as, path, body }) => [path, as, body]);
 
   describe.each(['before', 'after'])('%s the migrations, with nothing changed', (when) => {
-    beforeAll(async () => void (when === 'after' && (await world.migrate())));
+    beforeAll(async () => {
+      world = await openReleasedWorld(stored);
+      if (when === 'after') await world.migrate();
+    });
 
     test.each(ANSWERS)('GET %s answers all that it did in the release', async (path, as, body) => {
       expect((await world.withKey(as).request('GET', path)).body).toMatchObject(lasting(body));
@@ -64,8 +67,14 @@ describe.each(EACH_FORMAT)('format $format', (stored) => {
     });
 
     test('a statement that is imported again matches as before, and changes nothing', async () => {
+      // Format 1 had no scope for statements.
+      const importer = await createKey(world.service, {
+        name: 'importer',
+        role: 'operator',
+        scopes: ['statements'],
+      });
       const put = async (path: string, body: object) =>
-        (await world.operator.request<never>('PUT', path, { body })).body;
+        (await world.withToken(importer.key).request<never>('PUT', path, { body })).body;
       const result = await importStatement(
         {
           register: (summary) => put('/v1/statements', { summary }),
