@@ -14,8 +14,6 @@ export const load = {
   mapping: () => require('./mapping-file') as typeof import('./mapping-file'),
   summaryExport: () => require('../export/summary') as typeof import('../export/summary'),
   recovery: () => require('../recovery/recover') as typeof import('../recovery/recover'),
-  statementFile: () =>
-    require('../../lambdas/reconciliation/statement-file') as typeof import('../../lambdas/reconciliation/statement-file'),
-  statementImport: () =>
-    require('../../lambdas/reconciliation/import') as typeof import('../../lambdas/reconciliation/import'),
+  bankFile: () => require('../../lambdas/bank/formats/file') as typeof import('../../lambdas/bank/formats/file'),
+  ownFormats: () => require('./own-formats') as typeof import('./own-formats'),
 };

@@ -26,6 +26,10 @@ export function month(text: string): string {
   throw new InvalidArgumentError('Give a month such as 2026-01.');
 }
 
+export function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}
+
 /** For a flag that is repeated, each time as `key=value`. */
 export function keyValuePairs(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, key, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
@@ -67,7 +71,7 @@ export function listCommand(parent: Command, name: string, description: string):
   return parent
     .command(name)
     .description(description)
-    .option('--limit <count>', 'the most to show, newest first', wholeNumber(1, 1_000_000), 50)
+    .option('--limit <count>', 'the most to show', wholeNumber(1, 1_000_000), 50)
     .addOption(new Option('--all', 'show every one').conflicts('limit'));
 }
 
@@ -86,7 +90,7 @@ export async function showList<Item>(
     context.progress(`Read ${data.push(item)}`);
   }
   context.result({ data, hasMore }, () => (data.length > 0 ? lines(data) : ['There are none.']));
-  if (hasMore) context.note(`These are the newest ${limit}. Add --all for the rest.`);
+  if (hasMore) context.note(`These are the first ${limit}. Add --all for the rest.`);
 }
 
 /** The path of a file that the user named, if it is there and within the limit. */

@@ -11,6 +11,7 @@ import { addKeys } from './commands/keys';
 import { addMarket } from './commands/market';
 import { addRecovery } from './commands/recovery';
 import { addReports } from './commands/reports';
+import { addBankEntries } from './commands/bank-entries';
 import { addStatements } from './commands/statements';
 import { addTransfers } from './commands/transfers';
 import { addTreasury } from './commands/treasury';
@@ -74,6 +75,7 @@ export function program(context: Context, addLocal: AddCommands): Command {
     addMarket,
     addTreasury,
     addStatements,
+    addBankEntries,
     addBooks,
     addReports,
     addRecovery,

@@ -1,6 +1,7 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { describeMoney } from '../../../lambdas/money/amount';
 import type { Account, Holder } from '../../client';
+import { usageError } from '../../output/errors';
 import { fields, moment, table } from '../../output/text';
 import type { Context } from '../context';
 import { sayingHowToRepeat } from '../failure';
@@ -10,6 +11,7 @@ import {
   listCommand,
   type ListOptions,
   metadataOption,
+  repeated,
   showList,
 } from '../options';
 import { metadataText } from '../transfer-text';
@@ -22,6 +24,12 @@ interface CreateOptions {
   readonly dateOfBirth?: string;
   readonly metadata?: Record<string, string>;
   readonly details?: string;
+}
+
+interface PayerOptions {
+  readonly name?: string[];
+  readonly from?: string[];
+  readonly none?: boolean;
 }
 
 export function addAccounts(root: Command, context: Context): void {
@@ -89,6 +97,19 @@ export function addAccounts(root: Command, context: Context): void {
       ),
   );
 
+  accounts
+    .command('payers <id>')
+    .description("set who besides the holder may fund an account, in place of those listed now")
+    .option('--name <name>', 'a payer known by name; repeat for more', repeated)
+    .option('--from <account>', 'a payer known by their IBAN or account number; repeat for more', repeated)
+    .addOption(new Option('--none', 'list nobody').conflicts(['name', 'from']))
+    .addHelpText('after', examples('accounts payers acc_… --name "Fischer GmbH" --from NL91ABNA0417164300'))
+    .action(async (id: string, { name = [], from = [], none }: PayerOptions) => {
+      const payers = [...name.map((each) => ({ name: each })), ...from.map((account) => ({ account }))];
+      if (payers.length === 0 && !none) throw usageError('Give --name, --from or --none.');
+      show(await context.client('operator').accounts.setPayers(id, { payers }));
+    });
+
   addCustomerCommands(accounts, context, show);
   addBankMovement(accounts, context, 'deposit', 'book money that reached the bank');
   addBankMovement(accounts, context, 'withdraw', 'book money that the bank paid out');
@@ -142,6 +163,7 @@ function accountLines({
   erasure,
   balance,
   fundingReference,
+  payers,
 }: Account): string[] {
   return fields({
     Account: id,
@@ -152,6 +174,7 @@ function accountLines({
     Erasure: erasure?.replace('_', ' '),
     Balance: describeMoney(balance),
     'Funding reference': fundingReference,
+    Payers: payers?.map(({ name, account }) => [name, account].filter(Boolean).join(' ')).join(', '),
     Metadata: metadataText(metadata),
   });
 }

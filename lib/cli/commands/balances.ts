@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { RECONCILER_TIMEOUT_SECONDS } from '../../../lambdas/balances/names';
+import { RECONCILE_JOB } from '../../../lambdas/bank/definition';
 import { describeMoney } from '../../../lambdas/money/amount';
 import type { FloatStanding, Reconciliation } from '../../client';
 import { CliError, EXIT } from '../../output/errors';
-import { count, moment, table } from '../../output/text';
+import { moment, table } from '../../output/text';
 import type { Context } from '../context';
+import { reconciliationLines, STATUS_WORDS } from '../float-text';
 import { day, examples, wholeNumber } from '../options';
 
 interface ReconcileOptions {
@@ -14,23 +15,14 @@ interface ReconcileOptions {
 }
 
 const POLL_MS = 1_000;
-const ITEMS_SHOWN = 10;
 const DAYS_SHOWN = 31;
 const NONE = 'No float has an outside balance. The prop bankAccounts, and partners that report one, give it.';
-
-const STATUS_WORDS = { reconciled: 'reconciled', open_entries: 'entries to book', mismatch: 'MISMATCH' };
-const ITEM_WORDS = {
-  not_yet_booked: 'not yet booked',
-  not_yet_shown: 'not yet shown outside',
-  settlement_due: 'settlement not yet delivered',
-  open_entry: 'entry with a case',
-};
 
 export function addBalances(floats: Command, context: Context): void {
   floats
     .command('balances [account]')
     .description(
-      'show each float against its outside balance; with an account, its items in transit and earlier days',
+      'show each float against its outside balance; with an account, its unlinked entries and journals, and earlier days',
     )
     .option('--day <day>', "with an account, that UTC day's reconciliation in place of the latest", day)
     .addHelpText(
@@ -50,7 +42,7 @@ export function addBalances(floats: Command, context: Context): void {
       '--timeout <seconds>',
       'stop waiting after this long',
       wholeNumber(0, 3_600),
-      RECONCILER_TIMEOUT_SECONDS,
+      RECONCILE_JOB.timeoutSeconds,
     )
     .addHelpText(
       'after',
@@ -118,12 +110,12 @@ function figuresOf({ outside, ledger, inTransit, leftOver }: Reconciliation): st
 }
 
 function standingLines(standings: readonly FloatStanding[]): string[] {
-  const rows = standings.map(({ account, latest, reconciledThrough }) => [
+  const rows = standings.map(({ account, latest, reconciledThrough, isOutOfDate }) => [
     account,
     latest ? moment(latest.asOf) : 'never',
     ...(latest ? figuresOf(latest) : FIGURES.map(() => '')),
     reconciledThrough ?? '',
-    latest ? STATUS_WORDS[latest.status] : '',
+    isOutOfDate ? 'out of date' : latest ? STATUS_WORDS[latest.status] : '',
   ]);
   const notes = standings.flatMap(({ account, caseId, problem }) => [
     ...(caseId ? [`${account}: see counterpost cases get ${caseId}`] : []),
@@ -132,29 +124,5 @@ function standingLines(standings: readonly FloatStanding[]): string[] {
   return [
     ...table(['FLOAT', 'AS OF', ...FIGURES, 'THROUGH', 'STATE'], rows, FIGURES),
     ...(notes.length > 0 ? ['', ...notes] : []),
-  ];
-}
-
-/** A reconciliation as a controller writes one: from the ledger's balance, by each item, to the outside one. */
-export function reconciliationLines(found: Reconciliation, itemsShown = ITEMS_SHOWN): string[] {
-  const { account, asOf, status, ledger, items, itemCount, inTransit, leftOver, sources, gaps } = found;
-  const shown = items.slice(0, itemsShown);
-  const rows = [
-    ['Ledger', describeMoney(ledger)],
-    [`In transit: ${count(itemCount, 'item')}`, describeMoney(inTransit)],
-    ...shown.map(({ kind, amount, caseId, transferId, journalId }) => [
-      `  ${caseId ?? transferId ?? journalId}, ${ITEM_WORDS[kind]}`,
-      describeMoney(amount),
-    ]),
-    ...(itemCount > shown.length ? [[`  and ${itemCount - shown.length} smaller`, '']] : []),
-    ['Left over', describeMoney(leftOver)],
-    ...sources.map(({ name, balance }) => [`In ${name}`, describeMoney(balance)]),
-  ];
-  return [
-    ...table([`${account} at ${moment(asOf)}`, STATUS_WORDS[status]], rows, [STATUS_WORDS[status]]),
-    ...gaps.map(
-      ({ after, afterDay, before, beforeDay }) =>
-        `A statement is missing between ${after} (${afterDay}) and ${before} (${beforeDay}).`,
-    ),
   ];
 }

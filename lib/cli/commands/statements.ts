@@ -1,153 +1,68 @@
 import type { Command } from 'commander';
-import { BALANCE_MISMATCH } from '../../../lambdas/balances/names';
 import { describeMoney } from '../../../lambdas/money/amount';
-import type { ImportResult, Reconciler } from '../../../lambdas/reconciliation/import';
-import { MAX_MEGABYTES, type Statement } from '../../../lambdas/reconciliation/statement';
-import type {
-  Counterpost,
-  StatementBalance,
-  StatementLines,
-  UnseenJournal,
-  UnseenSearch,
-} from '../../client';
-import { count, moment, table } from '../../output/text';
+import type { BankFile, UnlinkedJournal } from '../../client';
+import { moment, table } from '../../output/text';
 import type { Context } from '../context';
-import { load } from '../lazy';
-import { day, examples, inputFile } from '../options';
-import { reconciliationLines } from './balances';
+import { day, examples, listCommand, type ListOptions, repeated, showList, wholeNumber } from '../options';
+import { importFile, type ImportOptions, showResults } from '../statement-import';
 
-interface ImportOptions {
-  readonly dryRun?: boolean;
-  readonly revised?: boolean;
+interface UnseenOptions {
+  readonly account: string;
+  readonly from?: string;
+  readonly to?: string;
 }
 
-type Imported = Summary & ImportResult<StatementBalance>;
-type Summary = Pick<Statement, 'id' | 'currency' | 'entries' | 'net' | 'addsUp'>;
+const WAIT_SECONDS = 3_600;
 
 export function addStatements(root: Command, context: Context): void {
-  const statements = root
-    .command('statements')
-    .description("reconcile the ledger with the bank's statements");
+  const statements = root.command('statements').description("reconcile the ledger with the bank's files");
 
   statements
     .command('import <file>')
-    .description(
-      'match a camt.053 file, or a zip of them, to the ledger: book returns and funding, and open a case for each break',
-    )
+    .description('upload a camt.053, camt.052, camt.054 or MT940 file, or a zip of them, and report what came of it')
     .option('--dry-run', 'only read and sum the file, which needs no stack')
     .option('--revised', 'take a statement that the bank corrected under the same id')
+    .option('--format <module>', 'with --dry-run, try a format of your own first; repeat for more', repeated)
+    .option('--timeout <seconds>', 'stop waiting after this long', wholeNumber(0, 86_400), WAIT_SECONDS)
     .addHelpText('after', examples('statements import march.xml --dry-run', 'statements import march.xml'))
     .action((file: string, options: ImportOptions) => importFile(context, file, options));
 
+  listCommand(statements, 'files [id]', 'list the files from the inbox and uploads; with an id, what came of that one').action(
+    async (id: string | undefined, options: ListOptions) => {
+      const { bankFiles } = context.client('operator');
+      if (!id) return showList(context, bankFiles.list(), options, fileTable);
+      const file = await bankFiles.get(id);
+      if (file.status === 'read') showResults(context, file);
+      else context.result(file, () => fileTable([file]));
+    },
+  );
+
   statements
     .command('unseen')
-    .description('open a case for each journal that no imported statement has shown')
+    .description('list the journals that no entry of the bank is linked with, oldest first')
     .requiredOption('--account <name>', "the bank account's ledger account")
-    .option('--from <day>', 'the first UTC day to search', day)
-    .requiredOption('--to <day>', 'the last UTC day that the imported statements cover', day)
+    .option('--from <day>', 'the first UTC day to list', day)
+    .option('--to <day>', 'the last UTC day to list', day)
     .addHelpText('after', examples('statements unseen --account asset.float.bank.EUR --to 2026-03-31'))
-    .action((search: UnseenSearch) => reportUnseen(context, search));
+    .action(async ({ account, from = '', to }: UnseenOptions) => {
+      const all = await context.client('operator').bankEntries.unlinkedJournals({ float: account }).all();
+      const data = all.filter(({ day }) => day >= from && day <= (to ?? day));
+      context.result({ data }, () => (data.length > 0 ? journalTable(data) : ['No journal is missing from the statements.']));
+    });
 }
 
-async function importFile(context: Context, file: string, { dryRun, revised }: ImportOptions): Promise<void> {
-  const client = dryRun ? undefined : context.client('operator');
-  const statements = await load.statementFile().readStatementFile(inputFile(context, file, MAX_MEGABYTES));
-  for (const { id, flaws } of statements) for (const flaw of flaws) context.note(`warning: ${id}: ${flaw}`);
-  if (!client) {
-    const summaries = statements.map(summaryOf);
-    return context.result({ statements: summaries }, () => summaryTable(summaries));
-  }
-
-  const imported: Imported[] = [];
-  for (const statement of statements) {
-    const result = await load
-      .statementImport()
-      .importStatement(reconcilerOn(client, revised), statement, (done) =>
-        context.progress(`${statement.id}: matched ${done} of ${count(statement.lines.length, 'line')}`),
-      );
-    imported.push({ ...summaryOf(statement), ...result });
-  }
-  const all = withMismatches(imported);
-  context.result({ statements: all }, () => [...summaryTable(all), ...all.flatMap(resultLines)]);
-}
-
-/** A float's open case is a break of its last statement only, since a later one in the file may have closed it. */
-function withMismatches(imported: readonly Imported[]): Imported[] {
-  const lastOfFloat = new Map(imported.map((each) => [each.balance?.float?.account, each]));
-  return imported.map(({ balance, ...rest }, at) => {
-    const { account, caseId } = balance?.float ?? {};
-    if (!account) return rest;
-    const isOpen = caseId && lastOfFloat.get(account) === imported[at];
-    return {
-      ...rest,
-      balance,
-      breaks: [...rest.breaks, ...(isOpen ? [{ reason: BALANCE_MISMATCH, caseId }] : [])],
-    };
-  });
-}
-
-function reconcilerOn({ statements }: Counterpost, revised?: boolean): Reconciler<StatementBalance> {
-  return {
-    register: (summary) => statements.register({ summary, revised }),
-    reconcile: async (id, lines) => (await statements.reconcile(id, { lines } as StatementLines)).results,
-    balance: (id, balances) => statements.balance(id, balances),
-  };
-}
-
-function summaryOf({ id, currency, entries, net, addsUp }: Statement): Summary {
-  return { id, currency, entries, net, addsUp };
-}
-
-function summaryTable(summaries: Summary[]): string[] {
-  return table(
-    ['STATEMENT', 'CURRENCY', 'ENTRIES', 'NET', 'ADDS UP'],
-    summaries.map(({ id, currency, entries, net, addsUp }) => [
-      id,
-      currency,
-      `${entries}`,
-      net,
-      addsUp ? 'yes' : 'no',
-    ]),
-    ['ENTRIES', 'NET'],
-  );
-}
-
-function resultLines({ id, changed, matched, breaks, balance }: Imported): string[] {
-  const matches = Object.entries(matched).map(([kind, number]) => count(number, kind));
-  const open = breaks.filter(({ isClosed }) => !isClosed);
-  const charges = breaks.filter(({ isBooked }) => isBooked).length;
-  const closed = breaks.length - open.length - charges;
-  const rows = open.map(({ entry = '', reason = '', caseId = '' }) => [`${entry}`, reason, caseId]);
-  return [
-    '',
-    `${id}: matched ${matches.join(', ')}; ${count(open.length, 'break')}.`,
-    ...(charges > 0 ? [`Booked ${count(charges, 'bank charge')}.`] : []),
-    ...(closed > 0 ? [`${count(closed, 'earlier break')} had been dealt with.`] : []),
-    ...(changed ? [] : ['It had been imported before, and nothing changed.']),
-    ...(rows.length > 0 ? table(['ENTRY', 'BREAK', 'CASE'], rows) : []),
-    ...(balance?.waitingFor ? [`The closing balance is not reconciled. ${balance.waitingFor}`] : []),
-    ...(balance?.reconciliation ? ['', ...reconciliationLines(balance.reconciliation)] : []),
-  ];
-}
-
-async function reportUnseen(context: Context, search: UnseenSearch): Promise<void> {
-  const client = context.client('operator');
-  const data: UnseenJournal[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await client.statements.reportUnseen({ ...search, cursor });
-    context.progress(`Searching the ledger: ${data.push(...page.data)} unseen so far`);
-    cursor = page.nextCursor ?? undefined;
-  } while (cursor);
-  const rows = data.map(({ journalId, postedAt, amount, caseId }) => [
-    journalId,
-    moment(postedAt),
-    describeMoney(amount),
-    caseId,
+function fileTable(files: readonly BankFile[]): string[] {
+  const rows = files.map(({ id, receivedAt, uploadedBy, name, status, problem }) => [
+    id,
+    moment(receivedAt),
+    uploadedBy ?? 'inbox',
+    name,
+    problem ? `${status}: ${problem}` : status,
   ]);
-  context.result({ data }, () =>
-    rows.length > 0
-      ? table(['JOURNAL', 'POSTED', 'AMOUNT', 'CASE'], rows, ['AMOUNT'])
-      : ['No journal is missing from the statements.'],
-  );
+  return table(['FILE', 'RECEIVED', 'FROM', 'NAME', 'STATUS'], rows);
+}
+
+function journalTable(journals: readonly UnlinkedJournal[]): string[] {
+  const rows = journals.map(({ journalId, day, ageDays, amount }) => [journalId, day, `${ageDays}`, describeMoney(amount)]);
+  return table(['JOURNAL', 'DAY', 'DAYS OLD', 'AMOUNT'], rows, ['DAYS OLD', 'AMOUNT']);
 }
