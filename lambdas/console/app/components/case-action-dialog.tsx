@@ -21,17 +21,37 @@ interface Props extends Pick<DecisionProps, 'onActed' | 'onClose'> {
 export function CaseActionDialog({ choice: { found, action }, details, ...events }: Props): VNode {
   const { client } = useSession();
   const [note, setNote] = useState('');
+  const [journalId, setJournalId] = useState('');
   if (action === 'allocate') return <AllocateDialog found={found} {...events} />;
+  const { entryId, journalIds = [] } = found.details as { entryId?: string; journalIds?: string[] };
+  const request = { action, journalId: journalId || undefined };
   return (
     <DecisionDialog
       title={`${labelOf(action)}: ${labelOf(found.reason).toLowerCase()}`}
       subject={shortened(found.id)}
       confirm={labelOf(action)}
-      preview={() => client.cases.dryRun(found.id, { action, note: PREVIEW_NOTE })}
+      preview={() => client.cases.dryRun(found.id, { ...request, note: PREVIEW_NOTE })}
       stateKey={details ? progressOf(details) : found.id}
-      onConfirm={(options) => client.cases.act(found.id, { action, note }, options)}
+      inputKey={journalId}
+      onConfirm={(options) => client.cases.act(found.id, { ...request, note }, options)}
       {...events}
     >
+      {action === 'resolve' && entryId && (
+        <label>
+          Journal that already books it, if any
+          <input
+            autocomplete="off"
+            list="suggested-journals"
+            value={journalId}
+            onInput={({ currentTarget }) => setJournalId(currentTarget.value.trim())}
+          />
+          <datalist id="suggested-journals">
+            {journalIds.map((id) => (
+              <option key={id} value={id} />
+            ))}
+          </datalist>
+        </label>
+      )}
       <NoteField note={note} onNote={setNote} />
     </DecisionDialog>
   );

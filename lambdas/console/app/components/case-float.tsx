@@ -1,13 +1,66 @@
+import type { Case } from 'counterpost/client';
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import { useLoad } from '../hooks/use-load';
-import { Standing } from '../pages/books/standing';
+import { BankFiles } from '../pages/books/bank/files';
+import { ReverseDialog } from '../pages/books/bank/journal-dialogs';
+import { Unlinked } from '../pages/books/bank/unlinked';
+import { refreshMsOf, Standing } from '../pages/books/standing';
 import { useSession } from '../session';
+import { ObjectLink } from './object-link';
 import { Loaded } from './states';
 
-/** The latest reconciliation of the float that a case is about. */
-export function CaseFloat({ account }: { account: string }): VNode {
+interface Props {
+  readonly found: Case;
+  readonly onActed: () => void;
+}
+
+/** Where the remedy of a case about a float, a bank's entry or a bank's file is followed. */
+export function CaseFloat({ found, onActed }: Props): VNode | null {
+  const { float, ledgerAccount, entryId, fileId } = found.details as Record<string, string | undefined>;
+  if (entryId && ledgerAccount)
+    return (
+      <>
+        <section class="card spaced" aria-label="Its entry">
+          <Unlinked float={ledgerAccount} entryId={entryId} onActed={onActed} />
+        </section>
+        <BankFiles onChanged={onActed} />
+      </>
+    );
+  if (found.reason === 'booked_twice') return <Bookings found={found} onActed={onActed} />;
+  if (!float && !fileId) return null;
+  return (
+    <>
+      {float && <ItsFloat account={float} onActed={onActed} />}
+      <BankFiles onChanged={onActed} />
+    </>
+  );
+}
+
+function Bookings({ found, onActed }: Props): VNode {
+  const { bookings = [] } = found.details as { bookings?: { journalId: string; accountId: string }[] };
+  const [chosen, setChosen] = useState<string>();
+  return (
+    <section class="card spaced" aria-label="Its bookings">
+      <ul class="bank-items">
+        {bookings.map(({ journalId, accountId }) => (
+          <li key={journalId}>
+            <div>
+              <ObjectLink id={journalId} /> on <ObjectLink id={accountId} />
+            </div>
+            <button onClick={() => setChosen(journalId)}>Reverse…</button>
+          </li>
+        ))}
+      </ul>
+      {chosen && <ReverseDialog journalId={chosen} onActed={onActed} onClose={() => setChosen(undefined)} />}
+    </section>
+  );
+}
+
+function ItsFloat({ account, onActed }: { account: string; onActed: () => void }): VNode {
   const { client } = useSession();
-  const load = useLoad(account, () => client.reconciliations.list());
+  const load = useLoad(account, () => client.reconciliations.list(), refreshMsOf);
+  const reload = (): void => [load.reload, onActed].forEach((each) => each());
   return (
     <Loaded load={load}>
       {(standings) => (
@@ -15,7 +68,7 @@ export function CaseFloat({ account }: { account: string }): VNode {
           {standings
             .filter((standing) => standing.account === account)
             .map((standing) => (
-              <Standing key={account} standing={standing} />
+              <Standing key={account} standing={standing} onActed={reload} />
             ))}
         </>
       )}

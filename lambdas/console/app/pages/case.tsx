@@ -56,7 +56,7 @@ export function CasePage({ id }: { id: string }): VNode {
           <>
             {isOpen && <CasePanel found={found} onChoose={setChoice} />}
             <ApprovalsOf object={id} />
-            {isOpen && typeof found.details.float === 'string' && <CaseFloat account={found.details.float} />}
+            {isOpen && <CaseFloat found={found} onActed={load.reload} />}
             {details && <SandboxControls details={details} onActed={load.reload} />}
             {details && <ItsTransfer details={details} caseId={id} />}
             <div class="columns">

@@ -8,8 +8,9 @@ import { useLoad } from '../../hooks/use-load';
 import { moneyOf } from '../../model/amounts';
 import { today } from '../../model/days';
 import { useSession } from '../../session';
+import { BankFiles } from './bank/files';
 import { periodFields, QueryForm } from './query-form';
-import { Standing } from './standing';
+import { refreshMsOf, Standing } from './standing';
 
 const DAYS_SHOWN = 30;
 const SAYS = "Each float's balance in the ledger, at the end of each day.";
@@ -18,19 +19,20 @@ export function FloatsView({ query }: { query: URLSearchParams }): VNode {
   const { client } = useSession();
   const to = query.get('to') || today();
   const period = { from: query.get('from') || addDays(to, 1 - DAYS_SHOWN), to };
-  const standings = useLoad('standings', () => client.reconciliations.list());
+  const standings = useLoad('standings', () => client.reconciliations.list(), refreshMsOf);
   const daily = useLoad(JSON.stringify(period), () => client.reports.daily(period));
   const reload = (): void => [standings, daily].forEach((load) => load.reload());
   return (
     <>
-      <Loaded load={standings}>{(floats) => <Standings floats={floats} />}</Loaded>
+      <BankFiles onChanged={reload} />
+      <Loaded load={standings}>{(floats) => <Standings floats={floats} onActed={reload} />}</Loaded>
       <QueryForm view="floats" says={SAYS} fields={periodFields(period)} onRepeat={reload} />
       <Loaded load={daily}>{(report) => <Plots report={report} standings={standings.value} />}</Loaded>
     </>
   );
 }
 
-function Standings({ floats }: { floats: readonly FloatStanding[] }): VNode {
+function Standings({ floats, onActed }: { floats: readonly FloatStanding[]; onActed: () => void }): VNode {
   if (floats.length === 0)
     return (
       <p class="notice warn">
@@ -39,11 +41,11 @@ function Standings({ floats }: { floats: readonly FloatStanding[] }): VNode {
       </p>
     );
   return (
-    <div class="panels wide">
+    <>
       {floats.map((standing) => (
-        <Standing key={standing.account} standing={standing} />
+        <Standing key={standing.account} standing={standing} onActed={onActed} />
       ))}
-    </div>
+    </>
   );
 }
 

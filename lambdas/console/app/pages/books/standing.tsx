@@ -3,8 +3,10 @@ import type { VNode } from 'preact';
 import { balanceLink } from '../../components/figure';
 import { ObjectLink } from '../../components/object-link';
 import { Age } from '../../components/values';
+import { minorOf } from '../../model/amounts';
 import { dateTime } from '../../model/time';
-import { labelOf, pluralize, type Tone } from '../../model/words';
+import type { Tone } from '../../model/words';
+import { Unlinked } from './bank/unlinked';
 import { FigureRow } from './figure-row';
 
 const BADGES: Readonly<Record<Reconciliation['status'] | 'never', readonly [string, Tone]>> = {
@@ -14,10 +16,14 @@ const BADGES: Readonly<Record<Reconciliation['status'] | 'never', readonly [stri
   never: ['Never reconciled', 'warn'],
 };
 
-/** A float against its outside balance, as last reconciled. */
-export function Standing({ standing }: { standing: FloatStanding }): VNode {
-  const { account, latest, reconciledThrough, caseId, triedAt, problem } = standing;
-  const [label, tone] = BADGES[latest?.status ?? 'never'];
+export function refreshMsOf(standings: readonly FloatStanding[]): number {
+  return standings.some(({ isOutOfDate }) => isOutOfDate) ? 2_000 : 15_000;
+}
+
+/** A float against its outside balance, as last reconciled, and what is unlinked on it now. */
+export function Standing({ standing, onActed }: { standing: FloatStanding; onActed: () => void }): VNode {
+  const { account, latest, reconciledThrough, caseId, triedAt, problem, isOutOfDate } = standing;
+  const [label, tone] = isOutOfDate ? ['Out of date', 'busy'] : BADGES[latest?.status ?? 'never'];
   return (
     <section class="card spaced" aria-label={`Reconciliation of ${account}`}>
       <h2>
@@ -43,19 +49,31 @@ export function Standing({ standing }: { standing: FloatStanding }): VNode {
           Open case: <ObjectLink id={caseId} />
         </p>
       )}
+      <Unlinked float={account} stateKey={`${triedAt} ${isOutOfDate}`} onActed={onActed} />
     </section>
   );
 }
 
 function Proof({ reconciliation }: { reconciliation: Reconciliation }): VNode {
-  const { account, day, outside, ledger, inTransit, items, itemCount, leftOver, gaps } = reconciliation;
+  const { account, day, outside, ledger, inTransit, leftOver, gaps } = reconciliation;
+  const { unlinkedEntries, unlinkedJournals, settlementDue } = reconciliation;
   return (
     <>
-      <table class="entries figures">
+      <table class="entries figures proof">
         <tbody>
-          <FigureRow label="Outside" money={outside} />
+          <FigureRow label="Outside balance" money={outside} />
           <FigureRow label="Less the ledger" money={ledger} href={balanceLink(account, day)} />
-          <FigureRow label="Less items in transit" money={inTransit} />
+          {unlinkedEntries && unlinkedJournals ? (
+            <>
+              <FigureRow label="Less unlinked entries" money={unlinkedEntries} />
+              <FigureRow label="Plus unlinked journals" money={unlinkedJournals} />
+            </>
+          ) : (
+            <FigureRow label="Less items in transit" money={inTransit} />
+          )}
+          {settlementDue && minorOf(settlementDue) !== 0n && (
+            <FigureRow label="Plus settlements not yet delivered" money={settlementDue} />
+          )}
           <FigureRow label="Left over" money={leftOver} isSum />
         </tbody>
       </table>
@@ -64,28 +82,6 @@ function Proof({ reconciliation }: { reconciliation: Reconciliation }): VNode {
           Statements of {bankAccount} are missing between {afterDay} and {beforeDay}.
         </p>
       ))}
-      {itemCount > 0 && (
-        <details>
-          <summary>
-            {itemCount > items.length && `The largest ${items.length} of `}
-            {pluralize(itemCount, 'item')} in transit
-          </summary>
-          <table class="entries figures">
-            <tbody>
-              {items.map(({ kind, amount, transferId, caseId, journalId }) => (
-                <FigureRow
-                  label={
-                    <>
-                      {labelOf(kind)} <ObjectLink id={transferId ?? caseId ?? journalId ?? ''} />
-                    </>
-                  }
-                  money={amount}
-                />
-              ))}
-            </tbody>
-          </table>
-        </details>
-      )}
     </>
   );
 }

@@ -1,0 +1,121 @@
+import type { BankEntry, UnlinkedJournal } from 'counterpost/client';
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { ListEnd, Loaded } from '../../../components/states';
+import { type List, useList } from '../../../hooks/use-list';
+import { useLoad } from '../../../hooks/use-load';
+import { readBatch } from '../../../model/batches';
+import { useSession } from '../../../session';
+import { type Action, ActionDialog, actionsFor, type Selection } from './actions';
+import { EntryItem, JournalItem } from './items';
+
+interface Props {
+  readonly float: string;
+  /** This entry comes first, and is ticked. */
+  readonly entryId?: string;
+  /** The lists are read again when it changes. */
+  readonly stateKey?: string;
+  readonly onActed: () => void;
+}
+
+const REFRESH_MS = 15_000;
+const PAGE = { wanted: 50 };
+
+/** A float's unlinked entries beside its unlinked journals. What is ticked decides what can be done. */
+export function Unlinked({ float, entryId, stateKey, onActed }: Props): VNode {
+  const { client, me } = useSession();
+  const [chosen, setChosen] = useState<readonly string[]>(entryId ? [entryId] : []);
+  const [open, setOpen] = useState<{ action: Action; selection: Selection }>();
+  const [showsLinked, setShowsLinked] = useState(false);
+  const { bankEntries } = client;
+  const entries = useList<BankEntry>(
+    `entries/${float}`,
+    (from) => readBatch((cursor) => bankEntries.list({ float, status: 'unlinked', cursor }), from, PAGE),
+    REFRESH_MS,
+  );
+  const journals = useList<UnlinkedJournal & { id: string }>(
+    `journals/${float}`,
+    async (from) => {
+      const batch = await readBatch((cursor) => bankEntries.unlinkedJournals({ float, cursor }), from, PAGE);
+      return { ...batch, items: batch.items.map((each) => ({ ...each, id: each.journalId })) };
+    },
+    REFRESH_MS,
+  );
+  const linked = useList<BankEntry>(`linked/${float}/${showsLinked}`, async (from) =>
+    showsLinked
+      ? readBatch((cursor) => bankEntries.list({ float, cursor }), from, { ...PAGE, keep: ({ link }) => link !== null })
+      : { items: [], read: 0 },
+  );
+  // A case's entry may lie beyond the part of the list that is loaded.
+  const own = useLoad(entryId ?? '', async () => (entryId ? [await bankEntries.get(entryId)] : []));
+  const reload = (): void => [entries, journals, linked, own].forEach((list) => list.reload());
+  useEffect(reload, [stateKey]);
+
+  const unlinkedEntries = [...(own.value ?? []), ...(entries.value?.items ?? []).filter(({ id }) => id !== entryId)];
+  const isChosen = ({ id }: { id: string }): boolean => chosen.includes(id);
+  const selection = {
+    float,
+    entries: [...unlinkedEntries, ...(linked.value?.items ?? [])].filter(isChosen),
+    journals: journals.value?.items.filter(isChosen) ?? [],
+  };
+  const mayAct = me.scopes.includes('statements');
+  const choiceOf = ({ id }: { id: string }): { isChosen: boolean; toggle: () => void } | undefined => {
+    const toggle = (): void => setChosen(isChosen({ id }) ? chosen.filter((each) => each !== id) : [...chosen, id]);
+    return mayAct ? { isChosen: isChosen({ id }), toggle } : undefined;
+  };
+  const entryItem = (entry: BankEntry): VNode => <EntryItem key={entry.id} entry={entry} choice={choiceOf(entry)} />;
+  const acted = (): void => {
+    setChosen(entryId ? [entryId] : []);
+    reload();
+    onActed();
+  };
+
+  return (
+    <>
+      <div class="unlinked">
+        <Items title="Unlinked entries" list={entries} rows={unlinkedEntries.map(entryItem)} />
+        <Items
+          title="Unlinked journals"
+          list={journals}
+          rows={journals.value?.items.map((journal) => (
+            <JournalItem key={journal.id} journal={journal} choice={choiceOf(journal)} />
+          ))}
+        />
+      </div>
+      <details class="bank-history" onToggle={({ currentTarget }) => setShowsLinked(currentTarget.open)}>
+        <summary>Show linked entries</summary>
+        <Items title="Linked entries" list={linked} rows={linked.value?.items.map(entryItem)} />
+      </details>
+      {mayAct && (
+        <div class="buttons">
+          {actionsFor(selection).map(([action, fits]) => (
+            <button key={action} disabled={!fits} onClick={() => setOpen({ action, selection })}>
+              {action}…
+            </button>
+          ))}
+        </div>
+      )}
+      {open && <ActionDialog {...open} onActed={acted} onClose={() => setOpen(undefined)} />}
+    </>
+  );
+}
+
+function Items<Item>({ title, list, rows = [] }: { title: string; list: List<Item>; rows?: VNode[] }): VNode {
+  return (
+    <div>
+      <h3>{title}</h3>
+      <Loaded load={list}>
+        {({ cursor }) => (
+          <>
+            <ul class="bank-items" aria-label={title}>
+              {rows}
+            </ul>
+            {(cursor || rows.length === 0) && (
+              <ListEnd list={list} says={cursor ? 'There are more.' : 'There are none.'} more="Show more" />
+            )}
+          </>
+        )}
+      </Loaded>
+    </div>
+  );
+}
