@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { createApp } from '../../lambdas/api/app';
 import { serveEvent } from '../../lambdas/api/gateway';
 import { createKey, SCOPES } from '../../lambdas/api/keys';
@@ -14,6 +14,7 @@ import type { TransferConfig } from '../../lambdas/transfer/definition';
 import type { TransferSetup } from '../../lambdas/transfer/program';
 import { openService } from '../../lambdas/transfer/service';
 import { resolveConfig } from '../../lib/constructs/config';
+import { readFiles, reconcileFloats } from '../support/bank';
 import { TestClock } from '../support/clock';
 import { createSealBucket, runAuditor, runSealer } from '../support/seals';
 import { openTables } from '../support/tables';
@@ -46,8 +47,8 @@ export function refusal(status: number, code: string, field?: string) {
 export type Api = Awaited<ReturnType<typeof openApi>>;
 export type Caller = Api['client'];
 
-/** The API on tables of its own, behind events as API Gateway sends them, with the sandbox's partners. */
-export async function openApi(options: { config?: Partial<TransferConfig>; adapters?: AdapterModules } = {}) {
+/** The API on tables of its own, behind events as API Gateway sends them, with the sandbox's partners. `balances` are the reconciler's own adapters. */
+export async function openApi(options: { config?: Partial<TransferConfig>; adapters?: AdapterModules; balances?: AdapterModules } = {}) {
   const clock = new TestClock();
   const { client, database } = watchedClient();
   const { store, state, journals, partners } = await openTables({ clock, client });
@@ -63,9 +64,13 @@ export async function openApi(options: { config?: Partial<TransferConfig>; adapt
     tables: { state: state.name, journals: journals.name, partners: partners.name },
     sealBucket: bucket,
     packBucket: bucket,
+    bankFileBucket: bucket,
   };
   const started: ExecutionState[] = [];
   const service = openService(setup, store, { start: async (execution) => void started.push(execution) });
+  const reconciling = openService({ ...setup, adapters: { ...setup.adapters, ...options.balances } }, store, {
+    start: () => Promise.reject(new Error('The reconciler may start no execution.')),
+  });
   const app = createApp(service, { allowLoopbackWebhooks: false });
 
   function withToken(token?: string) {
@@ -123,6 +128,21 @@ export async function openApi(options: { config?: Partial<TransferConfig>; adapt
   return {
     ...{ app, service, setup, clock, database, started, runSagas, withToken, withKey, tenant, fundedAccount },
     ...{ client: acme, other: await tenant('globex'), operator },
+    /** Reads the bank's files that have come, and reconciles the floats that they touch. */
+    async runBank() {
+      await readFiles(service);
+      await runSagas();
+      await reconcileFloats(reconciling);
+    },
+    /** Uploads a file through the API, and gives it once it is read. */
+    async upload(text: string | Buffer, by = operator, more: object = {}) {
+      const sha256 = createHash('sha256').update(text).digest('hex');
+      await by.ok('PUT', `/v1/bank-files/parts/${sha256}`, text);
+      const { id } = await by.post('/v1/bank-files', { name: 'statement.xml', parts: [sha256], ...more });
+      await readFiles(service);
+      await runSagas();
+      return by.get(`/v1/bank-files/${id}`);
+    },
     seal: () => runSealer(service).then(() => runAuditor(service)),
     balanceOf: async (id: string) => (await operator.get(`/v1/accounts/${id}`)).balance.amount,
     /** Has a waiting transfer ask its partner again, a minute later, and returns it. */

@@ -3,7 +3,6 @@ import { eur, NEW_ACCOUNT } from '../api/world';
 import { camt053, OUR_IBAN } from '../partners/sepa/bank-files';
 import { BankAccount, EUR, openFloats } from './world';
 
-jest.mock('../../lambdas/balances/wake');
 // A trial balance makes a query for each partition, and these tests take many.
 jest.mock('../../lambdas/ledger/layout', () => ({
   ...jest.requireActual('../../lambdas/ledger/layout'),

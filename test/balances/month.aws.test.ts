@@ -23,7 +23,6 @@ import { StandInBank } from '../partners/sepa/bank';
 import { OUR_IBAN, pain002 } from '../partners/sepa/bank-files';
 import { EUR, openFloats } from './world';
 
-jest.mock('../../lambdas/balances/wake');
 // A trial balance makes a query for each partition, and these tests take many.
 jest.mock('../../lambdas/ledger/layout', () => ({
   ...jest.requireActual('../../lambdas/ledger/layout'),

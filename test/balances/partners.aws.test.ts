@@ -12,7 +12,6 @@ import { memoryRecords } from '../partners/support/memory-records';
 import { TestClock } from '../support/clock';
 import { openFloats } from './world';
 
-jest.mock('../../lambdas/balances/wake');
 // A trial balance makes a query for each partition, and these tests take many.
 jest.mock('../../lambdas/ledger/layout', () => ({
   ...jest.requireActual('../../lambdas/ledger/layout'),

@@ -1,9 +1,9 @@
 // The real API, CLI and reconciler in this process, on a clock that the test moves.
-import { reconcileFloats } from '../../lambdas/balances/reconciler';
-import { wakeReconciler } from '../../lambdas/balances/wake';
+import { reconciledFloats } from '../../lambdas/bank/definition';
+import { reconcileWrite } from '../../lambdas/bank/links';
+import { lastWholeDay } from '../../lambdas/time/dates';
 import { formatAmount } from '../../lambdas/money/amount';
 import type { AdapterModules } from '../../lambdas/partners/adapters';
-import { openService } from '../../lambdas/transfer/service';
 import type { TransferConfig } from '../../lambdas/transfer/definition';
 import { saved } from '../cli/run';
 import { openWorld } from '../cli/world';
@@ -11,28 +11,23 @@ import { type Booking, camt053, type StatementOptions } from '../partners/sepa/b
 
 export const EUR = 'asset.float.bank.EUR';
 
-/** `balances` are the adapters of the reconciler's own function. A test file must mock lambdas/balances/wake. */
-export async function openFloats(
-  config: TransferConfig,
-  adapters?: AdapterModules,
-  balances?: AdapterModules,
-) {
-  const world = await openWorld({ config, adapters });
-  const { operator, service, setup } = world;
-  const reconciler = openService({ ...setup, adapters: { ...setup.adapters, ...balances } }, service.store, {
-    start: () => Promise.reject(new Error('The reconciler may start no execution.')),
-  });
-  // As Lambda does with an event, it keeps a failure from the caller.
-  jest
-    .mocked(wakeReconciler)
-    .mockImplementation((event) => reconcileFloats(reconciler, event).catch(() => undefined));
+/** `balances` are the adapters of the reconciler's own function. */
+export async function openFloats(config: TransferConfig, adapters?: AdapterModules, balances?: AdapterModules) {
+  const world = await openWorld({ config, adapters, balances });
+  const { operator, service, clock } = world;
   const standings = async () => (await operator.get('/v1/reconciliations')).data;
 
   return {
     ...world,
     standings,
     standing: async (account = EUR) => (await standings()).find((each) => each.account === account),
-    daily: () => reconcileFloats(reconciler),
+    /** What the nightly run does. */
+    async daily() {
+      const yesterday = lastWholeDay(clock.now());
+      for (const float of reconciledFloats(service).reverse())
+        await service.store.commit(() => [reconcileWrite(service, float, yesterday)]);
+      await world.runBank();
+    },
     cases: async (status = 'open') => (await operator.get(`/v1/cases?status=${status}`)).data,
     resolve: (id: string) =>
       operator.post(`/v1/cases/${id}/actions`, { action: 'resolve', note: 'Looked into it' }),

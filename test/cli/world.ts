@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { openApi } from '../api/world';
 import { cli } from './run';
 
@@ -21,12 +21,16 @@ export async function openWorld(options?: Parameters<typeof openApi>[0]) {
   const api = await openApi(options);
   api.clock.set(Date.now());
   let interceptor: Interceptor | undefined;
+  let running = Promise.resolve();
   const server = createServer(async (request, response) => {
     const { method, url: target, headers } = request;
+    const body = await buffer(request);
+    // The jobs that a stack runs by itself run here when their result is asked for.
+    if (method === 'GET' && /^\/v1\/(bank-files\/|reconciliations$)/.test(target!)) await (running = running.then(api.runBank).catch(() => undefined));
     const init = {
       method,
       headers: headers as Record<string, string>,
-      body: (await text(request)) || undefined,
+      body: body.length > 0 ? body : undefined,
     };
     const serve = async () => (api.clock.advance(1), api.app.request(target!, init));
     const reply = await (interceptor ? interceptor(`${method} ${target}`, serve) : serve());

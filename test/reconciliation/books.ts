@@ -1,15 +1,18 @@
 import { getAccount, openAccount } from '../../lambdas/accounts/accounts';
+import { bookEntry, type BookRequest, dismissEntry, linkEntry, type LinkRequest, planBooking, unlinkEntry } from '../../lambdas/bank/actions';
+import { bookByHand, postByHand } from '../../lambdas/bank/by-hand';
+import { actOnAnyCase, withEntryActions } from '../../lambdas/bank/case-actions';
+import type { Entry } from '../../lambdas/bank/entries';
+import { listFloatStandings } from '../../lambdas/bank/floats/standing';
+import { reconcileWrite } from '../../lambdas/bank/links';
+import type { Side } from '../../lambdas/bank/sides';
 import { policyOf } from '../../lambdas/controls/policy';
-import { postManualJournal } from '../../lambdas/ledger/manual';
+import { type ManualJournal, planManualJournal } from '../../lambdas/ledger/manual';
+import { REWRITES } from '../../lambdas/migrations/rewrites';
+import { STATUS_KEY } from '../../lambdas/migrations/status';
 import { parseMoney } from '../../lambdas/money/amount';
 import type { StatusAnswer } from '../../lambdas/partners/ports';
 import { paymentIdOf } from '../../lambdas/partners/sepa/ids';
-import { readStatements } from '../../lambdas/reconciliation/camt053';
-import { actOnAnyCase, withAllocate } from '../../lambdas/reconciliation/case-actions';
-import { importStatement, type Reconciler } from '../../lambdas/reconciliation/import';
-import { reconcileLines } from '../../lambdas/reconciliation/reconcile';
-import { bookByHand } from '../../lambdas/reconciliation/repeated-deposit';
-import { registerStatement } from '../../lambdas/reconciliation/statements';
 import {
   DEFAULT_RETRY,
   type ExecutionState,
@@ -27,6 +30,7 @@ import { returnTransfer } from '../../lambdas/transfer/returns';
 import { openService } from '../../lambdas/transfer/service';
 import { EmulatedDynamo } from '../../lib/testing/faults/dynamo';
 import { dynamoEndpoint } from '../support/dynamo';
+import { type Delivery, memoryBucket, receive, reconcileFloats } from '../support/bank';
 import { TestClock } from '../support/clock';
 import { cachingStore } from './dynamo';
 
@@ -80,7 +84,7 @@ globalThis.afterAll?.(closeBooks);
  * A customer with EUR 1,000.00 deposited as `OPENING`, and the real saga on a rail that, like SEPA, says nothing of
  * a payout until its bank reports on it.
  */
-export async function openBooks(changes: Partial<TransferSetup['config']> = {}) {
+export async function openBooks(changes: Partial<TransferSetup['config']> = {}, { isMigrated = true } = {}) {
   const emulator = (dynamo ??= new EmulatedDynamo(dynamoEndpoint()));
   const tables = {
     state: await emulator.createTable(STATE_INDEXES),
@@ -103,6 +107,9 @@ export async function openBooks(changes: Partial<TransferSetup['config']> = {}) 
   const store = cachingStore(emulator, clock);
   const service = openService(setup, store, { start: async (execution) => void started.push(execution) });
   const { sagas } = service;
+  // As on a new stack, whose migrations find nothing.
+  const migrated = { expression: 'SET v = :v ADD done :done', values: { ':v': 3, ':done': new Set(REWRITES.map(({ number }) => number)) } };
+  if (isMigrated) await store.commit(() => [service.state.update(STATUS_KEY, migrated)]);
   const program = transferProgram(setup);
 
   /** Runs each execution that was started, until it ends or has to wait. */
@@ -135,10 +142,9 @@ export async function openBooks(changes: Partial<TransferSetup['config']> = {}) 
     bookByHand(service, { kind, accountId: account, amount: eur(amount), reference, actor: 'ops' });
   const opening = await book('deposit', '1000.00', 'OPENING');
 
-  const reconciler = (revised = false): Reconciler => ({
-    register: (summary) => registerStatement(service, { summary, revised, actor: 'controller' }),
-    reconcile: (statementId, lines) => reconcileLines(service, { statementId, lines, actor: 'controller' }),
-  });
+  const bucket = memoryBucket();
+  const post = async (journal: ManualJournal) => postByHand(service, await planManualJournal(service, journal));
+  const act = (action: string) => ({ action, actor: 'controller', note: 'Checked' });
 
   const transferIds: string[] = [];
   /** Sends EUR 101.00, of which the bank is asked to pay 100.00. */
@@ -163,10 +169,11 @@ export async function openBooks(changes: Partial<TransferSetup['config']> = {}) 
   }
 
   const items = (table: keyof typeof tables) => emulator.scan(tables[table]) as Promise<never[]>;
+  const stored = async <T>(prefix: string) => (await items('state')).filter(({ pk }) => (pk as string).startsWith(prefix)) as T[];
   const cases = async () => (await items('state')).filter(({ sk }) => sk === 'case');
   const openCases = async () => {
     const open = (await cases()).filter(({ status }) => status === 'open');
-    return Promise.all(open.map(async ({ id }) => withAllocate(await getCase(service, id))));
+    return Promise.all(open.map(async ({ id }) => withEntryActions(await getCase(service, id))));
   };
 
   return {
@@ -177,7 +184,6 @@ export async function openBooks(changes: Partial<TransferSetup['config']> = {}) 
     opening,
     newAccount,
     book,
-    reconciler,
     sent,
     report,
     runSagas,
@@ -196,14 +202,36 @@ export async function openBooks(changes: Partial<TransferSetup['config']> = {}) 
       for (const id of transferIds) await service.control.nudge(await sagas.get(id));
       await runSagas();
     },
-    /** Imports every statement of a file, and gives the result of the last. */
-    async importing(xml: string, through = reconciler()) {
-      const results = [];
-      for (const statement of await readStatements([Buffer.from(xml)])) {
-        results.push(await importStatement(through, statement));
-      }
+    bucket,
+    async receive(text: string | Buffer, delivery?: Delivery) {
+      const file = await receive(service, bucket, text, delivery);
       await runSagas();
-      return results.at(-1)!;
+      return file;
+    },
+    /** Reads a file from the bank's own channel, unless told otherwise, and gives the result of its last statement. */
+    async importing(text: string | Buffer, delivery?: Delivery) {
+      const file = await receive(service, bucket, text, delivery);
+      await runSagas();
+      if (file.status !== 'read') throw Object.assign(new Error(file.problem), { code: file.status });
+      return file.statements.at(-1)!;
+    },
+    /** Runs what is queued too. The standing is there only if the config has `outsideBalances`. */
+    async reconcile(day?: string) {
+      await store.commit(() => [reconcileWrite(service, FLOAT, day)]);
+      await reconcileFloats(service);
+      return (await listFloatStandings(service)).find(({ account }) => account === FLOAT)!;
+    },
+    /** Those that are unlinked. */
+    entries: async () => (await stored<Entry>('bank-entry#')).filter(({ link }) => !link),
+    allEntries: () => stored<Entry>('bank-entry#'),
+    /** A transfer's are listed only once the float has been reconciled. */
+    unlinkedJournals: async () => (await stored<Side>('bank-journal#')).filter(({ link }) => !link),
+    link: (id: string, request: LinkRequest) => linkEntry(service, id, request, act('link')),
+    unlink: (id: string) => unlinkEntry(service, id, act('unlink')),
+    dismiss: (id: string) => dismissEntry(service, id, act('dismiss')),
+    async bookEntry(id: string, request: BookRequest) {
+      await bookEntry(service, id, await planBooking(service, id, request, 'Checked'), act('book'));
+      await runSagas();
     },
     async act(id: string, action: string, more = {}) {
       await actOnAnyCase(service, id, {
@@ -215,14 +243,15 @@ export async function openBooks(changes: Partial<TransferSetup['config']> = {}) 
       await runSagas();
     },
     /** Posts entries as the API takes them. */
-    post: (entries) =>
-      postManualJournal(service, {
+    post: (entries, effectiveOn?: string) =>
+      post({
+        effectiveOn,
         entries: entries.map((entry) => ({ ...entry, ...parseMoney(entry) })),
         note: 'As the case says',
         actor: 'controller',
       }),
     reverse: (journalId: string) =>
-      postManualJournal(service, { reverses: journalId, note: 'Mistake', actor: 'ops' }),
+      post({ reverses: journalId, note: 'Mistake', actor: 'ops' }),
     async returnByHand(id: string, amount: string) {
       await returnTransfer(service, await sagas.get(id), {
         amount: eur(amount),
