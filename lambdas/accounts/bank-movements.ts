@@ -34,7 +34,10 @@ export interface BankMovement {
   readonly createdAt: string;
 }
 
-export type BankMovementRequest = Pick<BankMovement, 'kind' | 'accountId' | 'reference' | 'payer' | 'actor'> & {
+export type BankMovementRequest = Pick<
+  BankMovement,
+  'kind' | 'accountId' | 'reference' | 'payer' | 'actor'
+> & {
   /** @default a new one */
   readonly id?: string;
   readonly amount: Money;

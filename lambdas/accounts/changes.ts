@@ -46,7 +46,12 @@ export function correctHolder(
   return changeAccount(service, viewer, id, correct, work);
 }
 
-export function setPayers(service: AccountService, id: string, payers: readonly Payer[], work?: UnitOfWork): Promise<Account> {
+export function setPayers(
+  service: AccountService,
+  id: string,
+  payers: readonly Payer[],
+  work?: UnitOfWork,
+): Promise<Account> {
   const set = ({ status }: Account): Write[] => {
     if (status === 'closed') throw conflict('account_closed', "A closed account's records do not change.");
     return [service.state.update(accountKey(id), assigning({ payers }), attributeIs('status', status))];

@@ -1,5 +1,6 @@
 import { getAccount } from '../accounts/accounts';
 import { isReversed } from '../accounts/bank-movements';
+import type { EntryReason } from '../cases/bank-reasons';
 import type { CaseAct } from '../cases/cases';
 import { assertInChart } from '../controls/strict-chart';
 import { customerOf } from '../ledger/chart';
@@ -11,11 +12,12 @@ import type { Write } from '../store/write';
 import { askRail } from '../transfer/ask-rail';
 import type { Performed } from '../transfer/dry-run';
 import type { Service } from '../transfer/service';
-import { amountOf, book } from './book';
-import { postedByHand } from './by-hand';
+import { amountOf, book, importedWrites, journalIdFor } from './book';
+import { bookedTwiceWrites, postedByHand } from './by-hand';
+import { caseIdOf, findCase } from './cases';
 import { candidatesFor, referencedBy } from './candidates';
 import { type Booking, isFreeFor } from './decision';
-import { type Entry, fits, getEntry } from './entries';
+import { caseIdOfEntry, type Entry, fits, getEntry } from './entries';
 import { asPart, linkWrites, reconcileWrite, unlinkWrites } from './links';
 import { bookingFor } from './match-transfer';
 import { type Link, moneyOn, type PostedSide, type Side, sideOfJournal, sizeOf, withLinks } from './sides';
@@ -35,73 +37,169 @@ export interface BookRequest {
 }
 
 /** A booking, or a link with the deposit that a person has meanwhile booked under the entry's references. */
-export type Plan = { readonly booking: Booking; readonly mayRepeat?: readonly string[] } | { readonly journalIds: readonly string[] };
+export type Plan =
+  | { readonly booking: Booking; readonly mayRepeat?: readonly string[] }
+  | { readonly journalIds: readonly string[] };
 
-export async function linkEntry(service: Service, id: string, request: LinkRequest, act: CaseAct, work?: UnitOfWork): Promise<Performed> {
+export async function linkEntry(
+  service: Service,
+  id: string,
+  request: LinkRequest,
+  act: CaseAct,
+  work?: UnitOfWork,
+): Promise<Performed> {
   const { journalIds = [], entryIds = [], settlement } = request;
   const entry = await unlinkedEntry(service, id);
-  const others = await Promise.all([...new Set(entryIds)].filter((each) => each !== id).map((each) => unlinkedEntry(service, each)));
+  const others = await Promise.all(
+    [...new Set(entryIds)].filter((each) => each !== id).map((each) => unlinkedEntry(service, each)),
+  );
   const stranger = others.find(({ float }) => float !== entry.float);
-  if (stranger) throw doesNotFit(`${stranger.id} is on ${stranger.float}, and not on ${entry.float}.`, 'entryIds');
-  const journals = await Promise.all([...new Set(journalIds)].map((each) => unlinkedJournal(service, each, entry.float, entry)));
-  await commitLink(service, [entry, ...others, ...journals], settlement ? 'settlement' : 'journals', act, work);
-  return { effect: `The entry is linked with ${[...journalIds, ...entryIds].join(' and ') || 'the settlements'}. No money moves.` };
+  if (stranger)
+    throw doesNotFit(`${stranger.id} is on ${stranger.float}, and not on ${entry.float}.`, 'entryIds');
+  const journals = await Promise.all(
+    [...new Set(journalIds)].map((each) => unlinkedJournal(service, each, entry.float, entry)),
+  );
+  const writes = await linkWrites(service, [entry, ...others, ...journals], {
+    kind: settlement ? 'settlement' : 'journals',
+    act,
+  });
+  const [deposit, another] = journals.filter((side) => side.id.endsWith(':deposit'));
+  const [accountId] = (
+    deposit && !another ? ((await service.ledger.get(deposit.id))?.entries ?? []) : []
+  ).flatMap(({ account }) => customerOf(account) ?? []);
+  if (deposit && accountId)
+    writes.push(
+      ...(await importedWrites(service, entry, {
+        id: deposit.id,
+        accountId,
+        amount: moneyOn(deposit.float, deposit.amountMinor),
+      })),
+    );
+  await commit(service, entry, writes, work);
+  return {
+    effect: `The entry is linked with ${[...journalIds, ...entryIds].join(' and ') || 'the settlements'}. No money moves.`,
+  };
 }
 
-export async function dismissEntry(service: Service, id: string, act: CaseAct, work?: UnitOfWork): Promise<void> {
-  await commitLink(service, [await unlinkedEntry(service, id)], 'dismissed', act, work);
+export async function dismissEntry(
+  service: Service,
+  id: string,
+  act: CaseAct,
+  work?: UnitOfWork,
+): Promise<void> {
+  await dismiss(service, await unlinkedEntry(service, id), act, work);
 }
 
-export async function dismissJournal(service: Service, id: string, float: string, act: CaseAct, work?: UnitOfWork): Promise<PostedSide> {
+export async function dismissJournal(
+  service: Service,
+  id: string,
+  float: string,
+  act: CaseAct,
+  work?: UnitOfWork,
+): Promise<PostedSide> {
   const side = await unlinkedJournal(service, id, float);
-  await commitLink(service, [side], 'dismissed', act, work);
+  await dismiss(service, side, act, work);
   return side;
 }
 
-export async function unlinkEntry(service: Service, id: string, act: CaseAct, work?: UnitOfWork): Promise<void> {
+export async function unlinkEntry(
+  service: Service,
+  id: string,
+  act: CaseAct,
+  work?: UnitOfWork,
+): Promise<void> {
   const entry = await getEntry(service.state, id);
   if (!entry.link) throw new Refusal('conflict', 'not_linked', 'The entry has no link to undo.');
-  if (entry.link.kind === 'itemised') throw new Refusal('conflict', 'entry_itemised', 'Other entries stand for this one. Unlink those.');
+  if (entry.link.kind === 'itemised')
+    throw new Refusal('conflict', 'entry_itemised', 'Other entries stand for this one. Unlink those.');
   await commit(service, entry, await unlinkWrites(service, entry, act), work);
 }
 
-export async function planBooking(service: Service, id: string, { accountId, ledgerAccount }: BookRequest, note: string): Promise<Plan> {
+export async function planBooking(
+  service: Service,
+  id: string,
+  { accountId, ledgerAccount }: BookRequest,
+  note: string,
+): Promise<Plan> {
   const entry = await unlinkedEntry(service, id);
   if (accountId) return planMovement(service, entry, accountId);
   if (ledgerAccount) {
     if (customerOf(ledgerAccount) || ledgerAccount === entry.float)
-      throw doesNotFit("Name a ledger account other than the entry's own float. For a customer's, give accountId.", 'ledgerAccount');
+      throw doesNotFit(
+        "Name a ledger account other than the entry's own float. For a customer's, give accountId.",
+        'ledgerAccount',
+      );
     assertInChart(service.config, [{ account: ledgerAccount, direction: 'debit', ...amountOf(entry) }]);
-    return { booking: { type: 'journal', against: ledgerAccount, note }, mayRepeat: idsOf(await postedByHand(service.state, entry)) };
+    return {
+      booking: { type: 'journal', against: ledgerAccount, note },
+      mayRepeat: idsOf(await postedByHand(service.state, entry)),
+    };
   }
   const { quoted } = await candidatesFor(service, entry);
   const booking = quoted && bookingFor(entry, quoted);
   if (!booking) {
     const cause = quoted ? 'does not fit its transfer as that stands' : 'quotes no payout';
-    throw doesNotFit(`The entry ${cause}. Link it with the transfer's journal, or book it to a ledger account.`, 'transfer');
+    throw doesNotFit(
+      `The entry ${cause}. Link it with the transfer's journal, or book it to a ledger account.`,
+      'transfer',
+    );
   }
   if (booking.type === 'payout' && (await askRail(service, quoted.transfer))?.kind === 'refused')
-    throw new Refusal('conflict', 'contradicted_by_partner', 'The rail says that the payout is not paid. Ask the bank which is right.');
+    throw new Refusal(
+      'conflict',
+      'contradicted_by_partner',
+      'The rail says that the payout is not paid. Ask the bank which is right.',
+    );
   return { booking };
 }
 
-export async function bookEntry(service: Service, id: string, plan: Plan, act: CaseAct, work: UnitOfWork = {}): Promise<Performed> {
+export async function bookEntry(
+  service: Service,
+  id: string,
+  plan: Plan,
+  act: CaseAct,
+  work: UnitOfWork = {},
+): Promise<Performed> {
   if ('journalIds' in plan) return linkEntry(service, id, plan, act, work);
   const { booking, mayRepeat = [] } = plan;
   const entry = await unlinkedEntry(service, id);
-  try {
-    await book(service, { entry, booking, act, work: { ...work, alongside: asPart([reconcileWrite(service, entry.float)]) } });
-  } catch (error) {
-    throw error instanceof InvalidJournal ? doesNotFit(`It cannot be posted: ${error.message}.`, 'ledgerAccount') : error;
+  const money = moneyOn(entry.float, sizeOf(entry.amountMinor));
+  const writes = [reconcileWrite(service, entry.float)];
+  if (booking.type === 'movement' && entry.line.direction === 'credit') {
+    // The person has seen those that the case names, and has found this to be another payment.
+    const { journalIds: seen = [] } =
+      (await findCase<EntryReason>(service, caseIdOfEntry(entry)))?.details ?? {};
+    const deposit = { id: journalIdFor(entry, 'deposit'), accountId: booking.accountId, amount: money };
+    for (const other of mayRepeat.filter((each) => each.endsWith(':deposit') && !seen.includes(each)))
+      if (!(await findCase(service, caseIdOf(other))))
+        writes.push(...bookedTwiceWrites(service, deposit, { ...deposit, id: other }));
   }
-  const amount = describeMoney(moneyOn(entry.float, sizeOf(entry.amountMinor)));
+  try {
+    await book(service, { entry, booking, act, work: { ...work, alongside: asPart(writes) } });
+  } catch (error) {
+    throw error instanceof InvalidJournal
+      ? doesNotFit(`It cannot be posted: ${error.message}.`, 'ledgerAccount')
+      : error;
+  }
+  const amount = describeMoney(money);
   const repeat = mayRepeat.length > 0 ? ` It may be booked already, as ${mayRepeat.join(' or ')}.` : '';
-  if (booking.type === 'journal') return { effect: `${amount} is booked to ${booking.against}.`, risk: repeat.trim() || undefined };
+  if (booking.type === 'journal')
+    return { effect: `${amount} is booked to ${booking.against}.`, risk: repeat.trim() || undefined };
   if (booking.type !== 'movement')
-    return { transferId: booking.transferId, effect: `${TRANSFER_EFFECTS[booking.type]}.`, risk: 'If the bank never booked this entry, the float and the transfer are both wrong.' };
+    return {
+      transferId: booking.transferId,
+      effect: `${TRANSFER_EFFECTS[booking.type]}.`,
+      risk: 'If the bank never booked this entry, the float and the transfer are both wrong.',
+    };
   return entry.line.direction === 'credit'
-    ? { effect: `${amount} is deposited to ${booking.accountId}, and the case closes.`, risk: `If it is not their money, they can spend it before the deposit is reversed.${repeat}` }
-    : { effect: `${amount} is withdrawn from ${booking.accountId}, and the case closes.`, risk: repeat.trim() || undefined };
+    ? {
+        effect: `${amount} is deposited to ${booking.accountId}, and the case closes.`,
+        risk: `If it is not their money, they can spend it before the deposit is reversed.${repeat}`,
+      }
+    : {
+        effect: `${amount} is withdrawn from ${booking.accountId}, and the case closes.`,
+        risk: repeat.trim() || undefined,
+      };
 }
 
 const TRANSFER_EFFECTS = {
@@ -117,15 +215,22 @@ async function planMovement(service: Service, entry: Entry, accountId: string): 
     const detail = `The entry is in ${entry.line.currency}, and the account holds ${currency}. Choose another account.`;
     throw new Refusal('impossible', 'currency_mismatch', detail, 'accountId');
   }
-  const booked = (await referencedBy(service, entry, accountId)).filter((each) => isFreeFor(entry, each) && fits(entry, each.amountMinor));
+  const booked = (await referencedBy(service, entry, accountId)).filter(
+    (each) => isFreeFor(entry, each) && fits(entry, each.amountMinor),
+  );
   const theirs = booked.find(({ account }) => account.id === accountId);
   if (theirs) return { journalIds: [theirs.id] };
-  const anothers = booked.find(({ movement }) => movement.reference === entry.uniqueRef || movement.reference.startsWith('ENTRY-'));
+  const anothers = booked.find(
+    ({ movement }) => movement.reference === entry.uniqueRef || movement.reference.startsWith('ENTRY-'),
+  );
   if (anothers) {
     const detail = `It is already booked to ${anothers.account.id}, as ${anothers.id}. Reverse that if it is wrong, or else link the two.`;
     throw new Refusal('conflict', 'reference_used', detail, 'accountId');
   }
-  return { booking: { type: 'movement', accountId }, mayRepeat: idsOf(await postedByHand(service.state, entry, accountId)) };
+  return {
+    booking: { type: 'movement', accountId },
+    mayRepeat: idsOf(await postedByHand(service.state, entry, accountId)),
+  };
 }
 
 async function unlinkedEntry({ state }: Service, id: string): Promise<Entry> {
@@ -134,22 +239,42 @@ async function unlinkedEntry({ state }: Service, id: string): Promise<Entry> {
   return entry;
 }
 
-async function unlinkedJournal(service: Service, id: string, float: string, entry?: Entry): Promise<PostedSide> {
+async function unlinkedJournal(
+  service: Service,
+  id: string,
+  float: string,
+  entry?: Entry,
+): Promise<PostedSide> {
   const journal = await service.ledger.get(id);
-  if (!journal) throw new Refusal('not_found', 'journal_not_found', `No journal has the id ${id}.`, 'journalIds');
+  if (!journal)
+    throw new Refusal('not_found', 'journal_not_found', `No journal has the id ${id}.`, 'journalIds');
   const [side] = await withLinks(service.state, [sideOfJournal(journal, float) ?? []].flat());
   if (!side || (!journal.transferId && (await isReversed(service, id))))
-    throw new Refusal('impossible', 'journal_does_not_fit', `${id} does not move ${float}, or was reversed.`, 'journalIds');
+    throw new Refusal(
+      'impossible',
+      'journal_does_not_fit',
+      `${id} does not move ${float}, or was reversed.`,
+      'journalIds',
+    );
   if (side.link && !(entry && side.link.replaceableThrough)) throw alreadyLinked(id, side.link);
   return side;
 }
 
-async function commitLink(service: Service, sides: readonly [Side, ...Side[]], kind: Link['kind'], act: CaseAct, work?: UnitOfWork): Promise<void> {
-  await commit(service, sides[0], await linkWrites(service, sides, { kind, act }), work);
+async function dismiss(service: Service, side: Side, act: CaseAct, work?: UnitOfWork): Promise<void> {
+  await commit(service, side, await linkWrites(service, [side], { kind: 'dismissed', act }), work);
 }
 
-function commit(service: Service, { id, float }: Side, writes: readonly Write[], work?: UnitOfWork): Promise<void> {
-  return commitAlone(service.store, { ...work, alongside: asPart([...writes, reconcileWrite(service, float)]) }, id);
+function commit(
+  service: Service,
+  { id, float }: Side,
+  writes: readonly Write[],
+  work?: UnitOfWork,
+): Promise<void> {
+  return commitAlone(
+    service.store,
+    { ...work, alongside: asPart([...writes, reconcileWrite(service, float)]) },
+    id,
+  );
 }
 
 function idsOf(sides: readonly Side[]): string[] {
@@ -158,8 +283,17 @@ function idsOf(sides: readonly Side[]): string[] {
 
 function alreadyLinked(id: string, { kind, entryIds, journalIds }: Link): Refusal {
   const others = [...entryIds, ...journalIds].filter((each) => each !== id);
-  const how = kind === 'journals' ? `linked with ${others.join(' and ')}` : kind === 'settlement' ? 'counted as a settlement' : kind;
-  return new Refusal('conflict', 'already_linked', `${id} is already ${how}. If that is wrong, unlink its entry first.`);
+  const how =
+    kind === 'journals'
+      ? `linked with ${others.join(' and ')}`
+      : kind === 'settlement'
+        ? 'counted as a settlement'
+        : kind;
+  return new Refusal(
+    'conflict',
+    'already_linked',
+    `${id} is already ${how}. If that is wrong, unlink its entry first.`,
+  );
 }
 
 function doesNotFit(detail: string, field: string): Refusal {

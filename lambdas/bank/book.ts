@@ -1,5 +1,16 @@
-import { bankMovementsByReference, isReversed, MOVEMENT_REFUSALS, prepareMovement } from '../accounts/bank-movements';
-import { importedWrite, latestDeposits, latestWrite } from '../accounts/equal-deposits';
+import {
+  bankMovementsByReference,
+  isReversed,
+  MOVEMENT_REFUSALS,
+  prepareMovement,
+} from '../accounts/bank-movements';
+import {
+  type EqualDeposits,
+  importedWrite,
+  type LatestDeposits,
+  latestDeposits,
+  latestWrite,
+} from '../accounts/equal-deposits';
 import { fundingReferenceOf } from '../accounts/funding-reference';
 import type { CaseAct } from '../cases/cases';
 import { chart, currencyOf } from '../ledger/chart';
@@ -12,6 +23,7 @@ import { acceptsOutcome, withOutcome } from '../saga/rules';
 import { derivedId } from '../store/ids';
 import { commitRequest } from '../store/request';
 import { commitWork, type UnitOfWork } from '../store/unit-of-work';
+import type { Write } from '../store/write';
 import { dayOf } from '../time/dates';
 import { posting } from '../transfer/deps';
 import { journalId, movementJournal } from '../transfer/journals';
@@ -52,7 +64,28 @@ export async function bookableReferenceOf(deps: BankDeps, entry: Entry): Promise
   return entry.uniqueRef ?? ownReferenceOf(entry);
 }
 
-async function bookMovement(service: Service, { entry, booking, act, work }: Request<Extract<Booking, { type: 'movement' }>>): Promise<void> {
+/** With these, a person who later books the entry's deposit again, under any of its references, is refused. */
+export async function importedWrites(
+  deps: BankDeps,
+  entry: Entry,
+  deposit: EqualDeposits & { id: string },
+  latest?: LatestDeposits,
+): Promise<Write[]> {
+  const references = [
+    ownReferenceOf(entry),
+    ...referencesOf(entry.line),
+    fundingReferenceOf(deposit.accountId),
+  ];
+  return [
+    latestWrite(deps, deposit, 'fromStatement', latest ?? (await latestDeposits(deps, deposit))),
+    importedWrite(deps, deposit, references),
+  ];
+}
+
+async function bookMovement(
+  service: Service,
+  { entry, booking, act, work }: Request<Extract<Booking, { type: 'movement' }>>,
+): Promise<void> {
   const { accountId } = booking;
   const { direction, payer: name, payerAccount: account } = entry.line;
   const kind = direction === 'credit' ? 'deposit' : 'withdrawal';
@@ -64,11 +97,14 @@ async function bookMovement(service: Service, { entry, booking, act, work }: Req
     isFromStatement: true,
     payer: (name ?? account) ? { name, account } : undefined,
   });
-  // A person who later books the same credit under any of these is refused.
-  const references = [ownReferenceOf(entry), ...referencesOf(entry.line), fundingReferenceOf(accountId)];
-  const latest = booking.latest ?? (await latestDeposits(service, movement));
-  const guards = kind === 'deposit' ? [latestWrite(service, movement, 'fromStatement', latest), importedWrite(service, movement, references)] : [];
-  const side = { id: movement.id, float: entry.float, amountMinor: entry.amountMinor, at: service.sagas.now(), version: 0 };
+  const guards = kind === 'deposit' ? await importedWrites(service, entry, movement, booking.latest) : [];
+  const side = {
+    id: movement.id,
+    float: entry.float,
+    amountMinor: entry.amountMinor,
+    at: service.sagas.now(),
+    version: 0,
+  };
   await commitRequest(service.store, {
     resultId: entry.id,
     work: await withLink(service, work, [entry, side], act),
@@ -77,13 +113,23 @@ async function bookMovement(service: Service, { entry, booking, act, work }: Req
   });
 }
 
-async function bookJournal(service: Service, { entry, booking, act, work }: Request<Extract<Booking, { type: 'journal' }>>): Promise<void> {
+async function bookJournal(
+  service: Service,
+  { entry, booking, act, work }: Request<Extract<Booking, { type: 'journal' }>>,
+): Promise<void> {
   const { float, line } = entry;
   const { against, note: description } = booking;
   const kind = against === chart.bankCharge(line.currency) ? 'bank_charge' : 'manual';
   const [debited, credited] = line.direction === 'credit' ? [float, against] : [against, float];
   const entries = [debit(debited, amountOf(entry)), credit(credited, amountOf(entry))];
-  const journal = buildJournal({ id: journalIdFor(entry, kind), kind, transferId: null, description, actor: act.actor, entries });
+  const journal = buildJournal({
+    id: journalIdFor(entry, kind),
+    kind,
+    transferId: null,
+    description,
+    actor: act.actor,
+    entries,
+  });
   const { kind: outcome } = await commitDated(service.store, [journal], dayOf(entry.at), async (dated) => {
     const linked = await withLink(service, work, [entry, ...sidesNow(service, dated, float)], act);
     return commitWork(service.store, linked, entry.id, () => service.ledger.writes(dated));
@@ -91,7 +137,10 @@ async function bookJournal(service: Service, { entry, booking, act, work }: Requ
   if (outcome !== 'committed') throw changed();
 }
 
-async function bookToTransfer(service: Service, { entry, booking, act, work }: Request<TransferBooking>): Promise<void> {
+async function bookToTransfer(
+  service: Service,
+  { entry, booking, act, work }: Request<TransferBooking>,
+): Promise<void> {
   const { sagas, control, state } = service;
   const transfer = await sagas.get(booking.transferId);
   const { float } = entry;
@@ -119,12 +168,23 @@ async function bookToTransfer(service: Service, { entry, booking, act, work }: R
   } else if (booking.type === 'paid_after_refund') {
     // A write-off has taken the payout from the float already.
     const isWrittenOff = standsWrittenOff(stepOf(transfer.record, 'payout'));
-    const sides = isWrittenOff ? await postedSides(service, transfer, 'payout_write_off') : [sideOf('payout_receivable', -paidMinor, sagas.now())];
+    const sides = isWrittenOff
+      ? await postedSides(service, transfer, 'payout_write_off')
+      : [sideOf('payout_receivable', -paidMinor, sagas.now())];
     if (!(await reportPaidAfterRefund(service, booking.transferId, await linking(...sides)))) throw changed();
   } else if (booking.type === 'return') {
-    const request = { amount: amountOf(entry), reason: entry.line.returnReason ?? 'unspecified', actor: act.actor };
+    const request = {
+      amount: amountOf(entry),
+      reason: entry.line.returnReason ?? 'unspecified',
+      actor: act.actor,
+    };
     const shortfall = sidesNow(service, shortfallJournals(transfer, request.amount, act.actor), float);
-    await returnTransfer(service, transfer, request, await linking(sideOf('payout:undo', paidMinor, sagas.now()), ...shortfall));
+    await returnTransfer(
+      service,
+      transfer,
+      request,
+      await linking(sideOf('payout:undo', paidMinor, sagas.now()), ...shortfall),
+    );
   } else {
     const others = booking.otherEntryId ? [await getEntry(state, booking.otherEntryId)] : [];
     if (others.some(({ link }) => link)) throw changed();
@@ -152,7 +212,9 @@ function recoveryJournal(transfer: Transfer, actor: string): Journal {
   const { record, terms } = transfer;
   const amount = parseMoney(terms.receive);
   // A debt that no case follows any longer was written off.
-  const isOwed = !standsWrittenOff(stepOf(record, 'payout')) && record.cases.some(({ reason }) => reason === 'paid_after_refund');
+  const isOwed =
+    !standsWrittenOff(stepOf(record, 'payout')) &&
+    record.cases.some(({ reason }) => reason === 'paid_after_refund');
   return movementJournal(transfer, {
     ...{ step: 'payout_recovered', kind: 'recovery', description: 'The money came back', amount, actor },
     from: (isOwed ? chart.payoutReceivable : chart.writeOff)(amount.currency),
@@ -169,15 +231,22 @@ async function postedSides({ ledger, state }: Service, transfer: Transfer, step:
 }
 
 function sidesNow({ store }: Service, journals: readonly Journal[], float: string): Side[] {
-  return journals.flatMap((journal) => sideOfJournal(toJson(toStored(journal, store.clock.now(), 0)), float) ?? []);
+  return journals.flatMap(
+    (journal) => sideOfJournal(toJson(toStored(journal, store.clock.now(), 0)), float) ?? [],
+  );
 }
 
-async function withLink(service: Service, work: UnitOfWork, sides: readonly Side[], act: CaseAct): Promise<UnitOfWork> {
+async function withLink(
+  service: Service,
+  work: UnitOfWork,
+  sides: readonly Side[],
+  act: CaseAct,
+): Promise<UnitOfWork> {
   const writes = await linkWrites(service, sides, { kind: 'journals', act });
   return { ...work, alongside: asPart([...writes, ...(work.alongside?.writes('') ?? [])]) };
 }
 
 /** The same when it is shown and when it is approved, and new once a booking of the entry has been undone. */
-function journalIdFor({ id, unlinkedFrom = [] }: Entry, step: string): string {
+export function journalIdFor({ id, unlinkedFrom = [] }: Entry, step: string): string {
   return `${derivedId('jr', id, ...unlinkedFrom)}:${step}`;
 }

@@ -22,11 +22,15 @@ let client: S3Client | undefined;
 
 export function openFileBucket({ bankFileBucket }: TransferSetup): FileBucket {
   const own = (): string => bankFileBucket ?? requiredVariable(FILE_BUCKET_VARIABLE);
-  const s3 = (client ??= new S3Client({ requestHandler: { ...AWS_CLIENT_CONFIG.requestHandler, requestTimeout: TRANSFER_MS } }));
+  const s3 = (client ??= new S3Client({
+    requestHandler: { ...AWS_CLIENT_CONFIG.requestHandler, requestTimeout: TRANSFER_MS },
+  }));
   return {
     async get({ bucket = own(), key, versionId }) {
       try {
-        const { Body: body } = await s3.send(new GetObjectCommand({ Bucket: bucket, Key: key, VersionId: versionId }));
+        const { Body: body } = await s3.send(
+          new GetObjectCommand({ Bucket: bucket, Key: key, VersionId: versionId }),
+        );
         const bytes = await body?.transformToByteArray();
         return bytes && Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
       } catch (error) {

@@ -1,4 +1,11 @@
-import { type BankMovement, type BankMovementRequest, bookBankMovement, isReversed, movementJournal, newMovementId } from '../accounts/bank-movements';
+import {
+  type BankMovement,
+  type BankMovementRequest,
+  bookBankMovement,
+  isReversed,
+  movementJournal,
+  newMovementId,
+} from '../accounts/bank-movements';
 import { latestDeposits } from '../accounts/equal-deposits';
 import { stale } from '../controls/stale';
 import { customerOf } from '../ledger/chart';
@@ -50,7 +57,10 @@ export async function bookByHand(
 }
 
 /** The statement's deposit that a booking by hand may repeat. */
-export async function possibleRepeatOf(deps: BankDeps, { kind, accountId, amount, reference }: BankMovementRequest): Promise<string | null> {
+export async function possibleRepeatOf(
+  deps: BankDeps,
+  { kind, accountId, amount, reference }: BankMovementRequest,
+): Promise<string | null> {
   if (kind !== 'deposit' || OWN_REFERENCE.test(reference)) return null;
   const { fromStatement } = await latestDeposits(deps, { accountId, amount: formatMoney(amount) });
   const journal = fromStatement ? await deps.ledger.get(fromStatement) : undefined;
@@ -63,11 +73,18 @@ type Booked = Pick<BankMovement, 'id' | 'accountId' | 'amount'>;
 /** The case is the second booking's, and closes when that is linked or reversed. */
 export function bookedTwiceWrites(deps: BankDeps, shown: Booked, unshown: Booked): Write[] {
   const bookings = [shown, unshown].map(({ id, accountId }) => ({ journalId: id, accountId }));
-  return caseWrites(deps, caseIdOf(unshown.id), { reason: 'booked_twice', details: { amount: shown.amount, bookings } });
+  return caseWrites(deps, caseIdOf(unshown.id), {
+    reason: 'booked_twice',
+    details: { amount: shown.amount, bookings },
+  });
 }
 
 /** The latest unlinked journals by hand that moved the float by this amount: a customer's, or else those of no customer. */
-export async function postedByHand(state: Table, like: Pick<PostedSide, 'float' | 'amountMinor' | 'at'>, accountId?: string): Promise<Side[]> {
+export async function postedByHand(
+  state: Table,
+  like: Pick<PostedSide, 'float' | 'amountMinor' | 'at'>,
+  accountId?: string,
+): Promise<Side[]> {
   const values = { ':pk': amountPartition(like, accountId), ':since': isoTime(like.at - NEAR_MS) };
   const listed = await state.query<Key & { id: string }>({
     key: { expression: 'pk = :pk AND sk >= :since', values },
@@ -85,7 +102,11 @@ export function sidesOf(journal: JournalJson): PostedSide[] {
 
 export function amountWrite(state: Table, { entries }: JournalJson, side: PostedSide): Write {
   const [accountId] = entries.flatMap(({ account }) => customerOf(account) ?? []);
-  return state.put({ pk: amountPartition(side, accountId), sk: `${isoTime(side.at)}#${side.id}`, id: side.id });
+  return state.put({
+    pk: amountPartition(side, accountId),
+    sk: `${isoTime(side.at)}#${side.id}`,
+    id: side.id,
+  });
 }
 
 async function listingWrites(deps: BankDeps, draft: Journal): Promise<Write[]> {
@@ -101,7 +122,11 @@ async function listingWrites(deps: BankDeps, draft: Journal): Promise<Write[]> {
     // One that has no other side, or is counted as due, is matched by a reversal of the same sort.
     if (!original || (original.link && original.link.kind !== 'journals')) {
       const kind = original?.link?.kind;
-      writes.push(...(kind ? await linkWrites(deps, [side], { kind, act }) : [sideWrite(state, side), amountWrite(state, journal, side)]));
+      writes.push(
+        ...(kind
+          ? await linkWrites(deps, [side], { kind, act })
+          : [sideWrite(state, side), amountWrite(state, journal, side)]),
+      );
     } else {
       if (original.link) writes.push(...(await unlinkWrites(deps, original, act, original.id)));
       writes.push(...(await linkWrites(deps, [original, side], { kind: 'journals', act })));
@@ -110,6 +135,9 @@ async function listingWrites(deps: BankDeps, draft: Journal): Promise<Write[]> {
   return writes;
 }
 
-function amountPartition({ float, amountMinor }: Pick<Side, 'float' | 'amountMinor'>, accountId = ''): string {
+function amountPartition(
+  { float, amountMinor }: Pick<Side, 'float' | 'amountMinor'>,
+  accountId = '',
+): string {
   return `${BANK_KEYS.lookup}${float}#${amountMinor}#${accountId}`;
 }

@@ -56,15 +56,23 @@ export interface Candidates {
 const REFERENCE_IN_TEXT = /[\w-]{20,64}/g;
 const MAX_WORDS = 4;
 
-export async function candidatesFor(deps: BankDeps, entry: Entry, shared: ReadonlySet<string> = new Set()): Promise<Candidates> {
+export async function candidatesFor(
+  deps: BankDeps,
+  entry: Entry,
+  shared: ReadonlySet<string> = new Set(),
+): Promise<Candidates> {
   const { state, config } = deps;
   const quoted = await transferQuotedBy(deps, entry);
   const funded = quoted ? undefined : await fundedAccountOf(deps, entry.line);
   // Read before the bookings are, so that a deposit that a person books in between stops ours.
   const latest = funded && (await latestDeposits(deps, { accountId: funded.id, amount: entry.line }));
-  const amounts = [...new Set([0n, chargesIn(entry)])].map((charges) => `${BigInt(entry.amountMinor) + charges}`);
+  const amounts = [...new Set([0n, chargesIn(entry)])].map(
+    (charges) => `${BigInt(entry.amountMinor) + charges}`,
+  );
   const owners = [undefined, ...(funded ? [funded.id] : [])];
-  const byHand = amounts.flatMap((amountMinor) => owners.map((id) => postedByHand(state, { ...entry, amountMinor }, id)));
+  const byHand = amounts.flatMap((amountMinor) =>
+    owners.map((id) => postedByHand(state, { ...entry, amountMinor }, id)),
+  );
   return {
     ...{ funded, latest, shared },
     byHand: (await Promise.all(byHand)).flat(),
@@ -76,12 +84,18 @@ export async function candidatesFor(deps: BankDeps, entry: Entry, shared: Readon
 }
 
 /** The transfer whose payout the entry quotes, if it was paid from the entry's account. */
-export async function transferQuotedBy(deps: BankDeps, { line, bankAccount, transferId }: Pick<Entry, 'line' | 'bankAccount' | 'transferId'>): Promise<Quoted | undefined> {
+export async function transferQuotedBy(
+  deps: BankDeps,
+  { line, bankAccount, transferId }: Pick<Entry, 'line' | 'bankAccount' | 'transferId'>,
+): Promise<Quoted | undefined> {
   const { paymentRef, otherRefs = [], references, notes = [], partOf } = line;
   // The ids of a batch may be those of its first payment, so they say nothing of another that has its own.
   const ids = partOf && partOf.amount !== line.amount && paymentRef ? [] : otherRefs;
   const texts = paymentRef && !line.returnReason ? [] : [...references, ...notes];
-  const words = [...new Set(texts.flatMap((text) => text.match(REFERENCE_IN_TEXT) ?? []))].slice(0, MAX_WORDS);
+  const words = [...new Set(texts.flatMap((text) => text.match(REFERENCE_IN_TEXT) ?? []))].slice(
+    0,
+    MAX_WORDS,
+  );
   for (const refs of [paymentRef ? [paymentRef] : [], ids, words]) {
     const transfer = await onlyTransfer(deps, refs);
     if (!transfer) continue;
@@ -94,7 +108,9 @@ export async function transferQuotedBy(deps: BankDeps, { line, bankAccount, tran
 
 export async function referencedBy(deps: BankDeps, entry: Entry, fundedId?: string): Promise<Referenced[]> {
   const { float, line } = entry;
-  const funding = fundedId ? [fundingReferenceOf(fundedId), fundingReferenceOf(fundedId).replace(/.{4}(?!$)/g, '$& ')] : [];
+  const funding = fundedId
+    ? [fundingReferenceOf(fundedId), fundingReferenceOf(fundedId).replace(/.{4}(?!$)/g, '$& ')]
+    : [];
   const references = new Set([ownReferenceOf(entry), ...referencesOf(line), ...funding].map(foldReference));
   const found = await Promise.all([...references].map((text) => bankMovementsByReference(deps, text)));
   const kind = line.direction === 'credit' ? 'deposit' : 'withdrawal';
@@ -107,14 +123,24 @@ export async function referencedBy(deps: BankDeps, entry: Entry, fundedId?: stri
   return withLinks(deps.state, (await Promise.all(sides)).flat());
 }
 
-export function accountsQuotedBy({ direction, paymentRef = '', references, notes = [] }: StatementLine): string[] {
-  return direction === 'credit' ? [...new Set([paymentRef, ...references, ...notes].flatMap(accountsQuotedIn))] : [];
+export function accountsQuotedBy({
+  direction,
+  paymentRef = '',
+  references,
+  notes = [],
+}: StatementLine): string[] {
+  return direction === 'credit'
+    ? [...new Set([paymentRef, ...references, ...notes].flatMap(accountsQuotedIn))]
+    : [];
 }
 
 /** The account whose funding reference a credit quotes, if it quotes exactly one that exists. */
 export async function fundedAccountOf(deps: BankDeps, line: StatementLine): Promise<Account | undefined> {
-  const unlessMissing = (error: unknown): Promise<undefined> => (error instanceof Refusal ? Promise.resolve(undefined) : Promise.reject(error));
-  const found = await Promise.all(accountsQuotedBy(line).map((id) => getAccount(deps, undefined, id).catch(unlessMissing)));
+  const unlessMissing = (error: unknown): Promise<undefined> =>
+    error instanceof Refusal ? Promise.resolve(undefined) : Promise.reject(error);
+  const found = await Promise.all(
+    accountsQuotedBy(line).map((id) => getAccount(deps, undefined, id).catch(unlessMissing)),
+  );
   const [account, another] = found.filter((each) => each !== undefined);
   return another ? undefined : account;
 }
@@ -128,9 +154,13 @@ async function transferCandidates(deps: BankDeps, entry: Entry, quoted: Quoted):
   const { state, ledger, config } = deps;
   const { record, terms } = quoted.transfer;
   const float = terms.floatAccount;
-  const posted = (await ledger.journalsOf(record.id)).filter(isOfPayout).flatMap((each) => sideOfJournal(each, float) ?? []);
+  const posted = (await ledger.journalsOf(record.id))
+    .filter(isOfPayout)
+    .flatMap((each) => sideOfJournal(each, float) ?? []);
   const payout = { id: `${record.id}:payout`, float };
-  const early = posted.some(({ id }) => id === payout.id) ? undefined : await state.get<Side>(keyOfSide(payout));
+  const early = posted.some(({ id }) => id === payout.id)
+    ? undefined
+    : await state.get<Side>(keyOfSide(payout));
   const isTrusted = entry.origin.channel === 'inbox' || !config.policy.needsSecondPerson;
   const asksRail = !isTrusted && isUnresolved(stepOf(record, 'payout'));
   return {

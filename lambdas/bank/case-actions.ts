@@ -28,20 +28,35 @@ export function withEntryActions(view: CaseView): CaseView {
 }
 
 /** `allocate` books a case's entry, and `resolve` with a journal links it. Any other action is passed on. */
-export async function actOnAnyCase(service: Service, id: string, request: AnyCaseAction, work?: UnitOfWork): Promise<Performed> {
+export async function actOnAnyCase(
+  service: Service,
+  id: string,
+  request: AnyCaseAction,
+  work?: UnitOfWork,
+): Promise<Performed> {
   const { accountId, journalId, ...act } = request;
   if (!accountId && !journalId) return actOnCase(service, id, act, work);
   const entryId = await entryOfCase(service, id, request);
-  const plan = journalId ? { journalIds: [journalId] } : await planBooking(service, entryId, { accountId }, act.note);
+  const plan = journalId
+    ? { journalIds: [journalId] }
+    : await planBooking(service, entryId, { accountId }, act.note);
   return bookEntry(service, entryId, plan, act, work);
 }
 
-export async function entryOfCase(service: Service, id: string, { accountId }: Pick<AnyCaseAction, 'accountId'>): Promise<string> {
+export async function entryOfCase(
+  service: Service,
+  id: string,
+  { accountId }: Pick<AnyCaseAction, 'accountId'>,
+): Promise<string> {
   const view = await getCase(service, id);
   if (view.status === 'closed') throw caseClosed();
   if (isEntryCase(view) && (!accountId || canAllocate(view))) return view.details.entryId;
   if (!isEntryCase(view) && 'direction' in view.details && view.reason !== 'booked_twice')
-    throw new Refusal('unavailable', 'upgrade_in_progress', 'The upgrade has yet to reach this case. Try again in a few minutes.');
+    throw new Refusal(
+      'unavailable',
+      'upgrade_in_progress',
+      'The upgrade has yet to reach this case. Try again in a few minutes.',
+    );
   const detail = accountId
     ? "The case is not about a credit that may be a customer's, so allocate does not fit it."
     : "The case is not about one of the bank's entries, so it takes no journalId.";

@@ -12,22 +12,37 @@ export function caseIdOf(subject: string): string {
   return derivedId('case', 'reconciliation', subject);
 }
 
-export async function findCase<Reason extends BankReason>({ state }: Pick<Tables, 'state'>, id?: string): Promise<BankCase<Reason> | undefined> {
+export async function findCase<Reason extends BankReason>(
+  { state }: Pick<Tables, 'state'>,
+  id?: string,
+): Promise<BankCase<Reason> | undefined> {
   return (id ? await new Cases(state).get(id) : undefined) as BankCase<Reason> | undefined;
 }
 
 /** Opens the case, or brings an open one up to date. One that is closed stays so. */
-export function caseWrites({ state, store }: Tables, id: string, found: BankFinding, known?: BankCase): Write[] {
+export function caseWrites(
+  { state, store }: Tables,
+  id: string,
+  found: BankFinding,
+  known?: BankCase,
+): Write[] {
   const { reason } = found;
   const details = { ...found.details };
   if (!known) return [new Cases(state).openWrite({ id, reason, details }, store.clock.now())];
-  if (known.status === 'closed' || isSameWhenStored([known.reason, known.details], [reason, details])) return [];
+  if (known.status === 'closed' || isSameWhenStored([known.reason, known.details], [reason, details]))
+    return [];
   // A case that was read is its whole item, key included.
   return [state.put({ ...(known as BankCase & Key), reason, details }, attributeIs('status', 'open'))];
 }
 
 /** Opens the case whether or not it was closed. */
-export function reopenWrites(tables: Tables, id: string, found: BankFinding, act: CaseAct, known?: BankCase): Write[] {
+export function reopenWrites(
+  tables: Tables,
+  id: string,
+  found: BankFinding,
+  act: CaseAct,
+  known?: BankCase,
+): Write[] {
   if (known?.status !== 'closed') return caseWrites(tables, id, found, known);
   const revised = { ...known, reason: found.reason, details: { ...found.details } };
   return [new Cases(tables.state).reopenWrite(revised, act, tables.store.clock.now())];

@@ -18,7 +18,12 @@ export interface TransferBooking {
 }
 
 export type Decision =
-  | { readonly kind: 'link'; readonly journals: readonly Side[]; readonly isByReferenceAlone?: true; readonly copies?: readonly string[] }
+  | {
+      readonly kind: 'link';
+      readonly journals: readonly Side[];
+      readonly isByReferenceAlone?: true;
+      readonly copies?: readonly string[];
+    }
   /** `otherwise` is its case if the booking is refused, as past the uploader's threshold. */
   | { readonly kind: 'book'; readonly booking: Booking; readonly otherwise: Finding }
   /** A suggestion is a case that names journals. */
@@ -26,7 +31,9 @@ export type Decision =
 
 export function caseFor(finding: Finding, suggested: readonly Side[] = []): Decision {
   const journalIds = [...new Set(suggested.map(({ id }) => id))].slice(0, MAX_SUGGESTED);
-  return journalIds.length > 0 ? { kind: 'suggest', finding: { ...finding, journalIds } } : { kind: 'case', finding };
+  return journalIds.length > 0
+    ? { kind: 'suggest', finding: { ...finding, journalIds } }
+    : { kind: 'case', finding };
 }
 
 /** Books it, unless something about the entry calls for a person. */

@@ -35,6 +35,10 @@ export function canStandForBankAccount(ledgerAccount: string): boolean {
 export const walletFloatOf = chart.chainFloat;
 
 /** The floats that have an outside balance. */
-export function reconciledFloats({ config }: { readonly config: { readonly outsideBalances?: OutsideBalances } }): string[] {
+export function reconciledFloats({
+  config,
+}: {
+  readonly config: { readonly outsideBalances?: OutsideBalances };
+}): string[] {
   return Object.keys(config.outsideBalances ?? {}).sort();
 }

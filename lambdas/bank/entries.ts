@@ -53,7 +53,11 @@ export function findEntries(state: Table, ids: readonly string[]): Promise<(Entr
 export async function getEntry(state: Table, id: string): Promise<Entry> {
   const entry = await state.get<Entry>({ pk: BANK_KEYS.entry + id, sk: 'entry' });
   if (entry) return entry;
-  throw new Refusal('not_found', 'entry_not_found', `No bank entry has the id ${id}. List the entries to find it.`);
+  throw new Refusal(
+    'not_found',
+    'entry_not_found',
+    `No bank entry has the id ${id}. List the entries to find it.`,
+  );
 }
 
 /** Lists an entry under the transfer whose payout it quotes. */
@@ -63,7 +67,12 @@ export function quoteWrite(state: Table, transferId: string, entryId: string): W
 
 export async function entriesQuoting(state: Table, transferId: string): Promise<Entry[]> {
   const keys = await state.query<Key>({ key: inPartition(BANK_KEYS.lookup + transferId) });
-  return (await findEntries(state, keys.map(({ sk }) => sk))).filter((entry) => entry !== undefined);
+  return (
+    await findEntries(
+      state,
+      keys.map(({ sk }) => sk),
+    )
+  ).filter((entry) => entry !== undefined);
 }
 
 export function caseIdOfEntry({ id }: Pick<Entry, 'id'>): string {
@@ -91,22 +100,44 @@ export function ownReferenceOf({ id }: Entry): string {
 }
 
 /** Every reference and text under which a person may have booked it. */
-export function referencesOf({ bankRef, paymentRef, entryRef, references, otherRefs = [], notes = [] }: StatementLine): string[] {
+export function referencesOf({
+  bankRef,
+  paymentRef,
+  entryRef,
+  references,
+  otherRefs = [],
+  notes = [],
+}: StatementLine): string[] {
   const all = [bankRef, paymentRef, entryRef, ...references, ...otherRefs, ...notes];
   return [...new Set(all.flatMap((text) => text?.slice(0, MAX_REFERENCE_LENGTH).trim() || []))];
 }
 
 export function textOf({ references, notes = [] }: StatementLine): string | undefined {
   const texts = [...new Set([...references, ...notes])];
-  return texts.filter((text) => !texts.some((other) => other !== text && other.includes(text))).join(' / ') || undefined;
+  return (
+    texts.filter((text) => !texts.some((other) => other !== text && other.includes(text))).join(' / ') ||
+    undefined
+  );
 }
 
 /** Without a reason, it is simply unmatched. */
-export function caseOfEntry(entry: Entry, { reason, ...found }: Partial<Finding> = {}): BankFinding<EntryReason> {
+export function caseOfEntry(
+  entry: Entry,
+  { reason, ...found }: Partial<Finding> = {},
+): BankFinding<EntryReason> {
   const { id: entryId, float, line, bankAccount: account, statement, transferId } = entry;
   const { direction, returnReason } = line;
   const details = {
-    ...{ entryId, ledgerAccount: float, account, statement, entry: line.entry, transferId, direction, returnReason },
+    ...{
+      entryId,
+      ledgerAccount: float,
+      account,
+      statement,
+      entry: line.entry,
+      transferId,
+      direction,
+      returnReason,
+    },
     amount: moneyOn(float, sizeOf(entry.amountMinor)),
     bookedOn: dayOf(entry.at),
     bankRef: ownReferenceOf(entry),

@@ -41,7 +41,10 @@ export interface PageResult {
 }
 
 export type StatementResult = PageResult &
-  Pick<Statement, 'id' | 'kind' | 'account' | 'page' | 'currency' | 'entries' | 'net' | 'addsUp' | 'flaws'> & {
+  Pick<
+    Statement,
+    'id' | 'kind' | 'account' | 'page' | 'currency' | 'entries' | 'net' | 'addsUp' | 'flaws'
+  > & {
     readonly float: string | null;
     readonly closedOn: string | null;
   };
@@ -64,17 +67,33 @@ export interface BankFile {
   readonly statementCount: number;
 }
 
-export type NewFile = Pick<BankFile, 'name' | 'origin' | 'sources' | 'bytes'> & Partial<Pick<BankFile, 'id' | 'revised'>>;
+export type NewFile = Pick<BankFile, 'name' | 'origin' | 'sources' | 'bytes'> &
+  Partial<Pick<BankFile, 'id' | 'revised'>>;
 
 export const ALL_FILES: Listing<BankFile> = { index: BY_STATUS, partitions: allShards('bank-files') };
 
 /** Records a file and queues its reading. One whose id is known changes nothing. */
-export async function receiveFile({ store, state }: JobTables, given: NewFile, work?: UnitOfWork): Promise<BankFile> {
+export async function receiveFile(
+  { store, state }: JobTables,
+  given: NewFile,
+  work?: UnitOfWork,
+): Promise<BankFile> {
   const { id = newId('bf'), revised = false } = given;
   const now = store.clock.now();
-  const file = { ...given, id, revised, receivedAt: isoTime(now), status: 'reading', statements: [], statementCount: 0 } as const;
+  const file = {
+    ...given,
+    id,
+    revised,
+    receivedAt: isoTime(now),
+    status: 'reading',
+    statements: [],
+    statementCount: 0,
+  } as const;
   await commitWork(store, work, id, () => [
-    state.put({ ...file, ...fileKey(id), statusKey: shardOf('bank-files', id), position: positionOf(now, id) }, IS_NEW),
+    state.put(
+      { ...file, ...fileKey(id), statusKey: shardOf('bank-files', id), position: positionOf(now, id) },
+      IS_NEW,
+    ),
     enqueueWrite(state, READ_JOB, { id, at: now }),
   ]);
   return file;
@@ -87,12 +106,18 @@ export async function getFile(state: Table, id: string): Promise<BankFile & Key>
 }
 
 /** Records each object that arrives in the bank's inbox. S3 may tell of one twice. */
-export function inboxHandler(store = new Store(), state = store.table(requiredVariable(TABLE_VARIABLES.state))): (event: Partial<S3Event | SQSEvent>) => Promise<void> {
+export function inboxHandler(
+  store = new Store(),
+  state = store.table(requiredVariable(TABLE_VARIABLES.state)),
+): (event: Partial<S3Event | SQSEvent>) => Promise<void> {
   return async (event) => {
     for (const { bucket, key, versionId, eTag, bytes } of objectsIn(event)) {
       if (key.endsWith('/') && bytes === 0) continue;
       const id = derivedId('bf', bucket, key, versionId ?? '', eTag);
-      await receiveFile({ store, state }, { id, name: key, origin: { channel: 'inbox' }, sources: [{ bucket, key, versionId }], bytes });
+      await receiveFile(
+        { store, state },
+        { id, name: key, origin: { channel: 'inbox' }, sources: [{ bucket, key, versionId }], bytes },
+      );
     }
   };
 }

@@ -46,7 +46,10 @@ const LONG_REFERENCE = 20;
 
 /** Of letters and digits of ASCII only, which no channel's character set alters. */
 export function digestOf(text = ''): string | undefined {
-  const plain = text.normalize().toUpperCase().replace(/[^A-Z0-9]/g, '');
+  const plain = text
+    .normalize()
+    .toUpperCase()
+    .replace(/[^A-Z0-9]/g, '');
   return plain ? shortened(sha256(plain)) : undefined;
 }
 
@@ -58,10 +61,16 @@ export function viewOf(line: StatementLine, { format, kind, id, page }: ReadStat
   const { bankRef, partOf, paymentRef = '', entryRef = '', otherRefs = [], notes = [] } = line;
   const isPosition = /^\d{0,6}$/.test(entryRef) || (id.length > 1 && entryRef.startsWith(id));
   // Versions before 08 have no place for a UETR.
-  const rest = [bankRef || isPosition ? '' : entryRef, ...otherRefs.filter((ref) => !UUID.test(ref)), ...notes];
+  const rest = [
+    bankRef || isPosition ? '' : entryRef,
+    ...otherRefs.filter((ref) => !UUID.test(ref)),
+    ...notes,
+  ];
   return {
     ...{ source, format, kind, page, statement: id },
-    bankRefs: [bankRef, partOf?.amount === line.amount ? partOf.bankRef : ''].flatMap((ref) => digestOf(ref) ?? []),
+    bankRefs: [bankRef, partOf?.amount === line.amount ? partOf.bankRef : ''].flatMap(
+      (ref) => digestOf(ref) ?? [],
+    ),
     paymentRef: digestOf(paymentRef),
     isLongRef: paymentRef.length >= LONG_REFERENCE || undefined,
     funded: digestOf(accountsQuotedBy(line).sort().join()),
@@ -73,7 +82,8 @@ export function viewOf(line: StatementLine, { format, kind, id, page }: ReadStat
 
 /** The surest agreement first. Lines that agree in nothing are paired last, by count. */
 const AGREEMENTS: readonly ((view: View) => string | undefined)[] = [
-  ({ bankRefs, paymentRef, funded, text, payer, rest }) => JSON.stringify([bankRefs, paymentRef, funded, text, payer, rest]),
+  ({ bankRefs, paymentRef, funded, text, payer, rest }) =>
+    JSON.stringify([bankRefs, paymentRef, funded, text, payer, rest]),
   ({ paymentRef }) => paymentRef,
   ({ bankRefs, funded }) => bankRefs[0] && funded && bankRefs[0] + funded,
   ({ funded, text }) => funded && text && funded + text,
@@ -85,7 +95,12 @@ const AGREEMENTS: readonly ((view: View) => string | undefined)[] = [
 ];
 
 /** Pairs one page's lines with the stored entries of their group. `apart` are the pages of other parts of the day. */
-export function identify(group: string, lines: readonly View[], stored: readonly Seen[], apart: ReadonlySet<string>): Identified[] {
+export function identify(
+  group: string,
+  lines: readonly View[],
+  stored: readonly Seen[],
+  apart: ReadonlySet<string>,
+): Identified[] {
   const copies = new Map<string, number>();
   const ids = lines.map((view) => {
     const content = JSON.stringify(view);
@@ -101,12 +116,18 @@ export function identify(group: string, lines: readonly View[], stored: readonly
   for (const keyOf of AGREEMENTS) {
     const byKey = new Map<string | undefined, Set<Seen>>();
     for (const seen of free.values())
-      for (const key of seen.views.map(keyOf)) if (key) byKey.set(key, (byKey.get(key) ?? new Set<Seen>()).add(seen));
+      for (const key of seen.views.map(keyOf))
+        if (key) byKey.set(key, (byKey.get(key) ?? new Set<Seen>()).add(seen));
     for (const [at, line] of lines.entries()) {
       const alike = paired[at] ? undefined : byKey.get(keyOf(line));
       for (const seen of alike ?? []) {
         if (!free.has(seen.id)) alike?.delete(seen);
-        else if (!isElsewhere(line, seen) && !seen.views.some((view) => differ(line, view)) && (paired[at] = take(seen))) break;
+        else if (
+          !isElsewhere(line, seen) &&
+          !seen.views.some((view) => differ(line, view)) &&
+          (paired[at] = take(seen))
+        )
+          break;
       }
     }
   }
@@ -114,7 +135,9 @@ export function identify(group: string, lines: readonly View[], stored: readonly
   return lines.map((line, at) => {
     const known = paired[at];
     if (known) return { id: known.id, known };
-    const like = left.find((seen) => !isElsewhere(line, seen) && seen.views.some((view) => resemble(line, view)));
+    const like = left.find(
+      (seen) => !isElsewhere(line, seen) && seen.views.some((view) => resemble(line, view)),
+    );
     return { id: ids[at] ?? '', resembles: like?.id };
   });
 }
@@ -124,13 +147,15 @@ function isOfOneStatement(a: View, b: View): boolean {
 }
 
 function differ(a: View, b: View): boolean {
-  const inField = (name: keyof View): boolean => a[name] !== undefined && b[name] !== undefined && a[name] !== b[name];
+  const inField = (name: keyof View): boolean =>
+    a[name] !== undefined && b[name] !== undefined && a[name] !== b[name];
   if (inField('funded') && !(a.text && a.text === b.text)) return true;
   if (a.isSum !== b.isSum && (a.funded ?? a.payer ?? b.funded ?? b.payer)) return true;
   // Formats cut and rearrange references and texts, each in its own way.
   if (a.format !== b.format) return inField('paymentRef') && Boolean(a.isLongRef && b.isLongRef);
   if (inField('paymentRef') && a.isSum === b.isSum) return true;
-  if (shareBankRef(a, b)) return inField('text') && !(a.paymentRef && b.paymentRef) && !(a.funded && b.funded);
+  if (shareBankRef(a, b))
+    return inField('text') && !(a.paymentRef && b.paymentRef) && !(a.funded && b.funded);
   const bothHaveRefs = a.bankRefs.length > 0 && b.bankRefs.length > 0;
   return bothHaveRefs || inField('text') || inField('payer') || (a.kind === b.kind && inField('rest'));
 }
@@ -139,7 +164,9 @@ function differ(a: View, b: View): boolean {
 function resemble(a: View, b: View): boolean {
   if (a.paymentRef && b.paymentRef && a.paymentRef !== b.paymentRef) return false;
   if (a.funded && b.funded && a.funded !== b.funded) return false;
-  return shareBankRef(a, b) ? a.kind === 'statement' && b.kind === 'statement' : a.kind !== b.kind && a.funded !== undefined && a.funded === b.funded;
+  return shareBankRef(a, b)
+    ? a.kind === 'statement' && b.kind === 'statement'
+    : a.kind !== b.kind && a.funded !== undefined && a.funded === b.funded;
 }
 
 function shareBankRef(a: View, b: View): boolean {

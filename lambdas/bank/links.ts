@@ -24,7 +24,11 @@ export const MAX_MEMBERS = 40;
 export type Linking = Pick<Link, 'kind' | 'isByReferenceAlone'> & { readonly act: CaseAct };
 
 export function changed(): Refusal {
-  return new Refusal('conflict', CHANGED, 'The entry or a journal changed at the same moment. Look at it again.');
+  return new Refusal(
+    'conflict',
+    CHANGED,
+    'The entry or a journal changed at the same moment. Look at it again.',
+  );
 }
 
 /** For the transaction of a booking, or one of its own. */
@@ -33,7 +37,11 @@ export function asPart(writes: readonly Write[]): Part {
 }
 
 /** Links the sides and closes their cases. Charges that an entry has beyond its journals become an entry of their own. */
-export async function linkWrites(deps: BankDeps, given: readonly Side[], { act, ...how }: Linking): Promise<Write[]> {
+export async function linkWrites(
+  deps: BankDeps,
+  given: readonly Side[],
+  { act, ...how }: Linking,
+): Promise<Write[]> {
   const { state, store } = deps;
   const entries = given.filter(isEntry) as Entry[];
   const journals = given.filter((side) => !isEntry(side));
@@ -46,26 +54,43 @@ export async function linkWrites(deps: BankDeps, given: readonly Side[], { act, 
     side === charged ? { ...side, amountMinor: `${BigInt(side.amountMinor) + overMinor}` } : side,
   );
   const ids = (some: readonly Side[]): string[] => some.map(({ id }) => id);
-  const link = { ...how, entryIds: ids(entries), journalIds: ids(journals), by: act.actor, at: isoTime(store.clock.now()) };
+  const link = {
+    ...how,
+    entryIds: ids(entries),
+    journalIds: ids(journals),
+    by: act.actor,
+    at: isoTime(store.clock.now()),
+  };
   // Only a deposit that is already stored can have a case: that it may be booked twice.
   const deposits = journals.filter(({ id, version }) => version > 0 && id.endsWith(':deposit'));
   const caseIds = [...entries.map(caseIdOfEntry), ...ids(deposits).map(caseIdOf)];
   const cases = await Promise.all(caseIds.map((id) => findCase(deps, id)));
   return [
-    ...sides.map((side) => sideWrite(state, side, link, sides, side.id === charged?.id ? { chargeEntryId: charge?.id } : {})),
+    ...sides.map((side) =>
+      sideWrite(state, side, link, sides, side.id === charged?.id ? { chargeEntryId: charge?.id } : {}),
+    ),
     ...(how.kind === 'settlement' ? dueWrites(state, sides, 1n) : []),
     ...cases.flatMap((known) => closeWrites(deps, known, act)),
-    ...(charge ? [entryWrite(state, charge), ...caseWrites(deps, caseIdOfEntry(charge), chargeCaseOf(charge))] : []),
+    ...(charge
+      ? [entryWrite(state, charge), ...caseWrites(deps, caseIdOfEntry(charge), chargeCaseOf(charge))]
+      : []),
   ];
 }
 
 export async function membersOf(state: Table, { float, link }: Side): Promise<Side[]> {
   const ids = [...(link?.entryIds ?? []), ...(link?.journalIds ?? [])];
-  return (await state.getMany<Side>(ids.map((id) => keyOfSide({ id, float })))).filter((side) => side !== undefined);
+  return (await state.getMany<Side>(ids.map((id) => keyOfSide({ id, float })))).filter(
+    (side) => side !== undefined,
+  );
 }
 
 /** Undoes a side's link, and gives each entry its case back. The caller writes the journal `except` itself. */
-export async function unlinkWrites(deps: BankDeps, side: Side, act: CaseAct, except?: string): Promise<Write[]> {
+export async function unlinkWrites(
+  deps: BankDeps,
+  side: Side,
+  act: CaseAct,
+  except?: string,
+): Promise<Write[]> {
   const { state } = deps;
   const members = await membersOf(state, side);
   if (members.some(({ link }) => link?.at !== side.link?.at)) throw changed();
@@ -76,13 +101,20 @@ export async function unlinkWrites(deps: BankDeps, side: Side, act: CaseAct, exc
     if (!isEntry(member)) continue;
     const caseId = caseIdOfEntry(member);
     const found = caseOfEntry(member as Entry, { notBooked: 'Its link was undone.' });
-    writes.push(...reopenWrites(deps, caseId, found, { ...act, action: 'reopened' }, await findCase(deps, caseId)));
+    writes.push(
+      ...reopenWrites(deps, caseId, found, { ...act, action: 'reopened' }, await findCase(deps, caseId)),
+    );
   }
   return writes;
 }
 
 /** Has the float reconciled again. Until then its standing says that it is out of date. */
-export function reconcileWrite({ state, store }: JobTables, float: string, day?: string, at = store.clock.now()): Write {
+export function reconcileWrite(
+  { state, store }: JobTables,
+  float: string,
+  day?: string,
+  at = store.clock.now(),
+): Write {
   return enqueueWrite(state, RECONCILE_JOB, { id: day ? `${float}@${day}` : float, tenant: float, at });
 }
 
@@ -97,14 +129,26 @@ export function dueFrom(sides: readonly Side[]): bigint {
 }
 
 function dueWrites(state: Table, sides: readonly Side[], sign: bigint): Write[] {
-  return sides.slice(0, 1).map(({ float }) => state.add(dueKey(float), new Map([['dueMinor', sign * dueFrom(sides)]])));
+  return sides
+    .slice(0, 1)
+    .map(({ float }) => state.add(dueKey(float), new Map([['dueMinor', sign * dueFrom(sides)]])));
 }
 
 function chargeEntryOf(entry: Entry): Entry {
   const { id, float, at, bankAccount, origin, fileId, statement, doubt, line } = entry;
   const { entry: place, currency, bankRef, charges: amount = '' } = line;
   return {
-    ...{ id: derivedId('be', id, 'charges'), float, at, bankAccount, origin, fileId, statement, doubt, version: 1 },
+    ...{
+      id: derivedId('be', id, 'charges'),
+      float,
+      at,
+      bankAccount,
+      origin,
+      fileId,
+      statement,
+      doubt,
+      version: 1,
+    },
     amountMinor: `${-chargesIn(entry)}`,
     line: { entry: place, direction: 'debit', amount, currency, bankRef, references: [], kind: 'charge' },
   };

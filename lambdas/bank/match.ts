@@ -34,11 +34,18 @@ export function match(entry: Entry, candidates: Candidates): Decision {
   if (line.kind === 'batch') return caseFor({ reason: 'unitemised_batch' }, suggested);
 
   const unmatched = { reason: `unmatched_${line.direction}`, accountId: funded?.id } as const;
-  if (entry.resembles) return caseFor({ ...unmatched, reason: 'possible_duplicate', notBooked: entry.doubt }, suggested);
-  if (suggested.length > 0) return caseFor(funded ? { ...unmatched, reason: 'possible_duplicate' } : unmatched, suggested);
+  if (entry.resembles)
+    return caseFor({ ...unmatched, reason: 'possible_duplicate', notBooked: entry.doubt }, suggested);
+  if (suggested.length > 0)
+    return caseFor(funded ? { ...unmatched, reason: 'possible_duplicate' } : unmatched, suggested);
   const mistyped = referenced.find((booking) => !booking.link && mayBeMistyped(entry, booking, funded?.id));
-  if (mistyped) return caseFor({ ...unmatched, reason: 'amount_mismatch', expected: mistyped.movement.amount }, [mistyped]);
-  return funded ? deposit(entry, candidates, funded, unmatched) : caseFor({ ...unmatched, notBooked: entry.doubt });
+  if (mistyped)
+    return caseFor({ ...unmatched, reason: 'amount_mismatch', expected: mistyped.movement.amount }, [
+      mistyped,
+    ]);
+  return funded
+    ? deposit(entry, candidates, funded, unmatched)
+    : caseFor({ ...unmatched, notBooked: entry.doubt });
 }
 
 /** Two customers may both write "Top-up", and a bank may give a whole day one reference. */
@@ -57,16 +64,21 @@ function provenBooking(
 
   const [only] = own.length > 0 ? own : free;
   if (!only || own.length > 1) return undefined;
-  if (foldReference(only.movement.reference) === ownReferenceOf(entry)) return { kind: 'link', journals: [only] };
+  if (foldReference(only.movement.reference) === ownReferenceOf(entry))
+    return { kind: 'link', journals: [only] };
   const rivals = fitting.filter(({ link, at = 0 }) => !link || Math.abs(at - (only.at ?? 0)) < NEAR_MS);
   const isUnique =
     rivals.every((each) => each === only) &&
-    (own.length > 0 ? !funded : !shared.has(foldReference(only.movement.reference)) && payerOf(only) !== 'other');
+    (own.length > 0
+      ? !funded
+      : !shared.has(foldReference(only.movement.reference)) && payerOf(only) !== 'other');
   return isUnique ? { kind: 'link', journals: [only], isByReferenceAlone: true } : undefined;
 }
 
 function hasOwnReference(entry: Entry, { movement }: Referenced): boolean {
-  return [ownReferenceOf(entry), foldReference(entry.uniqueRef ?? '')].includes(foldReference(movement.reference));
+  return [ownReferenceOf(entry), foldReference(entry.uniqueRef ?? '')].includes(
+    foldReference(movement.reference),
+  );
 }
 
 /** A batch's reference, or a transaction code, is on other people's payments too. */
@@ -78,12 +90,21 @@ function mayBeMistyped(entry: Entry, booking: Referenced, fundedId?: string): bo
   return ![bankRef, ...otherRefs].map(foldReference).includes(foldReference(booking.movement.reference));
 }
 
-function deposit(entry: Entry, { latest, checksPayer, referenced }: Candidates, funded: NonNullable<Candidates['funded']>, unmatched: Finding): Decision {
+function deposit(
+  entry: Entry,
+  { latest, checksPayer, referenced }: Candidates,
+  funded: NonNullable<Candidates['funded']>,
+  unmatched: Finding,
+): Decision {
   const { line } = entry;
-  if (line.currency !== funded.currency) return caseFor({ ...unmatched, notBooked: `The account holds ${funded.currency}.` });
-  if (line.returnReason) return caseFor({ ...unmatched, notBooked: 'The bank marks it as a return or a reversal.' });
+  if (line.currency !== funded.currency)
+    return caseFor({ ...unmatched, notBooked: `The account holds ${funded.currency}.` });
+  if (line.returnReason)
+    return caseFor({ ...unmatched, notBooked: 'The bank marks it as a return or a reversal.' });
   if (funded.status === 'closed') return caseFor({ ...unmatched, notBooked: 'The account is closed.' });
-  const corrected = referenced.filter((booking) => hasOwnReference(entry, booking) && booking.account.id === funded.id);
+  const corrected = referenced.filter(
+    (booking) => hasOwnReference(entry, booking) && booking.account.id === funded.id,
+  );
   if (corrected.length > 0) {
     const notBooked = "Another entry with the bank's reference for this one was deposited.";
     return caseFor({ ...unmatched, reason: 'possible_duplicate', notBooked }, corrected);

@@ -1,3 +1,4 @@
+import { bankMovementsByReference } from '../accounts/bank-movements';
 import { foldReference } from '../accounts/references';
 import { derivedId } from '../store/ids';
 import { inPartition } from '../store/table';
@@ -7,7 +8,15 @@ import { ledgerAccountOf } from './accounts';
 import { fundedAccountOf, transferQuotedBy } from './candidates';
 import { byItself } from './cases';
 import { bankAccountKey } from './definition';
-import { entriesQuoting, type Entry, entryWrite, findEntries, minorUnitsOf, quoteWrite, referencesOf } from './entries';
+import {
+  entriesQuoting,
+  type Entry,
+  entryWrite,
+  findEntries,
+  minorUnitsOf,
+  quoteWrite,
+  referencesOf,
+} from './entries';
 import type { BankFile } from './files';
 import { isInMinorUnits, signedUnitsOf } from './formats/amount';
 import { type Identified, identify, type Seen, type View, viewOf } from './identity';
@@ -21,12 +30,23 @@ import { commitAlone } from '../store/unit-of-work';
 interface Group {
   readonly pk: string;
   readonly lines: DatedLine[];
-  found?: Promise<{ readonly byLine: ReadonlyMap<DatedLine, Identified>; readonly shared: ReadonlySet<string> }>;
+  found?: Promise<{
+    readonly byLine: ReadonlyMap<DatedLine, Identified>;
+    readonly shared: ReadonlySet<string>;
+  }>;
 }
 
 const MAX_VIEWS = 12;
 
-export function seenPartitionOf(account: string, { currency, bookedOn, direction, amount }: Pick<DatedLine, 'currency' | 'bookedOn' | 'direction' | 'amount'>): string {
+export function seenPartitionOf(
+  account: string,
+  {
+    currency,
+    bookedOn,
+    direction,
+    amount,
+  }: Pick<DatedLine, 'currency' | 'bookedOn' | 'direction' | 'amount'>,
+): string {
   return BANK_KEYS.seen + derivedId('day', bankAccountKey(account), currency, bookedOn, direction, amount);
 }
 
@@ -50,13 +70,16 @@ export class PageEntries {
     const lines = statement.lines.filter((line) => this.floatOf(line));
     for (const line of lines) {
       const { partOf, entry, currency, bookedOn, bankRef = '', otherRefs = [] } = line;
-      if (partOf && partOf.amount !== line.amount) this.sums.set(entry, { entry, currency, bookedOn, references: [], ...partOf });
-      for (const ref of new Set([bankRef, ...otherRefs])) this.refCounts.set(refKeyOf(line, ref), (this.refCounts.get(refKeyOf(line, ref)) ?? 0) + 1);
+      if (partOf && partOf.amount !== line.amount)
+        this.sums.set(entry, { entry, currency, bookedOn, references: [], ...partOf });
+      for (const ref of new Set([bankRef, ...otherRefs]))
+        this.refCounts.set(refKeyOf(line, ref), (this.refCounts.get(refKeyOf(line, ref)) ?? 0) + 1);
     }
     for (const line of [...this.sums.values(), ...lines]) this.groupOf(line).lines.push(line);
     const settling = (direction: string): (() => Promise<Settled[]>)[] =>
       lines.filter((line) => line.direction === direction).map((line) => () => this.settle(line));
-    const storing = (some: readonly DatedLine[]): (() => Promise<boolean>)[] => some.map((line) => () => this.store(line));
+    const storing = (some: readonly DatedLine[]): (() => Promise<boolean>)[] =>
+      some.map((line) => () => this.store(line));
     this.stages = [storing([...this.sums.values()]), storing(lines), settling('debit'), settling('credit')];
   }
 
@@ -66,28 +89,49 @@ export class PageEntries {
     const { id, known, resembles } = await this.identified(line);
     const view = this.viewOf(line);
     const views = known?.views ?? [];
-    if (views.some(({ source }) => source === view.source)) return false;
+    const isShown = views.some(({ source }) => source === view.source);
     const seen = { pk: this.groupOf(line).pk, sk: id, id, views: [...views.slice(1 - MAX_VIEWS), view] };
-    const writes: Write[] = [state.put(seen, known ? undefined : IS_NEW)];
+    const writes: Write[] = isShown ? [] : [state.put(seen, known ? undefined : IS_NEW)];
     if (view.isSum) {
-      const [whole] = known ? await findEntries(state, [id]) : [];
-      const act = byItself(`${this.statement.id} itemises it.`);
-      if (whole && !whole.link) writes.push(...(await linkWrites(this.service, [whole], { kind: 'itemised', act })));
-      await commitAlone(store, { alongside: asPart(writes) }, id);
+      await this.storeSum(line, id, writes);
       return !known;
     }
+    if (isShown) return false;
     const bankAccount = bankAccountKey(this.statement.account);
     const transfer = (await transferQuotedBy(this.service, { line, bankAccount }))?.transfer;
     // A file that shows only the sum of payments that are known adds no entry.
     if (transfer && !views.some(({ isSum }) => isSum)) writes.push(quoteWrite(state, transfer.record.id, id));
     if (!known) {
       const entry = await this.entryOf(line, id, resembles);
-      const float = transfer?.terms.receive.currency === line.currency ? transfer.terms.floatAccount : entry.float;
+      const float =
+        transfer?.terms.receive.currency === line.currency ? transfer.terms.floatAccount : entry.float;
       writes.push(entryWrite(state, { ...entry, float, transferId: transfer?.record.id }));
     }
     // It fails only if an earlier try has stored the same.
     await store.commit(() => writes);
     return !known;
+  }
+
+  /** A sum is no entry beside its payments, unless a person has booked it as one. */
+  private async storeSum(line: DatedLine, id: string, writes: readonly Write[]): Promise<void> {
+    const { service } = this;
+    const { state, store } = service;
+    const booked = line.bankRef ? await bankMovementsByReference(service, line.bankRef) : [];
+    const isBooked = booked.some(({ amount }) => amount.amount === line.amount);
+    if (writes.length > 0) await store.commit(() => writes);
+    if (isBooked) {
+      const entry = { ...(await this.entryOf(line, id)), uniqueRef: line.bankRef };
+      await store.commit(() => [entryWrite(state, entry)]);
+      await settle(service, id);
+    }
+    const [whole] = await findEntries(state, [id]);
+    if (!whole || whole.link) return;
+    const act = byItself(`${this.statement.id} itemises it.`);
+    await commitAlone(
+      store,
+      { alongside: asPart(await linkWrites(service, [whole], { kind: 'itemised', act })) },
+      id,
+    );
   }
 
   /** Gives what became of its entry, and of any others that this settles. */
@@ -96,14 +140,29 @@ export class PageEntries {
     const { id, known } = await this.identified(line);
     if (known?.views.some(({ isSum }) => isSum) && !(await findEntries(service.state, [id]))[0]) return [];
     const { shared } = await this.found(this.groupOf(line));
-    const sighting = { line: await this.withoutErased(line), origin: this.file.origin, uniqueRef: this.uniqueRefOf(line), shared };
+    const sighting = {
+      line: await this.withoutErased(line),
+      origin: this.file.origin,
+      uniqueRef: this.uniqueRefOf(line),
+      shared,
+    };
     const settled = await settle(service, id, sighting);
     const { link, chargeEntryId, transferId } = settled.entry;
-    const all = [settled, ...(chargeEntryId ? [await settle(service, chargeEntryId, { origin: this.file.origin })] : [])];
+    const all = [
+      settled,
+      ...(chargeEntryId ? [await settle(service, chargeEntryId, { origin: this.file.origin })] : []),
+    ];
+    if (transferId && link?.journalIds.some((each) => /:payout_(receivable|write_off)$/.test(each))) {
+      const open = (await service.sagas.get(transferId)).record.cases.find(
+        ({ reason }) => reason === 'paid_after_refund',
+      );
+      if (open) all[0] = { ...settled, itsCase: { reason: open.reason, caseId: open.id, isClosed: false } };
+    }
     // A return may have come in an earlier file than its payout.
     if (link && transferId && line.direction === 'debit')
       for (const other of await entriesQuoting(service.state, transferId))
-        if (!other.link && other.line.direction === 'credit' && other.fileId !== this.file.id) await settle(service, other.id);
+        if (!other.link && other.line.direction === 'credit' && other.fileId !== this.file.id)
+          await settle(service, other.id);
     return all;
   }
 
@@ -113,8 +172,8 @@ export class PageEntries {
     const isWhole = isInMinorUnits({ units: signedUnitsOf(amount), currency });
     // A person may have linked the lump sum before any file itemised it.
     const sum = this.sums.get(line.entry);
-    const lump = sum && (await this.identified(sum)).known;
-    const [whole] = lump ? await findEntries(service.state, [lump.id]) : [];
+    const [whole] =
+      sum && sum !== line ? await findEntries(service.state, [(await this.identified(sum)).id]) : [];
     const isCovered = whole?.link && whole.link.kind !== 'itemised' && whole.link.kind !== 'dismissed';
     return {
       ...{ id, version: 1, origin: file.origin, fileId: file.id, statement: statement.id, resembles },
@@ -124,7 +183,11 @@ export class PageEntries {
       at: Date.parse(line.bookedOn),
       line: await this.withoutErased(line),
       uniqueRef: this.uniqueRefOf(line),
-      doubt: resembles ? `It may repeat ${resembles}.` : isWhole ? admission.doubt : `It has more decimals than ${currency}.`,
+      doubt: resembles
+        ? `It may repeat ${resembles}.`
+        : isWhole
+          ? admission.doubt
+          : `It has more decimals than ${currency}.`,
       link: isCovered ? { ...whole.link, kind: 'itemised', entryIds: [id], journalIds: [] } : undefined,
     } as Entry;
   }
@@ -149,17 +212,26 @@ export class PageEntries {
       const apart = this.apart.get(day) ?? pagesApart(service, statement, day, admission.source);
       this.apart.set(day, apart);
       const stored = await service.state.query<Seen>({ key: inPartition(pk) });
-      const found = identify(pk, lines.map((line) => this.viewOf(line)), stored, await apart);
+      const found = identify(
+        pk,
+        lines.map((line) => this.viewOf(line)),
+        stored,
+        await apart,
+      );
       const [borne, shared] = [new Set<string>(), new Set<string>()];
       for (const line of lines.length > 1 ? lines : [])
-        for (const reference of new Set(referencesOf(line).map(foldReference))) (borne.has(reference) ? shared : borne).add(reference);
+        for (const reference of new Set(referencesOf(line).map(foldReference)))
+          (borne.has(reference) ? shared : borne).add(reference);
       return { byLine: new Map(lines.map((line, at) => [line, found[at] as Identified])), shared };
     };
     return (group.found ??= read());
   }
 
   private viewOf(line: DatedLine): View {
-    return { ...viewOf(line, this.statement, this.admission.source), isSum: this.sums.get(line.entry) === line || undefined };
+    return {
+      ...viewOf(line, this.statement, this.admission.source),
+      isSum: this.sums.get(line.entry) === line || undefined,
+    };
   }
 
   private groupOf(line: DatedLine): Group {

@@ -46,7 +46,8 @@ export function readerHandler(
 ): JobHandler {
   return jobHandler<Cursor | string>(service, READ_JOB, async (turn) => {
     // An entry that an earlier release booked must be known before any file shows it again.
-    if (!(await hasBankEntries(service.state))) return { until: service.store.clock.now() + MIGRATION_WAIT_MS };
+    if (!(await hasBankEntries(service.state)))
+      return { until: service.store.clock.now() + MIGRATION_WAIT_MS };
     if (turn.id === READ_JOB.name) return matchWaiting(service, turn as Turn<string>);
     return readFile(service, bucket, formats, turn as Turn<Cursor>);
   });
@@ -57,20 +58,32 @@ async function matchWaiting(service: Service, turn: Turn<string>): Promise<TurnE
   const waiting = unlinked<Entry>(service.state, 'entries', ({ transferId }) => transferId !== undefined);
   const { items, next } = await listPage(service.state, waiting, { after: turn.cursor, limit: 25 });
   for (const { id, float } of items)
-    if ((await settle(service, id)).entry.link) await service.store.commit(() => [reconcileWrite(service, float)]);
+    if ((await settle(service, id)).entry.link)
+      await service.store.commit(() => [reconcileWrite(service, float)]);
   if (next) await turn.save(next);
   return next ? 'more' : 'done';
 }
 
-async function readFile(service: Service, bucket: FileBucket, formats: readonly BankFormat[], turn: Turn<Cursor>): Promise<TurnEnd> {
+async function readFile(
+  service: Service,
+  bucket: FileBucket,
+  formats: readonly BankFormat[],
+  turn: Turn<Cursor>,
+): Promise<TurnEnd> {
   const { state, store, config } = service;
   let file = await getFile(state, turn.id);
   const end = async (outcome: Partial<BankFile>, floats: readonly string[] = []): Promise<TurnEnd> => {
     const { id: fileId, name } = file;
     const { caseId, problem = '' } = outcome;
     const details = { fileId, file: name, problem };
-    const cases = caseId ? caseWrites(service, caseId, { reason: 'file_unreadable', details }, await findCase(service, caseId)) : [];
-    const { kind } = await store.commit(() => [state.put({ ...file, ...outcome }), ...cases, ...floats.map((float) => reconcileWrite(service, float))]);
+    const cases = caseId
+      ? caseWrites(service, caseId, { reason: 'file_unreadable', details }, await findCase(service, caseId))
+      : [];
+    const { kind } = await store.commit(() => [
+      state.put({ ...file, ...outcome }),
+      ...cases,
+      ...floats.map((float) => reconcileWrite(service, float)),
+    ]);
     return kind === 'committed' ? 'done' : 'more';
   };
 
@@ -88,10 +101,15 @@ async function readFile(service: Service, bucket: FileBucket, formats: readonly 
       for (const statement of statements) await assertNotRevised(service, statement);
   } catch (error) {
     const problem = String((error as Error).message).slice(0, MAX_PROBLEM_LENGTH);
-    if (error instanceof Refusal && error.code === STATEMENT_DIFFERS) return end({ status: 'refused', problem });
+    if (error instanceof Refusal && error.code === STATEMENT_DIFFERS)
+      return end({ status: 'refused', problem });
     if (!hasName(error, 'UnreadableFile')) throw error;
     // Nobody is waiting for the answer to a file from the bank.
-    return end({ status: 'unreadable', problem, caseId: file.origin.channel === 'inbox' ? caseIdOf(file.id) : undefined });
+    return end({
+      status: 'unreadable',
+      problem,
+      caseId: file.origin.channel === 'inbox' ? caseIdOf(file.id) : undefined,
+    });
   }
 
   const results = turn.cursor?.results ?? [];
@@ -103,7 +121,8 @@ async function readFile(service: Service, bucket: FileBucket, formats: readonly 
     const stages = admission.isTaken ? new PageEntries(service, statement, file, admission).stages : [];
     for (let steps; (steps = stages[stage]); [stage, step] = [stage + 1, 0]) {
       while (step < steps.length) {
-        for (const done of await runAll(steps.slice(step, (step += STEPS_PER_SAVE)))) tally(result, done, results);
+        for (const done of await runAll(steps.slice(step, (step += STEPS_PER_SAVE))))
+          tally(result, done, results);
         if (step < steps.length || !turn.hasTime()) await turn.save({ at: [page, stage, step], results });
         if (!turn.hasTime()) return 'more';
       }
@@ -111,23 +130,34 @@ async function readFile(service: Service, bucket: FileBucket, formats: readonly 
     result.waitingFor = (await finish(service, statement, admission)) ?? null;
   }
 
-  const floatOf = ({ account, currency }: DatedStatement): string | undefined => ledgerAccountOf(config.bankAccounts ?? {}, account, currency);
+  const floatOf = ({ account, currency }: DatedStatement): string | undefined =>
+    ledgerAccountOf(config.bankAccounts ?? {}, account, currency);
   const shown = statements.slice(0, MAX_RESULTS).map((statement, at): StatementResult => {
     const { id, kind, account, currency, entries, net, addsUp, flaws, closedOn = null } = statement;
     const header = { id, kind, account, page: statement.page, currency, entries, net, addsUp, closedOn };
-    return { ...header, ...(results[at] as PageResult), flaws: flaws.slice(0, MAX_FLAWS), float: floatOf(statement) ?? null };
+    return {
+      ...header,
+      ...(results[at] as PageResult),
+      flaws: flaws.slice(0, MAX_FLAWS),
+      float: floatOf(statement) ?? null,
+    };
   });
   const floats = [...new Set(statements.flatMap((statement) => floatOf(statement) ?? []))];
   return end({ status: 'read', statements: shown, statementCount: statements.length }, floats);
 }
 
 async function bytesOf(bucket: FileBucket, { sources, sha256, bytes = 0 }: BankFile): Promise<Buffer> {
-  const unreadable = (message: string): Error => Object.assign(new Error(message), { name: 'UnreadableFile' });
-  if (bytes > MAX_FILE_BYTES) throw unreadable(`The file is over ${MAX_FILE_BYTES / 1e6} MB. Zip it, or ask the bank for shorter periods.`);
+  const unreadable = (message: string): Error =>
+    Object.assign(new Error(message), { name: 'UnreadableFile' });
+  if (bytes > MAX_FILE_BYTES)
+    throw unreadable(
+      `The file is over ${MAX_FILE_BYTES / 1e6} MB. Zip it, or ask the bank for shorter periods.`,
+    );
   const parts = [];
   for (const source of sha256 ? [{ key: FILES_PREFIX + sha256 }] : sources) {
     const part = await bucket.get(source);
-    if (!part) throw unreadable(`${source.key} was never uploaded, or has been deleted. Send the file again.`);
+    if (!part)
+      throw unreadable(`${source.key} was never uploaded, or has been deleted. Send the file again.`);
     parts.push(part);
   }
   return parts.length === 1 && parts[0] ? parts[0] : Buffer.concat(parts);
@@ -136,7 +166,10 @@ async function bytesOf(bucket: FileBucket, { sources, sha256, bytes = 0 }: BankF
 /** An entry with no day of its own has its statement's, or else the day on which its file came. */
 function dated({ config }: Service, statement: ReadStatement, { receivedAt }: BankFile): DatedStatement {
   const otherwise = statement.closedOn ?? dayOf(Date.parse(receivedAt));
-  const lines = statement.lines.map((line) => ({ ...line, bookedOn: bookingDayOf(config, statement.account, line) ?? otherwise }));
+  const lines = statement.lines.map((line) => ({
+    ...line,
+    bookedOn: bookingDayOf(config, statement.account, line) ?? otherwise,
+  }));
   return { ...statement, lines };
 }
 
@@ -160,9 +193,11 @@ function tally(result: PageResult, done: readonly Settled[] | boolean, all: read
     const isCredit = line.direction === 'credit';
     result.changed ||= isNew;
     if (link?.journalIds.some((id) => id.endsWith(':bank_charge'))) result.charges += Number(isNew);
-    else if (link?.kind === 'journals') result.matched[transferId ? (isCredit ? 'return' : 'payout') : isCredit ? 'deposit' : 'withdrawal']++;
+    else if (link?.kind === 'journals')
+      result.matched[transferId ? (isCredit ? 'return' : 'payout') : isCredit ? 'deposit' : 'withdrawal']++;
     if (!itsCase) continue;
     result.breakCount++;
-    if (all.reduce((count, { breaks }) => count + breaks.length, 0) < MAX_BREAKS) result.breaks.push({ entry: line.entry, entryId, transferId, ...itsCase });
+    if (all.reduce((count, { breaks }) => count + breaks.length, 0) < MAX_BREAKS)
+      result.breaks.push({ entry: line.entry, entryId, transferId, ...itsCase });
   }
 }

@@ -1,3 +1,4 @@
+import { referenceDigest } from '../accounts/references';
 import type { EntryReason } from '../cases/bank-reasons';
 import { SAGA_ACTOR } from '../cases/cases';
 import { type CountedAmount, countAgainstThreshold } from '../controls/thresholds';
@@ -16,19 +17,22 @@ import { bookedTwiceWrites } from './by-hand';
 import { type Candidates, candidatesFor } from './candidates';
 import { byItself, caseIdOf, caseWrites, findCase, isClosedByPerson } from './cases';
 import type { Booking, Decision } from './decision';
-import { caseIdOfEntry, caseOfEntry, type Entry, type Finding, getEntry } from './entries';
+import { caseIdOfEntry, caseOfEntry, type Entry, type Finding, getEntry, ownReferenceOf } from './entries';
+import { BANK_KEYS } from './layout';
 import { asPart, CHANGED, linkWrites } from './links';
 import { match } from './match';
 import { sideWrite, sumOf } from './sides';
 
 /** What a file says of an entry. A later file may say more than the one that the entry came in, or be trusted more. */
-export type Sighting = Pick<Entry, 'line' | 'origin' | 'uniqueRef'> & { readonly shared?: ReadonlySet<string> };
+export type Sighting = Pick<Entry, 'line' | 'origin' | 'uniqueRef'> & {
+  readonly shared?: ReadonlySet<string>;
+};
 
 export interface Settled {
   readonly entry: Entry;
   /** Something was written. */
   readonly isNew: boolean;
-  readonly itsCase?: { readonly reason: EntryReason; readonly caseId: string; readonly isClosed: boolean };
+  readonly itsCase?: { readonly reason: string; readonly caseId: string; readonly isClosed: boolean };
 }
 
 // A debit in the same file may only now have told the saga to complete.
@@ -36,7 +40,11 @@ const COMPLETION_WAIT_MS = 12_000;
 const COMPLETION_POLL_MS = 500;
 
 /** Carries out what `match` says of an entry, unless it is linked. It is safe to repeat. */
-export function settle(service: Service, id: string, { shared, ...sighting }: Partial<Sighting> = {}): Promise<Settled> {
+export function settle(
+  service: Service,
+  id: string,
+  { shared, ...sighting }: Partial<Sighting> = {},
+): Promise<Settled> {
   return retry<Settled>(service.store.clock, `The entry ${id}`, async () => {
     const stored = await getEntry(service.state, id);
     if (stored.link) return { entry: stored, isNew: false };
@@ -54,36 +62,71 @@ export function settle(service: Service, id: string, { shared, ...sighting }: Pa
 async function settleOnce(service: Service, seen: Entry, shared?: ReadonlySet<string>): Promise<Settled> {
   const caseId = caseIdOfEntry(seen);
   const known = await findCase<EntryReason>(service, caseId);
-  const doubt = isClosedByPerson(known) ? 'Its case was closed.' : seen.unlinkedFrom ? 'Its link was undone.' : seen.doubt;
+  const doubt = isClosedByPerson(known)
+    ? 'Its case was closed.'
+    : seen.unlinkedFrom
+      ? 'Its link was undone.'
+      : seen.doubt;
   const entry = { ...seen, doubt };
   let candidates = await candidatesFor(service, entry, shared);
-  if (entry.line.direction === 'credit' && candidates.quoted && (await hasCompleted(service, candidates.quoted.transfer)))
+  if (
+    entry.line.direction === 'credit' &&
+    candidates.quoted &&
+    (await hasCompleted(service, candidates.quoted.transfer))
+  )
     candidates = await candidatesFor(service, entry, shared);
   const linked = { ...entry, transferId: candidates.quoted?.transfer.record.id };
   const finding = await carryOut(service, linked, match(entry, candidates), candidates);
   if (!finding) return { entry: await getEntry(service.state, entry.id), isNew: true };
 
-  const bankRef = known?.details.bankRef ?? (await bookableReferenceOf(service, entry));
+  const bankRef = known?.details.bankRef ?? (await claimedReferenceOf(service, entry));
   // The payer is probably the person who was erased.
   const anonymous = candidates.funded?.erasure && { payer: undefined, text: undefined };
   const found = caseOfEntry(linked, { ...finding, bankRef, ...anonymous });
   // Where it was last seen, and how much that file said, is no reason to write.
-  const gistOf = ({ reason, details }: typeof found): string => JSON.stringify([reason, details.journalIds, details.notBooked, details.accountId]);
+  const gistOf = ({ reason, details }: typeof found): string =>
+    JSON.stringify([reason, details.journalIds, details.notBooked, details.accountId]);
   const writes = known && gistOf(known) === gistOf(found) ? [] : caseWrites(service, caseId, found, known);
   // The entry's own write fails if a person has linked it meanwhile.
   if (writes.length > 0) await commit(service, [sideWrite(service.state, linked), ...writes]);
-  return { entry: linked, isNew: writes.length > 0, itsCase: { reason: found.reason, caseId, isClosed: known?.status === 'closed' } };
+  return {
+    entry: linked,
+    isNew: writes.length > 0,
+    itsCase: { reason: found.reason, caseId, isClosed: known?.status === 'closed' },
+  };
+}
+
+/** A bank may use a reference again on another day, and two cases must not both offer it. */
+async function claimedReferenceOf(service: Service, entry: Entry): Promise<string> {
+  const reference = await bookableReferenceOf(service, entry);
+  if (reference === ownReferenceOf(entry)) return reference;
+  const isFree = { expression: 'attribute_not_exists(pk) OR entryId = :id', values: { ':id': entry.id } };
+  const claim = { pk: BANK_KEYS.lookup + referenceDigest(reference), sk: 'reference', entryId: entry.id };
+  const { kind } = await service.store.commit(() => [service.state.put(claim, isFree)]);
+  return kind === 'committed' ? reference : ownReferenceOf(entry);
 }
 
 /** Gives the entry's case, unless it is now linked. */
-async function carryOut(service: Service, entry: Entry, decision: Decision, candidates: Candidates): Promise<Finding | undefined> {
+async function carryOut(
+  service: Service,
+  entry: Entry,
+  decision: Decision,
+  candidates: Candidates,
+): Promise<Finding | undefined> {
   if (decision.kind === 'link') {
     const { journals, isByReferenceAlone, copies = [] } = decision;
     const act = byItself(`It is linked with ${journals.map(({ id }) => id).join(' and ')}.`);
-    const writes = await linkWrites(service, [entry, ...journals], { kind: 'journals', isByReferenceAlone, act });
-    const [taken, ...others] = [journals[0]?.id, ...copies].map((id) => candidates.referenced.find((each) => each.id === id)?.movement);
+    const writes = await linkWrites(service, [entry, ...journals], {
+      kind: 'journals',
+      isByReferenceAlone,
+      act,
+    });
+    const [taken, ...others] = [journals[0]?.id, ...copies].map(
+      (id) => candidates.referenced.find((each) => each.id === id)?.movement,
+    );
     for (const copy of others)
-      if (taken && copy && !(await findCase(service, caseIdOf(copy.id)))) writes.push(...bookedTwiceWrites(service, taken, copy));
+      if (taken && copy && !(await findCase(service, caseIdOf(copy.id))))
+        writes.push(...bookedTwiceWrites(service, taken, copy));
     await commit(service, writes);
     return undefined;
   }
@@ -101,20 +144,26 @@ async function carryOut(service: Service, entry: Entry, decision: Decision, cand
   } catch (error) {
     if (!(error instanceof Refusal || error instanceof MoneyError)) throw error;
     // Another entry has returned the transfer first, which the next look will find.
-    if (error instanceof Refusal && [CHANGED, 'not_completed'].includes(error.code)) throw new Contended(error.message);
+    if (error instanceof Refusal && [CHANGED, 'not_completed'].includes(error.code))
+      throw new Contended(error.message);
     return { ...decision.otherwise, notBooked: error.message };
   }
 }
 
 /** What a booking moves on the uploader's word. */
-function countedFor(entry: Entry, booking: Booking, { quoted }: Candidates): Omit<CountedAmount, 'actor'> | undefined {
+function countedFor(
+  entry: Entry,
+  booking: Booking,
+  { quoted }: Candidates,
+): Omit<CountedAmount, 'actor'> | undefined {
   if (booking.type === 'movement' || booking.type === 'journal')
     return { kind: entry.line.direction === 'credit' ? 'deposits' : 'withdrawals', amount: amountOf(entry) };
   if (!quoted || booking.type === 'payout' || booking.type === 'paid_after_refund') return undefined;
   if (booking.type === 'return') return { kind: 'deposits', amount: parseMoney(quoted.transfer.terms.send) };
   const other = quoted.others.filter(({ id }) => id === booking.otherEntryId);
   // Of a debit and its credit, only the shortfall is booked.
-  if (other.length > 0) return { kind: 'withdrawals', amount: { ...amountOf(entry), amountMinor: -sumOf([entry, ...other]) } };
+  if (other.length > 0)
+    return { kind: 'withdrawals', amount: { ...amountOf(entry), amountMinor: -sumOf([entry, ...other]) } };
   return { kind: 'deposits', amount: parseMoney(quoted.transfer.terms.receive) };
 }
 

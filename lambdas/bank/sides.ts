@@ -65,7 +65,9 @@ export function moneyOn(float: string, amountMinor: string | bigint): MoneyJson 
 }
 
 export function keyOfSide({ id, float }: Pick<Side, 'id' | 'float'>): Key {
-  return isEntry({ id }) ? { pk: BANK_KEYS.entry + id, sk: 'entry' } : { pk: BANK_KEYS.journal + id, sk: float };
+  return isEntry({ id })
+    ? { pk: BANK_KEYS.entry + id, sk: 'entry' }
+    : { pk: BANK_KEYS.journal + id, sk: float };
 }
 
 /** `undefined` if the journal leaves the float as it was. */
@@ -91,7 +93,13 @@ export async function withLinks<Given extends Side>(state: Table, sides: readonl
 }
 
 /** Stores a side's link, or that it has none, on condition that it is as it was read. `members` are the link's. */
-export function sideWrite(state: Table, side: Side, link?: Link, members: readonly Side[] = [], more: Item = {}): Write {
+export function sideWrite(
+  state: Table,
+  side: Side,
+  link?: Link,
+  members: readonly Side[] = [],
+  more: Item = {},
+): Write {
   const { id, float, amountMinor, at, transferId, isCapital, version } = side;
   const attributes = { id, float, amountMinor, at, transferId, isCapital, link, version: version + 1 };
   return state.update(
@@ -119,7 +127,9 @@ export function unlinked<Listed extends Side>(
     partitions: allShards(unlinkedList(what)),
     oldestFirst: true,
     load: async (keys) =>
-      (await state.getMany<Listed>(keys)).map((side) => (side && !side.link && isWanted(side) ? side : undefined)),
+      (await state.getMany<Listed>(keys)).map((side) =>
+        side && !side.link && isWanted(side) ? side : undefined,
+      ),
   };
 }
 

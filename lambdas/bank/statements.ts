@@ -30,7 +30,8 @@ export interface Admission {
   readonly breaks: readonly { readonly reason: string; readonly caseId: string }[];
 }
 
-interface StoredPage extends Key, Pick<ReadStatement, 'page' | 'isLastPage' | 'opening' | 'closing' | 'closedOn' | 'net'> {
+interface StoredPage
+  extends Key, Pick<ReadStatement, 'page' | 'isLastPage' | 'opening' | 'closing' | 'closedOn' | 'net'> {
   /** One for each content that the bank has sent for it. The figures are the last one's. */
   readonly sources: readonly string[];
   readonly days: readonly DayNet[];
@@ -56,7 +57,8 @@ export const STATEMENT_DIFFERS = 'statement_differs';
 
 /** Throws if an upload has other content than a statement that is known under its id and day. */
 export async function assertNotRevised(deps: BankDeps, statement: DatedStatement): Promise<void> {
-  const known = statement.kind === 'statement' ? await deps.state.get<StoredPage>(keyOf(statement)) : undefined;
+  const known =
+    statement.kind === 'statement' ? await deps.state.get<StoredPage>(keyOf(statement)) : undefined;
   if (!known || known.sources.includes(sourceOf(statement))) return;
   throw new Refusal(
     'conflict',
@@ -75,20 +77,45 @@ export async function admit(deps: BankDeps, statement: DatedStatement, file: Ban
   const known = stored.find(({ sk }) => sk === key.sk);
   const sources = [...new Set([...(known?.sources ?? []), source])];
   const days = netsByDay(statement.lines.filter((line) => line.currency === currency));
-  const own = { ...key, page, isLastPage, opening, closing, closedOn, net, sources, days, fileId: file.id, status: 'reading' } as const;
+  const own = {
+    ...key,
+    page,
+    isLastPage,
+    opening,
+    closing,
+    closedOn,
+    net,
+    sources,
+    days,
+    fileId: file.id,
+    status: 'reading',
+  } as const;
 
   const hasBalances = opening !== undefined && closing !== undefined;
   const isPaged = kind === 'statement' && (page > 1 || !isLastPage);
   const pages = isPaged && !hasBalances ? allPagesWith(own, stored) : undefined;
   const figures = pages ? totalOf(pages, currency) : { opening, net, closing };
   const isHeld = isPaged && !hasBalances && !pages;
-  const expectedClosing = figures.opening && formatBankAmount({ currency, units: signedUnitsOf(figures.opening) + signedUnitsOf(figures.net) });
-  const addsUp = pages ? expectedClosing === figures.closing : statement.addsUp || isHeld || (kind !== 'statement' && !hasBalances);
+  const expectedClosing =
+    figures.opening &&
+    formatBankAmount({ currency, units: signedUnitsOf(figures.opening) + signedUnitsOf(figures.net) });
+  const addsUp = pages
+    ? expectedClosing === figures.closing
+    : statement.addsUp || isHeld || (kind !== 'statement' && !hasBalances);
   const isOurs = ledgerAccountOf(config.bankAccounts ?? {}, account, currency) !== undefined;
   const isTaken = isOurs && !isHeld && (addsUp || file.revised);
   const isRevision = sources.indexOf(source) > 0;
 
-  const details = { fileId: file.id, statement: statement.id, account, page, currency, ...figures, expectedClosing, bookedOn: closedOn };
+  const details = {
+    fileId: file.id,
+    statement: statement.id,
+    account,
+    page,
+    currency,
+    ...figures,
+    expectedClosing,
+    bookedOn: closedOn,
+  };
   const checks = [
     ['unknown_account', !isOurs, key.pk + key.sk],
     ['statement_imbalance', isOurs && !addsUp && !isTaken, key.pk + key.sk],
@@ -101,20 +128,30 @@ export async function admit(deps: BankDeps, statement: DatedStatement, file: Ban
     const itsCase = await findCase(deps, caseId);
     if (isFound) breaks.push({ reason, caseId, isClosed: itsCase?.status === 'closed' });
     if (isFound && !itsCase) writes.push(...caseWrites(deps, caseId, { reason, details } as BankFinding));
-    if (!isFound && isTaken) writes.push(...closeWrites(deps, itsCase, byItself(`It was read from ${file.id}.`)));
+    if (!isFound && isTaken)
+      writes.push(...closeWrites(deps, itsCase, byItself(`It was read from ${file.id}.`)));
   }
   const isNewPage = kind === 'statement' && !known?.sources.includes(source);
   if ((isTaken || (isOurs && isHeld)) && (isNewPage || known?.status === 'held'))
     writes.push(state.put<StoredPage>({ ...own, status: isHeld ? 'held' : 'reading' }));
   const isNew = writes.length > 0;
   if (isTaken && statement.addsUp) writes.push(...dayPartWrites(deps, statement, source, days));
-  if (writes.length > 0 && (await store.commit(() => writes)).kind !== 'committed') throw new Error(`A case about ${statement.id} changed at the same moment.`);
-  const doubt = !addsUp ? 'Its statement does not add up.' : isRevision ? 'Its statement was revised, so it may correct another entry.' : undefined;
+  if (writes.length > 0 && (await store.commit(() => writes)).kind !== 'committed')
+    throw new Error(`A case about ${statement.id} changed at the same moment.`);
+  const doubt = !addsUp
+    ? 'Its statement does not add up.'
+    : isRevision
+      ? 'Its statement was revised, so it may correct another entry.'
+      : undefined;
   return { source, isNew, isTaken, doubt, breaks };
 }
 
 /** After a page's entries are matched. With its last page a statement gets its closing balance. Says why if not. */
-export async function finish(deps: BankDeps, statement: DatedStatement, { source }: Admission): Promise<string | undefined> {
+export async function finish(
+  deps: BankDeps,
+  statement: DatedStatement,
+  { source }: Admission,
+): Promise<string | undefined> {
   const { state, store } = deps;
   const { kind, id: name, account, currency, sequence, format } = statement;
   if (kind !== 'statement') return undefined;
@@ -134,18 +171,39 @@ export async function finish(deps: BankDeps, statement: DatedStatement, { source
   ];
   if (pages && unread.length === 0 && own.status === 'reading' && closing !== undefined && closedOn) {
     const statementId = derivedId('st', key.pk);
-    const days = balancesByDay(pages.flatMap((each) => each.days), closing, closedOn, currency);
-    const balances = { statementId, name, format, sequence, opening, closing, closedOn, days, registeredAt: isoTime(store.clock.now()) };
+    const days = balancesByDay(
+      pages.flatMap((each) => each.days),
+      closing,
+      closedOn,
+      currency,
+    );
+    const balances = {
+      statementId,
+      name,
+      format,
+      sequence,
+      opening,
+      closing,
+      closedOn,
+      days,
+      registeredAt: isoTime(store.clock.now()),
+    };
     writes.push(bankBalancesWrite(state, bankAccountKey(account), currency, balances));
   }
-  if (own.status === 'held') return `Page ${own.page} of ${name} lacks a balance, so it waits for the other pages.`;
+  if (own.status === 'held')
+    return `Page ${own.page} of ${name} lacks a balance, so it waits for the other pages.`;
   if (writes.length > 0) await store.commit(() => writes);
   if (!pages) return `${name} has no closing balance until all its pages are imported.`;
   return closedOn ? undefined : 'The statement has no dated closing balance. Ask the bank for one.';
 }
 
 /** The pages that the balances show to hold another part of the day than `source`, and so other entries. */
-export async function pagesApart({ state }: BankDeps, statement: DatedStatement, day: string, source: string): Promise<Set<string>> {
+export async function pagesApart(
+  { state }: BankDeps,
+  statement: DatedStatement,
+  day: string,
+  source: string,
+): Promise<Set<string>> {
   const listed = await state.query<DayPart>({ key: inPartition(dayPartitionOf(statement, day)) });
   // A part that leaves the balance as it was could lie anywhere in the day.
   const parts = listed.filter(({ from, to }) => from !== to);
@@ -162,9 +220,12 @@ export async function pagesApart({ state }: BankDeps, statement: DatedStatement,
 /** The pages of its statement in order, if they are all there and each begins where the one before it ends. */
 function allPagesWith(own: StoredPage, stored: readonly StoredPage[]): StoredPage[] | undefined {
   const join = (before: StoredPage, after: StoredPage): boolean =>
-    before.page + 1 === after.page && !before.isLastPage && (before.closing ?? after.opening) === (after.opening ?? before.closing);
+    before.page + 1 === after.page &&
+    !before.isLastPage &&
+    (before.closing ?? after.opening) === (after.opening ?? before.closing);
   // Some banks use an id again, so of two that join, the one that closes nearer in time is meant.
-  const distance = ({ closedOn = '' }: StoredPage): number => Math.abs(Date.parse(closedOn) - Date.parse(own.closedOn ?? '')) || 0;
+  const distance = ({ closedOn = '' }: StoredPage): number =>
+    Math.abs(Date.parse(closedOn) - Date.parse(own.closedOn ?? '')) || 0;
   const others = stored.filter(({ sk }) => sk !== own.sk).sort((a, b) => distance(a) - distance(b));
   const pages = [own];
   for (let first = own; first.page > 1; pages.unshift(first)) {
@@ -180,14 +241,27 @@ function allPagesWith(own: StoredPage, stored: readonly StoredPage[]): StoredPag
   return pages;
 }
 
-function totalOf(pages: readonly StoredPage[], currency: string): Pick<StoredPage, 'opening' | 'net' | 'closing'> {
+function totalOf(
+  pages: readonly StoredPage[],
+  currency: string,
+): Pick<StoredPage, 'opening' | 'net' | 'closing'> {
   const units = pages.reduce((sum, { net }) => sum + signedUnitsOf(net), 0n);
-  return { opening: pages[0]?.opening, net: formatBankAmount({ units, currency }), closing: pages.at(-1)?.closing };
+  return {
+    opening: pages[0]?.opening,
+    net: formatBankAmount({ units, currency }),
+    closing: pages.at(-1)?.closing,
+  };
 }
 
 /** Oldest first. Nets are in the units of `signedUnitsOf`. */
 function netsByDay(lines: readonly DatedLine[]): DayNet[] {
-  return merged(lines.map(({ bookedOn, amount, direction }) => ({ day: bookedOn, net: `${direction === 'debit' ? '-' : ''}${signedUnitsOf(amount)}`, lines: 1 })));
+  return merged(
+    lines.map(({ bookedOn, amount, direction }) => ({
+      day: bookedOn,
+      net: `${direction === 'debit' ? '-' : ''}${signedUnitsOf(amount)}`,
+      lines: 1,
+    })),
+  );
 }
 
 function merged(nets: readonly DayNet[]): DayNet[] {
@@ -200,9 +274,16 @@ function merged(nets: readonly DayNet[]): DayNet[] {
 }
 
 /** Worked back from the closing balance, which is the bank's word. */
-function balancesByDay(nets: readonly DayNet[], closing: string, closedOn: string, currency: string): { day: string; balance: string; lines: number }[] {
+function balancesByDay(
+  nets: readonly DayNet[],
+  closing: string,
+  closedOn: string,
+  currency: string,
+): { day: string; balance: string; lines: number }[] {
   let units = signedUnitsOf(closing);
-  const newestFirst = merged(nets.map((each) => ({ ...each, day: each.day < closedOn ? each.day : closedOn }))).reverse();
+  const newestFirst = merged(
+    nets.map((each) => ({ ...each, day: each.day < closedOn ? each.day : closedOn })),
+  ).reverse();
   const days = newestFirst.slice(0, MAX_DAYS).map(({ day, net, lines }) => {
     const balance = formatBankAmount({ units, currency });
     units -= BigInt(net);
@@ -212,9 +293,19 @@ function balancesByDay(nets: readonly DayNet[], closing: string, closedOn: strin
 }
 
 /** For its first and last days, which it may share with the pages before and after it. */
-function dayPartWrites({ state }: BankDeps, statement: DatedStatement, source: string, days: readonly DayNet[]): Write[] {
+function dayPartWrites(
+  { state }: BankDeps,
+  statement: DatedStatement,
+  source: string,
+  days: readonly DayNet[],
+): Write[] {
   let units = signedUnitsOf(statement.opening ?? '0');
-  const parts = days.map(({ day, net }) => ({ pk: dayPartitionOf(statement, day), sk: source, from: `${units}`, to: `${(units += BigInt(net))}` }));
+  const parts = days.map(({ day, net }) => ({
+    pk: dayPartitionOf(statement, day),
+    sk: source,
+    from: `${units}`,
+    to: `${(units += BigInt(net))}`,
+  }));
   return parts.filter((_, at) => at === 0 || at === parts.length - 1).map((part) => state.put<DayPart>(part));
 }
 
@@ -228,10 +319,22 @@ function sourceOf(statement: DatedStatement): string {
 }
 
 /** Some banks number their statements afresh each year, so one for another day revises nothing. */
-function keyOf({ account, currency, format, kind, id, sequence = 0, page, closedOn = '' }: DatedStatement): Key {
+function keyOf({
+  account,
+  currency,
+  format,
+  kind,
+  id,
+  sequence = 0,
+  page,
+  closedOn = '',
+}: DatedStatement): Key {
   // An MT940's id is often the same word every day, and only its number tells two apart.
   const name = format === 'camt' ? id : `${id} ${sequence}`;
-  return { pk: BANK_KEYS.statement + derivedId('st', bankAccountKey(account), currency, format, kind, name), sk: `${page}#${closedOn}` };
+  return {
+    pk: BANK_KEYS.statement + derivedId('st', bankAccountKey(account), currency, format, kind, name),
+    sk: `${page}#${closedOn}`,
+  };
 }
 
 function dayPartitionOf({ account, currency }: DatedStatement, day: string): string {

@@ -35,7 +35,8 @@ const ENTRY_REASONS = {
     'account in against. If the payout itself came back, book it to its transfer.',
   return_without_payout:
     "No statement has shown the payout's debit. Book nothing: import the one that does, which closes this case.",
-  return_over_threshold: 'It is more than the uploader may book alone. Book it to its transfer, which a second person approves.',
+  return_over_threshold:
+    'It is more than the uploader may book alone. Book it to its transfer, which a second person approves.',
   payout_unconfirmed:
     'An uploaded file shows the payout, but the rail has not said that it paid. Check with the bank. If it is ' +
     'paid, book the entry to its transfer, which a second person approves. If the bank never booked it, dismiss it.',
@@ -60,7 +61,8 @@ export const BANK_ADVICE: Readonly<Record<BankReason, string>> = {
     'corrected statement. If the bank has none, import this one with --revised, and decide each entry.',
   statement_revised:
     'What the earlier statement booked still stands. Reverse and dismiss whatever the bank has withdrawn, then resolve.',
-  file_unreadable: 'Nothing of the file was booked. Ask the bank for it again, or in another format, then resolve.',
+  file_unreadable:
+    'Nothing of the file was booked. Ask the bank for it again, or in another format, then resolve.',
   balance_mismatch: 'The float does not agree with its outside balance. Find the difference, and book it.',
 };
 
@@ -141,8 +143,11 @@ export type BankFinding<Reason extends BankReason = BankReason> = {
   [Each in Reason]: { readonly reason: Each; readonly details: DetailsByReason[Each] };
 }[Reason];
 
-export type BankCase<Reason extends BankReason = BankReason> = Omit<Case, 'reason' | 'details'> & BankFinding<Reason>;
+export type BankCase<Reason extends BankReason = BankReason> = Omit<Case, 'reason' | 'details'> &
+  BankFinding<Reason>;
 
-export function isEntryCase<Found extends Pick<Case, 'reason' | 'details'>>(found: Found): found is Found & BankFinding<EntryReason> {
+export function isEntryCase<Found extends Pick<Case, 'reason' | 'details'>>(
+  found: Found,
+): found is Found & BankFinding<EntryReason> {
   return Object.hasOwn(ENTRY_REASONS, found.reason) && 'entryId' in found.details;
 }

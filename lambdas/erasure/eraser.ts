@@ -124,7 +124,9 @@ function isPastRetention({ store, config }: Service, { status, history }: Case):
 function isLinkedLongAgo({ store, config }: Service, { link }: Entry): boolean {
   // A customer's deposit and a transfer's entries stay with their owner.
   const isOwned = link?.journalIds.some((id) => /^tr_|:(deposit|withdrawal)$/.test(id));
-  return link !== undefined && !isOwned && link.at <= isoTime(store.clock.now() - config.retentionDays * DAY_MS);
+  return (
+    link !== undefined && !isOwned && link.at <= isoTime(store.clock.now() - config.retentionDays * DAY_MS)
+  );
 }
 
 async function eraseAtRail({ sagas, adapters }: Service, { pk, terms }: Item & Key): Promise<void> {

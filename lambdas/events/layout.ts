@@ -1,6 +1,10 @@
 import { prefixesOf, remove, type StoredKinds } from '../store/definition';
 
-const IN_EVENT = { 'event.data.reference': remove, 'event.data.payer': remove, 'event.data.metadata': remove };
+const IN_EVENT = {
+  'event.data.reference': remove,
+  'event.data.payer': remove,
+  'event.data.metadata': remove,
+};
 
 export const EVENT_KINDS = {
   event: {

@@ -2,7 +2,13 @@ import { isOfPayout } from '../bank/candidates';
 import { byItself, findCase, isClosedByPerson, reopenWrites } from '../bank/cases';
 import { bankAccountKey } from '../bank/definition';
 import { caseOfEntry, type Entry, entryWrite, minorUnitsOf, quoteWrite } from '../bank/entries';
-import { type DayRecord, dayRecords, type Opening, type Progress, progressWrite } from '../bank/floats/records';
+import {
+  type DayRecord,
+  dayRecords,
+  type Opening,
+  type Progress,
+  progressWrite,
+} from '../bank/floats/records';
 import { signedUnitsOf } from '../bank/formats/amount';
 import { digestOf, shortened } from '../bank/identity';
 import { BANK_KEYS } from '../bank/layout';
@@ -70,14 +76,21 @@ export async function rewrite(item: Key & Record<string, unknown>, tables: Migra
   const { pk, sk } = item;
   const { store, state } = tables;
   if (pk.startsWith('entry#en_')) await toEntry(tables, item as unknown as Sighting);
-  if (pk.startsWith('match#') && item.lineId) await toReplaceableLink(tables, pk.slice('match#'.length), item as OldMatch);
+  if (pk.startsWith('match#') && item.lineId)
+    await toReplaceableLink(tables, pk.slice('match#'.length), item as OldMatch);
   if (pk.startsWith('case#')) {
     const { id, reason, details } = item as unknown as Case;
     // Only format 1 gave no ledger account. It had no sightings.
-    if (details.direction && !details.ledgerAccount && reason !== 'booked_twice') await toEntry(tables, { ...details, caseId: id });
+    if (details.direction && !details.ledgerAccount && reason !== 'booked_twice')
+      await toEntry(tables, { ...details, caseId: id });
   }
   if (pk.startsWith('statement#day_') && typeof item.from === 'string' && typeof item.to === 'string') {
-    const part = { pk: pk.replace('statement#', BANK_KEYS.statement), sk, from: `${signedUnitsOf(item.from)}`, to: `${signedUnitsOf(item.to)}` };
+    const part = {
+      pk: pk.replace('statement#', BANK_KEYS.statement),
+      sk,
+      from: `${signedUnitsOf(item.from)}`,
+      to: `${signedUnitsOf(item.to)}`,
+    };
     await store.commit(() => [state.put(part)]);
   }
   if (pk.startsWith(BANK_KEYS.reconciliation) && sk === 'progress' && !item.opening) {
@@ -89,12 +102,22 @@ export async function rewrite(item: Key & Record<string, unknown>, tables: Migra
 }
 
 /** The last reconciliation had explained all that came before its oldest item in transit. */
-async function openingOf(tables: MigratedTables, float: string, hasPartner = false): Promise<Opening | undefined> {
-  const [last] = (await dayRecords(tables, float, { limit: 1, onlyReconciled: true })) as (DayRecord & { openFrom?: string })[];
+async function openingOf(
+  tables: MigratedTables,
+  float: string,
+  hasPartner = false,
+): Promise<Opening | undefined> {
+  const [last] = (await dayRecords(tables, float, { limit: 1, onlyReconciled: true })) as (DayRecord & {
+    openFrom?: string;
+  })[];
   if (!last?.openFrom) return undefined;
   const { asOf, items } = last.reconciliation;
   if (!hasPartner) return { at: Date.parse(last.openFrom), isFixed: true };
-  const dueMinor = items.reduce((sum, { kind, amount }) => sum - (kind === 'settlement_due' ? parseBalance(amount.amount, amount.currency) : 0n), 0n);
+  const dueMinor = items.reduce(
+    (sum, { kind, amount }) =>
+      sum - (kind === 'settlement_due' ? parseBalance(amount.amount, amount.currency) : 0n),
+    0n,
+  );
   return dueMinor === 0n ? undefined : { at: Date.parse(asOf) + 1, dueMinor: `${dueMinor}`, isFixed: true };
 }
 
@@ -104,22 +127,38 @@ async function toEntry(tables: MigratedTables, sighting: Sighting): Promise<void
   const ledger = new Ledger(store, state, tables.journals);
   const known = await findCase(tables, caseId);
   const old = (known?.details ?? {}) as OldLine;
-  const matched = await state.get<{ kind?: string; journalId?: string }>({ pk: `match#${caseId}`, sk: 'line' });
-  const match = matched?.journalId ? await state.get<OldMatch>({ pk: `match#${matched.journalId}`, sk: 'match' }) : undefined;
+  const matched = await state.get<{ kind?: string; journalId?: string }>({
+    pk: `match#${caseId}`,
+    sk: 'line',
+  });
+  const match = matched?.journalId
+    ? await state.get<OldMatch>({ pk: `match#${matched.journalId}`, sk: 'match' })
+    : undefined;
   const statement = await state.get<OldStatement>({ pk: `statement#${statementId}`, sk: 'statement' });
   const money = match?.amount ?? old.amount;
   const account = statement?.account ?? old.account;
-  const direction = match?.amount ? (['payout', 'withdrawal'].includes(matched?.kind ?? '') ? 'debit' : 'credit') : old.direction;
-  const bookedOn = match?.bookedOn ?? old.bookedOn ?? statement?.revisions.at(-1)?.closedOn ?? known?.openedAt.slice(0, 10);
+  const direction = match?.amount
+    ? ['payout', 'withdrawal'].includes(matched?.kind ?? '')
+      ? 'debit'
+      : 'credit'
+    : old.direction;
+  const bookedOn =
+    match?.bookedOn ?? old.bookedOn ?? statement?.revisions.at(-1)?.closedOn ?? known?.openedAt.slice(0, 10);
   if (!money || !account || !direction || !bookedOn) return;
 
   const [source = ''] = matched?.journalId?.split(':') ?? [];
   const transferId = source.startsWith('tr_') ? source : old.transferId;
   const all = [...(source ? await ledger.journalsOf(source) : []), ...(await ledger.journalsOf(caseId))];
-  const isBack = ({ id }: { id: string }): boolean => /:(payout:undo|payout_recovered|return_shortfall)$/.test(id);
+  const isBack = ({ id }: { id: string }): boolean =>
+    /:(payout:undo|payout_recovered|return_shortfall)$/.test(id);
   const isReversed = !transferId && all.some(({ reverses }) => reverses);
-  const journals = all.filter((journal) => (journal.transferId ? isOfPayout(journal) && isBack(journal) === (direction === 'credit') : !isReversed));
-  const float = old.ledgerAccount ?? journals.flatMap(sidesOf).find((side) => !side.float.startsWith('asset.receivable.'))?.float ?? chart.bankFloat(money.currency);
+  const journals = all.filter((journal) =>
+    journal.transferId ? isOfPayout(journal) && isBack(journal) === (direction === 'credit') : !isReversed,
+  );
+  const float =
+    old.ledgerAccount ??
+    journals.flatMap(sidesOf).find((side) => !side.float.startsWith('asset.receivable.'))?.float ??
+    chart.bankFloat(money.currency);
   const sides = journals.flatMap((journal) => sideOfJournal(journal, float) ?? []);
   const lineMinor = minorUnitsOf(money.amount, money.currency) * (direction === 'debit' ? -1n : 1n);
   // What its journals do not cover, such as a charge, is what its case is about.
@@ -127,16 +166,46 @@ async function toEntry(tables: MigratedTables, sighting: Sighting): Promise<void
   const amountMinor = restMinor === 0n ? lineMinor : restMinor;
 
   const id = `be_${caseId.slice('case_'.length)}`;
-  const isOpen = known?.status === 'open' || isReversed || (isClosedByPerson(known) && (await isStillCounted(tables, float, bookedOn)));
-  const link = (kind: Link['kind'], entryIds: string[], journalIds: string[]): Link => ({ kind, entryIds, journalIds, by: BY_UPGRADE, at: isoTime(0) });
-  const whole = restMinor === 0n ? link('journals', [id], sides.map((side) => side.id)) : undefined;
+  const isOpen =
+    known?.status === 'open' ||
+    isReversed ||
+    (isClosedByPerson(known) && (await isStillCounted(tables, float, bookedOn)));
+  const link = (kind: Link['kind'], entryIds: string[], journalIds: string[]): Link => ({
+    kind,
+    entryIds,
+    journalIds,
+    by: BY_UPGRADE,
+    at: isoTime(0),
+  });
+  const whole =
+    restMinor === 0n
+      ? link(
+          'journals',
+          [id],
+          sides.map((side) => side.id),
+        )
+      : undefined;
   const isItemised = known?.history.at(-1)?.action === 'superseded';
   const entry: Entry = {
     ...{ id, float, transferId, version: 1, at: Date.parse(bookedOn), amountMinor: `${amountMinor}` },
-    ...{ bankAccount: bankAccountKey(account), statement: sighting.statement, origin: { channel: BY_UPGRADE } },
+    ...{
+      bankAccount: bankAccountKey(account),
+      statement: sighting.statement,
+      origin: { channel: BY_UPGRADE },
+    },
     line: {
-      ...{ entry: old.entry ?? 1, bookedOn, direction: amountMinor < 0n ? 'debit' : 'credit', ...moneyOn(float, sizeOf(amountMinor)) },
-      ...{ paymentRef: old.paymentRef, bankRef: old.bankRef, returnReason: old.returnReason, payer: old.payer },
+      ...{
+        entry: old.entry ?? 1,
+        bookedOn,
+        direction: amountMinor < 0n ? 'debit' : 'credit',
+        ...moneyOn(float, sizeOf(amountMinor)),
+      },
+      ...{
+        paymentRef: old.paymentRef,
+        bankRef: old.bankRef,
+        returnReason: old.returnReason,
+        payer: old.payer,
+      },
       references: old.text ? [old.text] : [],
       otherRefs: old.references,
     },
@@ -147,23 +216,52 @@ async function toEntry(tables: MigratedTables, sighting: Sighting): Promise<void
   };
   const [customer] = all.flatMap(({ entries }) => entries.flatMap((each) => customerOf(each.account) ?? []));
   const view = {
-    ...{ source: statementId, format: 'camt', kind: 'statement', statement: sighting.statement ?? '', page: sighting.page ?? 1, bankRefs: [] },
+    ...{
+      source: statementId,
+      format: 'camt',
+      kind: 'statement',
+      statement: sighting.statement ?? '',
+      page: sighting.page ?? 1,
+      bankRefs: [],
+    },
     paymentRef: digestOf(sighting.paymentRef),
     text: sighting.textDigest && shortened(sighting.textDigest),
     funded: digestOf(old.accountId ?? (known || transferId ? undefined : customer)),
   };
 
   const commit = (...writes: ReturnType<typeof entryWrite>[]): Promise<unknown> => store.commit(() => writes);
-  for (const side of sides) await commit(sideWrite(state, side, whole ?? link('dismissed', [], [side.id]), whole ? [entry, ...sides] : []));
-  await commit(state.put({ pk: seenPartitionOf(account, { ...money, bookedOn, direction }), sk: id, id, views: [view] }, IS_NEW));
+  for (const side of sides)
+    await commit(
+      sideWrite(state, side, whole ?? link('dismissed', [], [side.id]), whole ? [entry, ...sides] : []),
+    );
+  await commit(
+    state.put(
+      { pk: seenPartitionOf(account, { ...money, bookedOn, direction }), sk: id, id, views: [view] },
+      IS_NEW,
+    ),
+  );
   if (transferId) await commit(quoteWrite(state, transferId, id));
   await commit(entryWrite(state, entry, whole ? sides : []));
   if (old.entryId) return;
-  if (isReversed) await commit(...reopenWrites(tables, caseId, caseOfEntry(entry), { ...byItself('Its booking was reversed.'), action: 'reopened' }, known));
+  if (isReversed)
+    await commit(
+      ...reopenWrites(
+        tables,
+        caseId,
+        caseOfEntry(entry),
+        { ...byItself('Its booking was reversed.'), action: 'reopened' },
+        known,
+      ),
+    );
   else if (known?.status === 'open' && Object.hasOwn(BANK_ADVICE, known.reason)) {
     const { remedy, entries, ...details } = known.details as Case['details'];
-    const against = (entries as { account: string }[] | undefined)?.find((each) => each.account !== float)?.account;
-    const revised = { ...(known as typeof known & Key), details: { ...details, entryId: id, ledgerAccount: float, bookedOn, against } };
+    const against = (entries as { account: string }[] | undefined)?.find(
+      (each) => each.account !== float,
+    )?.account;
+    const revised = {
+      ...(known as typeof known & Key),
+      details: { ...details, entryId: id, ledgerAccount: float, bookedOn, against },
+    };
     await commit(state.put(revised, attributeIs('status', 'open')));
   }
 }
@@ -175,10 +273,22 @@ async function isStillCounted(tables: MigratedTables, float: string, bookedOn: s
 }
 
 /** Format 1 kept neither the day nor the amount of a line that it matched. */
-async function toReplaceableLink({ store, state, journals }: MigratedTables, journalId: string, { statementId }: OldMatch): Promise<void> {
+async function toReplaceableLink(
+  { store, state, journals }: MigratedTables,
+  journalId: string,
+  { statementId }: OldMatch,
+): Promise<void> {
   const journal = await new Ledger(store, state, journals).get(journalId);
   const statement = await state.get<OldStatement>({ pk: `statement#${statementId}`, sk: 'statement' });
   const replaceableThrough = statement?.revisions.at(-1)?.closedOn ?? '9999-12-31';
-  const link = { kind: 'dismissed', entryIds: [], journalIds: [journalId], by: BY_UPGRADE, at: isoTime(0), replaceableThrough } as const;
-  for (const side of journal ? sidesOf(journal) : []) await store.commit(() => [sideWrite(state, side, link)]);
+  const link = {
+    kind: 'dismissed',
+    entryIds: [],
+    journalIds: [journalId],
+    by: BY_UPGRADE,
+    at: isoTime(0),
+    replaceableThrough,
+  } as const;
+  for (const side of journal ? sidesOf(journal) : [])
+    await store.commit(() => [sideWrite(state, side, link)]);
 }

@@ -15,10 +15,19 @@ export const oldCodeSeconds = 28;
 // Statements may come a month late.
 const RECENT_MS = 4 * NEAR_MS;
 
-export async function rewrite(stored: StoredJournal, { store, state, journals }: MigratedTables): Promise<void> {
-  if (isPointer(stored) || stored.reverses || Date.parse(stored.postedAt) < store.clock.now() - RECENT_MS) return;
+export async function rewrite(
+  stored: StoredJournal,
+  { store, state, journals }: MigratedTables,
+): Promise<void> {
+  if (isPointer(stored) || stored.reverses || Date.parse(stored.postedAt) < store.clock.now() - RECENT_MS)
+    return;
   const journal = toJson(stored);
-  const match = await state.get<{ caseId?: string; lineId?: string }>({ pk: `match#${journal.id}`, sk: 'match' });
-  if (match?.caseId ?? match?.lineId ?? (await journals.get({ pk: stored.pk, sk: `${stored.sk}:undo` }))) return;
-  for (const side of sidesOf(journal)) await store.commit(() => [sideWrite(state, side), amountWrite(state, journal, side)]);
+  const match = await state.get<{ caseId?: string; lineId?: string }>({
+    pk: `match#${journal.id}`,
+    sk: 'match',
+  });
+  if (match?.caseId ?? match?.lineId ?? (await journals.get({ pk: stored.pk, sk: `${stored.sk}:undo` })))
+    return;
+  for (const side of sidesOf(journal))
+    await store.commit(() => [sideWrite(state, side), amountWrite(state, journal, side)]);
 }

@@ -8,4 +8,12 @@ import * as journalsByHand from './011-journals-by-hand';
 import type { Rewrite } from './rewrite';
 
 /** Several may share one scan, so none may depend on another's result. */
-export const REWRITES: readonly Rewrite[] = [references, transferLists, journalsByDay, keys, batches, bank, journalsByHand];
+export const REWRITES: readonly Rewrite[] = [
+  references,
+  transferLists,
+  journalsByDay,
+  keys,
+  batches,
+  bank,
+  journalsByHand,
+];

@@ -2,7 +2,11 @@ import { describeMoney } from '../../lambdas/money/amount';
 import type { Reconciliation } from '../client';
 import { count, moment, table } from '../output/text';
 
-export const STATUS_WORDS = { reconciled: 'reconciled', open_entries: 'entries to book', mismatch: 'MISMATCH' };
+export const STATUS_WORDS = {
+  reconciled: 'reconciled',
+  open_entries: 'entries to book',
+  mismatch: 'MISMATCH',
+};
 
 const ITEMS_SHOWN = 10;
 const ITEM_WORDS = {

@@ -21,7 +21,11 @@ type Result = BankFile['statements'][number];
 type Summary = Pick<Result, 'id' | 'kind' | 'currency' | 'entries' | 'net' | 'addsUp'>;
 
 interface Imported extends Result {
-  readonly balance?: { float: FloatStanding; reconciliation: Reconciliation | null; waitingFor: string | null };
+  readonly balance?: {
+    float: FloatStanding;
+    reconciliation: Reconciliation | null;
+    waitingFor: string | null;
+  };
 }
 
 const POLL_MS = 500;
@@ -29,7 +33,9 @@ const POLL_MS = 500;
 export async function importFile(context: Context, file: string, options: ImportOptions): Promise<void> {
   const { dryRun, revised, format = [], timeout } = options;
   if (format.length > 0 && !dryRun)
-    throw usageError('--format goes only with --dry-run. The stack reads with the formats in its prop bankFormats.');
+    throw usageError(
+      '--format goes only with --dry-run. The stack reads with the formats in its prop bankFormats.',
+    );
   const client = dryRun ? undefined : context.client('operator');
   const bytes = readFileSync(inputFile(context, file, MAX_FILE_BYTES / 1e6));
   if (!client) return showContents(context, bytes, format);
@@ -46,37 +52,61 @@ export async function importFile(context: Context, file: string, options: Import
     received = await client.bankFiles.get(received.id);
   }
   if (received.status !== 'read')
-    throw new CliError(received.status === 'refused' ? 'statement_differs' : 'unreadable_file', received.problem ?? '');
+    throw new CliError(
+      received.status === 'refused' ? 'statement_differs' : 'unreadable_file',
+      received.problem ?? '',
+    );
   showResults(context, received, await withBalances(context, client, received.statements, deadline));
 }
 
-export function showResults(context: Context, file: BankFile, statements: readonly Imported[] = file.statements): void {
+export function showResults(
+  context: Context,
+  file: BankFile,
+  statements: readonly Imported[] = file.statements,
+): void {
   warn(context, statements);
   if (file.statementCount > statements.length)
-    context.note(`These are the first ${statements.length} of ${file.statementCount} statements. All were imported.`);
-  context.result({ fileId: file.id, statements }, () => [...summaryTable(statements), ...statements.flatMap(resultLines)]);
+    context.note(
+      `These are the first ${statements.length} of ${file.statementCount} statements. All were imported.`,
+    );
+  context.result({ fileId: file.id, statements }, () => [
+    ...summaryTable(statements),
+    ...statements.flatMap(resultLines),
+  ]);
 }
 
 async function showContents(context: Context, bytes: Buffer, modules: readonly string[]): Promise<void> {
   const own = modules.map((module) => load.ownFormats().loadFormat(inputFile(context, module)));
   const read = await load.bankFile().readBankFile(bytes, own);
   warn(context, read);
-  const statements = read.map(({ id, currency, entries, net, addsUp }) => ({ id, currency, entries, net, addsUp }));
+  const statements = read.map(({ id, currency, entries, net, addsUp }) => ({
+    id,
+    currency,
+    entries,
+    net,
+    addsUp,
+  }));
   context.result({ statements }, () => summaryTable(read));
 }
 
-function warn(context: Context, statements: readonly Pick<Result, 'id' | 'flaws'>[]): void {
+function warn(context: Context, statements: readonly { id: string; flaws: readonly string[] }[]): void {
   for (const { id, flaws } of statements) for (const flaw of flaws) context.note(`warning: ${id}: ${flaw}`);
 }
 
 /** Gives each float's last statement its balance, once the float has been reconciled again. */
-async function withBalances(context: Context, client: Counterpost, statements: readonly Result[], deadline: number): Promise<Imported[]> {
+async function withBalances(
+  context: Context,
+  client: Counterpost,
+  statements: readonly Result[],
+  deadline: number,
+): Promise<Imported[]> {
   const lastOfFloat = new Map(statements.map((each) => [each.float, each]));
   const mayRead = (await client.me()).scopes.includes('read');
   let standings: FloatStanding[] = [];
   while (mayRead) {
     standings = (await client.reconciliations.list()).filter(({ account }) => lastOfFloat.has(account));
-    if (standings.every(({ isOutOfDate, problem }) => !isOutOfDate || problem) || Date.now() >= deadline) break;
+    if (standings.every(({ isOutOfDate, problem }) => !isOutOfDate || problem) || Date.now() >= deadline)
+      break;
     context.progress('Reconciling');
     await sleep(POLL_MS);
   }
@@ -85,8 +115,10 @@ async function withBalances(context: Context, client: Counterpost, statements: r
     if (!float) return statement;
     const { account, caseId, isOutOfDate, problem } = float;
     const { closedOn: day, breaks } = statement;
-    const waitingFor = statement.waitingFor ?? problem ?? (isOutOfDate ? 'It is still being worked out.' : null);
-    const days = day && !waitingFor ? await client.reconciliations.history(account, { from: day, to: day }) : undefined;
+    const waitingFor =
+      statement.waitingFor ?? problem ?? (isOutOfDate ? 'It is still being worked out.' : null);
+    const days =
+      day && !waitingFor ? await client.reconciliations.history(account, { from: day, to: day }) : undefined;
     return {
       ...statement,
       breaks: [...breaks, ...(caseId ? [{ reason: BALANCE_MISMATCH, caseId }] : [])],
@@ -107,11 +139,25 @@ function summaryTable(summaries: readonly Summary[]): string[] {
   return table(['STATEMENT', 'CURRENCY', 'ENTRIES', 'NET', 'ADDS UP'], rows, ['ENTRIES', 'NET']);
 }
 
-function resultLines({ id, changed, matched, charges, breaks, breakCount, balance, ...statement }: Imported): string[] {
+function resultLines({
+  id,
+  changed,
+  matched,
+  charges,
+  breaks,
+  breakCount,
+  balance,
+  ...statement
+}: Imported): string[] {
   const matches = Object.entries(matched).map(([kind, number]) => count(number, kind));
   const open = breaks.filter(({ isClosed }) => !isClosed);
   const closed = breaks.length - open.length;
-  const rows = open.map(({ entry = '', entryId = '', reason, caseId = '' }) => [`${entry}`, entryId, reason, caseId]);
+  const rows = open.map(({ entry = '', entryId = '', reason, caseId = '' }) => [
+    `${entry}`,
+    entryId,
+    reason,
+    caseId,
+  ]);
   const waitingFor = balance?.waitingFor ?? statement.waitingFor;
   return [
     '',

@@ -16,15 +16,26 @@ export class BankFiles {
   }
 
   /** Sends it in parts. Uploading the same file again books nothing twice. */
-  async upload(bytes: Uint8Array, { name, revised, ...options }: CallOptions & { name: string; revised?: boolean }): Promise<api.BankFile> {
+  async upload(
+    bytes: Uint8Array,
+    { name, revised, ...options }: CallOptions & { name: string; revised?: boolean },
+  ): Promise<api.BankFile> {
     if (bytes.length === 0 || bytes.length > PART_BYTES * MAX_PARTS)
-      throw new RangeError(bytes.length === 0 ? 'The file is empty.' : `The file is over ${(PART_BYTES * MAX_PARTS) / 1e6} MB. Zip it, or ask the bank for shorter periods.`);
+      throw new RangeError(
+        bytes.length === 0
+          ? 'The file is empty.'
+          : `The file is over ${(PART_BYTES * MAX_PARTS) / 1e6} MB. Zip it, or ask the bank for shorter periods.`,
+      );
     const parts: string[] = [];
     for (let start = 0; start < bytes.length; start += PART_BYTES) {
       const body = new Uint8Array(bytes.subarray(start, start + PART_BYTES));
       const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', body));
       const sha256 = [...digest].map((byte) => byte.toString(16).padStart(2, '0')).join('');
-      await this.#transport.request('PUT', `/v1/bank-files/parts/${sha256}`, { body, contentType: 'application/octet-stream', signal: options.signal });
+      await this.#transport.request('PUT', `/v1/bank-files/parts/${sha256}`, {
+        body,
+        contentType: 'application/octet-stream',
+        signal: options.signal,
+      });
       parts.push(sha256);
     }
     return this.#transport.send('POST', '/v1/bank-files', { name, parts, revised }, options);
@@ -66,7 +77,10 @@ export class BankEntries {
   }
 
   /** Oldest first. */
-  unlinkedJournals(query?: { float?: string } & api.Paging, options?: ReadOptions): Listing<api.UnlinkedJournal> {
+  unlinkedJournals(
+    query?: { float?: string } & api.Paging,
+    options?: ReadOptions,
+  ): Listing<api.UnlinkedJournal> {
     return new Listing(this.#transport, '/v1/unlinked-journals', { ...query }, options);
   }
 
@@ -86,7 +100,11 @@ export class BankEntries {
   }
 
   /** For a journal that no entry will show, such as an opening balance. */
-  dismissJournal(id: string, body: { float: string; note: string }, options?: CallOptions): Promise<api.UnlinkedJournal> {
+  dismissJournal(
+    id: string,
+    body: { float: string; note: string },
+    options?: CallOptions,
+  ): Promise<api.UnlinkedJournal> {
     return this.#transport.send('POST', route`/v1/unlinked-journals/${id}/dismiss`, body, options);
   }
 
@@ -96,6 +114,9 @@ export class BankEntries {
 
   /** What booking it would do. It does nothing. */
   dryRunBook(id: string, booking: api.NewBooking, options?: ReadOptions): Promise<api.DryRun> {
-    return this.#transport.send('POST', route`/v1/bank-entries/${id}/book`, booking, { ...options, query: { dryRun: 'true' } });
+    return this.#transport.send('POST', route`/v1/bank-entries/${id}/book`, booking, {
+      ...options,
+      query: { dryRun: 'true' },
+    });
   }
 }

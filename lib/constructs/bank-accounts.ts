@@ -18,10 +18,19 @@ export type BankAccountProp =
 export type BankAccountProps = Readonly<Record<string, string | readonly string[]>>;
 
 /** The prop `bankAccounts` as two maps. */
-export function splitBankAccounts(given: Readonly<Record<string, BankAccountProp>>): { accounts: BankAccountProps; timeZones: Record<string, string> } {
-  const [accounts, timeZones]: [Record<string, string | readonly string[]>, Record<string, string>] = [{}, {}];
+export function splitBankAccounts(given: Readonly<Record<string, BankAccountProp>>): {
+  accounts: BankAccountProps;
+  timeZones: Record<string, string>;
+} {
+  const [accounts, timeZones]: [Record<string, string | readonly string[]>, Record<string, string>] = [
+    {},
+    {},
+  ];
   for (const [account, prop] of Object.entries(given)) {
-    const { ledgerAccount, timeZone } = typeof prop === 'object' && 'ledgerAccount' in prop ? prop : { ledgerAccount: prop, timeZone: undefined };
+    const { ledgerAccount, timeZone } =
+      typeof prop === 'object' && 'ledgerAccount' in prop
+        ? prop
+        : { ledgerAccount: prop, timeZone: undefined };
     accounts[account] = ledgerAccount;
     if (timeZone !== undefined) timeZones[bankAccountKey(account)] = timeZone;
   }

@@ -37,7 +37,11 @@ const INBOX_TIMEOUT_SECONDS = 60;
 export class Bank extends Construct {
   private readonly reader: JobFunction;
 
-  constructor(scope: Construct, id: string, private readonly props: BankProps) {
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly props: BankProps,
+  ) {
     super(scope, id);
     const { config, tables, partners, api, formats = [] } = props;
     const bucket = new Bucket(this, 'Files', {
@@ -88,7 +92,8 @@ export class Bank extends Construct {
     grantItems(tables.state, lambda, ['PutItem'], [BANK_KEYS.file]);
     this.reader.grantEnqueue(lambda);
     notifyOfFiles(this, lambda, { bucket, prefix }, INBOX_TIMEOUT_SECONDS);
-    for (const action of ['s3:GetObject', 's3:GetObjectVersion']) allow(this.reader.function, action, bucket.arnForObjects(`${prefix}*`));
+    for (const action of ['s3:GetObject', 's3:GetObjectVersion'])
+      allow(this.reader.function, action, bucket.arnForObjects(`${prefix}*`));
     allow(this.reader.function, 's3:ListBucket', bucket.bucketArn);
   }
 
@@ -102,11 +107,26 @@ export class Bank extends Construct {
     saga.grantControl(reader);
     grantPosting(tables, reader, { toCustomers: true });
     grantItems(journals, reader, ['GetItem', 'Query']);
-    grantItems(state, reader, ['GetItem'], [file, statement, entries, journal, deposits, LEDGER_KEYS.account, MIGRATIONS_KEY, ...counted]);
+    grantItems(
+      state,
+      reader,
+      ['GetItem'],
+      [file, statement, entries, journal, deposits, LEDGER_KEYS.account, MIGRATIONS_KEY, ...counted],
+    );
     grantItems(state, reader, ['BatchGetItem'], [entries, journal]);
     grantItems(state, reader, ['Query'], [statement, seen, lookup, reference]);
-    grantItems(state, reader, ['PutItem'], [file, statement, seen, entries, lookup, balance, reference, deposits, EVENT_KEYS.event]);
-    grantItems(state, reader, ['UpdateItem'], [entries, journal, deposits, LEDGER_KEYS.monthLock, ...counted, ...guarded]);
+    grantItems(
+      state,
+      reader,
+      ['PutItem'],
+      [file, statement, seen, entries, lookup, balance, reference, deposits, EVENT_KEYS.event],
+    );
+    grantItems(
+      state,
+      reader,
+      ['UpdateItem'],
+      [entries, journal, deposits, LEDGER_KEYS.monthLock, ...counted, ...guarded],
+    );
   }
 }
 

@@ -2,7 +2,13 @@ import type { Controls } from '../../lambdas/controls/definition';
 import { policyOf } from '../../lambdas/controls/policy';
 import type { Corridor, BeneficiaryTypes } from '../../lambdas/pricing/definition';
 import type { Mode, TransferConfig, TransferTiming } from '../../lambdas/transfer/definition';
-import { bankAccountErrors, type BankAccountProp, resolveBankAccounts, splitBankAccounts, timeZoneErrors } from './bank-accounts';
+import {
+  bankAccountErrors,
+  type BankAccountProp,
+  resolveBankAccounts,
+  splitBankAccounts,
+  timeZoneErrors,
+} from './bank-accounts';
 import { configErrorsOf } from './config-errors';
 import { resolveOutsideBalances } from './outside-balances';
 import type { PartnerProps } from './partner';
@@ -99,6 +105,10 @@ export function configWithErrors(props: TransferProps): { config: TransferConfig
     bankTimeZones: timeZones,
     outsideBalances: resolveOutsideBalances(bankAccounts, knownAccounts, corridors, partners),
   };
-  const errors = [...configErrorsOf(config, partners, props.controls), ...bankAccountErrors(bankAccounts), ...timeZoneErrors(timeZones)];
+  const errors = [
+    ...configErrorsOf(config, partners, props.controls),
+    ...bankAccountErrors(bankAccounts),
+    ...timeZoneErrors(timeZones),
+  ];
   return { config, errors };
 }

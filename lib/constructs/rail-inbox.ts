@@ -44,7 +44,12 @@ export class RailInbox extends Construct {
 }
 
 /** Calls the function for each new object. Lambda gives an event up within minutes, so a queue then keeps it. */
-export function notifyOfFiles(scope: Construct, lambda: LambdaFunction, { bucket, prefix }: { bucket: IBucket; prefix?: string }, timeoutSeconds: number): void {
+export function notifyOfFiles(
+  scope: Construct,
+  lambda: LambdaFunction,
+  { bucket, prefix }: { bucket: IBucket; prefix?: string },
+  timeoutSeconds: number,
+): void {
   bucket.addEventNotification(EventType.OBJECT_CREATED, new LambdaDestination(lambda), { prefix });
   const unread = new Queue(scope, 'Unread', {
     encryption: QueueEncryption.SQS_MANAGED,

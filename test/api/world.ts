@@ -48,7 +48,9 @@ export type Api = Awaited<ReturnType<typeof openApi>>;
 export type Caller = Api['client'];
 
 /** The API on tables of its own, behind events as API Gateway sends them, with the sandbox's partners. `balances` are the reconciler's own adapters. */
-export async function openApi(options: { config?: Partial<TransferConfig>; adapters?: AdapterModules; balances?: AdapterModules } = {}) {
+export async function openApi(
+  options: { config?: Partial<TransferConfig>; adapters?: AdapterModules; balances?: AdapterModules } = {},
+) {
   const clock = new TestClock();
   const { client, database } = watchedClient();
   const { store, state, journals, partners } = await openTables({ clock, client });

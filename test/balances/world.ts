@@ -12,7 +12,11 @@ import { type Booking, camt053, type StatementOptions } from '../partners/sepa/b
 export const EUR = 'asset.float.bank.EUR';
 
 /** `balances` are the adapters of the reconciler's own function. */
-export async function openFloats(config: TransferConfig, adapters?: AdapterModules, balances?: AdapterModules) {
+export async function openFloats(
+  config: TransferConfig,
+  adapters?: AdapterModules,
+  balances?: AdapterModules,
+) {
   const world = await openWorld({ config, adapters, balances });
   const { operator, service, clock } = world;
   const standings = async () => (await operator.get('/v1/reconciliations')).data;

@@ -26,7 +26,8 @@ export async function openWorld(options?: Parameters<typeof openApi>[0]) {
     const { method, url: target, headers } = request;
     const body = await buffer(request);
     // The jobs that a stack runs by itself run here when their result is asked for.
-    if (method === 'GET' && /^\/v1\/(bank-files\/|reconciliations$)/.test(target!)) await (running = running.then(api.runBank).catch(() => undefined));
+    if (method === 'GET' && /^\/v1\/(bank-files\/|reconciliations$)/.test(target!))
+      await (running = running.then(api.runBank).catch(() => undefined));
     const init = {
       method,
       headers: headers as Record<string, string>,

@@ -1,5 +1,13 @@
 import { getAccount, openAccount } from '../../lambdas/accounts/accounts';
-import { bookEntry, type BookRequest, dismissEntry, linkEntry, type LinkRequest, planBooking, unlinkEntry } from '../../lambdas/bank/actions';
+import {
+  bookEntry,
+  type BookRequest,
+  dismissEntry,
+  linkEntry,
+  type LinkRequest,
+  planBooking,
+  unlinkEntry,
+} from '../../lambdas/bank/actions';
 import { bookByHand, postByHand } from '../../lambdas/bank/by-hand';
 import { actOnAnyCase, withEntryActions } from '../../lambdas/bank/case-actions';
 import type { Entry } from '../../lambdas/bank/entries';
@@ -108,7 +116,10 @@ export async function openBooks(changes: Partial<TransferSetup['config']> = {}, 
   const service = openService(setup, store, { start: async (execution) => void started.push(execution) });
   const { sagas } = service;
   // As on a new stack, whose migrations find nothing.
-  const migrated = { expression: 'SET v = :v ADD done :done', values: { ':v': 3, ':done': new Set(REWRITES.map(({ number }) => number)) } };
+  const migrated = {
+    expression: 'SET v = :v ADD done :done',
+    values: { ':v': 3, ':done': new Set(REWRITES.map(({ number }) => number)) },
+  };
   if (isMigrated) await store.commit(() => [service.state.update(STATUS_KEY, migrated)]);
   const program = transferProgram(setup);
 
@@ -143,7 +154,8 @@ export async function openBooks(changes: Partial<TransferSetup['config']> = {}, 
   const opening = await book('deposit', '1000.00', 'OPENING');
 
   const bucket = memoryBucket();
-  const post = async (journal: ManualJournal) => postByHand(service, await planManualJournal(service, journal));
+  const post = async (journal: ManualJournal) =>
+    postByHand(service, await planManualJournal(service, journal));
   const act = (action: string) => ({ action, actor: 'controller', note: 'Checked' });
 
   const transferIds: string[] = [];
@@ -169,7 +181,8 @@ export async function openBooks(changes: Partial<TransferSetup['config']> = {}, 
   }
 
   const items = (table: keyof typeof tables) => emulator.scan(tables[table]) as Promise<never[]>;
-  const stored = async <T>(prefix: string) => (await items('state')).filter(({ pk }) => (pk as string).startsWith(prefix)) as T[];
+  const stored = async <T>(prefix: string) =>
+    (await items('state')).filter(({ pk }) => (pk as string).startsWith(prefix)) as T[];
   const cases = async () => (await items('state')).filter(({ sk }) => sk === 'case');
   const openCases = async () => {
     const open = (await cases()).filter(({ status }) => status === 'open');
@@ -250,8 +263,7 @@ export async function openBooks(changes: Partial<TransferSetup['config']> = {}, 
         note: 'As the case says',
         actor: 'controller',
       }),
-    reverse: (journalId: string) =>
-      post({ reverses: journalId, note: 'Mistake', actor: 'ops' }),
+    reverse: (journalId: string) => post({ reverses: journalId, note: 'Mistake', actor: 'ops' }),
     async returnByHand(id: string, amount: string) {
       await returnTransfer(service, await sagas.get(id), {
         amount: eur(amount),

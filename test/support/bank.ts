@@ -14,13 +14,18 @@ import { migrate } from './migrations';
 
 export function memoryBucket(): FileBucket {
   const objects = new Map<string, Buffer>();
-  return { get: async ({ key }) => objects.get(key), put: async (key, bytes) => void objects.set(key, Buffer.from(bytes)) };
+  return {
+    get: async ({ key }) => objects.get(key),
+    put: async (key, bytes) => void objects.set(key, Buffer.from(bytes)),
+  };
 }
 
 /** Gives each of a kind's jobs turns, in this process, for as long as any is due. */
 export async function runDueJobs({ store, state }: JobTables, kind: JobKind, handler: JobHandler) {
   for (let turns = 0; turns < 200; turns++) {
-    const due = (await readJobs(state, kind)).filter(({ dueAt, lockedUntil = 0 }) => Math.max(dueAt, lockedUntil) <= store.clock.now());
+    const due = (await readJobs(state, kind)).filter(
+      ({ dueAt, lockedUntil = 0 }) => Math.max(dueAt, lockedUntil) <= store.clock.now(),
+    );
     const [first] = due.sort((a, b) => a.dueAt - b.dueAt);
     if (!first) return;
     await handler({ id: first.sk });
@@ -29,7 +34,8 @@ export async function runDueJobs({ store, state }: JobTables, kind: JobKind, han
 }
 
 async function migrateOnce({ store, state, setup }: Service) {
-  if (!(await hasBankEntries(state))) await migrate({ store, state, journals: store.table(setup.tables!.journals) });
+  if (!(await hasBankEntries(state)))
+    await migrate({ store, state, journals: store.table(setup.tables!.journals) });
 }
 
 export async function readFiles(service: Service, bucket?: FileBucket) {
@@ -50,14 +56,25 @@ export interface Delivery {
 }
 
 /** Records a file as the inbox or the API would, and reads nothing yet. */
-export async function deliver(service: JobTables, bucket: FileBucket, text: string | Buffer, { origin = 'inbox', actor = 'controller', revised }: Delivery = {}) {
+export async function deliver(
+  service: JobTables,
+  bucket: FileBucket,
+  text: string | Buffer,
+  { origin = 'inbox', actor = 'controller', revised }: Delivery = {},
+) {
   const key = `in/${randomUUID()}`;
   await bucket.put(key, Buffer.from(text));
   const from = origin === 'inbox' ? { channel: origin } : { channel: origin, actor };
-  return (await receiveFile(service, { name: 'statement.xml', origin: from, sources: [{ key }], revised })).id;
+  return (await receiveFile(service, { name: 'statement.xml', origin: from, sources: [{ key }], revised }))
+    .id;
 }
 
-export async function receive(service: Service, bucket: FileBucket, text: string | Buffer, delivery?: Delivery) {
+export async function receive(
+  service: Service,
+  bucket: FileBucket,
+  text: string | Buffer,
+  delivery?: Delivery,
+) {
   const id = await deliver(service, bucket, text, delivery);
   await readFiles(service, bucket);
   return getFile(service.state, id);

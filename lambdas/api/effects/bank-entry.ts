@@ -27,32 +27,66 @@ export interface BankEntryEffect {
   readonly objects: readonly string[];
 }
 
-export async function planEntryBooking(service: Service, entryId: string, given: BookRequest, act: CaseAct): Promise<BankEntryEffect> {
+export async function planEntryBooking(
+  service: Service,
+  entryId: string,
+  given: BookRequest,
+  act: CaseAct,
+): Promise<BankEntryEffect> {
   const { accountId, ledgerAccount, transfer } = given;
   const request = { accountId, ledgerAccount, transfer };
   const plan = await planBooking(service, entryId, request, act.note);
   const entry = await getEntry(service.state, entryId);
   const { line, origin, float } = entry;
   if (ledgerAccount) assertNamesNobody(act.note, [{ name: line.payer, iban: line.payerAccount }], 'note');
-  const { summary, risk, journals, transfer: after } = await dryRun(service, (dry) => bookEntry(dry, entryId, plan, act));
+  const {
+    summary,
+    risk,
+    journals,
+    transfer: after,
+  } = await dryRun(service, (dry) => bookEntry(dry, entryId, plan, act));
   return {
-    ...{ kind: 'bank_entry', entryId, request, plan, act, direction: line.direction, forecast: { summary, risk, journals } },
+    ...{
+      kind: 'bank_entry',
+      entryId,
+      request,
+      plan,
+      act,
+      direction: line.direction,
+      forecast: { summary, risk, journals },
+    },
     amount: moneyOn(float, sizeOf(entry.amountMinor)),
     holder: accountId && (await getAccount(service, undefined, accountId)).holder.name,
     facts: {
       Entry: `A ${line.direction} on ${entry.bankAccount}, booked on ${dayOf(entry.at)}`,
-      Source: origin.channel === 'upload' ? `A file that ${origin.actor} uploaded` : origin.channel === 'inbox' ? "The bank's own channel" : undefined,
+      Source:
+        origin.channel === 'upload'
+          ? `A file that ${origin.actor} uploaded`
+          : origin.channel === 'inbox'
+            ? "The bank's own channel"
+            : undefined,
       Payer: line.payer,
       Text: textOf(line),
     },
-    objects: [entryId, caseIdOfEntry(entry), accountId ?? [], after ? [after.id, after.accountId] : [], journals.map(({ id }) => id)].flat(),
+    objects: [
+      entryId,
+      caseIdOfEntry(entry),
+      accountId ?? [],
+      after ? [after.id, after.accountId] : [],
+      journals.map(({ id }) => id),
+    ].flat(),
   };
 }
 
 export const bankEntryKind: EffectKind<BankEntryEffect> = {
   needsApproval({ plan, amount, direction }) {
     if (!('booking' in plan)) return false;
-    return plan.booking.type !== 'movement' || { kind: direction === 'credit' ? 'deposits' : 'withdrawals', amount: parseMoney(amount) };
+    return (
+      plan.booking.type !== 'movement' || {
+        kind: direction === 'credit' ? 'deposits' : 'withdrawals',
+        amount: parseMoney(amount),
+      }
+    );
   },
 
   describe: ({ forecast, amount, objects, holder, facts, act }) => ({
@@ -64,8 +98,13 @@ export const bankEntryKind: EffectKind<BankEntryEffect> = {
 
   async check(service, shown) {
     const now = await planEntryBooking(service, shown.entryId, shown.request, shown.act);
-    const outcomeOf = ({ plan, holder, forecast }: BankEntryEffect): unknown => [plan, holder, forecast.journals.map(({ id, entries }) => [id, entries])];
-    if (!isSameWhenStored(outcomeOf(now), outcomeOf(shown))) throw stale(`It would now do something else, or the holder has changed. ${now.forecast.summary}`);
+    const outcomeOf = ({ plan, holder, forecast }: BankEntryEffect): unknown => [
+      plan,
+      holder,
+      forecast.journals.map(({ id, entries }) => [id, entries]),
+    ];
+    if (!isSameWhenStored(outcomeOf(now), outcomeOf(shown)))
+      throw stale(`It would now do something else, or the holder has changed. ${now.forecast.summary}`);
   },
 
   async commit(service, { entryId, plan, act }, { work }) {

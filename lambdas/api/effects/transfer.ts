@@ -87,7 +87,9 @@ export async function planCaseAction(
 ): Promise<CaseActionEffect> {
   const sagaId = (await service.sagas.cases.get(caseId))?.sagaId;
   const transfer = sagaId ? pinned(await service.sagas.get(sagaId)) : undefined;
-  const forecast = forecastOf(await dryRun(service, (dry) => actOnCase(dry, caseId, act, {}, transfer?.standing)));
+  const forecast = forecastOf(
+    await dryRun(service, (dry) => actOnCase(dry, caseId, act, {}, transfer?.standing)),
+  );
   return { kind: 'case_action', caseId, act, transfer, forecast };
 }
 
@@ -97,7 +99,10 @@ export const caseActionKind: EffectKind<CaseActionEffect> = {
     describe(forecast, transfer, [caseId], { Action: action.replaceAll('_', ' '), Note: note }),
   identity: ({ caseId, act }) => [caseId, act.action],
   async check(service, { caseId, act, transfer, forecast }) {
-    assertAsForecast(await dryRun(service, (dry) => actOnCase(dry, caseId, act, {}, transfer?.standing)), forecast);
+    assertAsForecast(
+      await dryRun(service, (dry) => actOnCase(dry, caseId, act, {}, transfer?.standing)),
+      forecast,
+    );
   },
   async commit(service, { caseId, act, transfer }, { work }) {
     await actOnCase(service, caseId, act, work, transfer?.standing);

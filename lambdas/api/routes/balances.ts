@@ -27,7 +27,9 @@ export const balanceRoutes: Route[] = [
     async page({ service, params, query: { from, to } }, { after, limit }) {
       const last = after ? addDays(after, -1) : to;
       if (from && last && from > last) return { items: [] };
-      const items = (await dayRecords(service, params.account, { from, to: last, limit })).map(({ reconciliation }) => reconciliation);
+      const items = (await dayRecords(service, params.account, { from, to: last, limit })).map(
+        ({ reconciliation }) => reconciliation,
+      );
       return { items, next: items.length === limit ? items.at(-1)?.day : undefined };
     },
   }),

@@ -1,5 +1,12 @@
 import { createHash } from 'node:crypto';
-import { bookEntry, dismissEntry, dismissJournal, linkEntry, planBooking, unlinkEntry } from '../../bank/actions';
+import {
+  bookEntry,
+  dismissEntry,
+  dismissJournal,
+  linkEntry,
+  planBooking,
+  unlinkEntry,
+} from '../../bank/actions';
 import { openFileBucket } from '../../bank/bucket';
 import { PART_BYTES, PARTS_PREFIX } from '../../bank/definition';
 import { ALL_ENTRIES, caseIdOfEntry, type Entry, getEntry, textOf } from '../../bank/entries';
@@ -32,7 +39,8 @@ export const bankRoutes: Route[] = [
     response: schemas.BankFilePart,
     async handle({ service, params, bytes }) {
       const sha256 = createHash('sha256').update(bytes).digest('hex');
-      if (sha256 !== params.sha256) throw new Refusal('invalid', 'wrong_hash', `The body's SHA-256 is ${sha256}. Put that in the path.`);
+      if (sha256 !== params.sha256)
+        throw new Refusal('invalid', 'wrong_hash', `The body's SHA-256 is ${sha256}. Put that in the path.`);
       await openFileBucket(service.setup).put(PARTS_PREFIX + sha256, bytes);
       return { sha256, bytes: bytes.length };
     },
@@ -49,7 +57,9 @@ export const bankRoutes: Route[] = [
     auditedFields: ['parts', 'revised'],
     async run({ service, body: { parts, ...file }, actor }, work) {
       const sources = parts.map((sha256) => ({ key: PARTS_PREFIX + sha256 }));
-      return fileView(await receiveFile(service, { ...file, sources, origin: { channel: 'upload', actor } }, work));
+      return fileView(
+        await receiveFile(service, { ...file, sources, origin: { channel: 'upload', actor } }, work),
+      );
     },
     replay: async ({ service }, id) => fileView(await getFile(service.state, id)),
   }),
@@ -62,7 +72,15 @@ export const bankRoutes: Route[] = [
     async page({ service }, request) {
       const page = await listPage(service.state, ALL_FILES, request);
       // The results of many files would not fit into one answer.
-      return { ...page, items: page.items.map((file) => fileView({ ...file, statements: file.statements.slice(0, 10).map((each) => ({ ...each, breaks: [] })) })) };
+      return {
+        ...page,
+        items: page.items.map((file) =>
+          fileView({
+            ...file,
+            statements: file.statements.slice(0, 10).map((each) => ({ ...each, breaks: [] })),
+          }),
+        ),
+      };
     },
   }),
   route({
@@ -83,10 +101,15 @@ export const bankRoutes: Route[] = [
     item: schemas.BankEntry,
     async page({ service, query: { float, status } }, request) {
       const { state } = service;
-      const isWanted = (entry?: Entry): boolean => (!float || entry?.float === float) && (status !== 'linked' || entry?.link !== undefined);
+      const isWanted = (entry?: Entry): boolean =>
+        (!float || entry?.float === float) && (status !== 'linked' || entry?.link !== undefined);
       const load = async (keys: { pk: string; sk: string }[]): Promise<(Entry | undefined)[]> =>
         (await state.getMany<Entry>(keys)).map((entry) => (isWanted(entry) ? entry : undefined));
-      const page = await listPage(state, status === 'unlinked' ? unlinked<Entry>(state, 'entries', isWanted) : { ...ALL_ENTRIES, load }, request);
+      const page = await listPage(
+        state,
+        status === 'unlinked' ? unlinked<Entry>(state, 'entries', isWanted) : { ...ALL_ENTRIES, load },
+        request,
+      );
       return { ...page, items: page.items.map((entry) => entryView(service, entry)) };
     },
   }),
@@ -100,8 +123,18 @@ export const bankRoutes: Route[] = [
     handle: ({ service, params }) => shownEntry(service, params.id),
   }),
   entryCommand('link', 'Link an entry with the journals that book it', schemas.NewLink, linkEntry),
-  entryCommand('unlink', "Undo an entry's link. It reverses nothing", schemas.Unlinking, (service, id, _, act, work) => unlinkEntry(service, id, act, work)),
-  entryCommand('dismiss', 'Set aside an entry that the bank never booked', schemas.Dismissal, (service, id, _, act, work) => dismissEntry(service, id, act, work)),
+  entryCommand(
+    'unlink',
+    "Undo an entry's link. It reverses nothing",
+    schemas.Unlinking,
+    (service, id, _, act, work) => unlinkEntry(service, id, act, work),
+  ),
+  entryCommand(
+    'dismiss',
+    'Set aside an entry that the bank never booked',
+    schemas.Dismissal,
+    (service, id, _, act, work) => dismissEntry(service, id, act, work),
+  ),
   command({
     path: '/v1/bank-entries/{id}/book',
     operationId: 'bookBankEntry',
@@ -113,12 +146,23 @@ export const bankRoutes: Route[] = [
     auditedFields: ['ledgerAccount', 'transfer'],
     async run(call, work) {
       const { service, params, body, actor } = call;
-      authorize(call.caller, body.accountId ? 'operator:deposits' : body.ledgerAccount ? 'operator:ledger' : 'operator:cases');
-      await carryOut(call, work, () => planEntryBooking(service, params.id, body, { action: 'book', actor, note: body.note }));
+      authorize(
+        call.caller,
+        body.accountId ? 'operator:deposits' : body.ledgerAccount ? 'operator:ledger' : 'operator:cases',
+      );
+      await carryOut(call, work, () =>
+        planEntryBooking(service, params.id, body, { action: 'book', actor, note: body.note }),
+      );
       return shownEntry(service, params.id);
     },
     dryRun: ({ service, params: { id }, body, actor }) =>
-      dryRun(service, async (dry) => bookEntry(dry, id, await planBooking(dry, id, body, body.note), { action: 'book', actor, note: body.note })),
+      dryRun(service, async (dry) =>
+        bookEntry(dry, id, await planBooking(dry, id, body, body.note), {
+          action: 'book',
+          actor,
+          note: body.note,
+        }),
+      ),
     replay: ({ service, params }) => shownEntry(service, params.id),
   }),
   list({
@@ -129,14 +173,22 @@ export const bankRoutes: Route[] = [
     filters: schemas.journalFilters,
     item: schemas.UnlinkedJournal,
     async page({ service, query }, request) {
-      const listing = unlinked<PostedSide>(service.state, 'journals', ({ float }) => !query.float || float === query.float);
+      const listing = unlinked<PostedSide>(
+        service.state,
+        'journals',
+        ({ float }) => !query.float || float === query.float,
+      );
       const { items, next } = await listPage(service.state, listing, request);
       const floats = [...new Set(items.map(({ float }) => float))];
-      const openings = await Promise.all(floats.map(async (float) => (await progressOf(service, float)).opening));
+      const openings = await Promise.all(
+        floats.map(async (float) => (await progressOf(service, float)).opening),
+      );
       const isListed = (side: PostedSide): boolean => {
         const opening = openings[floats.indexOf(side.float)];
         // A partner that lists no movements has no entries to link with.
-        return opening ? !isInOpening(side, opening) : !service.config.outsideBalances?.[side.float]?.partners.length;
+        return opening
+          ? !isInOpening(side, opening)
+          : !service.config.outsideBalances?.[side.float]?.partners.length;
       };
       return { next, items: items.filter(isListed).map((side) => journalView(service, side)) };
     },
@@ -150,8 +202,12 @@ export const bankRoutes: Route[] = [
     body: schemas.JournalDismissal,
     response: schemas.UnlinkedJournal,
     run: async ({ service, params, body: { float, note }, actor }, work) =>
-      journalView(service, await dismissJournal(service, params.id, float, { action: 'dismiss', actor, note }, work)),
-    replay: async ({ service, body: { float } }, id) => journalView(service, (await service.state.get<PostedSide>(keyOfSide({ id, float }))) as PostedSide),
+      journalView(
+        service,
+        await dismissJournal(service, params.id, float, { action: 'dismiss', actor, note }, work),
+      ),
+    replay: async ({ service, body: { float } }, id) =>
+      journalView(service, (await service.state.get<PostedSide>(keyOfSide({ id, float }))) as PostedSide),
   }),
 ];
 
@@ -159,7 +215,13 @@ function entryCommand<Body extends z.ZodType<{ note?: string }>>(
   action: string,
   summary: string,
   body: Body,
-  carry: (service: Service, id: string, body: z.output<Body>, act: CaseAct, work: UnitOfWork) => Promise<unknown>,
+  carry: (
+    service: Service,
+    id: string,
+    body: z.output<Body>,
+    act: CaseAct,
+    work: UnitOfWork,
+  ) => Promise<unknown>,
 ): Route {
   return command({
     path: `/v1/bank-entries/{id}/${action}`,
@@ -179,8 +241,22 @@ function entryCommand<Body extends z.ZodType<{ note?: string }>>(
 }
 
 function fileView(file: BankFile): Shown<typeof schemas.BankFile> {
-  const { id, name, origin, receivedAt, status, statements, statementCount, sha256 = null, problem = null, caseId = null } = file;
-  const from = origin.channel === 'upload' ? ({ origin: 'upload', uploadedBy: origin.actor } as const) : ({ origin: 'inbox', uploadedBy: null } as const);
+  const {
+    id,
+    name,
+    origin,
+    receivedAt,
+    status,
+    statements,
+    statementCount,
+    sha256 = null,
+    problem = null,
+    caseId = null,
+  } = file;
+  const from =
+    origin.channel === 'upload'
+      ? ({ origin: 'upload', uploadedBy: origin.actor } as const)
+      : ({ origin: 'inbox', uploadedBy: null } as const);
   return { id, name, ...from, receivedAt, sha256, status, problem, caseId, statementCount, statements };
 }
 
@@ -194,16 +270,33 @@ function entryView(service: Service, entry: Entry): Shown<typeof schemas.BankEnt
   return {
     ...{ id, float, bankAccount, bookedOn: dayOf(at), ageDays: ageOf(service, at), direction },
     amount: moneyOn(float, sizeOf(entry.amountMinor)),
-    ...{ bankRef, paymentRef, text: textOf(line) ?? null, payer: (name ?? account) ? { name, account } : null },
+    ...{
+      bankRef,
+      paymentRef,
+      text: textOf(line) ?? null,
+      payer: (name ?? account) ? { name, account } : null,
+    },
     ...{ fileId, origin: entry.origin.channel, transferId },
     status: link ? 'linked' : 'unlinked',
-    link: link ? { kind: link.kind, entryIds: link.entryIds, journalIds: link.journalIds, by: link.by, at: link.at } : null,
+    link: link
+      ? { kind: link.kind, entryIds: link.entryIds, journalIds: link.journalIds, by: link.by, at: link.at }
+      : null,
     caseId: link ? null : caseIdOfEntry(entry),
   };
 }
 
-function journalView(service: Service, { id, float, at, amountMinor, transferId }: PostedSide): Shown<typeof schemas.UnlinkedJournal> {
-  return { journalId: id, float, day: dayOf(at), ageDays: ageOf(service, at), amount: moneyOn(float, amountMinor), transferId: transferId ?? null };
+function journalView(
+  service: Service,
+  { id, float, at, amountMinor, transferId }: PostedSide,
+): Shown<typeof schemas.UnlinkedJournal> {
+  return {
+    journalId: id,
+    float,
+    day: dayOf(at),
+    ageDays: ageOf(service, at),
+    amount: moneyOn(float, amountMinor),
+    transferId: transferId ?? null,
+  };
 }
 
 function ageOf({ store }: Service, at: number): number {

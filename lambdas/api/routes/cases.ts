@@ -49,8 +49,11 @@ export const caseRoutes: Route[] = [
         // It is a deposit by another name.
         authorize(call.caller, 'operator:deposits');
         const act = { action: body.action, note: body.note, actor };
-        await carryOut(call, work, async () => planEntryBooking(service, await entryOfCase(service, params.id, body), body, act));
-      } else if (ONE_PERSON_ACTIONS.includes(body.action)) await actOnAnyCase(service, params.id, request, work);
+        await carryOut(call, work, async () =>
+          planEntryBooking(service, await entryOfCase(service, params.id, body), body, act),
+        );
+      } else if (ONE_PERSON_ACTIONS.includes(body.action))
+        await actOnAnyCase(service, params.id, request, work);
       else await carryOut(call, work, () => planCaseAction(service, params.id, request));
       return shownCase(service, params.id);
     },

@@ -56,14 +56,19 @@ export const AccountChange = z
   })
   .openapi('AccountChange');
 
-export const Payer = z.object({ name: z.string().optional(), account: z.string().optional() }).openapi('Payer');
+export const Payer = z
+  .object({ name: z.string().optional(), account: z.string().optional() })
+  .openapi('Payer');
 
 export const NewPayers = z
   .strictObject({
     payers: z
       .array(
         z
-          .strictObject({ name: text(140).optional(), account: text(64).optional().describe('Such as an IBAN.') })
+          .strictObject({
+            name: text(140).optional(),
+            account: text(64).optional().describe('Such as an IBAN.'),
+          })
           .refine(({ name, account }) => name ?? account, { error: 'must have a name or an account' }),
       )
       .max(20),
@@ -80,7 +85,10 @@ export const Account = z
     tenant: z.string(),
     currency: z.string(),
     holder: Holder,
-    payers: z.array(Payer).optional().describe('Those besides the holder whose credits are deposited with no case.'),
+    payers: z
+      .array(Payer)
+      .optional()
+      .describe('Those besides the holder whose credits are deposited with no case.'),
     metadata: z.record(z.string(), z.string()),
     status: z.enum(['active', 'frozen', 'closed']),
     statusSetBy: z.string().optional().describe('Who last froze, unfroze or closed it. Shown to operators.'),

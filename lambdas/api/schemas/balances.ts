@@ -8,7 +8,7 @@ const ItemInTransit = z
       .enum(ITEM_KINDS)
       .describe(
         '`not_yet_booked`: it moved outside first. `not_yet_shown`: the ledger had it first. `settlement_due`: ' +
-          "the settlement partner has yet to deliver it. `open_entry`: an entry with no link.",
+          'the settlement partner has yet to deliver it. `open_entry`: an entry with no link.',
       ),
     amount: MoneyBody.describe("What it adds to the ledger's balance to give the outside one."),
     day: Day.optional(),
@@ -41,7 +41,9 @@ export const Reconciliation = z
     settlementDue: MoneyBody.optional().describe('What the settlement partner has yet to deliver.'),
     inTransit: MoneyBody.describe('`unlinkedEntries` − `unlinkedJournals` − `settlementDue`.'),
     itemCount: z.int(),
-    items: z.array(ItemInTransit).describe(`Those that are overdue and then the largest, up to ${MAX_ITEMS}.`),
+    items: z
+      .array(ItemInTransit)
+      .describe(`Those that are overdue and then the largest, up to ${MAX_ITEMS}.`),
     leftOver: MoneyBody,
     gaps: z.array(StatementGap).describe('Statements are missing between each of these pairs.'),
   })

@@ -11,8 +11,15 @@ export const BankFilePart = z.object({ sha256: Sha256, bytes: z.int() }).openapi
 export const NewBankFile = z
   .strictObject({
     name: text(255).describe('For the list of files. It is never erased, so it should name no customer.'),
-    parts: z.array(Sha256).min(1).max(MAX_FILE_BYTES / PART_BYTES).describe('The uploaded parts, in order.'),
-    revised: z.boolean().optional().describe('Take a statement that differs from a known one, or that does not add up.'),
+    parts: z
+      .array(Sha256)
+      .min(1)
+      .max(MAX_FILE_BYTES / PART_BYTES)
+      .describe('The uploaded parts, in order.'),
+    revised: z
+      .boolean()
+      .optional()
+      .describe('Take a statement that differs from a known one, or that does not add up.'),
   })
   .openapi('NewBankFile');
 
@@ -57,7 +64,9 @@ export const BankFile = z
     uploadedBy: z.string().nullable(),
     receivedAt: Time,
     sha256: z.string().nullable(),
-    status: z.enum(['reading', 'read', 'unreadable', 'refused']).describe('`refused`: it differs from a known statement.'),
+    status: z
+      .enum(['reading', 'read', 'unreadable', 'refused'])
+      .describe('`refused`: it differs from a known statement.'),
     problem: z.string().nullable(),
     caseId: z.string().nullable(),
     statementCount: z.int(),
@@ -138,8 +147,12 @@ export const NewBooking = z
     transfer: z.literal(true).optional().describe('As the payout that it quotes, or the return of that.'),
     note: Note.describe("With `ledgerAccount` it is the journal's description, so it must name no person."),
   })
-  .refine(({ accountId, ledgerAccount, transfer }) => [accountId, ledgerAccount, transfer].filter(Boolean).length === 1, {
-    path: ['accountId'],
-    error: 'or ledgerAccount or transfer must be given, and only one of them',
-  })
+  .refine(
+    ({ accountId, ledgerAccount, transfer }) =>
+      [accountId, ledgerAccount, transfer].filter(Boolean).length === 1,
+    {
+      path: ['accountId'],
+      error: 'or ledgerAccount or transfer must be given, and only one of them',
+    },
+  )
   .openapi('NewBooking');

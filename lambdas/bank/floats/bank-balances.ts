@@ -121,7 +121,10 @@ function isApart(
   );
   // A statement whose entries net to nothing leaves no trace in the balances.
   const { sequence = Infinity } = reach;
-  const skips = (next.format ?? 'camt') === (reach.format ?? 'camt') && (next.sequence ?? 0) > sequence + 1 && !numbers.has(sequence + 1);
+  const skips =
+    (next.format ?? 'camt') === (reach.format ?? 'camt') &&
+    (next.sequence ?? 0) > sequence + 1 &&
+    !numbers.has(sequence + 1);
   return !joins || (skips && first > addDays(reach.closedOn, 1));
 }
 

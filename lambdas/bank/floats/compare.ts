@@ -20,7 +20,11 @@ export interface Basis {
 }
 
 /** Holds one outside balance against the ledger. It only adds up: nothing is searched for, and nothing is near enough. */
-export async function compare(float: Float, outside: Outside, { posted, opening, openTransferIds }: Basis): Promise<{ record: DayRecord; items: Item[] }> {
+export async function compare(
+  float: Float,
+  outside: Outside,
+  { posted, opening, openTransferIds }: Basis,
+): Promise<{ record: DayRecord; items: Item[] }> {
   const { service, account } = float;
   const { cut, sources, gaps } = outside;
   const [day, basisDay] = [dayOf(cut), lastWholeDay(cut)];
@@ -29,19 +33,31 @@ export async function compare(float: Float, outside: Outside, { posted, opening,
   const ledgerMinor = parseBalance(balance, currencyOf(account)) + sumOf(sinceBasis);
 
   const ofPartners = [];
-  for (const reading of outside.readings) ofPartners.push(...(await partnerItems(float, reading, cut, posted, openTransferIds)));
+  for (const reading of outside.readings)
+    ofPartners.push(...(await partnerItems(float, reading, cut, posted, openTransferIds)));
   // Two partners on one wallet both list its fees.
-  const items = [...(opening ? await openSides(float, cut, opening) : []), ...new Map(ofPartners.map((item) => [item.journalId ?? item, item])).values()];
+  const items = [
+    ...(opening ? await openSides(float, cut, opening) : []),
+    ...new Map(ofPartners.map((item) => [item.journalId ?? item, item])).values(),
+  ];
 
-  const ageOf = (item: Item): number | undefined => (item.day ? lengthOf({ from: item.day, to: day }) - 1 : undefined);
+  const ageOf = (item: Item): number | undefined =>
+    item.day ? lengthOf({ from: item.day, to: day }) - 1 : undefined;
   const isOverdue = (item: Item): boolean => Boolean(item.isUnshown) && (ageOf(item) ?? 0) > OVERDUE_DAYS;
   const total = (...kinds: Item['kind'][]): bigint => sumOf(items.filter(({ kind }) => kinds.includes(kind)));
   const leftMinor = sumOf(sources) - ledgerMinor - sumOf(items);
   const isMismatch = leftMinor !== 0n || gaps.length > 0 || items.some(isOverdue);
-  const shown = items.toSorted((a, b) => Number(isOverdue(b)) - Number(isOverdue(a)) || Number(sizeOf(b.amountMinor) - sizeOf(a.amountMinor)));
+  const shown = items.toSorted(
+    (a, b) =>
+      Number(isOverdue(b)) - Number(isOverdue(a)) || Number(sizeOf(b.amountMinor) - sizeOf(a.amountMinor)),
+  );
   const reconciliation = {
     ...{ account, day, asOf: isoTime(cut), reconciledAt: isoTime(service.store.clock.now()), gaps },
-    status: isMismatch ? 'mismatch' : items.some(({ kind }) => kind === 'open_entry') ? 'open_entries' : 'reconciled',
+    status: isMismatch
+      ? 'mismatch'
+      : items.some(({ kind }) => kind === 'open_entry')
+        ? 'open_entries'
+        : 'reconciled',
     outside: moneyOn(account, sumOf(sources)),
     sources: sources.map(({ name, amountMinor }) => ({ name, balance: moneyOn(account, amountMinor) })),
     ledger: moneyOn(account, ledgerMinor),
@@ -60,19 +76,32 @@ export async function compare(float: Float, outside: Outside, { posted, opening,
 }
 
 /** The entries and journals up to the cut whose other side came after it or has yet to, and what was then due. */
-async function openSides({ service: { state }, account }: Float, cut: number, opening: Opening): Promise<Item[]> {
-  const isOurs = (side: Side): boolean => side.float === account && (isEntry(side) || !isInOpening(side, opening));
+async function openSides(
+  { service: { state }, account }: Float,
+  cut: number,
+  opening: Opening,
+): Promise<Item[]> {
+  const isOurs = (side: Side): boolean =>
+    side.float === account && (isEntry(side) || !isInOpening(side, opening));
   const sides = new Map<string, Side>();
-  for (const listing of [unlinked(state, 'entries', isOurs), unlinked(state, 'journals', isOurs), linkedAfter(account, cut)])
+  for (const listing of [
+    unlinked(state, 'entries', isOurs),
+    unlinked(state, 'journals', isOurs),
+    linkedAfter(account, cut),
+  ])
     for await (const side of listAll(state, listing)) sides.set(side.id, side);
 
   const isLater = ({ at = Infinity }: Side): boolean => at > cut;
   const isOpen = ({ link }: Side): boolean =>
-    !link || (link.kind === 'journals' && [...link.entryIds, ...link.journalIds].some((id) => sides.has(id) && isLater(sides.get(id) as Side)));
+    !link ||
+    (link.kind === 'journals' &&
+      [...link.entryIds, ...link.journalIds].some((id) => sides.has(id) && isLater(sides.get(id) as Side)));
   const items = [...sides.values()].filter((side) => !isLater(side) && isOpen(side)).map(itemOf);
 
   const { dueMinor = 0 } = (await state.get<{ dueMinor: number | bigint }>(dueKey(account))) ?? {};
-  const dueLater = dueFrom([...sides.values()].filter((side) => side.link?.kind === 'settlement' && isLater(side)));
+  const dueLater = dueFrom(
+    [...sides.values()].filter((side) => side.link?.kind === 'settlement' && isLater(side)),
+  );
   const amountMinor = dueLater - BigInt(dueMinor) - BigInt(opening.dueMinor ?? 0);
   return amountMinor === 0n ? items : [...items, { kind: 'settlement_due', amountMinor }];
 }
@@ -80,7 +109,17 @@ async function openSides({ service: { state }, account }: Float, cut: number, op
 function itemOf(side: Side): Item {
   const { id, link, transferId, at = 0 } = side;
   const [amountMinor, day] = [BigInt(side.amountMinor), dayOf(at)];
-  if (!isEntry(side)) return { kind: 'not_yet_shown', journalId: id, transferId, day, amountMinor: -amountMinor, isUnshown: !link };
+  if (!isEntry(side))
+    return {
+      kind: 'not_yet_shown',
+      journalId: id,
+      transferId,
+      day,
+      amountMinor: -amountMinor,
+      isUnshown: !link,
+    };
   const entry = { entryId: id, transferId, day, amountMinor };
-  return link ? { kind: 'not_yet_booked', ...entry, journalId: link.journalIds[0] } : { kind: 'open_entry', ...entry, caseId: caseIdOfEntry(side) };
+  return link
+    ? { kind: 'not_yet_booked', ...entry, journalId: link.journalIds[0] }
+    : { kind: 'open_entry', ...entry, caseId: caseIdOfEntry(side) };
 }

@@ -58,7 +58,9 @@ export function isSettlement({ step }: Move): boolean {
 
 /** Whether a settlement partner pays into the float. It names no transfer when it does. */
 export function isFundedBySettlements({ service, account }: Float): boolean {
-  return service.config.corridors.some((corridor) => corridor.settlement && floatAccountOf(corridor) === account);
+  return service.config.corridors.some(
+    (corridor) => corridor.settlement && floatAccountOf(corridor) === account,
+  );
 }
 
 /** Lists each journal that an entry should show as unlinked, unless it is linked, and counts settlements as due. */
@@ -66,36 +68,61 @@ export async function listJournals(float: Float, moves: readonly Move[], opening
   const { service, partners, bankAccounts } = float;
   const { state, store, sagas } = service;
   // A partner says itself what each of its transfers took.
-  const transfers = partners.length > 0 && bankAccounts.length > 0 ? await sagas.findMany(moves.flatMap(({ transferId }) => transferId ?? [])) : [];
-  const viaBank = new Set(transfers.flatMap((each) => (each && !partners.includes(each.terms.rail) ? each.record.id : [])));
+  const transfers =
+    partners.length > 0 && bankAccounts.length > 0
+      ? await sagas.findMany(moves.flatMap(({ transferId }) => transferId ?? []))
+      : [];
+  const viaBank = new Set(
+    transfers.flatMap((each) => (each && !partners.includes(each.terms.rail) ? each.record.id : [])),
+  );
   const isShown = (move: Move): boolean =>
-    move.kind !== 'rail_fee' && (!move.transferId || partners.length === 0 || viaBank.has(move.transferId) || isSettlement(move) || move.step.endsWith('_recovered'));
+    move.kind !== 'rail_fee' &&
+    (!move.transferId ||
+      partners.length === 0 ||
+      viaBank.has(move.transferId) ||
+      isSettlement(move) ||
+      move.step.endsWith('_recovered'));
   // A partner's credits name nothing, so a top-up of our own is on its way just as a settlement is.
   const isDue = (move: Move): boolean =>
-    isSettlement(move) || (bankAccounts.length === 0 && !move.reverses && BigInt(move.amountMinor) > 0n && isFundedBySettlements(float));
+    isSettlement(move) ||
+    (bankAccounts.length === 0 &&
+      !move.reverses &&
+      BigInt(move.amountMinor) > 0n &&
+      isFundedBySettlements(float));
 
   const writesFor = async (move: Move, stored?: Side): Promise<Write[]> => {
     if (stored?.link) {
       if (stored.at !== undefined && dayOf(stored.at) === dayOf(move.at)) return [];
       // It was linked before it was posted.
-      const members = (await membersOf(state, stored)).map((side) => (side.id === move.id ? { ...side, at: move.at } : side));
+      const members = (await membersOf(state, stored)).map((side) =>
+        side.id === move.id ? { ...side, at: move.at } : side,
+      );
       return members.map((side) => sideWrite(state, side, side.link, members));
     }
     if (isInOpening(move, opening)) return [];
     const side = { ...move, version: stored?.version ?? 0 };
-    if (isDue(move)) return linkWrites(service, [side], { kind: 'settlement', act: byItself('It is due to the float.') });
+    if (isDue(move))
+      return linkWrites(service, [side], { kind: 'settlement', act: byItself('It is due to the float.') });
     const undone = move.transferId ? move.id.replace(/_reversed$/, '') : (move.reverses ?? move.id);
-    const original = undone === move.id ? undefined : await state.get<Side>(keyOfSide({ ...move, id: undone }));
-    if (original && !original.link && !isInOpening(original, opening)) return linkWrites(service, [original, side], { kind: 'journals', act: byItself(`${undone} was reversed.`) });
+    const original =
+      undone === move.id ? undefined : await state.get<Side>(keyOfSide({ ...move, id: undone }));
+    if (original && !original.link && !isInOpening(original, opening))
+      return linkWrites(service, [original, side], {
+        kind: 'journals',
+        act: byItself(`${undone} was reversed.`),
+      });
     return stored ? [] : [sideWrite(state, side)];
   };
   const limit = pLimit(AT_ONCE);
   const isUndoing = ({ reverses, step }: Move): boolean => reverses !== null || step.endsWith('_reversed');
-  for (const some of [false, true].map((undoes) => moves.filter((move) => isShown(move) && isUndoing(move) === undoes))) {
+  for (const some of [false, true].map((undoes) =>
+    moves.filter((move) => isShown(move) && isUndoing(move) === undoes),
+  )) {
     const stored = await state.getMany<Side>(some.map(keyOfSide));
     const list = async (move: Move, at: number): Promise<void> => {
       const writes = await writesFor(move, stored[at]);
-      if (writes.length > 0 && (await store.commit(() => writes)).kind !== 'committed') throw new Contended(`${move.id} was linked at the same moment.`);
+      if (writes.length > 0 && (await store.commit(() => writes)).kind !== 'committed')
+        throw new Contended(`${move.id} was linked at the same moment.`);
     };
     for (const result of await Promise.allSettled(some.map((move, at) => limit(list, move, at))))
       if (result.status === 'rejected') throw result.reason;

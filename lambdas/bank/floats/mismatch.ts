@@ -20,23 +20,48 @@ export function acceptedGaps({ acceptedGaps: earlier = [] }: Progress, last?: Mi
   return [...earlier, ...withoutGaps(resolved, earlier)].slice(-MAX_GAPS);
 }
 
-export function withoutGaps(gaps: readonly StatementGap[], accepted: readonly StatementGap[]): StatementGap[] {
+export function withoutGaps(
+  gaps: readonly StatementGap[],
+  accepted: readonly StatementGap[],
+): StatementGap[] {
   return gaps.filter((gap) => !accepted.some((each) => isSameWhenStored(each, gap))).slice(-MAX_GAPS);
 }
 
 /** A float has one open case at most, which follows its latest reconciliation. */
-export async function caseChange(float: Float, latest: Reconciliation, { version }: Progress, last?: Mismatch): Promise<{ caseId?: string; writes: Write[] }> {
+export async function caseChange(
+  float: Float,
+  latest: Reconciliation,
+  { version }: Progress,
+  last?: Mismatch,
+): Promise<{ caseId?: string; writes: Write[] }> {
   const { service, partners } = float;
   const { account, day, asOf, outside, ledger, inTransit, leftOver: amount, gaps } = latest;
   if (latest.status !== 'mismatch')
-    return { caseId: last?.id, writes: closeWrites(service, last, byItself(`Nothing is left over as of ${asOf}.`)) };
+    return {
+      caseId: last?.id,
+      writes: closeWrites(service, last, byItself(`Nothing is left over as of ${asOf}.`)),
+    };
   const partner = partners.length === 1 ? partners[0] : undefined;
-  const details = { partner, amount, float: account, day, asOf, outside, ledger, inTransit, gaps, remedy: remedyFor(float, latest) };
+  const details = {
+    partner,
+    amount,
+    float: account,
+    day,
+    asOf,
+    outside,
+    ledger,
+    inTransit,
+    gaps,
+    remedy: remedyFor(float, latest),
+  };
   const found = { reason: BALANCE_MISMATCH, details } as const;
   if (last?.status === 'open') return { caseId: last.id, writes: caseWrites(service, last.id, found, last) };
 
   // Resolving it silences that day's difference, and not the next day's.
-  const isResolved = isClosedByPerson(last) && gaps.length === 0 && isSameWhenStored([last?.details.day, last?.details.amount], [day, amount]);
+  const isResolved =
+    isClosedByPerson(last) &&
+    gaps.length === 0 &&
+    isSameWhenStored([last?.details.day, last?.details.amount], [day, amount]);
   if (isResolved || (await sharesTokenCase(float, latest))) return { caseId: last?.id, writes: [] };
   const caseId = derivedId('case', BALANCE_MISMATCH, account, `${version}`);
   return { caseId, writes: caseWrites(service, caseId, found) };
@@ -55,7 +80,10 @@ async function sharesTokenCase(float: Float, { leftOver }: Reconciliation): Prom
   return (await findCase(float.service, (await progressOf(float.service, tokens)).caseId))?.status === 'open';
 }
 
-function remedyFor({ bankAccounts }: Float, { account, sources, leftOver, gaps: [gap], items: [oldest] }: Reconciliation): string {
+function remedyFor(
+  { bankAccounts }: Float,
+  { account, sources, leftOver, gaps: [gap], items: [oldest] }: Reconciliation,
+): string {
   const where = sources.map(({ name }) => name).join(' and ');
   if (gap) {
     return (

@@ -26,11 +26,16 @@ export interface Outside {
 }
 
 /** Why the statements give no balance for that day, if they do not. */
-export function lackOfStatements({ account }: Float, banks: readonly BankAccount[], day: string): string | undefined {
+export function lackOfStatements(
+  { account }: Float,
+  banks: readonly BankAccount[],
+  day: string,
+): string | undefined {
   const currency = currencyOf(account);
   for (const bank of banks) {
     const balance = balanceOn(bank, day);
-    if (balance === undefined) return `No imported statement of ${bank.name} gives its balance on ${day}. Import one, with all its pages.`;
+    if (balance === undefined)
+      return `No imported statement of ${bank.name} gives its balance on ${day}. Import one, with all its pages.`;
     if (!isInMinorUnits({ units: signedUnitsOf(balance), currency }))
       return `The balance of ${bank.name} on ${day} has more decimals than ${currency}. Ask the bank why.`;
   }
@@ -61,11 +66,18 @@ export async function readOutside(
   // Of two partners on one wallet, only the one that paid knows a fee's transfer.
   const fees = readings.flatMap((reading) => reading.fees);
   const named = new Set(fees.flatMap(({ id, transferId }) => (transferId ? id : [])));
-  await bookFees(float, fees.filter(({ id, transferId }) => transferId ?? !named.has(id)));
+  await bookFees(
+    float,
+    fees.filter(({ id, transferId }) => transferId ?? !named.has(id)),
+  );
 
   const sources = new Map([
-    ...banks.map((bank) => [bank.name, minorUnitsOf(balanceOn(bank, day) ?? '', currencyOf(account))] as const),
-    ...readings.flatMap(({ accounts }) => accounts.map(({ name, balance }) => [name, balance.amountMinor] as const)),
+    ...banks.map(
+      (bank) => [bank.name, minorUnitsOf(balanceOn(bank, day) ?? '', currencyOf(account))] as const,
+    ),
+    ...readings.flatMap(({ accounts }) =>
+      accounts.map(({ name, balance }) => [name, balance.amountMinor] as const),
+    ),
   ]);
   const outside = {
     cut: Math.min(...(banks.length > 0 ? [at] : []), ...readings.map(({ asOf }) => asOf)),
@@ -77,24 +89,59 @@ export async function readOutside(
 }
 
 /** Stores each of a partner's top-ups and withdrawals as an entry. A credit that may be a delivery counts as one. */
-export async function storeMovements(float: Float, { partner, movements = [] }: PartnerReading, from: number): Promise<void> {
+export async function storeMovements(
+  float: Float,
+  { partner, movements = [] }: PartnerReading,
+  from: number,
+): Promise<void> {
   const { service, account } = float;
   const { state, store } = service;
   const entryOf = ({ id, at, amount: { amountMinor } }: PartnerMovement): Entry => ({
-    ...{ id: derivedId('be', id), float: account, at, amountMinor: `${amountMinor}`, bankAccount: partner, version: 1 },
-    line: { entry: 1, direction: amountMinor < 0n ? 'debit' : 'credit', ...moneyOn(account, sizeOf(amountMinor)), references: [] },
+    ...{
+      id: derivedId('be', id),
+      float: account,
+      at,
+      amountMinor: `${amountMinor}`,
+      bankAccount: partner,
+      version: 1,
+    },
+    line: {
+      entry: 1,
+      direction: amountMinor < 0n ? 'debit' : 'credit',
+      ...moneyOn(account, sizeOf(amountMinor)),
+      references: [],
+    },
     origin: { channel: 'partner' },
   });
   const entries = movements.filter(({ at }) => at >= from).map(entryOf);
-  const stored = await findEntries(state, entries.map(({ id }) => id));
+  const stored = await findEntries(
+    state,
+    entries.map(({ id }) => id),
+  );
   for (const entry of entries.filter((_, at) => !stored[at])) {
     if (entry.line.direction === 'credit' && isFundedBySettlements(float)) {
-      const link = { kind: 'settlement', entryIds: [entry.id], journalIds: [], by: SAGA_ACTOR, at: isoTime(store.clock.now()) } as const;
-      await store.commit(() => [entryWrite(state, { ...entry, link }), state.add(dueKey(account), new Map([['dueMinor', -BigInt(entry.amountMinor)]]))]);
+      const link = {
+        kind: 'settlement',
+        entryIds: [entry.id],
+        journalIds: [],
+        by: SAGA_ACTOR,
+        at: isoTime(store.clock.now()),
+      } as const;
+      await store.commit(() => [
+        entryWrite(state, { ...entry, link }),
+        state.add(dueKey(account), new Map([['dueMinor', -BigInt(entry.amountMinor)]])),
+      ]);
     } else {
       const journalIds = (await postedByHand(state, entry)).map(({ id }) => id);
-      const found = caseOfEntry(entry, { partner, bankRef: undefined, ...(journalIds.length > 0 && { journalIds }) });
-      await store.commit(() => [entryWrite(state, entry), ...caseWrites(service, caseIdOfEntry(entry), found)]);
+      const found = caseOfEntry(entry, {
+        partner,
+        bankRef: undefined,
+        ...(journalIds.length > 0 && { journalIds }),
+      });
+      await store.commit(() => [
+        entryWrite(state, entry),
+        ...caseWrites(service, caseIdOfEntry(entry), found),
+      ]);
     }
   }
 }

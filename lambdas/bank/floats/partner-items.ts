@@ -39,11 +39,16 @@ export async function partnerItems(
   openIds: readonly string[],
 ): Promise<Item[]> {
   const step = reading.port === 'rail' ? 'payout' : 'settle';
-  const isUnconfirmed = ({ kind, reverses }: Move): boolean => reverses !== null || !CONFIRMED_KINDS.includes(kind);
+  const isUnconfirmed = ({ kind, reverses }: Move): boolean =>
+    reverses !== null || !CONFIRMED_KINDS.includes(kind);
   const examine = async (transfer: Transfer): Promise<Item[]> => {
     const { id: transferId, createdAt } = transfer.record;
-    const own = movesOf(await service.ledger.journalsOf(transferId), account).filter(({ kind }) => kind !== 'rail_fee');
-    const booked = own.filter((move) => move.at <= cut && !isRepayment(move, own) && (step === 'settle' || !isSettlement(move)));
+    const own = movesOf(await service.ledger.journalsOf(transferId), account).filter(
+      ({ kind }) => kind !== 'rail_fee',
+    );
+    const booked = own.filter(
+      (move) => move.at <= cut && !isRepayment(move, own) && (step === 'settle' || !isSettlement(move)),
+    );
     const amountMinor = -(await takenBy(transfer, step, reading, own, account)) - sumOf(booked);
     const ahead = booked.findLast(isUnconfirmed);
     // The difference undoes the last thing that the ledger did, so the outside has yet to do that.
@@ -62,16 +67,30 @@ export async function partnerItems(
   ];
   const isOurs = ({ record, terms }: Transfer): boolean =>
     record.createdAt <= reading.asOf &&
-    (step === 'payout' ? terms.rail === reading.partner && terms.floatAccount === account : terms.settlement === reading.partner);
+    (step === 'payout'
+      ? terms.rail === reading.partner && terms.floatAccount === account
+      : terms.settlement === reading.partner);
   const limit = pLimit(READS_AT_ONCE);
   const items: Item[] = [];
   for (let start = 0; start < ids.length; start += TRANSFERS_AT_ONCE) {
     const transfers = await service.sagas.findMany(ids.slice(start, start + TRANSFERS_AT_ONCE));
-    items.push(...(await Promise.all(transfers.flatMap((each) => (each && isOurs(each) ? limit(examine, each) : [])))).flat());
+    items.push(
+      ...(
+        await Promise.all(transfers.flatMap((each) => (each && isOurs(each) ? limit(examine, each) : [])))
+      ).flat(),
+    );
   }
   const feeIds = new Set(reading.fees.map(feeJournalId));
-  for (const { id: journalId, transferId, amountMinor } of moves.filter(({ id, at }) => feeIds.has(id) && at > cut))
-    items.push({ kind: 'not_yet_booked', journalId, transferId, amountMinor: BigInt(amountMinor), day: dayOf(cut) });
+  for (const { id: journalId, transferId, amountMinor } of moves.filter(
+    ({ id, at }) => feeIds.has(id) && at > cut,
+  ))
+    items.push({
+      kind: 'not_yet_booked',
+      journalId,
+      transferId,
+      amountMinor: BigInt(amountMinor),
+      day: dayOf(cut),
+    });
   return items;
 }
 
@@ -83,14 +102,25 @@ function isRepayment({ step, transferId, amountMinor }: Move, moves: readonly Mo
 }
 
 /** What the partner had taken from the float for a transfer at its reading. If it does not say, the saga's record does. */
-async function takenBy(transfer: Transfer, step: 'payout' | 'settle', reading: PartnerReading, own: readonly Move[], account: string): Promise<bigint> {
+async function takenBy(
+  transfer: Transfer,
+  step: 'payout' | 'settle',
+  reading: PartnerReading,
+  own: readonly Move[],
+  account: string,
+): Promise<bigint> {
   const { intents, startedAt = 0, outcome, outcomeAt = Infinity } = stepOf(transfer.record, step);
   if (!intents) return 0n;
-  if (reading.taken && (outcomeAt >= reading.since || own.some(({ kind, reverses }) => reverses ?? kind === 'receivable')))
+  if (
+    reading.taken &&
+    (outcomeAt >= reading.since || own.some(({ kind, reverses }) => reverses ?? kind === 'receivable'))
+  )
     return (await reading.taken(partnerRequest(transfer, step))).amountMinor;
   if (startedAt > reading.asOf) return 0n;
   const amount = step === 'payout' ? parseMoney(transfer.terms.receive) : settledAmount(transfer.terms);
-  if (step === 'settle' && account !== chart.chainFloat(amount.currency)) return -sumOf(own.filter(({ kind }) => kind === 'network_fee'));
-  const isUnpaid = (outcomeAt <= reading.asOf && outcome !== 'done') || amount.currency !== currencyOf(account);
+  if (step === 'settle' && account !== chart.chainFloat(amount.currency))
+    return -sumOf(own.filter(({ kind }) => kind === 'network_fee'));
+  const isUnpaid =
+    (outcomeAt <= reading.asOf && outcome !== 'done') || amount.currency !== currencyOf(account);
   return isUnpaid ? 0n : amount.amountMinor;
 }

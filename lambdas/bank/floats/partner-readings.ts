@@ -28,7 +28,10 @@ export async function readPartner(
   const providers = port === 'rail' ? providersOf(deps, partner, account) : undefined;
   const reading = await adapter.balance({ currency, at, since, providers });
   const { asOf, accounts, fees = [], movements } = reading;
-  const amounts = [...accounts.map(({ balance }) => balance), ...[...fees, ...(movements ?? [])].map(({ amount }) => amount)];
+  const amounts = [
+    ...accounts.map(({ balance }) => balance),
+    ...[...fees, ...(movements ?? [])].map(({ amount }) => amount),
+  ];
   if (accounts.length === 0) throw new Error(`${partner} reports no account in ${currency}.`);
   if (amounts.some((money) => money.currency !== currency || typeof money.amountMinor !== 'bigint'))
     throw new Error(

@@ -14,7 +14,15 @@ import { listJournals, readPosted } from './journals';
 import { acceptedGaps, caseChange, tokenFloatOf, withoutGaps } from './mismatch';
 import { lackOfStatements, type Outside, readOutside, storeMovements } from './outside';
 import { idsUnderWay } from './partner-items';
-import { dayRecords, dayRecordWrite, type Float, type Opening, type Progress, progressOf, progressWrite } from './records';
+import {
+  dayRecords,
+  dayRecordWrite,
+  type Float,
+  type Opening,
+  type Progress,
+  progressOf,
+  progressWrite,
+} from './records';
 
 // By then yesterday's blocks are final, and its statements whole.
 const NIGHTLY_MS = 2 * HOUR_MS;
@@ -39,7 +47,11 @@ export function reconcilerHandler(setup: TransferSetup, service = openBankDeps(s
     } catch (error) {
       if (error instanceof Contended) return 'more';
       const problem = `${String((error as Error).message).slice(0, MAX_PROBLEM_LENGTH)} It is tried again by itself.`;
-      const progress = { ...(await progressOf(service, account)), triedAt: isoTime(store.clock.now()), problem };
+      const progress = {
+        ...(await progressOf(service, account)),
+        triedAt: isoTime(store.clock.now()),
+        problem,
+      };
       await store.commit(() => [progressWrite(service, account, progress)]);
       if (!day) throw error;
       // A past day may never be readable, so only the present is tried until it succeeds.
@@ -56,7 +68,9 @@ function openBankDeps(setup: TransferSetup): BankDeps {
 
 /** A float with no outside balance has neither accounts nor partners, and only its journals are listed. */
 function floatOf(service: BankDeps, account: string): Float {
-  const sources = reconciledFloats(service).includes(account) ? service.config.outsideBalances?.[account] : undefined;
+  const sources = reconciledFloats(service).includes(account)
+    ? service.config.outsideBalances?.[account]
+    : undefined;
   return { service, account, bankAccounts: [], partners: [], ...sources };
 }
 
@@ -76,8 +90,14 @@ async function reconcileFloat(float: Float, day: string | undefined, turn: Turn<
   const startedAt = store.clock.now();
   const today = dayOf(startedAt);
   const progress = await progressOf(service, account);
-  const save = async (changes: Partial<Progress>, ...writes: ReturnType<typeof dayRecordWrite>[]): Promise<void> => {
-    const { kind } = await store.commit(() => [progressWrite(service, account, { ...progress, ...changes }), ...writes]);
+  const save = async (
+    changes: Partial<Progress>,
+    ...writes: ReturnType<typeof dayRecordWrite>[]
+  ): Promise<void> => {
+    const { kind } = await store.commit(() => [
+      progressWrite(service, account, { ...progress, ...changes }),
+      ...writes,
+    ]);
     if (kind !== 'committed') throw new Contended(`${account} changed while it was reconciled.`);
   };
   const banks = await Promise.all(float.bankAccounts.map((name) => readBankAccount(state, name, account)));
@@ -85,11 +105,20 @@ async function reconcileFloat(float: Float, day: string | undefined, turn: Turn<
 
   const hasEntries = opening !== undefined || partners.length === 0;
   const first = opening ? dayOf(opening.at) : addDays(today, -DEFAULT_DAYS);
-  const listed = progress.listed && progress.listed.from <= first ? progress.listed : { from: first, through: first };
+  const listed =
+    progress.listed && progress.listed.from <= first ? progress.listed : { from: first, through: first };
   let { through } = listed;
   if (hasEntries && through < addDays(today, -MAX_DAYS_AT_ONCE)) {
-    for (; through < addDays(today, -MAX_DAYS_AT_ONCE) && turn.hasTime(); through = addDays(through, MAX_DAYS_AT_ONCE))
-      await listJournals(float, (await readPosted(float, through, addDays(through, MAX_DAYS_AT_ONCE - 1))).moves, opening);
+    for (
+      ;
+      through < addDays(today, -MAX_DAYS_AT_ONCE) && turn.hasTime();
+      through = addDays(through, MAX_DAYS_AT_ONCE)
+    )
+      await listJournals(
+        float,
+        (await readPosted(float, through, addDays(through, MAX_DAYS_AT_ONCE - 1))).moves,
+        opening,
+      );
     await save({ listed: { ...listed, through } });
     return 'more';
   }
@@ -103,20 +132,26 @@ async function reconcileFloat(float: Float, day: string | undefined, turn: Turn<
     const read = await readOutside(float, banks, each, feesBooked);
     feesBooked = read.feesBooked;
     byDay.set(dayOf(read.outside.cut), { ...read.outside, gaps: withoutGaps(read.outside.gaps, accepted) });
-    for (const reading of opening ? read.outside.readings : []) await storeMovements(float, reading, opening?.at ?? 0);
+    for (const reading of opening ? read.outside.readings : [])
+      await storeMovements(float, reading, opening?.at ?? 0);
   }
   const outsides = [...byDay.values()].sort((a, b) => a.cut - b.cut);
 
   // After the outside balances, so that it knows all that they show.
   const compareAll = async (): Promise<Awaited<ReturnType<typeof compare>>[]> => {
     // Before the journals, so that a transfer which ends meanwhile is in one list or the other.
-    const openTransferIds = partners.length > 0 ? [...(progress.openTransferIds ?? []), ...(await idsUnderWay(service))] : [];
+    const openTransferIds =
+      partners.length > 0 ? [...(progress.openTransferIds ?? []), ...(await idsUnderWay(service))] : [];
     const since = hasEntries || progress.listed ? through : today;
-    const [from = today] = [since, ...(partners.length > 0 ? outsides.map(({ cut }) => dayOf(cut)) : [])].sort();
+    const [from = today] = [
+      since,
+      ...(partners.length > 0 ? outsides.map(({ cut }) => dayOf(cut)) : []),
+    ].sort();
     const posted = await readPosted(float, from, dayOf(store.clock.now()));
     if (hasEntries) await listJournals(float, posted.moves, opening);
     const results = [];
-    for (const outside of outsides) results.push(await compare(float, outside, { posted, opening, openTransferIds }));
+    for (const outside of outsides)
+      results.push(await compare(float, outside, { posted, opening, openTransferIds }));
     return results;
   };
   let results = await compareAll();
@@ -128,12 +163,22 @@ async function reconcileFloat(float: Float, day: string | undefined, turn: Turn<
   const [stored] = await dayRecords(service, account, { limit: 1 });
   const newest = results.at(-1)?.record.reconciliation;
   const isLatest = newest && newest.asOf >= (stored?.reconciliation.asOf ?? '');
-  const { caseId, writes } = isLatest ? await caseChange(float, newest, progress, last) : { caseId: last?.id, writes: [] };
-  const kept = results.map(({ record }) => record).filter(({ reconciliation: { day: own, asOf } }) => own !== stored?.reconciliation.day || asOf >= stored.reconciliation.asOf);
+  const { caseId, writes } = isLatest
+    ? await caseChange(float, newest, progress, last)
+    : { caseId: last?.id, writes: [] };
+  const kept = results
+    .map(({ record }) => record)
+    .filter(
+      ({ reconciliation: { day: own, asOf } }) =>
+        own !== stored?.reconciliation.day || asOf >= stored.reconciliation.asOf,
+    );
   // A partner's movements count from the first reading that agrees with the ledger.
   const agreed = outsides.find((_, at) => results[at]?.record.reconciliation.status === 'reconciled');
-  if (!opening && agreed?.readings.every(({ movements }) => movements)) opening = { at: agreed.cut + 1, isFixed: true };
-  const openTransferIds = results.at(-1)?.items.flatMap(({ isUnshown, transferId, journalId }) => (isUnshown && !journalId && transferId) || []);
+  if (!opening && agreed?.readings.every(({ movements }) => movements))
+    opening = { at: agreed.cut + 1, isFixed: true };
+  const openTransferIds = results
+    .at(-1)
+    ?.items.flatMap(({ isUnshown, transferId, journalId }) => (isUnshown && !journalId && transferId) || []);
   await save(
     {
       ...{ triedAt: isoTime(startedAt), problem, caseId, feesBooked, acceptedGaps: accepted, opening },
@@ -149,14 +194,24 @@ async function reconcileFloat(float: Float, day: string | undefined, turn: Turn<
 
 /** A bank account's entries begin with its first statement. */
 function openingOf(banks: readonly BankAccount[], known?: Opening): Opening | undefined {
-  const firsts = banks.flatMap(({ statements }) => statements.toSorted((a, b) => firstDayOf(a).localeCompare(firstDayOf(b))).slice(0, 1));
+  const firsts = banks.flatMap(({ statements }) =>
+    statements.toSorted((a, b) => firstDayOf(a).localeCompare(firstDayOf(b))).slice(0, 1),
+  );
   const day = firsts.map(firstDayOf).sort().at(-1);
   if (!day || (known?.isFixed && known.at >= Date.parse(day))) return known;
   const hasBalance = firsts.some(({ opening = '' }) => /[1-9]/.test(opening));
-  return { at: Date.parse(day), capitalUntil: hasBalance ? endOf(day) + 1 : undefined, dueMinor: known?.dueMinor };
+  return {
+    at: Date.parse(day),
+    capitalUntil: hasBalance ? endOf(day) + 1 : undefined,
+    dueMinor: known?.dueMinor,
+  };
 }
 
-async function daysOf(float: Float, banks: readonly BankAccount[], day?: string): Promise<{ days: string[]; problem?: string }> {
+async function daysOf(
+  float: Float,
+  banks: readonly BankAccount[],
+  day?: string,
+): Promise<{ days: string[]; problem?: string }> {
   const { service, account, partners } = float;
   const today = dayOf(service.store.clock.now());
   if (banks.length === 0) return { days: partners.length > 0 ? [day ?? [], today].flat() : [] };
@@ -164,10 +219,20 @@ async function daysOf(float: Float, banks: readonly BankAccount[], day?: string)
   const lackOn = (each: string): string | undefined => lackOfStatements(float, banks, each);
   // A statement that comes late may explain the days after it, and a journal those before it.
   const recent = partners.length > 0 ? [] : await dayRecords(service, account, { limit: MAX_DAYS_REDONE });
-  const unreconciled = recent.flatMap(({ reconciliation }) => (reconciliation.status === 'reconciled' ? [] : reconciliation.day));
-  const closed = partners.length > 0 ? [] : banks.flatMap(({ statements }) => statements.slice(0, MAX_DAYS_REDONE));
+  const unreconciled = recent.flatMap(({ reconciliation }) =>
+    reconciliation.status === 'reconciled' ? [] : reconciliation.day,
+  );
+  const closed =
+    partners.length > 0 ? [] : banks.flatMap(({ statements }) => statements.slice(0, MAX_DAYS_REDONE));
   const newlyClosed = closed
-    .filter(({ closedOn, registeredAt }) => closedOn <= (latest ?? '') && !recent.some(({ reconciliation }) => reconciliation.day === closedOn && reconciliation.reconciledAt > registeredAt))
+    .filter(
+      ({ closedOn, registeredAt }) =>
+        closedOn <= (latest ?? '') &&
+        !recent.some(
+          ({ reconciliation }) =>
+            reconciliation.day === closedOn && reconciliation.reconciledAt > registeredAt,
+        ),
+    )
     .map(({ closedOn }) => closedOn)
     .filter((each) => recent.length < MAX_DAYS_REDONE || each >= (recent.at(-1)?.reconciliation.day ?? ''));
   const wanted = [...new Set([day ?? [], unreconciled, newlyClosed, latest ?? []].flat())].sort();
@@ -175,6 +240,8 @@ async function daysOf(float: Float, banks: readonly BankAccount[], day?: string)
   const isFuture = newest !== undefined && newest > today && !latest;
   return {
     days: wanted.filter((each) => !lackOn(each)),
-    problem: isFuture ? `The statement closes on ${newest}, which is in the future.` : lackOn(latest ?? newest ?? day ?? today),
+    problem: isFuture
+      ? `The statement closes on ${newest}, which is in the future.`
+      : lackOn(latest ?? newest ?? day ?? today),
   };
 }

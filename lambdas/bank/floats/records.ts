@@ -57,12 +57,19 @@ export interface Opening {
   readonly isFixed?: true;
 }
 
-export function isInOpening({ at = Infinity, isCapital }: { readonly at?: number; readonly isCapital?: true }, opening?: Opening): boolean {
+export function isInOpening(
+  { at = Infinity, isCapital }: { readonly at?: number; readonly isCapital?: true },
+  opening?: Opening,
+): boolean {
   return opening !== undefined && at < ((isCapital && opening.capitalUntil) ?? opening.at);
 }
 
 /** The ledger's balance at the end of a UTC day. */
-export async function ledgerBalanceOn({ store, state }: Records, account: string, day: string): Promise<string> {
+export async function ledgerBalanceOn(
+  { store, state }: Records,
+  account: string,
+  day: string,
+): Promise<string> {
   const lines = await new TrialBalance(store, state).asOf(day);
   return lines.find((line) => line.account === account)?.balance ?? formatAmount(0n, currencyOf(account));
 }
@@ -84,7 +91,12 @@ export function dayRecords(
     expression: 'pk = :pk AND sk BETWEEN :from AND :to',
     values: { ':pk': BANK_KEYS.reconciliation + account, ':from': from, ':to': to },
   };
-  return state.query<DayRecord>({ key, limit, descending: true, filter: onlyReconciled ? IS_RECONCILED : undefined });
+  return state.query<DayRecord>({
+    key,
+    limit,
+    descending: true,
+    filter: onlyReconciled ? IS_RECONCILED : undefined,
+  });
 }
 
 export function dayRecordWrite({ state }: Records, record: DayRecord): Write {

@@ -41,15 +41,28 @@ export async function requestReconciliation(
   const now = records.store.clock.now();
   const all = reconciledFloats(records);
   if (all.length === 0) {
-    const detail = 'No float has an outside balance. List your accounts in the prop bankAccounts, or deploy a partner that reports one.';
+    const detail =
+      'No float has an outside balance. List your accounts in the prop bankAccounts, or deploy a partner that reports one.';
     throw new Refusal('conflict', 'no_outside_balance', detail);
   }
   if (account && !all.includes(account))
-    throw new Refusal('impossible', 'no_outside_balance', `That float has no outside balance. These do: ${all.join(', ')}.`, 'account');
+    throw new Refusal(
+      'impossible',
+      'no_outside_balance',
+      `That float has no outside balance. These do: ${all.join(', ')}.`,
+      'account',
+    );
   if (day && day >= dayOf(now))
-    throw new Refusal('impossible', 'day_not_over', 'That UTC day has not ended. Leave it out to reconcile the present.', 'day');
+    throw new Refusal(
+      'impossible',
+      'day_not_over',
+      'That UTC day has not ended. Leave it out to reconcile the present.',
+      'day',
+    );
   const accounts = account ? [account] : all;
-  await commitWork(records.store, work, 'reconciliations', () => accounts.map((each) => reconcileWrite(records, each, day)));
+  await commitWork(records.store, work, 'reconciliations', () =>
+    accounts.map((each) => reconcileWrite(records, each, day)),
+  );
   return { accounts, requestedAt: isoTime(now) };
 }
 
@@ -63,7 +76,11 @@ async function standingOf(records: Records, account: string): Promise<FloatStand
     findCase(records, progress.caseId),
   ]);
   const isCurrent = !latest || (await stillHolds(records, latest));
-  const isProven = reconciled && (reconciled.basis.day === latest?.basis.day && reconciled.basis.balance === latest.basis.balance ? isCurrent : await stillHolds(records, reconciled));
+  const isProven =
+    reconciled &&
+    (reconciled.basis.day === latest?.basis.day && reconciled.basis.balance === latest.basis.balance
+      ? isCurrent
+      : await stillHolds(records, reconciled));
   return {
     account,
     latest: latest?.reconciliation ?? null,
@@ -83,11 +100,19 @@ async function prove(records: Records, standing: FloatStanding, day: string): Pr
   const { account, caseId, latest, reconciledThrough } = standing;
   if (caseId) {
     const message = `${account} does not agree with its outside balance.`;
-    return { account, reconciliation: latest, blocker: { code: 'balance_mismatch', caseId, message, remedy: `Follow the advice of ${caseId}.` } };
+    return {
+      account,
+      reconciliation: latest,
+      blocker: { code: 'balance_mismatch', caseId, message, remedy: `Follow the advice of ${caseId}.` },
+    };
   }
   if (!reconciledThrough || reconciledThrough < day) {
     const message = `${account} is not reconciled through ${day}.`;
-    return { account, reconciliation: latest, blocker: { code: 'float_not_reconciled', message, remedy: remedyFor(records, standing) } };
+    return {
+      account,
+      reconciliation: latest,
+      blocker: { code: 'float_not_reconciled', message, remedy: remedyFor(records, standing) },
+    };
   }
   const [own] = await dayRecords(records, account, { from: day, to: day, limit: 1, onlyReconciled: true });
   const isOwn = own && Date.parse(own.reconciliation.asOf) >= endOf(day) && (await stillHolds(records, own));
@@ -97,8 +122,10 @@ async function prove(records: Records, standing: FloatStanding, day: string): Pr
 
 function remedyFor({ config }: Records, { account, latest, problem, isOutOfDate }: FloatStanding): string {
   if (problem) return problem;
-  if (isOutOfDate && latest) return `A journal has been dated back since it was, or an entry has changed. ${RUN_AGAIN}`;
-  if (latest?.status === 'mismatch') return `${describeMoney(latest.leftOver)} was left over on ${latest.day}. Book it. ${RUN_AGAIN}`;
+  if (isOutOfDate && latest)
+    return `A journal has been dated back since it was, or an entry has changed. ${RUN_AGAIN}`;
+  if (latest?.status === 'mismatch')
+    return `${describeMoney(latest.leftOver)} was left over on ${latest.day}. Book it. ${RUN_AGAIN}`;
   if (latest?.status === 'open_entries') return "Link or book the bank's entries that have no link.";
   const hasBank = Boolean(config.outsideBalances?.[account]?.bankAccounts.length);
   return hasBank ? 'Import the statements up to that day, with all their pages.' : RUN_AGAIN;

@@ -1,7 +1,13 @@
 import pLimit from 'p-limit';
 import * as z from 'zod/mini';
 import { DAY_MS } from '../../time/dates';
-import type { BalanceReading, BalanceRequest, PartnerFee, PartnerMovement, ReportsBalance } from '../balance-port';
+import type {
+  BalanceReading,
+  BalanceRequest,
+  PartnerFee,
+  PartnerMovement,
+  ReportsBalance,
+} from '../balance-port';
 import { connectionsOf } from '../connections';
 import { CALLBACK_URL } from '../definition';
 import type { AdapterContext } from '../ports';
@@ -78,7 +84,12 @@ export function createAdapter(
     return Promise.all(
       named(wallet, lines.filter(isFee)).map(async ({ id, at, paymentId, amountMinor }) => {
         const sent = paymentId ? await limit(() => records.get<Sent>(paymentId)) : undefined;
-        return { id, at, amount: { amountMinor: -amountMinor, currency: wallet.currency }, transferId: sent?.transferId };
+        return {
+          id,
+          at,
+          amount: { amountMinor: -amountMinor, currency: wallet.currency },
+          transferId: sent?.transferId,
+        };
       }),
     );
   }
@@ -140,7 +151,14 @@ export function createAdapter(
 function named(wallet: Wallet, lines: readonly WalletLine[]): (WalletLine & { id: string })[] {
   const copies = new Map<string, number>();
   return lines.map((line) => {
-    const name = [wallet.country, wallet.provider, wallet.currency, line.at, line.paymentId, line.amountMinor].join(' ');
+    const name = [
+      wallet.country,
+      wallet.provider,
+      wallet.currency,
+      line.at,
+      line.paymentId,
+      line.amountMinor,
+    ].join(' ');
     copies.set(name, (copies.get(name) ?? 0) + 1);
     return { ...line, id: `pawapay ${name} ${copies.get(name)}` };
   });

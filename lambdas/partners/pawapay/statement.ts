@@ -86,7 +86,8 @@ export function signedAmount(text: string, currency: string): bigint {
 /** In units of 10^-18. */
 function exactAmount(text: string): bigint {
   const { whole, fraction } = splitDecimal(text.replace(/^[-+]/, ''));
-  if (whole.length > EXACT_DECIMALS || fraction.length > EXACT_DECIMALS) throw new RangeError('Too many digits.');
+  if (whole.length > EXACT_DECIMALS || fraction.length > EXACT_DECIMALS)
+    throw new RangeError('Too many digits.');
   return BigInt(whole + fraction.padEnd(EXACT_DECIMALS, '0')) * (text.startsWith('-') ? -1n : 1n);
 }
 

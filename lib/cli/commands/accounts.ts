@@ -99,7 +99,7 @@ export function addAccounts(root: Command, context: Context): void {
 
   accounts
     .command('payers <id>')
-    .description("set who besides the holder may fund an account, in place of those listed now")
+    .description('set who besides the holder may fund an account, in place of those listed now')
     .option('--name <name>', 'a payer known by name; repeat for more', repeated)
     .option('--from <account>', 'a payer known by their IBAN or account number; repeat for more', repeated)
     .addOption(new Option('--none', 'list nobody').conflicts(['name', 'from']))

@@ -5,7 +5,14 @@ import { usageError } from '../../output/errors';
 import { fields, moment, table } from '../../output/text';
 import type { Context } from '../context';
 import { sayingHowToRepeat } from '../failure';
-import { examples, idempotencyKeyOption, listCommand, type ListOptions, repeated, showList } from '../options';
+import {
+  examples,
+  idempotencyKeyOption,
+  listCommand,
+  type ListOptions,
+  repeated,
+  showList,
+} from '../options';
 import { dryRunLines } from '../transfer-text';
 
 interface LinkOptions {
@@ -69,15 +76,20 @@ export function addBankEntries(root: Command, context: Context): void {
     .requiredOption('--note <text>', 'your evidence; name no person')
     .option('--dry-run', 'show the journals, and post nothing')
     .addOption(idempotencyKeyOption())
-    .addHelpText('after', examples('bank-entries book be_… --ledger-account expense.bank_charge.EUR --note "Account fee"'))
-    .action(async (id: string, { account, ledgerAccount, transfer, note, dryRun, idempotencyKey }: BookOptions) => {
-      if ([account, ledgerAccount, transfer].filter(Boolean).length !== 1)
-        throw usageError('Give one of --account, --ledger-account and --transfer.');
-      const request = { accountId: account, ledgerAccount, transfer, note };
-      if (!dryRun) return show(await sayingHowToRepeat(api().book(id, request, { idempotencyKey })));
-      const effect = await api().dryRunBook(id, request);
-      context.result(effect, () => dryRunLines(effect));
-    });
+    .addHelpText(
+      'after',
+      examples('bank-entries book be_… --ledger-account expense.bank_charge.EUR --note "Account fee"'),
+    )
+    .action(
+      async (id: string, { account, ledgerAccount, transfer, note, dryRun, idempotencyKey }: BookOptions) => {
+        if ([account, ledgerAccount, transfer].filter(Boolean).length !== 1)
+          throw usageError('Give one of --account, --ledger-account and --transfer.');
+        const request = { accountId: account, ledgerAccount, transfer, note };
+        if (!dryRun) return show(await sayingHowToRepeat(api().book(id, request, { idempotencyKey })));
+        const effect = await api().dryRunBook(id, request);
+        context.result(effect, () => dryRunLines(effect));
+      },
+    );
 
   entries
     .command('dismiss <id>')
@@ -108,7 +120,10 @@ function entryTable(entries: readonly BankEntry[]): string[] {
     entry.link ? entry.link.journalIds.join(' ') || entry.link.kind : (entry.caseId ?? ''),
     [entry.payer?.name, entry.text ?? entry.paymentRef ?? entry.bankRef].filter(Boolean).join(': '),
   ]);
-  return table(['ENTRY', 'BOOKED', 'DAYS OLD', 'AMOUNT', 'CASE OR LINK', 'TEXT'], rows, ['DAYS OLD', 'AMOUNT']);
+  return table(['ENTRY', 'BOOKED', 'DAYS OLD', 'AMOUNT', 'CASE OR LINK', 'TEXT'], rows, [
+    'DAYS OLD',
+    'AMOUNT',
+  ]);
 }
 
 function entryLines(entry: BankEntry): string[] {

@@ -19,7 +19,9 @@ export function addStatements(root: Command, context: Context): void {
 
   statements
     .command('import <file>')
-    .description('upload a camt.053, camt.052, camt.054 or MT940 file, or a zip of them, and report what came of it')
+    .description(
+      'upload a camt.053, camt.052, camt.054 or MT940 file, or a zip of them, and report what came of it',
+    )
     .option('--dry-run', 'only read and sum the file, which needs no stack')
     .option('--revised', 'take a statement that the bank corrected under the same id')
     .option('--format <module>', 'with --dry-run, try a format of your own first; repeat for more', repeated)
@@ -27,15 +29,17 @@ export function addStatements(root: Command, context: Context): void {
     .addHelpText('after', examples('statements import march.xml --dry-run', 'statements import march.xml'))
     .action((file: string, options: ImportOptions) => importFile(context, file, options));
 
-  listCommand(statements, 'files [id]', 'list the files from the inbox and uploads; with an id, what came of that one').action(
-    async (id: string | undefined, options: ListOptions) => {
-      const { bankFiles } = context.client('operator');
-      if (!id) return showList(context, bankFiles.list(), options, fileTable);
-      const file = await bankFiles.get(id);
-      if (file.status === 'read') showResults(context, file);
-      else context.result(file, () => fileTable([file]));
-    },
-  );
+  listCommand(
+    statements,
+    'files [id]',
+    'list the files from the inbox and uploads; with an id, what came of that one',
+  ).action(async (id: string | undefined, options: ListOptions) => {
+    const { bankFiles } = context.client('operator');
+    if (!id) return showList(context, bankFiles.list(), options, fileTable);
+    const file = await bankFiles.get(id);
+    if (file.status === 'read') showResults(context, file);
+    else context.result(file, () => fileTable([file]));
+  });
 
   statements
     .command('unseen')
@@ -47,7 +51,9 @@ export function addStatements(root: Command, context: Context): void {
     .action(async ({ account, from = '', to }: UnseenOptions) => {
       const all = await context.client('operator').bankEntries.unlinkedJournals({ float: account }).all();
       const data = all.filter(({ day }) => day >= from && day <= (to ?? day));
-      context.result({ data }, () => (data.length > 0 ? journalTable(data) : ['No journal is missing from the statements.']));
+      context.result({ data }, () =>
+        data.length > 0 ? journalTable(data) : ['No journal is missing from the statements.'],
+      );
     });
 }
 
@@ -63,6 +69,11 @@ function fileTable(files: readonly BankFile[]): string[] {
 }
 
 function journalTable(journals: readonly UnlinkedJournal[]): string[] {
-  const rows = journals.map(({ journalId, day, ageDays, amount }) => [journalId, day, `${ageDays}`, describeMoney(amount)]);
+  const rows = journals.map(({ journalId, day, ageDays, amount }) => [
+    journalId,
+    day,
+    `${ageDays}`,
+    describeMoney(amount),
+  ]);
   return table(['JOURNAL', 'DAY', 'DAYS OLD', 'AMOUNT'], rows, ['DAYS OLD', 'AMOUNT']);
 }

@@ -229,7 +229,16 @@ export const PROPS_SCHEMA = shape<CounterpostStackProps>({
     })
     .optional(),
   timing: timing.optional(),
-  bankAccounts: z.record(text, z.union([text, z.array(text), z.strictObject({ ledgerAccount: text.or(z.array(text)), timeZone: text.optional() })])).optional(),
+  bankAccounts: z
+    .record(
+      text,
+      z.union([
+        text,
+        z.array(text),
+        z.strictObject({ ledgerAccount: text.or(z.array(text)), timeZone: text.optional() }),
+      ]),
+    )
+    .optional(),
   allowLoopbackWebhooks: flag,
   alarms: alarms.optional(),
 });

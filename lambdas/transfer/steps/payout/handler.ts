@@ -47,5 +47,8 @@ async function toStepAnswer<Answer extends StatusAnswer>(
       return paid && failedAfterPaid(paid, alsoRefused);
     });
   }
-  return { ...answer, ifUnrecorded: async () => void (await reportPaidAfterRefund(deps, transfer.record.id)) };
+  return {
+    ...answer,
+    ifUnrecorded: async () => void (await reportPaidAfterRefund(deps, transfer.record.id)),
+  };
 }

@@ -33,7 +33,11 @@ export function actionsFor({ entries, journals }: Selection): [Action, boolean][
   ];
 }
 
-export function ActionDialog({ action, selection, ...events }: Events & { action: Action; selection: Selection }): VNode | null {
+export function ActionDialog({
+  action,
+  selection,
+  ...events
+}: Events & { action: Action; selection: Selection }): VNode | null {
   const { bankEntries } = useSession().client;
   const { float, entries, journals } = selection;
   const [entry] = entries;
@@ -50,7 +54,11 @@ export function ActionDialog({ action, selection, ...events }: Events & { action
       return <PostDialog float={float} {...events} />;
     case 'Unlink':
       return (
-        <NoteDialog {...common} title="Undo the link" onConfirm={(note, options) => bankEntries.unlink(id, { note }, options)}>
+        <NoteDialog
+          {...common}
+          title="Undo the link"
+          onConfirm={(note, options) => bankEntries.unlink(id, { note }, options)}
+        >
           <Chosen selection={selection} />
           <p>Its entries and journals are unlinked again. No journal is reversed.</p>
         </NoteDialog>
@@ -61,7 +69,9 @@ export function ActionDialog({ action, selection, ...events }: Events & { action
           {...common}
           title={entry ? 'Dismiss the entry' : 'Dismiss the journal'}
           onConfirm={(note, options) =>
-            entry ? bankEntries.dismiss(id, { note }, options) : bankEntries.dismissJournal(id, { float, note }, options)
+            entry
+              ? bankEntries.dismiss(id, { note }, options)
+              : bankEntries.dismissJournal(id, { float, note }, options)
           }
         >
           <Chosen selection={selection} />

@@ -2,7 +2,12 @@ import type { BankEntry } from 'counterpost/client';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { AccountField } from '../../../components/account-field';
-import { DecisionDialog, type DecisionProps, NoteField, PREVIEW_NOTE } from '../../../components/decision-dialog';
+import {
+  DecisionDialog,
+  type DecisionProps,
+  NoteField,
+  PREVIEW_NOTE,
+} from '../../../components/decision-dialog';
 import { ACCOUNT_ID } from '../../../model/search';
 import { shortened } from '../../../model/words';
 import { useSession } from '../../../session';
@@ -13,15 +18,26 @@ const TARGETS = { customer: "A customer's account", ledger: 'A ledger account', 
 type Target = keyof typeof TARGETS;
 
 /** Posts the journal that an entry lacks, and links the two. */
-export function BookDialog({ entry, ...events }: { entry: BankEntry } & Pick<DecisionProps, 'onActed' | 'onClose'>): VNode {
+export function BookDialog({
+  entry,
+  ...events
+}: { entry: BankEntry } & Pick<DecisionProps, 'onActed' | 'onClose'>): VNode {
   const { bankEntries } = useSession().client;
   const { id, transferId, direction, amount, payer, text } = entry;
-  const [target, setTarget] = useState<Target>(transferId ? 'transfer' : direction === 'credit' ? 'customer' : 'ledger');
+  const [target, setTarget] = useState<Target>(
+    transferId ? 'transfer' : direction === 'credit' ? 'customer' : 'ledger',
+  );
   const [accountId, setAccountId] = useState('');
   const [ledgerAccount, setLedgerAccount] = useState('');
   const [note, setNote] = useState('');
-  const request = { customer: { accountId }, ledger: { ledgerAccount }, transfer: { transfer: true as const } }[target];
-  const isChosen = { customer: ACCOUNT_ID.test(accountId), ledger: ledgerAccount !== '', transfer: true }[target];
+  const request = {
+    customer: { accountId },
+    ledger: { ledgerAccount },
+    transfer: { transfer: true as const },
+  }[target];
+  const isChosen = { customer: ACCOUNT_ID.test(accountId), ledger: ledgerAccount !== '', transfer: true }[
+    target
+  ];
   return (
     <DecisionDialog
       title="Book the entry"
@@ -51,9 +67,17 @@ export function BookDialog({ entry, ...events }: { entry: BankEntry } & Pick<Dec
         </select>
       </label>
       {target === 'customer' && (
-        <AccountField accountId={accountId} onChange={setAccountId} currency={amount.currency} payer={payer?.name} text={text} />
+        <AccountField
+          accountId={accountId}
+          onChange={setAccountId}
+          currency={amount.currency}
+          payer={payer?.name}
+          text={text}
+        />
       )}
-      {target === 'ledger' && <LedgerAccountField name={ledgerAccount} onChange={setLedgerAccount} currency={amount.currency} />}
+      {target === 'ledger' && (
+        <LedgerAccountField name={ledgerAccount} onChange={setLedgerAccount} currency={amount.currency} />
+      )}
       <NoteField note={note} onNote={setNote} />
     </DecisionDialog>
   );

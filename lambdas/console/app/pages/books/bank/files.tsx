@@ -44,7 +44,8 @@ export function BankFiles({ onChanged }: { onChanged: () => void }): VNode {
         <form class="bank-upload" onSubmit={upload}>
           <input ref={input} type="file" multiple required aria-label="Statement files" />
           <label class="tick">
-            <input type="checkbox" checked={revised} onChange={() => setRevised(!revised)} /> The bank revised it
+            <input type="checkbox" checked={revised} onChange={() => setRevised(!revised)} /> The bank revised
+            it
           </label>
           <button class="primary" aria-busy={task.isBusy}>
             Upload

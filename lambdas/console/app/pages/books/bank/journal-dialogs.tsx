@@ -1,7 +1,12 @@
 import type { NewJournal } from 'counterpost/client';
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { DecisionDialog, type DecisionProps, NoteField, PREVIEW_NOTE } from '../../../components/decision-dialog';
+import {
+  DecisionDialog,
+  type DecisionProps,
+  NoteField,
+  PREVIEW_NOTE,
+} from '../../../components/decision-dialog';
 import { typedAmount } from '../../../model/amounts';
 import { today } from '../../../model/days';
 import { shortened } from '../../../model/words';
@@ -9,10 +14,24 @@ import { useSession } from '../../../session';
 
 type Events = Pick<DecisionProps, 'onActed' | 'onClose'>;
 
-const USUAL_ACCOUNTS = ['expense.bank_charge', 'expense.return_shortfall', 'expense.write_off', 'asset.receivable.bank', 'equity.capital'];
+const USUAL_ACCOUNTS = [
+  'expense.bank_charge',
+  'expense.return_shortfall',
+  'expense.write_off',
+  'asset.receivable.bank',
+  'equity.capital',
+];
 
 export function ReverseDialog({ journalId, ...events }: Events & { journalId: string }): VNode {
-  return <JournalDialog title="Reverse the journal" subject={shortened(journalId)} confirm="Reverse" journal={{ reverses: journalId }} {...events} />;
+  return (
+    <JournalDialog
+      title="Reverse the journal"
+      subject={shortened(journalId)}
+      confirm="Reverse"
+      journal={{ reverses: journalId }}
+      {...events}
+    />
+  );
 }
 
 /** A correction of a float against one other account. */
@@ -28,7 +47,13 @@ export function PostDialog({ float, ...events }: Events & { float: string }): VN
     { account: isIn ? other : float, direction: 'credit', amount, currency },
   ];
   return (
-    <JournalDialog title="Post a journal" subject={float} confirm="Post" journal={other && amount ? { entries, effectiveOn } : undefined} {...events}>
+    <JournalDialog
+      title="Post a journal"
+      subject={float}
+      confirm="Post"
+      journal={other && amount ? { entries, effectiveOn } : undefined}
+      {...events}
+    >
       <div class="fields">
         <label>
           Money
@@ -39,11 +64,21 @@ export function PostDialog({ float, ...events }: Events & { float: string }): VN
         </label>
         <label>
           Amount in {currency}
-          <input required inputMode="decimal" value={typed} onInput={({ currentTarget }) => setTyped(currentTarget.value)} />
+          <input
+            required
+            inputMode="decimal"
+            value={typed}
+            onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+          />
         </label>
         <label>
           On
-          <input required type="date" value={effectiveOn} onInput={({ currentTarget }) => setEffectiveOn(currentTarget.value)} />
+          <input
+            required
+            type="date"
+            value={effectiveOn}
+            onInput={({ currentTarget }) => setEffectiveOn(currentTarget.value)}
+          />
         </label>
       </div>
       <LedgerAccountField name={other} onChange={setOther} currency={currency} />
@@ -51,12 +86,22 @@ export function PostDialog({ float, ...events }: Events & { float: string }): VN
   );
 }
 
-export function LedgerAccountField(props: { name: string; currency: string; onChange: (name: string) => void }): VNode {
+export function LedgerAccountField(props: {
+  name: string;
+  currency: string;
+  onChange: (name: string) => void;
+}): VNode {
   const { name, currency, onChange } = props;
   return (
     <label>
       Ledger account
-      <input required autocomplete="off" list="usual-accounts" value={name} onInput={({ currentTarget }) => onChange(currentTarget.value.trim())} />
+      <input
+        required
+        autocomplete="off"
+        list="usual-accounts"
+        value={name}
+        onInput={({ currentTarget }) => onChange(currentTarget.value.trim())}
+      />
       <datalist id="usual-accounts">
         {USUAL_ACCOUNTS.map((account) => (
           <option key={account} value={`${account}.${currency}`} />

@@ -4,7 +4,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { ListEnd, Loaded } from '../../../components/states';
 import { type List, useList } from '../../../hooks/use-list';
 import { useLoad } from '../../../hooks/use-load';
-import { readBatch } from '../../../model/batches';
+import { readPages } from '../../../model/pages';
 import { useSession } from '../../../session';
 import { type Action, ActionDialog, actionsFor, type Selection } from './actions';
 import { EntryItem, JournalItem } from './items';
@@ -30,20 +30,23 @@ export function Unlinked({ float, entryId, stateKey, onActed }: Props): VNode {
   const { bankEntries } = client;
   const entries = useList<BankEntry>(
     `entries/${float}`,
-    (from) => readBatch((cursor) => bankEntries.list({ float, status: 'unlinked', cursor }), from, PAGE),
+    (from) => readPages((cursor) => bankEntries.list({ float, status: 'unlinked', cursor }), from, PAGE),
     REFRESH_MS,
   );
   const journals = useList<UnlinkedJournal & { id: string }>(
     `journals/${float}`,
     async (from) => {
-      const batch = await readBatch((cursor) => bankEntries.unlinkedJournals({ float, cursor }), from, PAGE);
+      const batch = await readPages((cursor) => bankEntries.unlinkedJournals({ float, cursor }), from, PAGE);
       return { ...batch, items: batch.items.map((each) => ({ ...each, id: each.journalId })) };
     },
     REFRESH_MS,
   );
   const linked = useList<BankEntry>(`linked/${float}/${showsLinked}`, async (from) =>
     showsLinked
-      ? readBatch((cursor) => bankEntries.list({ float, cursor }), from, { ...PAGE, keep: ({ link }) => link !== null })
+      ? readPages((cursor) => bankEntries.list({ float, cursor }), from, {
+          ...PAGE,
+          keep: ({ link }) => link !== null,
+        })
       : { items: [], read: 0 },
   );
   // A case's entry may lie beyond the part of the list that is loaded.
@@ -51,7 +54,10 @@ export function Unlinked({ float, entryId, stateKey, onActed }: Props): VNode {
   const reload = (): void => [entries, journals, linked, own].forEach((list) => list.reload());
   useEffect(reload, [stateKey]);
 
-  const unlinkedEntries = [...(own.value ?? []), ...(entries.value?.items ?? []).filter(({ id }) => id !== entryId)];
+  const unlinkedEntries = [
+    ...(own.value ?? []),
+    ...(entries.value?.items ?? []).filter(({ id }) => id !== entryId),
+  ];
   const isChosen = ({ id }: { id: string }): boolean => chosen.includes(id);
   const selection = {
     float,
@@ -60,10 +66,13 @@ export function Unlinked({ float, entryId, stateKey, onActed }: Props): VNode {
   };
   const mayAct = me.scopes.includes('statements');
   const choiceOf = ({ id }: { id: string }): { isChosen: boolean; toggle: () => void } | undefined => {
-    const toggle = (): void => setChosen(isChosen({ id }) ? chosen.filter((each) => each !== id) : [...chosen, id]);
+    const toggle = (): void =>
+      setChosen(isChosen({ id }) ? chosen.filter((each) => each !== id) : [...chosen, id]);
     return mayAct ? { isChosen: isChosen({ id }), toggle } : undefined;
   };
-  const entryItem = (entry: BankEntry): VNode => <EntryItem key={entry.id} entry={entry} choice={choiceOf(entry)} />;
+  const entryItem = (entry: BankEntry): VNode => (
+    <EntryItem key={entry.id} entry={entry} choice={choiceOf(entry)} />
+  );
   const acted = (): void => {
     setChosen(entryId ? [entryId] : []);
     reload();
