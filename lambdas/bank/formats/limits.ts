@@ -53,11 +53,11 @@ export function firstId(texts: readonly (string | undefined)[]): string | undefi
 
 export function boundedRefs(ids: readonly string[] = []): string[] {
   const distinct = [...new Set(ids)].filter((id) => !NO_REFERENCE.test(id));
-  return cutEach(distinct, MAX_OTHER_REFS, MAX_TEXT_LENGTH);
+  return [...new Set(cutEach(distinct, MAX_OTHER_REFS, MAX_TEXT_LENGTH))];
 }
 
 export function boundedNotes(texts: readonly string[] = []): string[] {
-  return cutEach([...new Set(texts)], MAX_NOTES, MAX_NOTE_LENGTH);
+  return [...new Set(cutEach([...new Set(texts)], MAX_NOTES, MAX_NOTE_LENGTH))];
 }
 
 /** For a message, which quotes no more than finds the place. */

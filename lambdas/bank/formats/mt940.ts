@@ -125,7 +125,8 @@ function readLine(
     currency,
     // With no booking day there is only the value date, which can lie after the statement.
     bookedOn: monthDay || day < closedOn ? day : closedOn,
-    paymentRef: firstId([paymentRef, otherRefs[0], ownRef]),
+    // The owner's reference is cut at 16 characters, so it cannot stand for the EndToEndId.
+    paymentRef: firstId([paymentRef, otherRefs[0]]),
     bankRef,
     references: narrative.references ?? [],
     otherRefs: [...otherRefs, ownRef, detail],

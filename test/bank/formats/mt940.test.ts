@@ -130,6 +130,14 @@ test.each([
   },
 );
 
+test("a reference that field 61 has cut short does not hide the whole one in the text", async () => {
+  expect(await lineOf(`:61:260302D50,NTRF${ID.slice(0, 16)}\n:86:Payment ${ID}`)).toMatchObject({
+    paymentRef: undefined,
+    otherRefs: [ID.slice(0, 16)],
+    references: [`Payment ${ID}`],
+  });
+});
+
 test('joins free text where a full line was wrapped, and takes a wrapped time for text', async () => {
   const full = `${'x'.repeat(54)} ${ID.slice(0, 10)}`;
   expect(await lineOf(`${CREDIT}\n:86:${full}\n${ID.slice(10)}\nat 10\n:20:15`)).toMatchObject({
