@@ -3,6 +3,7 @@ import type { Corridor } from '../../lambdas/pricing/definition';
 import type { TransferConfig } from '../../lambdas/transfer/definition';
 import { Api } from './api';
 import { Bank } from './bank';
+import { BankInbox } from './bank-inbox';
 import { BatchSender } from './batch-sender';
 import { partnersOf } from './config';
 import { Console } from './console';
@@ -81,7 +82,9 @@ export class Counterpost extends Construct {
       retentionYears: props.sealRetentionYears,
     });
     new Packer(this, 'Packer', { ...parts, api: api.function, sealer });
-    new Bank(this, 'Bank', { ...parts, api });
+    const bank = new Bank(this, 'Bank', { ...parts, api, formats: props.bankFormats });
+    if (props.bankInbox || Object.keys(config.bankAccounts ?? {}).length > 0)
+      new BankInbox(this, 'BankInbox', { bank, ...props.bankInbox });
     // Add each new job above: the dispatcher starts those that are there by now.
     const dispatcher = new JobDispatcher(this, 'Jobs', tables.state).function;
     this.monitoring = new Monitoring(this, 'Monitoring', {

@@ -4,6 +4,11 @@ import type { TransferProps } from '../config';
 import type { AlarmSettings } from '../monitoring';
 import type { ProductionProps } from '../production/props';
 
+export interface BankInboxSettings {
+  /** The only role that may write to the inbox. Its files move money with no second person, so give it to no person. */
+  readonly writerRoleArn: string;
+}
+
 export interface CounterpostProps extends TransferProps, ProductionProps {
   /** Lets webhooks go to loopback addresses, and by plain HTTP. It is for a local emulator, and live mode refuses it. @default false */
   readonly allowLoopbackWebhooks?: boolean;
@@ -13,6 +18,10 @@ export interface CounterpostProps extends TransferProps, ProductionProps {
   readonly alarms?: AlarmSettings;
   /** How long nobody, not even the account's root user, can delete a live stack's seal. Live mode needs it. */
   readonly sealRetentionYears?: number;
+  /** Who may deliver the bank's files to the output `BankInbox`. @default nobody */
+  readonly bankInbox?: BankInboxSettings;
+  /** Absolute paths of modules that export a `BankFormat` as `format`. They are tried first. @default none */
+  readonly bankFormats?: readonly string[];
 }
 
 export interface CounterpostStackProps extends CounterpostProps, Omit<StackProps, 'stackName'> {

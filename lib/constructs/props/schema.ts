@@ -2,6 +2,7 @@
 import { type StackProps, Token } from 'aws-cdk-lib';
 import { RetentionDays } from 'aws-cdk-lib/aws-logs';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
+import { isAbsolute } from 'node:path';
 import { z } from 'zod';
 import {
   type ApprovalThresholds,
@@ -24,7 +25,7 @@ import type {
   RestoredTables,
   ThrottleSettings,
 } from '../production/props';
-import type { CounterpostStackProps } from './props';
+import type { BankInboxSettings, CounterpostStackProps } from './props';
 import { flagOr, oneOfOr, shape } from './shape';
 
 const text = z.string();
@@ -239,6 +240,10 @@ export const PROPS_SCHEMA = shape<CounterpostStackProps>({
       ]),
     )
     .optional(),
+  bankInbox: shape<BankInboxSettings>({
+    writerRoleArn: like(/^arn:[\w-]+:iam::\d{12}:role\/[\w+=,.@/-]+$/, "one role's ARN"),
+  }).optional(),
+  bankFormats: z.array(text.refine(isAbsolute, 'must be an absolute path. Use require.resolve.')).optional(),
   allowLoopbackWebhooks: flag,
   alarms: alarms.optional(),
 });
