@@ -38,6 +38,7 @@ export async function importFile(context: Context, file: string, options: Import
     );
   const client = dryRun ? undefined : context.client('operator');
   const bytes = readFileSync(inputFile(context, file, MAX_FILE_BYTES / 1e6));
+  if (bytes.length === 0) throw new CliError('unreadable_file', 'The file is empty.');
   if (!client) return showContents(context, bytes, format);
 
   const deadline = Date.now() + timeout * 1000;

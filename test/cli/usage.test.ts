@@ -46,6 +46,24 @@ test('sums a statement with no stack', async () => {
   expect([code, json.error.code]).toEqual([1, 'unreadable_file']);
 });
 
+test('shows what it read from an MT940 file that does not add up', async () => {
+  const file = saved(':20:A\n:25:1\n:60F:C260301EUR1,\n:61:260302C2,NTRF\n:62F:C260302EUR4,\n');
+  expect(await cli(`statements import ${file} --dry-run --json`)).toMatchObject({
+    code: 0,
+    json: { statements: [{ id: 'A', currency: 'EUR', entries: 1, net: '2.00', addsUp: false }] },
+    stderr: expect.stringContaining('make 3.00, but it closes at 4.00'),
+  });
+});
+
+test("reads with a team's own format, given its module", async () => {
+  const importing = `statements import ${saved('ACME;S1;1;EUR;1;3;2026-03-02\n2026-03-02;2;Hi')} --json --format`;
+  const module = require.resolve('../bank/formats/semicolon-format');
+  expect((await cli(`${importing} ${module} --dry-run`)).json.statements).toMatchObject([{ net: '2.00' }]);
+  expect(await cli(`${importing} ${module}`)).toMatchObject({ code: 2 });
+  const { code, json } = await cli(`${importing} ${require.resolve('../partners/sepa/bank-files')} --dry-run`);
+  expect([code, json.error.message]).toEqual([2, expect.stringContaining('must export "format"')]);
+});
+
 test('shows help without loading a large library', () => {
   const script = `
     process.on('exit', () => console.log(Object.keys(require.cache).join('\\n')));
