@@ -102,7 +102,7 @@ export function measureCrowds(): Promise<Crowds> {
   });
 }
 
-async function onTables<Result>(
+export async function onTables<Result>(
   work: (dynamo: EmulatedDynamo, send: DynamoSend) => Promise<Result>,
 ): Promise<Result> {
   const emulator = await startEmulator({ dynamoDbOnly: true, progress });

@@ -1,28 +1,36 @@
 import { LocalError, runMain } from '../report';
+import { bankFilesReport, entryReadsReport, measureBankFiles, measureEntryReads } from './bank/measure';
 import { countedReport, countedSummary } from './counted-report';
-import { measureCounts, measureCrowds, measureStack } from './measure';
+import { measureCounts, measureCrowds, measureStack, onTables } from './measure';
 import { divertLogLines } from './metering/log-lines';
 import { measureMigration } from './migration';
 import { measureSheets, sheetsReport } from './sheets';
 import { timedReport, timedSummary } from './timed-report';
 
-const OPTIONS = ['--json', '--counts', '--sheets'];
+const OPTIONS = ['--json', '--counts', '--sheets', '--bank-reads', '--bank-files'];
 
 runMain(async () => {
   const options = process.argv.slice(2);
   const unknown = options.find((option) => !OPTIONS.includes(option));
   if (unknown)
     throw new LocalError(
-      `There is no option ${unknown}. Usage: npm run -s bench -- [--json] [--counts | --sheets]`,
+      `There is no option ${unknown}. Usage: npm run -s bench -- [--json] [--counts | --sheets | --bank-reads | --bank-files]`,
     );
   const isJson = options.includes('--json');
   const show = isJson ? console.error : console.log;
   divertLogLines();
 
-  const sheets = options.includes('--counts') ? undefined : measureSheets();
+  const parts = options.filter((option) => option !== '--json');
+  const isAsked = (...names: string[]): boolean => parts.length === 0 || names.some((name) => parts.includes(name));
+  const sheets = isAsked('--sheets') ? measureSheets() : undefined;
   if (sheets) show(`${sheetsReport(sheets)}\n`);
-  if (options.includes('--sheets')) {
-    if (isJson) console.log(JSON.stringify({ sheets }));
+  const bankFiles = isAsked('--bank-files') ? measureBankFiles() : undefined;
+  if (bankFiles) show(`${bankFilesReport(bankFiles)}\n`);
+  const bankReads = isAsked('--bank-reads', '--counts') ? await onTables(measureEntryReads) : undefined;
+  if (bankReads) show(`${entryReadsReport(bankReads)}\n`);
+  const files = { sheets, bankFiles, bankReads };
+  if (!isAsked('--counts')) {
+    if (isJson) console.log(JSON.stringify(files));
     return;
   }
 
@@ -33,7 +41,7 @@ runMain(async () => {
     : { migration: await measureMigration(), ...(await measureCrowds()), ...(await measureStack()) };
   if (timed) show(timedReport(timed));
   if (isJson)
-    console.log(JSON.stringify({ ...countedSummary(counted), ...(timed && timedSummary(timed)), sheets }));
+    console.log(JSON.stringify({ ...countedSummary(counted), ...(timed && timedSummary(timed)), ...files }));
 
   // A slow run is a figure to report. Wrong books are a failure.
   const crowds = timed ? [timed.manySenders, timed.withControls, timed.oneAccount] : [];
