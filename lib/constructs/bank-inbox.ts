@@ -30,7 +30,11 @@ export class BankInbox extends Construct {
       removalPolicy: RemovalPolicy.RETAIN,
     });
     const inbox = bucket.arnForObjects(`${PREFIX}*`);
-    const denied = { effect: Effect.DENY, principals: [new AnyPrincipal()], resources: [bucket.arnForObjects('*')] };
+    const denied = {
+      effect: Effect.DENY,
+      principals: [new AnyPrincipal()],
+      resources: [bucket.arnForObjects('*')],
+    };
     const statements = [
       {
         ...denied,

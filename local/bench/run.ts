@@ -21,7 +21,8 @@ runMain(async () => {
   divertLogLines();
 
   const parts = options.filter((option) => option !== '--json');
-  const isAsked = (...names: string[]): boolean => parts.length === 0 || names.some((name) => parts.includes(name));
+  const isAsked = (...names: string[]): boolean =>
+    parts.length === 0 || names.some((name) => parts.includes(name));
   const sheets = isAsked('--sheets') ? measureSheets() : undefined;
   if (sheets) show(`${sheetsReport(sheets)}\n`);
   const bankFiles = isAsked('--bank-files') ? measureBankFiles() : undefined;

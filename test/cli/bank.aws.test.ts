@@ -17,7 +17,8 @@ beforeEach(async () => {
 
 const run = (command: string) => world.asOperator(command);
 const json = async (command: string) => (await run(`${command} --json`)).json;
-const statement = (...bookings: Parameters<typeof camt053>[0]) => saved(camt053(bookings, { day: DAY, opening: '0.00' }));
+const statement = (...bookings: Parameters<typeof camt053>[0]) =>
+  saved(camt053(bookings, { day: DAY, opening: '0.00' }));
 
 test('imports a statement, and takes its float from entries to book to reconciled', async () => {
   const account = await world.client.post('/v1/accounts', NEW_ACCOUNT);
@@ -33,10 +34,14 @@ test('imports a statement, and takes its float from entries to book to reconcile
       balance: { reconciliation: { day: DAY, status: 'open_entries', leftOver: { amount: '0.00' } } },
     },
   ]);
-  expect((await run(`statements import ${file}`)).stdout).toMatch(/2 breaks[^]*nothing changed[^]*unlinked entry, be_/);
+  expect((await run(`statements import ${file}`)).stdout).toMatch(
+    /2 breaks[^]*nothing changed[^]*unlinked entry, be_/,
+  );
   expect((await run('bank-entries list')).stdout).toMatch(/2 +EUR -12\.00 +case_\w+ +Card/);
   const { data } = await json('bank-entries list');
-  const [credit, debit] = ['credit', 'debit'].map((side) => data.find(({ direction }) => direction === side).id);
+  const [credit, debit] = ['credit', 'debit'].map(
+    (side) => data.find(({ direction }) => direction === side).id,
+  );
 
   const booking = `bank-entries book ${credit} --account ${account.id} --note Theirs`;
   expect((await run(`${booking} --dry-run`)).stdout).toContain('30.00');
@@ -50,7 +55,10 @@ test('imports a statement, and takes its float from entries to book to reconcile
   expect(await unseen()).toMatchObject([{ journalId: journal, ageDays: 2, amount: { amount: '-12.00' } }]);
   expect((await run(`bank-entries link ${debit} --journal ${journal}`)).stdout).toContain(journal);
   expect(await unseen()).toEqual([]);
-  expect(await run('floats reconcile')).toMatchObject({ code: 0, stdout: expect.stringContaining('reconciled') });
+  expect(await run('floats reconcile')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('reconciled'),
+  });
 
   expect(await json(`bank-entries unlink ${debit}`)).toMatchObject({ status: 'unlinked' });
   expect(await run('floats reconcile')).toMatchObject({ code: 1 });
@@ -63,21 +71,30 @@ test('exits 1 for a file that is unreadable or differs, and 0 for one that does 
   const importing = (file: string, flag = '') => run(`statements import ${file} ${flag}--json`);
   await importing(statement({ amount: '1.00' }));
 
-  expect(await importing(saved('%PDF'))).toMatchObject({ code: 1, json: { error: { code: 'unreadable_file' } } });
+  expect(await importing(saved('%PDF'))).toMatchObject({
+    code: 1,
+    json: { error: { code: 'unreadable_file' } },
+  });
   expect(await importing(saved(''))).toMatchObject({ code: 1, json: { error: { code: 'unreadable_file' } } });
   const other = statement({ amount: '2.00' });
   expect(await importing(other)).toMatchObject({ code: 1, json: { error: { code: 'statement_differs' } } });
   expect(await importing(other, '--revised ')).toMatchObject({ code: 0 });
-  const wrong = await importing(saved(camt053([{ amount: '1.00' }], { id: 'WRONG', day: DAY, closing: '5.00' })));
+  const wrong = await importing(
+    saved(camt053([{ amount: '1.00' }], { id: 'WRONG', day: DAY, closing: '5.00' })),
+  );
   expect(wrong).toMatchObject({ code: 0, stderr: expect.stringContaining('closes at 5.00') });
   expect(wrong.json.statements[0].breaks[0].reason).toBe('statement_imbalance');
   expect((await run('statements files')).stdout).toContain('unreadable: The file is not camt.053');
 });
 
 test('exits 4 if the file is not read in time, and says where to find it', async () => {
-  const { code, json: failure } = await run(`statements import ${statement({ amount: '1.00' })} --timeout 0 --json`);
+  const { code, json: failure } = await run(
+    `statements import ${statement({ amount: '1.00' })} --timeout 0 --json`,
+  );
   expect(code).toBe(4);
-  expect((await json(`statements files ${failure.error.fileId}`)).statements).toMatchObject([{ net: '1.00' }]);
+  expect((await json(`statements files ${failure.error.fileId}`)).statements).toMatchObject([
+    { net: '1.00' },
+  ]);
 });
 
 test("lists an account's payers", async () => {

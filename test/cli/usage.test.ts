@@ -60,7 +60,9 @@ test("reads with a team's own format, given its module", async () => {
   const module = require.resolve('../bank/formats/semicolon-format');
   expect((await cli(`${importing} ${module} --dry-run`)).json.statements).toMatchObject([{ net: '2.00' }]);
   expect(await cli(`${importing} ${module}`)).toMatchObject({ code: 2 });
-  const { code, json } = await cli(`${importing} ${require.resolve('../partners/sepa/bank-files')} --dry-run`);
+  const { code, json } = await cli(
+    `${importing} ${require.resolve('../partners/sepa/bank-files')} --dry-run`,
+  );
   expect([code, json.error.message]).toEqual([2, expect.stringContaining('must export "format"')]);
 });
 

@@ -43,27 +43,40 @@ export function diskTables(path: string): DynamoSend {
   };
 
   function answer(operation: string, request: Request): object {
-    const { Key: key = {}, ExpressionAttributeNames: names = {}, ExpressionAttributeValues: values = {} } = request;
+    const {
+      Key: key = {},
+      ExpressionAttributeNames: names = {},
+      ExpressionAttributeValues: values = {},
+    } = request;
     switch (operation.replace(/Item$/, '')) {
       case 'Get':
         return { Item: get(key) };
       case 'BatchGet': {
-        const found = Object.entries(request.RequestItems ?? {}).map(([table, { Keys }]) => [table, Keys.map(get).filter(Boolean)] as const);
+        const found = Object.entries(request.RequestItems ?? {}).map(
+          ([table, { Keys }]) => [table, Keys.map(get).filter(Boolean)] as const,
+        );
         return { Responses: Object.fromEntries(found) };
       }
       case 'Query':
-        return { Items: request.IndexName ? [] : Object.values(partitionOf({ pk: values[':pk'] ?? {} } as WireItem)).map(readAt) };
+        return {
+          Items: request.IndexName
+            ? []
+            : Object.values(partitionOf({ pk: values[':pk'] ?? {} } as WireItem)).map(readAt),
+        };
       case 'Put':
         put(request.Item ?? {});
         break;
       case 'Update': {
         const assigned = [...(request.UpdateExpression ?? '').matchAll(/(#?\w+) = (:\w+)/g)];
-        const changes = assigned.map(([, name = '', value = '']) => [names[name] ?? name, values[value]] as const);
+        const changes = assigned.map(
+          ([, name = '', value = '']) => [names[name] ?? name, values[value]] as const,
+        );
         put({ ...get(key), ...key, ...Object.fromEntries(changes) } as WireItem);
         break;
       }
       case 'TransactWriteItems':
-        for (const [action, each] of (request.TransactItems ?? []).flatMap((item) => Object.entries(item))) answer(action, each);
+        for (const [action, each] of (request.TransactItems ?? []).flatMap((item) => Object.entries(item)))
+          answer(action, each);
     }
     return {};
   }

@@ -33,7 +33,11 @@ export class Inbox {
     const migrated = { ...STATUS_KEY, deployedAt: 0, done: new Set([ENTRIES_NUMBER, JOURNALS_NUMBER]) };
     await store.commit(() => [state.put(migrated)]);
     while (this.references.length < accounts) {
-      const { id } = await openAccount(this.service, { tenant: 'bench', currency: 'EUR', holder: { name: HOLDER } });
+      const { id } = await openAccount(this.service, {
+        tenant: 'bench',
+        currency: 'EUR',
+        holder: { name: HOLDER },
+      });
       this.references.push(fundingReferenceOf(id));
     }
     return this;
@@ -81,5 +85,7 @@ export class Inbox {
 /** A measure of a run that booked nothing would say nothing. */
 export function assertBooked({ problem, statements: [result] }: BankFile, entries: number): void {
   if (result?.matched.deposit !== entries * 0.9 || result.breakCount !== entries * 0.1)
-    throw new Error(`The statement was not booked as expected: ${problem ?? JSON.stringify(result).slice(0, 1_000)}`);
+    throw new Error(
+      `The statement was not booked as expected: ${problem ?? JSON.stringify(result).slice(0, 1_000)}`,
+    );
 }

@@ -36,10 +36,16 @@ export async function measureEntryReads(dynamo: EmulatedDynamo, upstream: Dynamo
   const measures: EntryReads[] = [];
   for (let day = 0; day <= Math.max(...DAYS); day++) {
     const bytes = inbox.statement(addDays('2026-03-02', day), PER_DAY, () => 100);
-    const [file, reading] = DAYS.includes(day) ? await meter.measure(() => inbox.deliver(bytes)) : [await inbox.deliver(bytes)];
+    const [file, reading] = DAYS.includes(day)
+      ? await meter.measure(() => inbox.deliver(bytes))
+      : [await inbox.deliver(bytes)];
     assertBooked(file, PER_DAY);
     if (reading)
-      measures.push({ history: day * PER_DAY, items: reading.itemsRead / PER_DAY, readUnits: reading.readUnits / PER_DAY });
+      measures.push({
+        history: day * PER_DAY,
+        items: reading.itemsRead / PER_DAY,
+        readUnits: reading.readUnits / PER_DAY,
+      });
   }
   return measures;
 }
@@ -51,10 +57,21 @@ export function measureBankFiles(): FileMeasure[] {
   mkdirSync(folder, { recursive: true });
   try {
     const entryPoints = [join(__dirname, 'one-file.ts')];
-    buildSync({ entryPoints, outfile, bundle: true, platform: 'node', packages: 'external', logLevel: 'error' });
+    buildSync({
+      entryPoints,
+      outfile,
+      bundle: true,
+      platform: 'node',
+      packages: 'external',
+      logLevel: 'error',
+    });
     return SIZES.map((entries) => {
-      const { status, stderr } = spawnSync(process.execPath, [outfile, `${entries}`], { encoding: 'utf8', stdio: ['ignore', 'ignore', 'pipe'] });
-      if (status !== 0) throw new LocalError(`A file of ${entries} entries failed:\n${stderr.slice(0, 2_000)}`);
+      const { status, stderr } = spawnSync(process.execPath, [outfile, `${entries}`], {
+        encoding: 'utf8',
+        stdio: ['ignore', 'ignore', 'pipe'],
+      });
+      if (status !== 0)
+        throw new LocalError(`A file of ${entries} entries failed:\n${stderr.slice(0, 2_000)}`);
       return JSON.parse(stderr.trim().split('\n').at(-1) ?? '') as FileMeasure;
     });
   } finally {
@@ -65,7 +82,11 @@ export function measureBankFiles(): FileMeasure[] {
 export function entryReadsReport(measures: readonly EntryReads[]): string {
   return table([
     ["One of the bank's entries", 'Items read', 'Read units'],
-    ...measures.map(({ history, items, readUnits }) => [`after ${history} like it`, items.toFixed(1), readUnits.toFixed(1)]),
+    ...measures.map(({ history, items, readUnits }) => [
+      `after ${history} like it`,
+      items.toFixed(1),
+      readUnits.toFixed(1),
+    ]),
   ]);
 }
 

@@ -17,7 +17,15 @@ async function main(entries: number): Promise<void> {
   else if (!file.problem?.includes('payments')) throw new Error('A file past the limit was not refused.');
   const peakMegabytes = Math.round((process.resourceUsage().maxRSS * 1024) / 1e6);
   const megabytes = Math.round(bytes.length / 1e6);
-  console.error(JSON.stringify({ entries, megabytes, status: file.status, cpuSeconds: (user + system) / 1e6, peakMegabytes }));
+  console.error(
+    JSON.stringify({
+      entries,
+      megabytes,
+      status: file.status,
+      cpuSeconds: (user + system) / 1e6,
+      peakMegabytes,
+    }),
+  );
 }
 
 void main(Number(process.argv[2]));

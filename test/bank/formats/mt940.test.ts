@@ -130,7 +130,7 @@ test.each([
   },
 );
 
-test("a reference that field 61 has cut short does not hide the whole one in the text", async () => {
+test('a reference that field 61 has cut short does not hide the whole one in the text', async () => {
   expect(await lineOf(`:61:260302D50,NTRF${ID.slice(0, 16)}\n:86:Payment ${ID}`)).toMatchObject({
     paymentRef: undefined,
     otherRefs: [ID.slice(0, 16)],

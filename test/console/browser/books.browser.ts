@@ -73,7 +73,7 @@ describeInBrowser('the Books page', () => {
     await signIn('books?view=floats');
 
     expect(await region(`Reconciliation of ${EUR_FLOAT}`).innerText()).toMatch(
-      /Mismatch[^]*checked \d+ min ago[^]*Left over\s+EUR 0\.01[^]*1 item in transit[^]*Open case/,
+      /Mismatch[^]*checked \d+ min ago[^]*Left over\s+EUR 0\.01[^]*Open case/,
     );
     expect(await region('Reconciliation of asset.float.bank.GBP').innerText()).toContain('Never reconciled');
     expect(await region('asset.float.bank.KES').innerText()).toMatch(/KES 834\.73\s+No outside check/);

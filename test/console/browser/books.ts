@@ -27,8 +27,7 @@ export async function earlier<T>({ world: { clock } }: ConsoleWorld, days: numbe
   return result;
 }
 
-/** Imports yesterday's statement, which shows a cent that the ledger lacks, and none of its deposits. */
-export async function mismatch({ world, url, key, api }: ConsoleWorld) {
+export function withBankAccounts({ world }: ConsoleWorld) {
   Object.assign(world.service.config, {
     bankAccounts: { [IBAN]: [EUR_FLOAT], GB33BUKB20201555555555: [GBP_FLOAT] },
     outsideBalances: {
@@ -36,6 +35,12 @@ export async function mismatch({ world, url, key, api }: ConsoleWorld) {
       [GBP_FLOAT]: { bankAccounts: ['GB33BUKB20201555555555'], partners: [] },
     },
   });
+}
+
+/** Imports yesterday's statement, which shows a cent that the ledger lacks, and none of its deposits. */
+export async function mismatch(ui: ConsoleWorld) {
+  const { url, key, api } = ui;
+  withBankAccounts(ui);
   const statement = saved(camt053([], { iban: IBAN, day: daysAgo(1), opening: '0.01' }));
   await cli(`statements import ${statement}`, { COUNTERPOST_URL: url, COUNTERPOST_KEY: key });
   return (await api.reconciliations.list())[0]!.caseId;

@@ -2,11 +2,14 @@
 import type { Browser, Page } from 'playwright-core';
 import { createApp } from '../../../lambdas/api/app';
 import { createKey, SCOPES } from '../../../lambdas/api/keys';
+import { READ_JOB } from '../../../lambdas/bank/definition';
 import { consoleHandler } from '../../../lambdas/console/handler';
+import { readJobs } from '../../../lambdas/jobs/job';
 import { Counterpost } from '../../../lib/client';
 import { resolveConfig } from '../../../lib/constructs/config';
 import { bundleConsole } from '../../../lib/constructs/console';
 import { type Received, serve } from '../../partners/support/server';
+import { readFiles, reconcileFloats } from '../../support/bank';
 import { createSealBucket } from '../../support/seals';
 import { situationsIn } from '../../transfer/situations';
 import { openWorld, type World } from '../../transfer/world';
@@ -30,6 +33,15 @@ export function openConsole(props: Parameters<typeof resolveConfig>[0] = {}) {
     key: string,
     incidents: string[];
 
+  let jobs = Promise.resolve();
+
+  async function runBank() {
+    const { service } = ui.world;
+    if (!service.config.outsideBalances && (await readJobs(service.state, READ_JOB)).length === 0) return;
+    await readFiles(service);
+    await reconcileFloats(service);
+  }
+
   async function answer({ method, path, headers, body }: Received) {
     if (path.startsWith('/console')) {
       const { statusCode, ...rest } = await files({
@@ -37,6 +49,9 @@ export function openConsole(props: Parameters<typeof resolveConfig>[0] = {}) {
       });
       return { status: statusCode, ...rest };
     }
+    // The jobs that a stack runs by itself run here when their result is asked for.
+    if (method === 'GET' && /^\/v1\/(bank-files|reconciliations$)/.test(path))
+      await (jobs = jobs.then(runBank));
     const reply = await app.request(path, { method, headers, body: body || undefined });
     return { status: reply.status, headers: Object.fromEntries(reply.headers), body: await reply.text() };
   }
@@ -54,6 +69,7 @@ export function openConsole(props: Parameters<typeof resolveConfig>[0] = {}) {
 
   beforeEach(async () => {
     const world = await openWorld({ config: resolveConfig(props), sealBucket: await createSealBucket() });
+    Object.assign(world.setup, { bankFileBucket: world.setup.sealBucket });
     world.clock.set(Date.now() - 600_000);
     app = createApp(world.service, { allowLoopbackWebhooks: false });
     ({ key } = await createKey(world.service, { name: 'ops-ada', role: 'operator', scopes: SCOPES }));
