@@ -93,7 +93,7 @@ globalThis.afterAll?.(closeBooks);
  * a payout until its bank reports on it.
  */
 export async function openBooks(changes: Partial<TransferSetup['config']> = {}, { isMigrated = true } = {}) {
-  const emulator = (dynamo ??= new EmulatedDynamo(dynamoEndpoint()));
+  const emulator = (dynamo ??= new EmulatedDynamo(dynamoEndpoint(), { batches: true }));
   const tables = {
     state: await emulator.createTable(STATE_INDEXES),
     journals: await emulator.createTable(JOURNAL_INDEXES),
@@ -280,6 +280,10 @@ export async function openBooks(changes: Partial<TransferSetup['config']> = {}, 
         .flatMap(({ entries }) => entries)
         .filter(({ account }) => account === name);
       return decimal(entries.reduce((sum, entry) => sum + signedCents(entry), 0));
+    },
+    async drop() {
+      for (const name of [tables.state, tables.journals])
+        await emulator.send('DeleteTable', { TableName: tableNames.splice(tableNames.indexOf(name), 1)[0] });
     },
     everything: () => Promise.all([items('state'), items('journals')]),
   };

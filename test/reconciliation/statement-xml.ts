@@ -1,7 +1,7 @@
 import { OUR_IBAN } from '../partners/sepa/bank-files';
 import { decimal } from './books';
 
-// A camt.053 with all that banks vary. Amounts are in cents, and a debit is negative.
+// A camt.053, 052 or 054 with all that banks vary. Amounts are in cents, and a debit is negative.
 
 export interface Payment {
   /** As the detail states it, which may be without its charge. */
@@ -37,13 +37,24 @@ export interface Entry {
 export interface Sheet {
   id?: string;
   iban?: string;
+  /** @default a statement. The first sheet's decides for the file */
+  kind?: 'report' | 'notification';
   page?: number;
+  isLastPage?: boolean;
   opening?: number;
   closedOn?: string;
   entries: Entry[];
+  /** Not booked yet. */
+  pending?: Entry[];
 }
 
 const DAY = '2026-03-02';
+
+const MESSAGES = {
+  statement: ['053', 'BkToCstmrStmt', 'Stmt'],
+  report: ['052', 'BkToCstmrAcctRpt', 'Rpt'],
+  notification: ['054', 'BkToCstmrDbtCdtNtfctn', 'Ntfctn'],
+} as const;
 
 const tag = (name: string, content?: string | number | false) =>
   content ? `<${name}>${content}</${name}>` : '';
@@ -57,6 +68,8 @@ export function single(cents: number, payment: Payment = {}, entry: Partial<Entr
 
 export function statementXml(sheets: Sheet | Sheet[], version: '02' | '08' = '08') {
   const isOld = version === '02';
+  const kind = [sheets].flat()[0]?.kind ?? 'statement';
+  const [number, message, part] = MESSAGES[kind];
   const charges = (cents?: number) =>
     cents
       ? tag('Chrgs', isOld ? signed(-cents) : tag('Rcrd', signed(-cents) + tag('ChrgInclInd', 'true')))
@@ -82,13 +95,13 @@ export function statementXml(sheets: Sheet | Sheet[], version: '02' | '08' = '08
       'Domn',
       subFamily && tag('Cd', 'PMNT') + tag('Fmly', tag('Cd', 'ICDT') + tag('SubFmlyCd', subFamily)),
     ) + tag('Prtry', tag('Cd', ownCode));
-  const entry = (each: Entry) =>
+  const entry = (each: Entry, status: string) =>
     tag(
       'Ntry',
       tag('NtryRef', each.entryRef) +
         signed(each.cents) +
         tag('RvslInd', each.isReversal && 'true') +
-        tag('Sts', isOld ? 'BOOK' : tag('Cd', 'BOOK')) +
+        tag('Sts', isOld ? status : tag('Cd', status)) +
         tag('BookgDt', tag('Dt', each.day ?? DAY)) +
         tag('AcctSvcrRef', each.bankRef) +
         `<BkTxCd>${code(each)}</BkTxCd>` +
@@ -103,6 +116,8 @@ export function statementXml(sheets: Sheet | Sheet[], version: '02' | '08' = '08
     id = 'STATEMENT-1',
     iban = OUR_IBAN,
     page,
+    isLastPage,
+    pending = [],
     opening = 500_000,
     closedOn = DAY,
     entries,
@@ -113,12 +128,14 @@ export function statementXml(sheets: Sheet | Sheet[], version: '02' | '08' = '08
         tag('Tp', tag('CdOrPrtry', tag('Cd', type))) + signed(cents) + tag('Dt', tag('Dt', closedOn)),
       );
     const closing = entries.reduce((sum, { cents }) => sum + cents, opening);
-    return `<Stmt>${tag('Id', id)}${tag('StmtPgntn', tag('PgNb', page))}${tag('Acct', tag('Id', tag('IBAN', iban)) + tag('Ccy', 'EUR'))}
-${balance('OPBD', opening)}${balance('CLBD', closing)}
-${entries.map(entry).join('\n')}</Stmt>`;
+    const pagination = tag('PgNb', page) + tag('LastPgInd', isLastPage !== undefined && `${isLastPage}`);
+    const balances = balance('OPBD', opening) + balance(kind === 'report' ? 'ITBD' : 'CLBD', closing);
+    return `<${part}>${tag('Id', id)}${tag(`${part}Pgntn`, pagination)}${tag('Acct', tag('Id', tag('IBAN', iban)) + tag('Ccy', 'EUR'))}
+${kind === 'notification' ? '' : balances}
+${[...entries.map((each) => entry(each, 'BOOK')), ...pending.map((each) => entry(each, 'PDNG'))].join('\n')}</${part}>`;
   };
   return `<?xml version="1.0" encoding="UTF-8"?>
-<Document xmlns="urn:iso:std:iso:20022:tech:xsd:camt.053.001.${version}"><BkToCstmrStmt>
+<Document xmlns="urn:iso:std:iso:20022:tech:xsd:camt.${number}.001.${version}"><${message}>
 ${[sheets].flat().map(sheet).join('\n')}
-</BkToCstmrStmt></Document>\n`;
+</${message}></Document>\n`;
 }

@@ -2,6 +2,7 @@ import { strFromU8, unzipSync } from 'fflate';
 import { readFileSync } from 'node:fs';
 import { entries } from '../../api/world';
 import { runPacker } from '../../support/packs';
+import { runAuditor, runSealer } from '../../support/seals';
 import { daysAgo, earlier, EUR_FLOAT, fund, mismatch } from './books';
 import { describeInBrowser } from './chromium';
 import { openConsole } from './world';
@@ -103,7 +104,8 @@ describeInBrowser('the Books page', () => {
     await region(month).getByText('No day is sealed.').waitFor();
 
     ui.world.clock.set(`${daysAgo(0)}T02:00:00Z`);
-    await ui.world.seal();
+    await runSealer(ui.world.service);
+    await runAuditor(ui.world.service);
     await ui.page.getByRole('button', { name: 'Check again' }).click();
     await region(month).getByText('Nothing stands in the way').waitFor();
     await ui.page.getByRole('button', { name: 'Close the month' }).click();

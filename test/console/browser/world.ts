@@ -68,7 +68,8 @@ export function openConsole(props: Parameters<typeof resolveConfig>[0] = {}) {
   });
 
   beforeEach(async () => {
-    const world = await openWorld({ config: resolveConfig(props), sealBucket: await createSealBucket() });
+    const books = await createSealBucket();
+    const world = await openWorld({ config: resolveConfig(props), sealBucket: books, packBucket: books });
     Object.assign(world.setup, { bankFileBucket: world.setup.sealBucket });
     world.clock.set(Date.now() - 600_000);
     app = createApp(world.service, { allowLoopbackWebhooks: false });
