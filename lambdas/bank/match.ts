@@ -59,8 +59,11 @@ function provenBooking(
     funded ? (account.id === funded.id ? 'same' : 'other') : comparePayer(entry.line, account);
   const own = free.filter((booking) => hasOwnReference(entry, booking));
   const theirs = [...own, ...free].find((booking) => payerOf(booking) === 'same');
-  const copiesOf = (taken: Referenced): string[] => own.filter((each) => each !== taken).map(({ id }) => id);
-  if (theirs) return { kind: 'link', journals: [theirs], copies: copiesOf(theirs) };
+  // Any other booking under its references is for the same money, unless a second payment bears them too.
+  const copies = free.filter(
+    (each) => each !== theirs && (own.includes(each) || !shared.has(foldReference(each.movement.reference))),
+  );
+  if (theirs) return { kind: 'link', journals: [theirs], copies: copies.map(({ id }) => id) };
 
   const [only] = own.length > 0 ? own : free;
   if (!only || own.length > 1) return undefined;

@@ -121,12 +121,16 @@ async function carryOut(
       isByReferenceAlone,
       act,
     });
-    const [taken, ...others] = [journals[0]?.id, ...copies].map(
-      (id) => candidates.referenced.find((each) => each.id === id)?.movement,
+    const [taken, ...others] = [journals[0]?.id, ...copies].map((id) =>
+      candidates.referenced.find((each) => each.id === id),
     );
+    // The copy's own write fails if another entry has linked it meanwhile.
     for (const copy of others)
-      if (taken && copy && !(await findCase(service, caseIdOf(copy.id))))
-        writes.push(...bookedTwiceWrites(service, taken, copy));
+      if (taken && copy && !copy.link && !(await findCase(service, caseIdOf(copy.id))))
+        writes.push(
+          sideWrite(service.state, copy),
+          ...bookedTwiceWrites(service, taken.movement, copy.movement),
+        );
     await commit(service, writes);
     return undefined;
   }

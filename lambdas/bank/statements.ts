@@ -4,7 +4,7 @@ import { derivedId, sha256 } from '../store/ids';
 import { Refusal } from '../store/request';
 import { inPartition } from '../store/table';
 import type { Key, Write } from '../store/write';
-import { isoTime } from '../time/dates';
+import { dayOf, isoTime, type Period } from '../time/dates';
 import { ledgerAccountOf } from './accounts';
 import { byItself, caseIdOf, caseWrites, closeWrites, findCase } from './cases';
 import { bankAccountKey, READ_JOB } from './definition';
@@ -52,6 +52,14 @@ interface DayPart extends Key {
   readonly to: string;
 }
 
+/** A page that came before the others of its statement, by its first day. */
+interface EarlyPage extends Key {
+  readonly key: Key;
+  readonly name: string;
+  readonly account: string;
+}
+
+const EARLY_PAGES = `${BANK_KEYS.statement}early`;
 const MAX_DAYS = 366;
 export const STATEMENT_DIFFERS = 'statement_differs';
 
@@ -190,11 +198,37 @@ export async function finish(
     };
     writes.push(bankBalancesWrite(state, bankAccountKey(account), currency, balances));
   }
+  const day = own.days[0]?.day ?? own.closedOn ?? dayOf(store.clock.now());
+  if (!pages)
+    writes.push(
+      state.put<EarlyPage>({ pk: EARLY_PAGES, sk: `${day}#${key.pk}#${key.sk}`, key, name, account }),
+    );
+  if (writes.length > 0 && !(own.status === 'held' && pages)) await store.commit(() => writes);
   if (own.status === 'held')
     return `Page ${own.page} of ${name} lacks a balance, so it waits for the other pages.`;
-  if (writes.length > 0) await store.commit(() => writes);
   if (!pages) return `${name} has no closing balance until all its pages are imported.`;
   return closedOn ? undefined : 'The statement has no dated closing balance. Ask the bank for one.';
+}
+
+/** The statements that have a page in these days and still lack another, each as its id and account. */
+export async function incompleteStatements(
+  state: BankDeps['state'],
+  { from, to }: Period,
+): Promise<string[]> {
+  // "$" sorts just after the "#" that follows the day in a sort key.
+  const values = { ':pk': EARLY_PAGES, ':from': from, ':to': `${to}$` };
+  const early = await state.query<EarlyPage>({
+    key: { expression: 'pk = :pk AND sk BETWEEN :from AND :to', values },
+  });
+  const found = new Set<string>();
+  const pagesOf = new Map<string, StoredPage[]>();
+  for (const { key, name, account } of early) {
+    const stored = pagesOf.get(key.pk) ?? (await state.query<StoredPage>({ key: inPartition(key.pk) }));
+    pagesOf.set(key.pk, stored);
+    const own = stored.find(({ sk }) => sk === key.sk);
+    if (own && !allPagesWith(own, stored)) found.add(`${name} of ${account}`);
+  }
+  return [...found];
 }
 
 /** The pages that the balances show to hold another part of the day than `source`, and so other entries. */

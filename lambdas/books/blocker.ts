@@ -8,6 +8,7 @@ export const IS_ACCEPTABLE = {
   unbalanced: false,
   balance_mismatch: false,
   float_not_reconciled: true,
+  statement_incomplete: true,
   statement_cases: true,
   journal_awaits_approval: false,
   audit_failed: true,

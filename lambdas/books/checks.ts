@@ -1,5 +1,6 @@
 import { BALANCE_MISMATCH } from '../bank/definition';
 import type { FloatProof } from '../bank/floats/standing';
+import { incompleteStatements } from '../bank/statements';
 import type { Case } from '../cases/cases';
 import { Approvals } from '../controls/approvals';
 import { firstDaysWithJournals } from '../ledger/first-day';
@@ -7,7 +8,7 @@ import { firstOpenDay, type MonthLock } from '../ledger/month-lock';
 import { monthEndsAt } from '../ledger/trial-balance';
 import { describeMoney } from '../money/amount';
 import { listAll } from '../store/listing';
-import { isoTime, monthOfDay, periodOfMonth } from '../time/dates';
+import { isoTime, monthOfDay, type Period, periodOfMonth } from '../time/dates';
 import type { Service } from '../transfer/service';
 import { auditBlockers } from './audit';
 import { type Blocker, blocker } from './blocker';
@@ -56,6 +57,7 @@ export async function blockersOf(
     }),
     imbalances(figures),
     proofs.flatMap(unprovedFloat),
+    missingPages(service, { from: firstOpenDay(lock), to: lastDay }),
     statementCases(service, lastDay),
     heldJournals(service, lastDay),
   ]);
@@ -79,6 +81,14 @@ function imbalances({ trialBalance }: Figures): Blocker[] {
 
 function unprovedFloat({ account, blocker: found }: FloatProof): Blocker[] {
   return found ? [blocker(found.code, found.message, found.remedy, account)] : [];
+}
+
+async function missingPages({ state }: Service, period: Period): Promise<Blocker[]> {
+  const names = await incompleteStatements(state, period);
+  if (names.length === 0) return [];
+  return [
+    blocker('statement_incomplete', `Statements lack pages: ${someOf(names)}.`, 'Import the other pages.'),
+  ];
 }
 
 async function statementCases({ state, sagas }: Service, lastDay: string): Promise<Blocker[]> {

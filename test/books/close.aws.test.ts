@@ -2,7 +2,6 @@ import { commitClose, planClose } from '../../lambdas/books/close';
 import { monthOf } from '../../lambdas/books/months';
 import { postManualJournal } from '../../lambdas/ledger/manual';
 import { credit, debit } from '../../lambdas/ledger/journal';
-import { openBreak } from '../../lambdas/reconciliation/breaks';
 import type { Store } from '../../lambdas/store/store';
 import { type Api, entries, openApi, refusal } from '../api/world';
 import { openControlled } from '../controls/world';
@@ -32,8 +31,14 @@ test('the server names all that stands in the way, and closes only in spite of w
   api.clock.set('2026-03-31T09:00Z');
   await addCapital(api);
   await addCapital(api, '2026-01-15');
-  await openBreak(api.service, 'case_march', { reason: 'bank_charge', details: { bookedOn: '2026-03-31' } });
-  await openBreak(api.service, 'case_april', { reason: 'bank_charge', details: { bookedOn: '2026-04-01' } });
+  const { store, sagas } = api.service;
+  for (const [id, bookedOn] of [
+    ['case_march', '2026-03-31'],
+    ['case_april', '2026-04-01'],
+  ] as const)
+    await store.commit(() => [
+      sagas.cases.openWrite({ id, reason: 'bank_charge', details: { bookedOn } }, api.clock.now()),
+    ]);
   api.clock.set('2026-04-01T00:30Z');
   expect(await blockersOf(api, '2026-03')).toEqual(['month_not_over']);
   expect(await blockersOf(api, '2025-03')).toEqual(['no_journals']);

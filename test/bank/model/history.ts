@@ -115,7 +115,13 @@ export function historyOf(seed: number): Happening[] {
     ...some(2, payout),
     ...some(3, deposit),
     ...some(1, (day): Withdrawal => ({ kind: 'withdrawal', day, cents: 5_000, isBooked: oneIn(2) })),
-    ...some(2, (day): Sundry => ({ kind: 'sundry', day, cents: random.pick([-200, -200, -200, 13]), isCoded: oneIn(2), isPosted: oneIn(3) })),
+    ...some(2, (day): Sundry => ({
+      kind: 'sundry',
+      day,
+      cents: random.pick([-200, -200, -200, 13]),
+      isCoded: oneIn(2),
+      isPosted: oneIn(3),
+    })),
   ];
   return shuffled(happenings, random);
 }

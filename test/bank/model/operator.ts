@@ -42,13 +42,16 @@ export async function follow(desk: Desk, found): Promise<string | undefined> {
 
   if (reason === 'unknown_account') await resolve();
   else if (reason === 'booked_twice') {
-    for (const { journalId } of details.bookings) if (await isStray(desk, journalId)) await books.reverse(journalId);
+    for (const { journalId } of details.bookings)
+      if (await isStray(desk, journalId)) await books.reverse(journalId);
     const { journalId } = details.bookings[1];
-    if (desk.allocated.has(desk.meantFor.get(journalId)!) && (await isStanding(desk, journalId))) await books.reverse(journalId);
+    if (desk.allocated.has(desk.meantFor.get(journalId)!) && (await isStanding(desk, journalId)))
+      await books.reverse(journalId);
   } else if (reason === 'failed_after_paid') {
     // The statement shows the money coming back, and its own entry returns the transfer.
     if ((await books.status(transferId)) === 'returned') await resolve();
-  } else if (!['paid_after_refund', 'balance_mismatch'].includes(reason)) return `Nothing happened that calls for a ${reason} case.`;
+  } else if (!['paid_after_refund', 'balance_mismatch'].includes(reason))
+    return `Nothing happened that calls for a ${reason} case.`;
   return undefined;
 }
 
@@ -56,20 +59,25 @@ async function followEntry(desk: Desk, found, truth: Truth): Promise<string | un
   const { books } = desk;
   const { reason, details, transferId } = found;
   const { entryId, journalIds = [], against = 'expense.bank_charge.EUR' } = details;
-  if (!FITTING[truth.is].split(' ').includes(reason)) return `The advice of a ${reason} case does not fit a ${truth.is}.`;
+  if (!FITTING[truth.is].split(' ').includes(reason))
+    return `The advice of a ${reason} case does not fit a ${truth.is}.`;
   // These wait for the file that shows the other half, or the payments.
-  if (truth.is === 'lump sum' || ['return_without_payout', 'debit_after_refund'].includes(reason)) return undefined;
+  if (truth.is === 'lump sum' || ['return_without_payout', 'debit_after_refund'].includes(reason))
+    return undefined;
 
   if (truth.is === 'deposit' || truth.is === 'withdrawal') await followMovement(desk, found, truth);
   else if (truth.is === 'return' || truth.is === 'rejection') {
     const back = journalIds.filter((id) => id.startsWith(transferId));
     if (back.length > 0) await books.link(entryId, { journalIds: back });
     // Only what is completed can be returned, so this too may have to wait for the debit's file.
-    else if ((await books.status(transferId)) === 'completed') await books.bookEntry(entryId, { transfer: true });
+    else if ((await books.status(transferId)) === 'completed')
+      await books.bookEntry(entryId, { transfer: true });
   } else {
     const own = journalIds.find((id) => desk.posted.get(id) === truth.cents);
     if (own) desk.posted.delete(own);
-    await (own ? books.link(entryId, { journalIds: [own] }) : books.bookEntry(entryId, { ledgerAccount: against }));
+    await (own
+      ? books.link(entryId, { journalIds: [own] })
+      : books.bookEntry(entryId, { ledgerAccount: against }));
   }
   return undefined;
 }
@@ -93,7 +101,9 @@ async function followMovement(desk: Desk, { id, amount, details }, truth: Truth)
 
   if (desk.prefersAllocating) {
     desk.allocated.add(truth.of);
-    return truth.is === 'deposit' ? books.act(id, 'allocate', { accountId }) : books.bookEntry(entryId, { accountId });
+    return truth.is === 'deposit'
+      ? books.act(id, 'allocate', { accountId })
+      : books.bookEntry(entryId, { accountId });
   }
   meantFor.set((await books.book(truth.is as 'deposit', amount.amount, bankRef, accountId)).id, truth.of);
   return desk.importAgain(entryId);
@@ -111,5 +121,7 @@ async function isStanding({ books }: Desk, journalId: string) {
 /** A deposit by hand that was meant for no credit. What a file deposited is never the wrong one. */
 async function isStray(desk: Desk, journalId: string) {
   const { actor, kind } = (await desk.books.service.ledger.get(journalId))!;
-  return kind === 'deposit' && actor === 'ops' && !desk.meantFor.has(journalId) && isStanding(desk, journalId);
+  return (
+    kind === 'deposit' && actor === 'ops' && !desk.meantFor.has(journalId) && isStanding(desk, journalId)
+  );
 }

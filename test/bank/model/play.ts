@@ -28,7 +28,10 @@ export async function play(run: string, { everyAction = false } = {}) {
   const problems: string[] = [];
   const reasons: string[] = [];
   const other = style.otherAccount === 'in the books' && { [OTHER_IBAN]: [OPERATING] };
-  const books = await openBooks({ bankAccounts: { [OUR_IBAN]: [FLOAT], ...other }, outsideBalances: OUTSIDE });
+  const books = await openBooks({
+    bankAccounts: { [OUR_IBAN]: [FLOAT], ...other },
+    outsideBalances: OUTSIDE,
+  });
   try {
     await playOut(books, { everyAction, history, style, random, trace, problems, reasons });
   } catch (error) {
@@ -66,10 +69,12 @@ async function playOut(books: Books, { everyAction, history, style, random, trac
       byFileId.set(id, download);
     }
     bank.awaited.delete(download);
-    for (const sheet of download.sheets) if (sheet.iban === OUR_IBAN) for (const { original } of sheet.entries) bank.shown.add(original);
+    for (const sheet of download.sheets)
+      if (sheet.iban === OUR_IBAN) for (const { original } of sheet.entries) bank.shown.add(original);
   }
   const afterAction = async () => {
-    if (everyAction && problems.length === 0) problems.push(...brokenStanding(await books.reconcile(), bank), ...(await brokenIdentity(books, bank)));
+    if (everyAction && problems.length === 0)
+      problems.push(...brokenStanding(await books.reconcile(), bank), ...(await brokenIdentity(books, bank)));
   };
   const desk: Desk = {
     books,
@@ -115,7 +120,12 @@ async function playOut(books: Books, { everyAction, history, style, random, trac
 
   /** A fee or interest, from the bank's portal or its tariff. */
   async function postByHand(cents: number) {
-    const line = (account: string, signed: number) => ({ account, direction: signed > 0 ? 'debit' : 'credit', amount: decimal(Math.abs(cents)), currency: 'EUR' });
+    const line = (account: string, signed: number) => ({
+      account,
+      direction: signed > 0 ? 'debit' : 'credit',
+      amount: decimal(Math.abs(cents)),
+      currency: 'EUR',
+    });
     const id = await books.post([line(FLOAT, cents), line('expense.bank_charge.EUR', -cents)]);
     trace.push(`by hand: ${decimal(cents)}: ${id}`);
     desk.posted.set(id, cents);
@@ -143,7 +153,8 @@ async function playOut(books: Books, { everyAction, history, style, random, trac
   for (const [index, each] of history.entries()) {
     if (each.isPosted) await postByHand(each.cents);
     // A charge on a whole batch is one sum, which no single payout's equals.
-    if (each.isChargePosted && each.charge > 0 && style.charges !== 'on the entry') await postByHand(-each.charge);
+    if (each.isChargePosted && each.charge > 0 && style.charges !== 'on the entry')
+      await postByHand(-each.charge);
     if (each.isBooked || ['before', 'twice', 'with a typo'].includes(each.byHand))
       await bookByHand(each, index);
   }
@@ -152,7 +163,10 @@ async function playOut(books: Books, { everyAction, history, style, random, trac
   for (const download of downloads) {
     const times = random.below(6) === 0 ? 2 : 1;
     trace.push(`import, ${times} at once:\n${textOf(download)}`);
-    await importing(download, Array.from({ length: times }, () => random.pick(['inbox', 'upload'] as const)));
+    await importing(
+      download,
+      Array.from({ length: times }, () => random.pick(['inbox', 'upload'] as const)),
+    );
     await afterAction();
     if (worksDaily) await work();
     problems.push(...(await brokenMeanwhile(world)));
@@ -166,23 +180,42 @@ async function playOut(books: Books, { everyAction, history, style, random, trac
   // The month's end: one more download of everything must move nothing, and leave no journal unshown.
   const journals = (await books.items('journals')).length;
   books.clock.set('2026-03-06T09:00Z');
-  const sheet = { id: 'MONTH', iban: OUR_IBAN, opening: OPENING, closedOn: '2026-03-05', entries: shownIn(entries, undefined, '08', style) };
+  const sheet = {
+    id: 'MONTH',
+    iban: OUR_IBAN,
+    opening: OPENING,
+    closedOn: '2026-03-05',
+    entries: shownIn(entries, undefined, '08', style),
+  };
   await importing({ format: '08', sheets: [sheet] });
   if ((await books.items('journals')).length > journals)
     problems.push("The month's statement booked something again.");
   // No entry may point to a mistyped amount, as under a reference that a whole day shares. It is then left unlinked.
-  for (const { id } of mistyped.size > 0 ? await books.unlinkedJournals() : []) if (mistyped.has(id)) await books.reverse(id);
-  problems.push(...brokenStanding(await books.reconcile(), bank, { isAtRest: true }), ...(await brokenIdentity(books, bank, { isAtRest: true })));
+  for (const { id } of mistyped.size > 0 ? await books.unlinkedJournals() : [])
+    if (mistyped.has(id)) await books.reverse(id);
+  problems.push(
+    ...brokenStanding(await books.reconcile(), bank, { isAtRest: true }),
+    ...(await brokenIdentity(books, bank, { isAtRest: true })),
+  );
   const sum = (booked) => booked.reduce((total, entry) => total + entry.cents, 0);
-  const balances = { [FLOAT]: OPENING + sum(entries), [OPERATING]: style.otherAccount === 'in the books' ? sum(rendered.elsewhere) : 0 };
+  const balances = {
+    [FLOAT]: OPENING + sum(entries),
+    [OPERATING]: style.otherAccount === 'in the books' ? sum(rendered.elsewhere) : 0,
+  };
   problems.push(...(await brokenAtRest(world, balances)));
   reasons.push(...(await books.cases()).map(({ reason }) => reason));
 }
 
 function truthIn(truths: Truth[], { amountMinor, line }) {
-  const fits = truths.filter((truth) => [0, Number(line.charges ?? 0) * 100].includes(truth.cents - Number(amountMinor)));
+  const fits = truths.filter((truth) =>
+    [0, Number(line.charges ?? 0) * 100].includes(truth.cents - Number(amountMinor)),
+  );
   const named = fits.find(
-    ({ payment }) => payment && payment.payer === line.payer && payment.text === line.references[0] && payment.endToEndId === line.paymentRef,
+    ({ payment }) =>
+      payment &&
+      payment.payer === line.payer &&
+      payment.text === line.references[0] &&
+      payment.endToEndId === line.paymentRef,
   );
   return named ?? fits[0] ?? truths[0]!;
 }

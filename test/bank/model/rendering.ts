@@ -88,7 +88,12 @@ export function entriesOf(history: Happening[], style: Style, given: Given, rand
       texts.set(each, `Payback ${index}`);
       groups.push([booked(day, 'withdrawal', each, -each.cents, { text: texts.get(each) })]);
     } else {
-      groups.push([{ ...booked(day, 'sundry', each, each.cents), code: each.isCoded && each.cents < 0 ? 'CHRG' : undefined }]);
+      groups.push([
+        {
+          ...booked(day, 'sundry', each, each.cents),
+          code: each.isCoded && each.cents < 0 ? 'CHRG' : undefined,
+        },
+      ]);
     }
   }
   for (const [index, day] of DAYS.entries()) {

@@ -36,16 +36,24 @@ async function playAll() {
   let [histories, failed] = [0, 0];
   const playHistory = async (history: number) => {
     for (let rendering = 0; rendering < renderings; rendering++) {
-      const { run, problems, reasons } = await play(`${history}/${rendering}`, { everyAction: history % watch === 0 });
+      const { run, problems, reasons } = await play(`${history}/${rendering}`, {
+        everyAction: history % watch === 0,
+      });
       for (const reason of reasons) cases.set(reason, (cases.get(reason) ?? 0) + 1);
       if (problems.length === 0) continue;
       failed++;
-      console.log([`FAILED ${run}`, ...problems, `npm run test:statements -- --watch ${watch} --replay ${run}`].join('\n  '));
+      console.log(
+        [`FAILED ${run}`, ...problems, `npm run test:statements -- --watch ${watch} --replay ${run}`].join(
+          '\n  ',
+        ),
+      );
     }
     if (++histories % PROGRESS_EVERY === 0) console.log(`  ${histories} histories`);
   };
   const limit = pLimit(AT_ONCE);
-  const indexes = Array.from({ length: count }, (_, index) => index).filter((index) => index % shard[1] === shard[0] - 1);
+  const indexes = Array.from({ length: count }, (_, index) => index).filter(
+    (index) => index % shard[1] === shard[0] - 1,
+  );
   await Promise.all(indexes.map((index) => limit(playHistory, seed + index)));
   const counts = [...cases].sort(([, a], [, b]) => b - a).map(([reason, times]) => `${reason} ${times}`);
   console.log(
