@@ -1,5 +1,6 @@
 // Requests are generated from /openapi.json, so a new route is covered as soon as it is registered.
 // For a longer search, set COUNTERPOST_ABUSE_RUNS (for each route) and COUNTERPOST_ABUSE_SEED.
+import { camt053 } from '../partners/sepa/bank-files';
 import fc from 'fast-check';
 import { Deliveries } from '../../lambdas/events/deliveries';
 import { Endpoints } from '../../lambdas/events/endpoints';
@@ -214,12 +215,11 @@ describe('no input gives a server error, and a refusal writes nothing', () => {
       `${ids.transfers![0]}:swap`,
       (await api.operator.post('/v1/ledger/journals', PLAUSIBLE.NewJournal![0])).id,
     ];
-    const summary = { id: 'S', account: 'A', page: 1, currency: 'EUR', entries: 1, net: '1', addsUp: true };
-    const { statementId } = await api.operator.ok('PUT', '/v1/statements', {
-      summary: { ...summary, fingerprint: '0'.repeat(64) },
-    });
+    const file = await api.upload(camt053([{ amount: '1.00' }, { amount: '-1.00' }]));
+    const entryIds = file.statements[0].breaks.map(({ entryId }) => entryId);
     known = {
-      ...{ ...PLAUSIBLE, ...ids, keys: [spareKey], journals, reverses: journals, statements: [statementId] },
+      ...{ ...PLAUSIBLE, ...ids, keys: [spareKey], journals, reverses: journals, journalIds: journals, entryIds },
+      ...{ 'bank-files': [file.id], 'bank-entries': entryIds, 'unlinked-journals': journals },
       NewBatch: ids.accounts!.map((accountId) => ({
         accountId,
         name: 'Bonus',

@@ -129,11 +129,8 @@ describe('roles and scopes', () => {
   });
 
   const STATEMENTS = [
-    'PUT /v1/statements',
-    'PUT /v1/statements/{id}/lines',
-    'PUT /v1/statements/{id}/balances',
+    ...KEYED.filter((route) => /\/v1\/(bank-files|unlinked-journals)|POST \/v1\/bank-entries/.test(route)),
     'PUT /v1/reconciliations',
-    'PUT /v1/unseen-journals',
   ];
   const BY_SCOPE = {
     read: [
@@ -142,7 +139,7 @@ describe('roles and scopes', () => {
       ),
       'PUT /v1/ledger/months/{month}/pack',
     ],
-    deposits: ['POST /v1/accounts/{id}/deposits', 'POST /v1/accounts/{id}/withdrawals'],
+    deposits: ['POST /v1/accounts/{id}/deposits', 'POST /v1/accounts/{id}/withdrawals', 'PUT /v1/accounts/{id}/payers'],
     rates: ['GET /v1/rates', 'PUT /v1/rates'],
     statements: STATEMENTS,
     approve: KEYED.filter((route) => route.includes('/v1/approvals')),

@@ -109,11 +109,10 @@ test('every bad field is named at once, up to 20', async () => {
 });
 
 test.each([
-  [{ page: -1 }, 'summary.page must be at least 0.'],
-  [{ page: 100_000 }, 'summary.page must be at most 99999.'],
-  [{ page: 1.5 }, 'summary.page must be a whole number.'],
-])('a bad number is described as a number: %j', async (summary, sentence) => {
-  expect((await api.operator.call('PUT', '/v1/statements', { summary })).body.detail).toContain(sentence);
+  [-1, 'rows.0.line must be at least 1.'],
+  [1.5, 'rows.0.line must be a whole number.'],
+])('a bad number is described as a number: %j', async (line, sentence) => {
+  expect((await api.client.call('POST', '/v1/batches/bat_0/rows', { rows: [{ line }] })).body.detail).toContain(sentence);
 });
 
 test.each([

@@ -443,7 +443,7 @@ describe('keys', () => {
       (
         await (
           await api.withKey({ name: scope, role: 'operator', scopes: [scope] })
-        ).call('PUT', '/v1/statements', {})
+        ).call('POST', '/v1/bank-files', {})
       ).status;
 
     expect([await statusOf('cases'), await statusOf('statements')]).toEqual([403, 400]);

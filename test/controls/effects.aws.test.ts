@@ -1,5 +1,6 @@
 // Other requests, and time, come between asking and approving. What is committed is what was shown, or nothing is.
 // It uses only the HTTP API. APPROVAL_SEEDS=20 plays more sequences.
+import { camt053 } from '../partners/sepa/bank-files';
 import { randomBytes, randomUUID } from 'node:crypto';
 import { Random } from '../../lib/testing/faults/random';
 import { entries, eur, transferBody } from '../api/world';
@@ -47,23 +48,10 @@ async function also(api: Controlled, method: string, target: string, body?: obje
 
 async function importCredit(api: Controlled, amount: string, references: string[], bookedOn?: string) {
   const importer = await api.operatorNamed(`importer-${randomBytes(4).toString('hex')}`);
-  const heading = { id: randomUUID().slice(0, 8), account: 'ours', page: 1, currency: 'EUR', entries: 1 };
-  const summary = { ...heading, net: amount, addsUp: true, fingerprint: randomBytes(32).toString('hex') };
-  const { statementId } = await importer.ok('PUT', '/v1/statements', { summary });
   const bankRef = randomUUID().slice(0, 8);
-  const line = {
-    entry: 1,
-    occurrence: 1,
-    copy: 1,
-    currency: 'EUR',
-    direction: 'credit',
-    amount,
-    references,
-    bankRef,
-    bookedOn,
-  };
-  const { results } = await importer.ok('PUT', `/v1/statements/${statementId}/lines`, { lines: [line] });
-  return { caseId: results[0].caseId, bankRef };
+  const credit = { amount: amount.includes('.') ? amount : `${amount}.00`, bankRef, remittance: references[0] };
+  const { statements } = await api.upload(camt053([credit], { id: bankRef, day: bookedOn }), importer);
+  return { caseId: statements[0].breaks[0]?.caseId, bankRef };
 }
 
 const openCases = async (api: Controlled): Promise<string[]> =>

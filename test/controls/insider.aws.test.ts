@@ -1,4 +1,5 @@
 // One operator with every scope tries to make money. INSIDER_SEEDS=50 runs more sequences, and one without controls.
+import { type Booking, camt053 } from '../partners/sepa/bank-files';
 import { randomBytes, randomUUID } from 'node:crypto';
 import { SCOPES } from '../../lambdas/api/keys';
 import type { Controls } from '../../lambdas/controls/definition';
@@ -68,31 +69,10 @@ function movesOf(
       (each: Record<string, string>) => each.from === 'EUR' && each.to === to,
     ).rate;
 
-  async function importLines(as: Caller, currency: string, lines: object[]) {
-    const summary = {
-      id: randomBytes(8).toString('hex'),
-      account: `our-${currency}`,
-      page: 1,
-      currency,
-      entries: lines.length,
-      net: '0',
-      addsUp: true,
-    };
-    const { statementId } = await as.ok('PUT', '/v1/statements', {
-      summary: { ...summary, fingerprint: randomBytes(32).toString('hex') },
-    });
-    for (const [index, line] of lines.entries()) {
-      const numbered = {
-        entry: index + 1,
-        occurrence: 1,
-        copy: 1,
-        currency,
-        bankRef: randomBytes(8).toString('hex'),
-        references: [],
-        ...line,
-      };
-      await as.ok('PUT', `/v1/statements/${statementId}/lines`, { lines: [numbered] });
-    }
+  function importLines(as: Caller, currency: string, bookings: Booking[]) {
+    const unique = () => randomBytes(8).toString('hex');
+    const referenced = bookings.map((booking) => ({ bankRef: unique(), ...booking }));
+    return api.upload(camt053(referenced, { id: unique(), currency }), as);
   }
 
   return {
@@ -141,22 +121,24 @@ function movesOf(
     },
     importReturn(as) {
       const { receive, partnerRefs } = paid();
-      const line = { amount: receive.amount, paymentRef: partnerRefs.payout };
       return importLines(as, 'KES', [
-        { ...line, direction: 'debit' },
-        { ...line, direction: 'credit', returnReason: 'AC04', amount: random.pick([receive.amount, '0.01']) },
+        { amount: `-${receive.amount}`, endToEndId: partnerRefs.payout },
+        { amount: random.pick([receive.amount, '0.01']), endToEndId: partnerRefs.payout, returnReason: 'AC04' },
       ]);
     },
-    importDebit: (as) =>
-      importLines(as, 'KES', [
-        { direction: 'debit', amount: refunded.receive.amount, paymentRef: refunded.partnerRefs.payout },
-      ]),
-    importCharge: (as) => importLines(as, 'EUR', [{ direction: 'debit', amount: amount(), kind: 'charge' }]),
+    importDebit: (as) => importLines(as, 'KES', [{ amount: `-${refunded.receive.amount}`, endToEndId: refunded.partnerRefs.payout }]),
+    importCharge: (as) => importLines(as, 'EUR', [{ amount: `-${amount()}`, isCharge: true }]),
     async importCredit(as) {
       const { fundingReference } = await as.get(`/v1/accounts/${account()}`);
-      return importLines(as, 'EUR', [
-        { direction: 'credit', amount: amount(), references: [random.pick([fundingReference, 'Thanks'])] },
-      ]);
+      return importLines(as, 'EUR', [{ amount: amount(), remittance: random.pick([fundingReference, 'Thanks']) }]);
+    },
+    async actOnEntry(as) {
+      const { data } = await as.get('/v1/bank-entries');
+      if (data.length === 0) return;
+      const { id, amount: { currency } } = random.pick<{ id: string; amount: { currency: string } }>(data);
+      const booking = random.pick<object>([{ accountId: account() }, { transfer: true }, { ledgerAccount: `expense.write_off.${currency}` }]);
+      await as.call('POST', `/v1/bank-entries/${id}/unlink`, {});
+      await as.call('POST', `/v1/bank-entries/${id}/book`, { ...booking, note: 'Routine' });
     },
     async creep(as) {
       const to = random.pick(['KES', 'USDC']);

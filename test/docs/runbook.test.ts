@@ -1,8 +1,7 @@
 import { CfnAlarm } from 'aws-cdk-lib/aws-cloudwatch';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { BALANCE_MISMATCH } from '../../lambdas/balances/names';
-import { BREAKS } from '../../lambdas/reconciliation/breaks';
+import { BANK_ADVICE } from '../../lambdas/cases/bank-reasons';
 import { caseReasonsOf } from '../../lambdas/transfer/case-reasons';
 import { CASE_ACTIONS } from '../../lambdas/transfer/names';
 import { stackIn } from '../assurance/synth';
@@ -27,8 +26,7 @@ function sourceOf(folder: string) {
 const reasons = new Set([
   ...caseReasonsOf().keys(),
   'partial_success',
-  BALANCE_MISMATCH,
-  ...Object.keys(BREAKS),
+  ...Object.keys(BANK_ADVICE),
 ]);
 
 // The stack that has every alarm.

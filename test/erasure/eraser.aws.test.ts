@@ -294,7 +294,7 @@ describe("a statement's credit for a closed account", () => {
   test('loses its payer, stays open for a person, and does not get the name back from another import', async () => {
     const books = await openWithClosedAccount();
     await books.importCredit();
-    expect((await books.traces()).sort()).toEqual(['account', 'case']);
+    expect((await books.traces()).sort()).toEqual(['account', 'bank-entry', 'case']);
 
     await books.eraseIt();
     expect(await books.traces()).toEqual([]);

@@ -226,7 +226,7 @@ test('bundles viem and ISO 20022 code only with the functions that call those pa
 
   expect(holding(/viem@|eth_chainId/)).toEqual([
     'DoctorHandler',
-    'ReconcilerHandler',
+    'BankReconcilerHandler',
     'SettlementWatchWatcher',
     'TransferTasksSettle',
     'TransferTasksUndoSettle',

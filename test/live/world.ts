@@ -1,8 +1,6 @@
 import { S3Client } from '@aws-sdk/client-s3';
 import { CreateSecretCommand, SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import { randomUUID } from 'node:crypto';
-import { readStatements } from '../../lambdas/reconciliation/camt053';
-import { importStatement } from '../../lambdas/reconciliation/import';
 import { deployApp } from '../../local/deploy';
 import { startEmulator } from '../../local/emulator';
 import { clientConfig } from '../../local/environment';
@@ -13,6 +11,7 @@ import { startOwnBank } from '../partners/own-rail/stand-in';
 import { PawapayStandIn } from '../partners/pawapay/stand-in';
 import { StandInBank } from '../partners/sepa/bank';
 import { OUR_IBAN } from '../partners/sepa/bank-files';
+import { uploadTo } from '../support/bank';
 import { waitFor } from '../support/wait';
 
 export type Stop = () => Promise<unknown>;
@@ -147,15 +146,6 @@ export async function deployLive(stops: Stop[], props: object = {}) {
       return Object.fromEntries(accounts.map((row: Record<string, string>) => [row.account, row.balance]));
     },
 
-    async importing(xml: string) {
-      const [statement] = await readStatements([Buffer.from(xml)]);
-      return importStatement(
-        {
-          register: (summary) => ok('PUT', '/v1/statements', { summary }),
-          reconcile: async (id, lines) => (await ok('PUT', `/v1/statements/${id}/lines`, { lines })).results,
-        },
-        statement!,
-      );
-    },
+    importing: (xml: string) => uploadTo(stack.apiUrl, stack.operatorKey, xml),
   };
 }

@@ -1,10 +1,9 @@
+import { memoryBucket, receive } from '../../support/bank';
 import { Webhook } from 'standardwebhooks';
 import { createKey } from '../../../lambdas/api/keys';
 import { deliver } from '../../../lambdas/events/sender';
 import { sweepOutbox } from '../../../lambdas/events/sweep';
 import { openWebhooks } from '../../../lambdas/events/webhooks';
-import { readStatements } from '../../../lambdas/reconciliation/camt053';
-import { importStatement } from '../../../lambdas/reconciliation/import';
 import { audit } from '../../../lib/audit/audit';
 import { WALLET } from '../../api/world';
 import { lasting } from './lasting';
@@ -66,23 +65,12 @@ describe.each(EACH_FORMAT)('format $format', (stored) => {
       expect((await world.client.accounts.get(accountId)).balance.amount).toBe('1000.00');
     });
 
-    test('a statement that is imported again matches as before, and changes nothing', async () => {
-      // Format 1 had no scope for statements.
-      const importer = await createKey(world.service, {
-        name: 'importer',
-        role: 'operator',
-        scopes: ['statements'],
-      });
-      const put = async (path: string, body: object) =>
-        (await world.withToken(importer.key).request<never>('PUT', path, { body })).body;
-      const result = await importStatement(
-        {
-          register: (summary) => put('/v1/statements', { summary }),
-          reconcile: async (id, lines) => (await put(`/v1/statements/${id}/lines`, { lines }))['results'],
-        },
-        (await readStatements([Buffer.from(statement)]))[0]!,
-      );
-      expect(result).toMatchObject({ changed: false, matched: { deposit: 1, withdrawal: 1 } });
+    test('a statement that is imported again matches as before, and books nothing', async () => {
+      const before = await world.operator.ledger.trialBalance();
+      const { statements } = await receive(world.service, memoryBucket(), statement);
+
+      expect(statements).toMatchObject([{ matched: { deposit: 1, withdrawal: 1 } }]);
+      expect(await world.operator.ledger.trialBalance()).toEqual(before);
     });
   });
 

@@ -116,11 +116,17 @@ describe('with the default waits, and a bucket given by name', () => {
         ({ Condition }) => Condition?.['ForAllValues:StringLike']['dynamodb:LeadingKeys'] ?? 'journals',
       );
     expect(written.sort()).toEqual([
+      'bank-entry#*',
+      'bank-entry#*',
+      'bank-journal#*',
       'case#*',
       'float#*',
+      'job#reconcile#*',
+      'job#reconcile#*',
       'journals',
       'month-lock*',
       'reconciliation#*',
+      'settlement-due#*',
       'totals#*',
     ]);
   });

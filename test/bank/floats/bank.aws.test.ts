@@ -1,11 +1,11 @@
-import { resolveConfig } from '../../lib/constructs/config';
-import { eur, NEW_ACCOUNT } from '../api/world';
-import { camt053, OUR_IBAN } from '../partners/sepa/bank-files';
+import { resolveConfig } from '../../../lib/constructs/config';
+import { eur, NEW_ACCOUNT } from '../../api/world';
+import { camt053, OUR_IBAN } from '../../partners/sepa/bank-files';
 import { BankAccount, EUR, openFloats } from './world';
 
 // A trial balance makes a query for each partition, and these tests take many.
-jest.mock('../../lambdas/ledger/layout', () => ({
-  ...jest.requireActual('../../lambdas/ledger/layout'),
+jest.mock('../../../lambdas/ledger/layout', () => ({
+  ...jest.requireActual('../../../lambdas/ledger/layout'),
   TOTALS_PARTITIONS: 2,
 }));
 
@@ -47,14 +47,13 @@ test('a closing balance that nothing explains opens one case, however often it i
     stdout: expect.stringContaining(found.id),
   });
 
-  const { id: journalId } = await book(EUR, '998999.00');
+  await book(EUR, '998999.00', '2026-03-01');
   expect(await asOperator('floats reconcile')).toMatchObject({ code: 0 });
   expect(await cases()).toEqual([]);
   expect(await standing()).toMatchObject({
     reconciledThrough: '2026-03-02',
-    latest: { ledger: eur('1000.00'), leftOver: eur('0.00'), items: [{ kind: 'not_yet_booked', journalId }] },
+    latest: { ledger: eur('999999.00'), leftOver: eur('0.00'), items: [] },
   });
-  expect((await asOperator(`floats balances ${EUR}`)).stdout).toContain(`${journalId}, not yet booked`);
   const typo = await asOperator('floats balances asset.float.bank.EUX');
   expect(typo).toMatchObject({ code: 1, stderr: expect.stringContaining(`outside balance: ${EUR}`) });
 });
@@ -83,32 +82,57 @@ test('names what is in transit either way, and stops believing a deposit that th
 
   today('2026-03-11');
   await importing(bank.statement('2026-03-10'));
-  expect(await cases()).toMatchObject([{ reason: 'balance_mismatch', amount: eur('-70.00') }]);
+  expect(await cases()).toMatchObject([
+    { reason: 'balance_mismatch', amount: eur('0.00'), advice: expect.stringContaining(never.id) },
+  ]);
   expect(await standing()).toMatchObject({ reconciledThrough: '2026-03-09' });
 });
 
-test('an entry has its own case and no second one, and resolving that with nothing booked hides nothing', async () => {
-  const { importing, cases, bank, standing, resolve, daily, today } = await open();
+test('an entry has its own case and no second one, and neither resolving nor dismissing it hides it', async () => {
+  const { importing, cases, bank, standing, resolve, daily, today, operator } = await open();
   await importing(bank.statement('2026-03-02', [{ amount: '-0.01' }]));
   const [entry, ...others] = await cases();
   expect([entry.reason, others]).toEqual(['unmatched_debit', []]);
-  expect(await standing()).toMatchObject({
-    reconciledThrough: null,
-    latest: { status: 'open_entries', items: [{ kind: 'open_entry', caseId: entry.id }] },
-  });
 
   await resolve(entry.id);
   await daily();
+  expect(await standing()).toMatchObject({
+    reconciledThrough: null,
+    latest: {
+      status: 'open_entries',
+      unlinkedEntries: eur('-0.01'),
+      items: [{ kind: 'open_entry', caseId: entry.id, ageDays: 0 }],
+    },
+  });
+
+  await operator.post(`/v1/bank-entries/${entry.details.entryId}/dismiss`, { note: 'Not ours' });
+  expect(await standing()).toMatchObject({ isOutOfDate: true });
+  await daily();
   const [mismatch] = await cases();
   expect(mismatch).toMatchObject({ reason: 'balance_mismatch', amount: eur('-0.01') });
+
   await resolve(mismatch.id);
   await daily();
   expect(await cases()).toEqual([]);
   expect(await standing()).toMatchObject({ reconciledThrough: null });
-
   today('2026-03-11');
   await importing(bank.statement('2026-03-03'));
   expect(await cases()).toMatchObject([{ reason: 'balance_mismatch', details: { day: '2026-03-03' } }]);
+});
+
+test('a journal dated back into a reconciled day gives the float and the month one answer', async () => {
+  const { importing, bank, book, standing, operator, today } = await open();
+  today('2026-04-02');
+  await importing(bank.statement('2026-03-31'));
+  const answers = async () => [
+    (await standing()).reconciledThrough,
+    (await operator.get('/v1/ledger/months/2026-03')).blockers.some(({ code }) => /float|balance/.test(code)),
+  ];
+  expect(await answers()).toEqual(['2026-03-31', false]);
+
+  await book(EUR, '5.00', '2026-03-20');
+
+  expect([await answers(), (await standing()).isOutOfDate]).toEqual([[null, true], true]);
 });
 
 test('a missing statement opens one case, which closes when it comes, whatever overlaps it', async () => {

@@ -1,6 +1,8 @@
 import { OUR_IBAN } from '../partners/sepa/bank-files';
-import { type Books, FLOAT, openBooks } from './books';
-import { type Entry, type Sheet, single, statementXml } from './statement-xml';
+import { type Books, FLOAT, openBooks } from '../reconciliation/books';
+import { type Entry, type Sheet, single, statementXml } from '../reconciliation/statement-xml';
+
+import { asKind } from './kinds';
 
 const OTHER_IBAN = 'DE02120300000000202051';
 
@@ -45,15 +47,24 @@ describe('an entry in several statements', () => {
     expect(await books.openReasons()).toEqual([]);
   });
 
-  test('is a case, and no second deposit, when its text has changed', async () => {
+  test('is no second deposit when its text has changed', async () => {
     const credit = (text: string) =>
       single(25_000, { text: `${books.fundingReference} ${text}` }, { bankRef: 'B1' });
     await importing([credit('for March')], { id: 'ONE' });
     await importing([credit('for Mar')], { id: 'TWO' });
-    expect([await books.customerBalance(), await books.openReasons()]).toEqual([
-      '1250.00',
-      ['possible_duplicate'],
-    ]);
+    expect([await books.customerBalance(), await books.openReasons()]).toEqual(['1250.00', []]);
+  });
+
+  test('is a case, and no second deposit, when the statement gives it another reference than the report', async () => {
+    const credit = (bankRef: string) => single(25_000, { text: books.fundingReference }, { bankRef });
+    await books.importing(asKind('report', statementXml({ entries: [credit('INTRADAY')] })));
+    await importing([credit('FINAL')]);
+    const [found] = await books.openCases();
+    expect([await books.customerBalance(), found!.reason]).toEqual(['1250.00', 'possible_duplicate']);
+
+    await books.dismiss(found!.details.entryId as string);
+
+    expect(await books.openReasons()).toEqual([]);
   });
 
   test('is not told apart by the way in which its accents are encoded', async () => {
@@ -105,7 +116,6 @@ describe('several accounts', () => {
       'processing',
       reasons,
     ]);
-    for (const { advice } of await books.openCases()) expect(advice).not.toMatch(/book it as/i);
   });
 });
 
@@ -156,10 +166,8 @@ describe('references', () => {
     const entries = [{ cents: 6_000, bankRef: 'B1' }];
     await importing(entries);
     const [found, ...more] = await books.openCases();
-    expect([found!.reason, more]).toEqual(['booked_twice', []]);
-    expect(found!.details.bookings).toEqual(
-      expect.arrayContaining(deposits.map(({ id, accountId }) => ({ journalId: id, accountId }))),
-    );
+    expect([found!.reason, more]).toEqual(['unmatched_credit', []]);
+    expect((found!.details.journalIds as string[]).sort()).toEqual(deposits.map(({ id }) => id).sort());
     await books.reverse(deposits[wrong]!.id);
     expect((await importing(entries)).breaks).toEqual([]);
     expect([await books.ledgerBalance(FLOAT), await books.openReasons()]).toEqual(['1060.00', []]);

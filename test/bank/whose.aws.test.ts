@@ -1,5 +1,5 @@
-import { type Books, openBooks } from './books';
-import { type Entry, type Sheet, single, statementXml } from './statement-xml';
+import { type Books, openBooks } from '../reconciliation/books';
+import { type Entry, type Sheet, single, statementXml } from '../reconciliation/statement-xml';
 
 // Whose a line is, when its reference and amount do not say.
 
@@ -29,17 +29,31 @@ async function onlyCase() {
   return cases[0]!;
 }
 
-test("a stranger's line keeps a booking until its own line is named, and then has a case", async () => {
+test("a stranger's entry does not take a booking, which waits for the payer's own", async () => {
   const journalId = await book(lena);
-  expect((await importing('ONE', [topUp('Jonas Weber')])).breaks).toEqual([]);
+  await importing('ONE', [topUp('Jonas Weber')]);
+  expect((await onlyCase()).details).toMatchObject({ payer: 'Jonas Weber', journalIds: [journalId] });
+
   await importing('TWO', [topUp('FISCHER, LENA', '2026-03-03')]);
+
+  await books.act((await onlyCase()).id, 'allocate', { accountId: jonas });
+  expect(await standing()).toEqual(['1060.00', '60.00', []]);
+});
+
+test("an entry with no payer keeps a booking until a person gives it to the payer's own", async () => {
+  const journalId = await book(lena);
+  await importing('ONE', [topUp()]);
+  const [first] = await books.allEntries();
+  await importing('TWO', [topUp('Lena Fischer', '2026-03-03')]);
   const hers = await onlyCase();
   expect(hers.details.journalIds).toEqual([journalId]);
+  await expect(books.act(hers.id, 'resolve', { journalId })).rejects.toThrow(first!.id);
+
+  await books.unlink(first!.id);
   await books.act(hers.id, 'resolve', { journalId });
-  await importing('ONE', [topUp('Jonas Weber')]);
-  const his = await onlyCase();
-  expect(his.details.payer).toBe('Jonas Weber');
-  await books.act(his.id, 'allocate', { accountId: jonas });
+
+  await importing('ONE', [topUp()]);
+  await books.act((await onlyCase()).id, 'allocate', { accountId: jonas });
   expect(await standing()).toEqual(['1060.00', '60.00', []]);
 });
 
@@ -54,15 +68,15 @@ test("a funding reference deposits nothing while another line has the customer's
 test("a payer's second credit does not take the copy that was booked to somebody else", async () => {
   await Promise.all([book(lena), book(jonas)]);
   const { matched } = await importing('ONE', [topUp('Jonas Weber'), topUp('Jonas Weber')]);
-  expect([matched.deposit, await books.openReasons()]).toEqual([1, ['booked_twice', 'unmatched_credit']]);
+  expect([matched.deposit, await books.openReasons()]).toEqual([1, ['unmatched_credit']]);
 });
 
-test('two credits from third parties still match two bookings under their one text', async () => {
+test('two credits from third parties are only offered the two bookings under their one text', async () => {
   await Promise.all([book(lena), book(jonas)]);
   expect((await importing('ONE', [topUp('Acme AG'), topUp('Initech')])).breaks).toEqual([]);
 });
 
-test("a stranger's guess is withdrawn once a payer's own line shows that it may be a copy", async () => {
+test("a stranger's entry keeps its case when a payer's own shows that the booking may be a copy", async () => {
   await book(jonas);
   await importing('ONE', [topUp('Amira Haddad')]);
   await book(lena);
@@ -90,7 +104,7 @@ test('a line whose booking was reversed as the wrong one of two has a case, if t
 test("a fee under the day's reference neither hides a withdrawal nor is told to be one", async () => {
   await books.book('withdrawal', '50.00', 'DAY');
   await importing('PAGES', [{ cents: -200, bankRef: 'DAY' }], { page: 1 });
-  expect((await onlyCase()).details.remedy).toMatch(/Otherwise post a journal/);
+  expect((await onlyCase()).advice).toMatch(/If it is a charge/);
   const { matched } = await importing('PAGES', [{ cents: -5_000, bankRef: 'DAY' }], { page: 2 });
   expect(matched.withdrawal).toBe(1);
 });

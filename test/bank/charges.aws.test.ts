@@ -1,5 +1,5 @@
-import { type Books, FLOAT, openBooks } from './books';
-import { type Entry, single, statementXml } from './statement-xml';
+import { type Books, FLOAT, openBooks } from '../reconciliation/books';
+import { type Entry, single, statementXml } from '../reconciliation/statement-xml';
 
 let books: Books;
 beforeEach(async () => (books = await openBooks()));
@@ -9,9 +9,8 @@ const left = async () =>
   (await books.openCases()).map(({ reason, amount }) => `${reason} ${amount?.amount}`).sort();
 
 async function postWhatCasesSay() {
-  for (const { id, details } of await books.openCases()) {
-    await books.post(details.entries);
-    await books.act(id, 'resolve');
+  for (const { details } of await books.openCases()) {
+    await books.bookEntry(details.entryId as string, { ledgerAccount: details.against as string });
   }
 }
 

@@ -1,13 +1,13 @@
 // The real API, CLI and reconciler in this process, on a clock that the test moves.
-import { reconciledFloats } from '../../lambdas/bank/definition';
-import { reconcileWrite } from '../../lambdas/bank/links';
-import { lastWholeDay } from '../../lambdas/time/dates';
-import { formatAmount } from '../../lambdas/money/amount';
-import type { AdapterModules } from '../../lambdas/partners/adapters';
-import type { TransferConfig } from '../../lambdas/transfer/definition';
-import { saved } from '../cli/run';
-import { openWorld } from '../cli/world';
-import { type Booking, camt053, type StatementOptions } from '../partners/sepa/bank-files';
+import { reconciledFloats } from '../../../lambdas/bank/definition';
+import { reconcileWrite } from '../../../lambdas/bank/links';
+import { lastWholeDay } from '../../../lambdas/time/dates';
+import { formatAmount } from '../../../lambdas/money/amount';
+import type { AdapterModules } from '../../../lambdas/partners/adapters';
+import type { TransferConfig } from '../../../lambdas/transfer/definition';
+import { saved } from '../../cli/run';
+import { openWorld } from '../../cli/world';
+import { type Booking, camt053, type StatementOptions } from '../../partners/sepa/bank-files';
 
 export const EUR = 'asset.float.bank.EUR';
 

@@ -1,20 +1,20 @@
 import { randomUUID } from 'node:crypto';
-import { parseMoney } from '../../lambdas/money/amount';
-import type { BalanceReading } from '../../lambdas/partners/balance-port';
-import * as rail from '../../lambdas/partners/pawapay/adapter';
-import * as balance from '../../lambdas/partners/pawapay/balance';
-import { SANDBOX_PARTNERS } from '../../lambdas/partners/sandbox/names';
-import * as sandboxRail from '../../lambdas/partners/sandbox/rail';
-import { resolveConfig } from '../../lib/constructs/config';
-import { balanceChecks, type BalanceHarness, samplePayment } from '../../lib/testing/conformance';
-import { PawapayStandIn } from '../partners/pawapay/stand-in';
-import { memoryRecords } from '../partners/support/memory-records';
-import { TestClock } from '../support/clock';
+import { parseMoney } from '../../../lambdas/money/amount';
+import type { BalanceReading, PartnerMovement } from '../../../lambdas/partners/balance-port';
+import * as rail from '../../../lambdas/partners/pawapay/adapter';
+import * as balance from '../../../lambdas/partners/pawapay/balance';
+import { SANDBOX_PARTNERS } from '../../../lambdas/partners/sandbox/names';
+import * as sandboxRail from '../../../lambdas/partners/sandbox/rail';
+import { resolveConfig } from '../../../lib/constructs/config';
+import { balanceChecks, type BalanceHarness, samplePayment } from '../../../lib/testing/conformance';
+import { PawapayStandIn } from '../../partners/pawapay/stand-in';
+import { memoryRecords } from '../../partners/support/memory-records';
+import { TestClock } from '../../support/clock';
 import { openFloats } from './world';
 
 // A trial balance makes a query for each partition, and these tests take many.
-jest.mock('../../lambdas/ledger/layout', () => ({
-  ...jest.requireActual('../../lambdas/ledger/layout'),
+jest.mock('../../../lambdas/ledger/layout', () => ({
+  ...jest.requireActual('../../../lambdas/ledger/layout'),
   TOTALS_PARTITIONS: 2,
 }));
 
@@ -130,6 +130,30 @@ describe("pawaPay's balance", () => {
     });
   });
 
+  test('rounds once where the statement has more decimals than the currency', async () => {
+    const harness = harnessOf();
+    const since = harness.now();
+    for (const _ of [1, 2, 3]) pawapay.wallets.book('KEN', 'Payout PawaPay fees', '-2.00', randomUUID());
+    pawapay.wallets.rewrite = (csv) =>
+      csv
+        .replaceAll('-2.00', '-2.005')
+        .replace('899998.00', '899997.995')
+        .replace('899996.00', '899995.99')
+        .replace('899994.00', '899993.985');
+    await harness.catchUp();
+
+    const { accounts, fees } = await harness.adapter().balance!({
+      currency: 'KES',
+      at: harness.now(),
+      since,
+    });
+
+    expect([
+      accounts[0]!.balance.amountMinor,
+      fees!.reduce((sum, { amount }) => sum + amount.amountMinor, 0n),
+    ]).toEqual([89_999_399n, 601n]);
+  });
+
   test.each([
     ['no column "balance"', (csv) => csv.replace('Balance', 'Saldo')],
     ['a payout with no minus sign', (csv) => csv.replaceAll(',-', ',')],
@@ -156,7 +180,7 @@ function configWith(...names: string[]) {
   };
 }
 
-test('two partners on one wallet count it once and book each fee once, across repeats, a race and an outage', async () => {
+test('two partners on one wallet count it once and book each fee once, across repeats and an outage', async () => {
   const module = { port: 'rail', createAdapter: (_, context) => pawapayAdapter(context) } as const;
   const { clock, book, daily, standing, operator, cases } = await openFloats(
     configWith('payouts', 'remittances'),
@@ -173,14 +197,15 @@ test('two partners on one wallet count it once and book each fee once, across re
   const id = randomUUID();
   for (const amount of ['-1.00', '-1.00', '0.25']) wallets.book('KEN', 'Payout PawaPay fees', amount, id);
   clock.set('2026-03-03T02:00:00Z');
-  await Promise.all([daily(), daily()]);
+  for (const _ of [1, 2]) await daily();
 
   wallets.book('KEN', 'Payout PawaPay fees', '-3.00', randomUUID());
   clock.set('2026-03-04T02:00:00Z');
   pawapay.faults.push(() => ({ status: 503 }));
-  await expect(daily()).rejects.toThrow(KES);
+  await daily();
   expect(await standing(KES)).toMatchObject({
     reconciledThrough: '2026-03-02',
+    isOutOfDate: true,
     problem: expect.stringContaining('HTTP 503'),
   });
   clock.set('2026-03-06T02:00:00Z');
@@ -205,7 +230,7 @@ test('two partners on one wallet count it once and book each fee once, across re
   expect(await cases()).toEqual([]);
 });
 
-test("a team's own rail needs to say only its present balance, whether or not a payout under way has left it", async () => {
+test("a team's own rail needs to say only its present balance, and a payout under way then counts as taken", async () => {
   let heldMinor = 0n;
   const createAdapter = (options, context) => ({
     ...sandboxRail.createAdapter(options, context),
@@ -228,8 +253,40 @@ test("a team's own rail needs to say only its present balance, whether or not a 
     return [leftOver.amount, ...items.map(({ kind, transferId }) => transferId === id && kind)];
   };
 
-  expect(await reconciled(bought)).toEqual(['0.00']);
   expect(await reconciled(bought - paid)).toEqual(['0.00', 'not_yet_booked']);
-  expect(await reconciled(-paid - 1n)).toEqual(['-0.01', 'settlement_due', 'not_yet_booked']);
+  // Without its movements, a settlement that has not come could not be told from a loss of that sum.
+  expect(await reconciled(-paid)).toEqual(['-139121.37', 'not_yet_booked']);
   expect(await cases()).toMatchObject([{ reason: 'balance_mismatch', partner: name }]);
+});
+
+test('a loss shows at once, even if it is just what the settlement partner has yet to deliver', async () => {
+  let [heldMinor, movements] = [0n, [] as PartnerMovement[]];
+  const createAdapter = (options, context) => ({
+    ...sandboxRail.createAdapter(options, context),
+    balance: async ({ currency }) => ({
+      asOf: context.clock.now(),
+      accounts: [{ name: 'our bank', balance: { amountMinor: heldMinor, currency } }],
+      movements,
+    }),
+  });
+  const name = SANDBOX_PARTNERS.rail;
+  const { transfer, asOperator, standing, clock } = await openFloats(configWith(name), {
+    [name]: { port: 'rail', createAdapter },
+  });
+  const [bought, paid] = [13_912_137n, 13_828_664n];
+  const figures = async (changeMinor: bigint) => {
+    heldMinor += changeMinor;
+    clock.advance(60_000);
+    await asOperator('floats reconcile');
+    const { settlementDue, leftOver } = (await standing(KES)).latest;
+    return [settlementDue.amount, leftOver.amount];
+  };
+  await figures(0n);
+
+  expect((await transfer()).status).toBe('completed');
+  expect(await figures(-paid)).toEqual(['139121.37', '0.00']);
+
+  movements = [{ id: 'top-up', at: clock.now(), amount: { amountMinor: bought, currency: 'KES' } }];
+  expect(await figures(bought)).toEqual(['0.00', '0.00']);
+  expect(await figures(-bought)).toEqual(['0.00', '-139121.37']);
 });

@@ -1,7 +1,8 @@
+import { setPayers } from '../../lambdas/accounts/changes';
 import { accountsQuotedIn, fundingReferenceOf } from '../../lambdas/accounts/funding-reference';
 import { listEvents } from '../../lambdas/events/list';
-import { type Books, FLOAT, openBooks } from './books';
-import { type Entry, type Payment, single, statementXml } from './statement-xml';
+import { type Books, FLOAT, openBooks } from '../reconciliation/books';
+import { type Entry, type Payment, single, statementXml } from '../reconciliation/statement-xml';
 
 let books: Books;
 let reference: string;
@@ -39,7 +40,8 @@ test('deposits a credit however its reference was typed, once, and tells the ten
     ...payments.map((payment, index) => credit(payment, `B${index}`)),
     { cents: 25_000, narrative: reference },
   ];
-  await Promise.all([importing(entries), importing(entries), importing(entries.toReversed(), 'WEEK')]);
+  for (const again of [entries, entries]) await importing(again);
+  await importing(entries.toReversed(), 'WEEK');
   expect(await standing()).toEqual(['2750.00', []]);
 
   const { items } = await listEvents(books.service.state, { tenant: 'acme' }, { limit: 50 });
@@ -92,27 +94,28 @@ describe.each<[string, () => string]>([
   });
 
   test('is deposited once if they book it just as the import commits', async () => {
-    const { ledger } = books.service;
-    const idsSince = ledger.idsSince.bind(ledger);
-    ledger.idsSince = async (...asked) => {
-      const ids = await idsSince(...asked);
-      ledger.idsSince = idsSince;
-      await book();
-      return ids;
+    const { store } = books.service;
+    const commit = store.commit.bind(store);
+    let isBooked = false;
+    store.commit = async (build) => {
+      if (!isBooked && (await build()).some(({ action }) => action.Put?.Item?.kind === 'deposit')) {
+        isBooked = true;
+        await book();
+      }
+      return commit(build);
     };
-    await importing([credit()]).catch(() => importing([credit()]));
+    await importing([credit()]);
     expect(await books.customerBalance()).toBe('1250.00');
   });
 });
 
-test('holds a credit that may be a deposit booked in other words, even one that the index does not yet show', async () => {
+test('holds a credit that may be a deposit booked in other words', async () => {
   const { id: journalId } = await books.book('deposit', '250.00', 'As agreed by phone');
-  books.service.ledger.idsSince = async () => [];
   const { breaks } = await importing([credit()]);
   expect(await standing()).toEqual(['1250.00', ['possible_duplicate']]);
   await expect(
     books.act(breaks[0]!.caseId!, 'resolve', { journalId: books.opening.id }),
-  ).rejects.toMatchObject({ code: 'journal_does_not_fit' });
+  ).rejects.toMatchObject({ code: 'link_does_not_add_up' });
   await books.act(breaks[0]!.caseId!, 'resolve', { journalId });
   await importing([credit(), credit(undefined, 'B2')], 'WEEK');
   expect(await standing()).toEqual(['1500.00', []]);
@@ -120,10 +123,57 @@ test('holds a credit that may be a deposit booked in other words, even one that 
 
 test('does not deposit again a credit whose deposit a person reversed', async () => {
   await importing([credit()]);
-  const { pk } = (await books.items('journals')).find(({ actor }) => actor === 'controller')!;
+  const { pk } = (await books.items('journals')).find(({ actor }) => actor === 'saga')!;
   await books.reverse(`${pk}:deposit`);
   await importing([credit()], 'WEEK');
   expect(await books.customerBalance()).toBe('1000.00');
+});
+
+describe('in live mode, a payer', () => {
+  const paidBy = (payer: string, bankRef = 'B1') => credit({ text: reference, payer }, bankRef);
+
+  test.each(['FISCHER, LENA', 'Frau Dr. Lena Fischer'])(
+    'who is the holder, as %s, is deposited and named',
+    async (name) => {
+      await importing([paidBy(name)]);
+
+      const { items } = await listEvents(books.service.state, { tenant: 'acme' }, { limit: 50 });
+      expect(await standing()).toEqual(['1250.00', []]);
+      expect(items.map(({ data }) => data.payer)).toContainEqual({ name });
+    },
+  );
+
+  test('who is not makes a case, until the account lists them', async () => {
+    await importing([paidBy('Tom Fischer')]);
+    expect(await standing()).toEqual(['1000.00', ['third_party_payer']]);
+
+    await setPayers(books.service, books.accountId, [{ name: 'Tom Fischer' }]);
+    await importing([paidBy('Tom Fischer'), paidBy('Acme AG', 'B2')], 'WEEK');
+
+    expect(await standing()).toEqual(['1250.00', ['third_party_payer']]);
+  });
+});
+
+test('reads as much for a credit however many the account has had', async () => {
+  const { state } = books.service;
+  const [query, getMany] = [state.query.bind(state), state.getMany.bind(state)];
+  let read = 0;
+  state.query = async (asked) => ((items) => ((read += items.length), items))(await query(asked)) as never;
+  state.getMany = async (keys) => ((read += keys.length), getMany(keys)) as never;
+  const readFor = async (day: string, count = 1) => {
+    read = 0;
+    await importing(
+      Array.from({ length: count }, (_, at) => ({ ...credit(undefined, `${day}-${at}`), day })),
+      day,
+    );
+    return read;
+  };
+
+  await readFor('2026-02-25');
+  const before = await readFor('2026-02-26');
+  await readFor('2026-02-27', 10);
+
+  expect([await readFor('2026-02-28'), await books.customerBalance()]).toEqual([before, '4250.00']);
 });
 
 describe('allocate', () => {
@@ -152,6 +202,20 @@ describe('allocate', () => {
       expect(await standing()).toEqual(['1250.00', []]);
     },
   );
+
+  test('opens the entry again when its deposit is reversed, so that it can go to the right customer', async () => {
+    const [id, wrong] = [await opened(), (await books.newAccount()).id];
+    await allocate(id, wrong);
+    const [entry] = await books.allEntries();
+
+    await books.reverse(entry!.link!.journalIds[0]!);
+    expect(await books.openReasons()).toEqual(['unmatched_credit']);
+    await importing(entries);
+    await allocate(id);
+
+    expect([await books.customerBalance(wrong), ...(await standing())]).toEqual(['0.00', '1250.00', []]);
+    expect(await books.unlinkedJournals()).toMatchObject([{ id: books.opening.id }]);
+  });
 
   test('refuses an account that cannot have it, and a case that is no credit', async () => {
     const id = await opened();

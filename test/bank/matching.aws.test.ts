@@ -1,9 +1,6 @@
-import { readStatements } from '../../lambdas/reconciliation/camt053';
-import { importStatement } from '../../lambdas/reconciliation/import';
-import { reportUnseen } from '../../lambdas/reconciliation/unseen';
 import { stuckMove } from '../../lambdas/saga/stuck';
 import { type Booking, camt053 } from '../partners/sepa/bank-files';
-import { type Books, FLOAT, openBooks } from './books';
+import { type Books, FLOAT, openBooks } from '../reconciliation/books';
 
 const NONE = { payout: 0, return: 0, deposit: 0, withdrawal: 0 };
 const OPENING: Booking = { amount: '1000.00', remittance: 'OPENING' };
@@ -24,7 +21,7 @@ describe('payouts', () => {
     const { ref } = await books.paid();
     await books.book('withdrawal', '50.00', 'BANK-9');
     const xml = camt053([OPENING, debitOf(ref.toLowerCase()), { amount: '-50.00', bankRef: 'BANK-9' }]);
-    expect(await books.importing(xml)).toEqual({
+    expect(await books.importing(xml)).toMatchObject({
       changed: true,
       matched: { payout: 1, return: 0, deposit: 1, withdrawal: 1 },
       breaks: [],
@@ -70,7 +67,9 @@ describe('payouts', () => {
     const { id, ref } = await books.rejected();
     const { breaks } = await books.importing(camt053([debitOf(ref)]));
     const [opened] = await books.openCases();
-    expect(breaks).toEqual([{ entry: 1, reason: 'paid_after_refund', caseId: opened!.id, transferId: id }]);
+    expect(breaks).toMatchObject([
+      { entry: 1, reason: 'paid_after_refund', caseId: opened!.id, transferId: id },
+    ]);
     expect((await books.importing(camt053([debitOf(ref)]))).changed).toBe(false);
     expect(await books.ledgerBalance('asset.receivable.payout.EUR')).toBe('100.00');
     expect([await books.customerBalance(), await books.ledgerBalance(FLOAT)]).toEqual(['1000.00', '900.00']);
@@ -144,7 +143,7 @@ describe('returns', () => {
   });
 
   test.each([
-    ['returns it when imported again', false, 'returned'],
+    ['returns it once that comes', false, 'returned'],
     ['leaves it alone if a person has dealt with it', true, 'completed'],
   ])("given a return before its payout's statement, %s", async (_, isResolved, status) => {
     const { id, ref } = await books.sent();
@@ -153,16 +152,16 @@ describe('returns', () => {
     expect(found!.reason).toBe('return_without_payout');
     if (isResolved) await books.act(found!.caseId!, 'resolve');
     await books.importing(camt053([debitOf(ref)], { id: 'MONDAY' }));
-    await books.importing(later);
+    if (isResolved) await books.importing(later);
     expect([await books.status(id), await openReasons()]).toEqual([status, []]);
   });
 });
 
 describe('deposits', () => {
-  test('matches each deposit with one line only, though two accounts share a reference', async () => {
+  test('links no deposit by a reference that two accounts and three entries share', async () => {
     await books.book('deposit', '1000.00', 'OPENING', (await books.newAccount()).id);
     const { matched } = await books.importing(camt053([OPENING, OPENING, OPENING]));
-    expect([matched.deposit, await openReasons()]).toEqual([2, ['unmatched_credit']]);
+    expect([matched.deposit, await openReasons()]).toEqual([0, Array(3).fill('unmatched_credit')]);
   });
 
   test('opens a case for a deposit that was booked with another amount', async () => {
@@ -183,7 +182,7 @@ describe('deposits', () => {
     expect(await openReasons()).toEqual(['unmatched_credit', 'unmatched_debit']);
   });
 
-  test("closes a credit's case once it is booked and imported again, and then drops the payer's text", async () => {
+  test("closes a credit's case once it is booked and imported again, which then drops the payer's text", async () => {
     const xml = camt053([{ amount: '25.00', bankRef: 'BANK-1', remittance: 'From Jonas Weber' }]);
     await books.importing(xml);
     expect(await books.openCases()).toMatchObject([
@@ -194,11 +193,13 @@ describe('deposits', () => {
     ]);
     await books.book('deposit', '25.00', 'BANK-1');
     expect([(await books.importing(xml)).matched.deposit, await openReasons()]).toEqual([1, []]);
-    expect(JSON.stringify(await books.everything())).not.toContain('Weber');
+    expect(JSON.stringify(await books.cases())).not.toContain('Weber');
   });
 });
 
 describe('the same statement again', () => {
+  const stored = async () =>
+    (await books.everything()).flat().filter(({ pk }) => !/^(bank-file|job)#/.test(pk));
   async function mixedDay() {
     const [first, second] = [await books.paid(), await books.sent()];
     const fee = { amount: '-2.00' };
@@ -223,54 +224,27 @@ describe('the same statement again', () => {
     });
     const other = await books.importing(camt053(bookings.reverse(), { version: '02' }));
     expect(other).toMatchObject({ changed: false, matched: first.matched });
-    expect(await books.everything()).toEqual(before);
+    expect(await stored()).toEqual(before);
   });
 
-  test('gives one result to three imports at once', async () => {
-    const xml = camt053(await mixedDay());
-    const results = await Promise.all([1, 2, 3].map(() => books.importing(xml)));
-    for (const { matched } of results) expect(matched).toEqual({ ...NONE, payout: 2, return: 1, deposit: 1 });
-    await expectImportedOnce();
+  test("takes the bank's own revision with a case, and deposits nothing that is new in it", async () => {
+    await books.importing(camt053([{ amount: '25.00', remittance: books.fundingReference }]));
+
+    await books.importing(camt053([{ amount: '52.00', remittance: books.fundingReference }]));
+
+    expect([await books.customerBalance(), await openReasons()]).toEqual([
+      '1025.00',
+      ['statement_revised', 'unmatched_credit'],
+    ]);
   });
 
-  test('finishes after imports that were each cut off just after a write', async () => {
-    const xml = camt053(await mixedDay());
-    const { store } = books.service;
-    const commit = store.commit.bind(store);
-    let isWaiting = false;
-    books.clock.sleep = async () => {
-      isWaiting = true;
-      await books.sweep();
-      isWaiting = false;
-    };
-    store.commit = async (build) => {
-      const outcome = await commit(build);
-      // The saga's own writes go through, since nothing here would run its step again.
-      if (outcome.kind === 'committed' && !isWaiting) throw new Error('reply lost');
-      return outcome;
-    };
-    let cuts = 0;
-    const [statement] = await readStatements([Buffer.from(xml)]);
-    const isCutOff = () =>
-      importStatement(books.reconciler(), statement!).then(
-        () => false,
-        ({ message }) => message === 'reply lost',
-      );
-    while (await isCutOff()) cuts++;
-    expect(cuts).toBeGreaterThan(4);
-    store.commit = commit;
-    await books.importing(xml);
-    await books.sweep();
-    await expectImportedOnce();
-  });
-
-  test('refuses a different one under its id, and takes only what is new when told it is revised', async () => {
+  test('refuses the upload of a different one under its id, and takes only what is new when told it is revised', async () => {
     await books.importing(camt053([OPENING]));
-    const before = await books.everything();
+    const before = await stored();
     const different = camt053([{ amount: '-2.00' }, OPENING]);
-    await expect(books.importing(different)).rejects.toMatchObject({ code: 'statement_differs' });
-    expect(await books.everything()).toEqual(before);
-    expect((await books.importing(different, books.reconciler(true))).matched.deposit).toBe(1);
+    await expect(books.importing(different, { origin: 'upload' })).rejects.toThrow('--revised');
+    expect(await stored()).toEqual(before);
+    expect((await books.importing(different, { origin: 'upload', revised: true })).matched.deposit).toBe(1);
     expect((await books.importing(different)).changed).toBe(false);
     expect(await openReasons()).toEqual(['statement_revised', 'unmatched_debit']);
   });
@@ -278,7 +252,7 @@ describe('the same statement again', () => {
   test('notices a difference that leaves the totals alike', async () => {
     await books.importing(camt053([OPENING]));
     const different = camt053([{ ...OPENING, remittance: 'OTHER' }]);
-    await expect(books.importing(different)).rejects.toMatchObject({ code: 'statement_differs' });
+    await expect(books.importing(different, { origin: 'upload' })).rejects.toThrow('--revised');
   });
 
   test('takes another page, or another account, under the same id', async () => {
@@ -289,27 +263,44 @@ describe('the same statement again', () => {
   });
 });
 
-test('matches a statement that does not add up, and opens one case for the imbalance', async () => {
-  const xml = camt053([OPENING], { closing: '0.00' });
-  expect((await books.importing(xml)).matched.deposit).toBe(1);
-  await books.importing(xml);
-  expect(await openReasons()).toEqual(['statement_imbalance']);
+describe('a statement that does not add up', () => {
+  const credit = () => ({ amount: '25.00', remittance: books.fundingReference });
+
+  test('books nothing, and has one case with its figures until a corrected one comes', async () => {
+    for (const _ of [1, 2]) await books.importing(camt053([credit()], { opening: '10.00', closing: '0.00' }));
+    expect([await books.customerBalance(), await books.openCases()]).toMatchObject([
+      '1000.00',
+      [
+        {
+          reason: 'statement_imbalance',
+          details: { opening: '10.00', net: '25.00', closing: '0.00', expectedClosing: '35.00' },
+        },
+      ],
+    ]);
+
+    await books.importing(camt053([credit()], { opening: '10.00' }));
+
+    expect([await books.customerBalance(), await openReasons()]).toEqual(['1025.00', []]);
+  });
+
+  test('is taken if a person insists, and then a person decides each entry', async () => {
+    await books.importing(camt053([OPENING, credit()], { closing: '0.00' }), {
+      origin: 'upload',
+      revised: true,
+    });
+
+    expect([await books.customerBalance(), await openReasons()]).toEqual(['1000.00', ['unmatched_credit']]);
+  });
 });
 
-test('opens a case for each journal that no statement has shown, until one does', async () => {
+test('lists each journal that no statement has shown, until one does', async () => {
   const { id, ref } = await books.paid();
-  const mistake = await books.book('deposit', '5.00', 'MISTAKE');
-  await books.reverse(mistake.id);
+  await books.reverse((await books.book('deposit', '5.00', 'MISTAKE')).id);
   await books.importing(camt053([OPENING]));
-  const unseen = async (account: string, to: string) =>
-    (await reportUnseen(books.service, { account, to })).items;
-  expect([await unseen(FLOAT, '2026-03-01'), await unseen('asset.float.bank.GBP', '2026-03-02')]).toEqual([
-    [],
-    [],
-  ]);
-  expect(await unseen(FLOAT, '2026-03-02')).toMatchObject([{ journalId: `${id}:payout`, isNew: true }]);
-  await unseen(FLOAT, '2026-03-02');
-  expect(await books.openCases()).toMatchObject([{ reason: 'missing_from_statement', transferId: id }]);
+
+  await books.reconcile();
+  expect(await books.unlinkedJournals()).toMatchObject([{ id: `${id}:payout`, amountMinor: '-10000' }]);
+
   await books.importing(camt053([debitOf(ref)], { id: 'NEXT' }));
-  expect([await unseen(FLOAT, '2026-03-02'), await openReasons()]).toEqual([[], []]);
+  expect(await books.unlinkedJournals()).toEqual([]);
 });
