@@ -216,9 +216,9 @@ describe('the same statement again', () => {
     const first = await books.importing(camt053(bookings));
     await expectImportedOnce();
     await books.act(first.breaks[0]!.caseId!, 'resolve');
-    const before = await books.everything();
+    const before = await stored();
     expect(await books.importing(camt053(bookings))).toMatchObject({
-      ...first,
+      matched: first.matched,
       changed: false,
       breaks: [{ isClosed: true }, {}],
     });

@@ -72,8 +72,10 @@ test("a payer's second credit does not take the copy that was booked to somebody
 });
 
 test('two credits from third parties are only offered the two bookings under their one text', async () => {
-  await Promise.all([book(lena), book(jonas)]);
-  expect((await importing('ONE', [topUp('Acme AG'), topUp('Initech')])).breaks).toEqual([]);
+  const journalIds = [await book(lena), await book(jonas)].sort();
+  await importing('ONE', [topUp('Acme AG'), topUp('Initech')]);
+  const offered = (await books.openCases()).map(({ details }) => (details.journalIds as string[]).sort());
+  expect(offered).toEqual([journalIds, journalIds]);
 });
 
 test("a stranger's entry keeps its case when a payer's own shows that the booking may be a copy", async () => {

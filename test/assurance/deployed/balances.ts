@@ -1,37 +1,52 @@
-// Holds every float against its outside balance, with a bank's charge and a rail's fee to book.
-import { Readable } from 'node:stream';
-import { readStatements } from '../../../lambdas/reconciliation/camt053';
-import { importStatement } from '../../../lambdas/reconciliation/import';
+// Acts on the bank's entries, and holds every float against its outside balance, with a charge and a fee to book.
+import { PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
 import { camt053 } from '../../partners/sepa/bank-files';
-import { get, ok } from '../../support/stack';
+import { get, ok, post, stack } from '../../support/stack';
+import { HOLDER } from './people';
+import { euros } from './transfers';
 import { eventually } from './waiting';
 import type { World } from './world';
 
 const DAY_MS = 86_400_000;
+const FLOAT = 'asset.float.bank.EUR';
 
 export async function balances({ pawapay: { wallets } }: World) {
-  const put = (path: string, body: object) => ok('PUT', path, { body });
   const day = new Date(Date.now() - DAY_MS).toISOString().slice(0, 10);
-  const xml = camt053([{ amount: '-2.50', isCharge: true }], { id: 'CHARGES', day });
-  const [statement] = await readStatements(Readable.from([Buffer.from(xml)]));
-  await importStatement(
-    {
-      register: (summary) => put('/v1/statements', { summary }),
-      reconcile: async (id, lines) => (await put(`/v1/statements/${id}/lines`, { lines })).results,
-      balance: (id, given) => put(`/v1/statements/${id}/balances`, given),
-    },
-    statement!,
-  );
+  await entries(day);
 
   // Yesterday's, so that it is dated back.
   wallets.clock = { now: () => Date.parse(day) };
   wallets.book('KEN', 'Payout PawaPay fees', '-3.00', 'a-payout');
   wallets.clock = Date;
-  const { requestedAt } = await put('/v1/reconciliations', {});
+  const { requestedAt } = await ok('PUT', '/v1/reconciliations', { body: {} });
   const { data } = await eventually(
     () => get('/v1/reconciliations'),
     (page) => page.data.every(({ triedAt }) => triedAt >= requestedAt),
   );
   expect(data.map(({ problem }) => problem).filter(Boolean)).toEqual([]);
   await get('/v1/reconciliations/asset.float.bank.KES');
+}
+
+async function entries(day: string) {
+  const { hostname: Bucket, pathname } = new URL(stack.outputs.BankInbox!);
+  const Body = camt053([{ amount: '-2.50', isCharge: true }, { amount: '7.00' }], { id: 'CHARGES', day });
+  await new S3Client({}).send(new PutObjectCommand({ Bucket, Key: `${pathname.slice(1)}charges.xml`, Body }));
+  const files = await eventually(
+    () => get('/v1/bank-files'),
+    ({ data: [newest] }) => newest?.origin === 'inbox' && newest.status === 'read',
+  );
+  const { statements } = await get(`/v1/bank-files/${files.data[0].id}`);
+  const path = `/v1/bank-entries/${statements[0].breaks[0].entryId}`;
+  await Promise.all([get(path), get('/v1/bank-entries?status=unlinked'), get('/v1/unlinked-journals')]);
+
+  const { id: accountId } = await post('/v1/accounts', { currency: 'EUR', holder: HOLDER }, stack.clientKey);
+  await ok('PUT', `/v1/accounts/${accountId}/payers`, { body: { payers: [{ name: HOLDER.name }] } });
+  const deposit = await post(`/v1/accounts/${accountId}/deposits`, { amount: euros('7'), reference: 'By phone' });
+  const note = 'On the tour';
+  for (const [action, body] of [['link', { journalIds: [deposit.id] }], ['link', { settlement: true }], ['dismiss', { note }]] as const) {
+    await post(`${path}/${action}`, body);
+    await post(`${path}/unlink`, {});
+  }
+  await post(`/v1/unlinked-journals/${deposit.id}/dismiss`, { float: FLOAT, note });
+  await post(`${path}/book`, { accountId, note });
 }

@@ -29,6 +29,13 @@ const NEEDED_UNSEEN = [
   /^SettlementWatchWatcher /,
   // It only lists files, but has the rights that a rail gives to whatever reads them.
   /^UncollectedFiles /,
+  /^BankInbox sqs:SendMessage BankUnread$/,
+  // For a charge within an entry that a person links, a return to a guarded float, a partner's movements, a payout
+  // that is linked before it is posted, and what format 2 had reconciled. test/bank plays each without IAM.
+  /^ApiHandler dynamodb:PutItem TablesState bank-entry#\*$/,
+  /^BankReader dynamodb:UpdateItem TablesState float#\*$/,
+  /^BankReconcilerHandler dynamodb:(Put|Update)Item TablesState (bank-entry|settlement-due)#\*$/,
+  /^MigrationsHandler dynamodb:PutItem TablesState reconciliation#\*$/,
   // For the loser of two sends at the same instant, which test/partners/sepa plays.
   /^TransferTasksPayout s3:AbortMultipartUpload \w+\/outbound\/pain001-\*$/,
 ];

@@ -3,10 +3,8 @@ import { DynamoDBClient, UpdateItemCommand } from '@aws-sdk/client-dynamodb';
 import { InvokeCommand, LambdaClient } from '@aws-sdk/client-lambda';
 import { SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { randomUUID } from 'node:crypto';
-import { Readable } from 'node:stream';
-import { readStatements } from '../../../lambdas/reconciliation/camt053';
-import { importStatement } from '../../../lambdas/reconciliation/import';
 import { rejected } from '../../partners/pawapay/stand-in';
+import { uploadTo } from '../../support/bank';
 import { get, ok, post, send, stack } from '../../support/stack';
 import { BENEFICIARIES, HOLDER, REFERENCE } from './people';
 import { eventually, reaches, until } from './waiting';
@@ -191,15 +189,6 @@ export async function bankFiles({ bank }: World) {
   bank.book({ amount: '12.00', remittance: `${REFERENCE} from ${HOLDER.name}` });
   const funded = await post('/v1/accounts', { currency: 'EUR', holder: HOLDER }, stack.clientKey);
   bank.book({ amount: '13.00', remittance: funded.fundingReference });
-  const [statement] = await readStatements(Readable.from([Buffer.from(bank.statement())]));
-  const put = (path: string, body: object) => ok('PUT', path, { body });
-  await importStatement(
-    {
-      register: (summary) => put('/v1/statements', { summary }),
-      reconcile: async (id, lines) => (await put(`/v1/statements/${id}/lines`, { lines })).results,
-    },
-    statement!,
-  );
+  await uploadTo(stack.apiUrl, stack.operatorKey, bank.statement());
   await reaches(paid.id, 'returned');
-  await put('/v1/unseen-journals', { account: 'asset.float.bank.EUR', to: '2999-12-31' });
 }
