@@ -5,7 +5,7 @@ import type { CaseAct } from '../cases/cases';
 import { assertInChart } from '../controls/strict-chart';
 import { customerOf } from '../ledger/chart';
 import { InvalidJournal } from '../ledger/journal';
-import { describeMoney } from '../money/amount';
+import { describeMoney, formatMoney } from '../money/amount';
 import { Refusal } from '../store/request';
 import { commitAlone, type UnitOfWork } from '../store/unit-of-work';
 import type { Write } from '../store/write';
@@ -20,7 +20,7 @@ import { type Booking, isFreeFor } from './decision';
 import { caseIdOfEntry, type Entry, fits, getEntry } from './entries';
 import { asPart, linkWrites, reconcileWrite, unlinkWrites } from './links';
 import { bookingFor } from './match-transfer';
-import { type Link, moneyOn, type PostedSide, type Side, sideOfJournal, sizeOf, withLinks } from './sides';
+import { type Link, type PostedSide, type Side, sideOfJournal, withLinks } from './sides';
 
 // What a person does about an entry. Each is one transaction, which also has the float reconciled again.
 
@@ -41,97 +41,71 @@ export type Plan =
   | { readonly booking: Booking; readonly mayRepeat?: readonly string[] }
   | { readonly journalIds: readonly string[] };
 
-export async function linkEntry(
-  service: Service,
-  id: string,
-  request: LinkRequest,
-  act: CaseAct,
-  work?: UnitOfWork,
-): Promise<Performed> {
+/** Who acts on which entry or journal, and what commits with it. */
+export interface Acting {
+  readonly id: string;
+  readonly act: CaseAct;
+  readonly work?: UnitOfWork;
+}
+
+export async function linkEntry(service: Service, acting: Acting, request: LinkRequest): Promise<Performed> {
   const { journalIds = [], entryIds = [], settlement } = request;
-  const entry = await unlinkedEntry(service, id);
-  const others = await Promise.all(
-    [...new Set(entryIds)].filter((each) => each !== id).map((each) => unlinkedEntry(service, each)),
-  );
+  const ids = [...new Set([acting.id, ...entryIds])];
+  const [entry, ...others] = (await Promise.all(ids.map((id) => unlinkedEntry(service, id)))) as [
+    Entry,
+    ...Entry[],
+  ];
   const stranger = others.find(({ float }) => float !== entry.float);
-  if (stranger)
-    throw doesNotFit(`${stranger.id} is on ${stranger.float}, and not on ${entry.float}.`, 'entryIds');
+  if (stranger) throw doesNotFit(`${stranger.id} is not on ${entry.float}.`, 'entryIds');
   const journals = await Promise.all(
-    [...new Set(journalIds)].map((each) => unlinkedJournal(service, each, entry.float, entry)),
+    [...new Set(journalIds)].map((id) => freeJournal(service, id, entry.float)),
   );
-  const writes = await linkWrites(service, [entry, ...others, ...journals], {
-    kind: settlement ? 'settlement' : 'journals',
-    act,
-  });
-  const [deposit, another] = journals.filter((side) => side.id.endsWith(':deposit'));
-  const [accountId] = (
-    deposit && !another ? ((await service.ledger.get(deposit.id))?.entries ?? []) : []
-  ).flatMap(({ account }) => customerOf(account) ?? []);
-  if (deposit && accountId)
+  const kind = settlement ? 'settlement' : 'journals';
+  const writes = await linkWrites(service, [entry, ...others, ...journals], { kind, act: acting.act });
+  const [{ id = '', accountId } = {}, another] = journals.filter((side) => side.id.endsWith(':deposit'));
+  if (accountId && !another)
     writes.push(
-      ...(await importedWrites(service, entry, {
-        id: deposit.id,
-        accountId,
-        amount: moneyOn(deposit.float, deposit.amountMinor),
-      })),
+      ...(await importedWrites(service, entry, { id, accountId, amount: formatMoney(amountOf(entry)) })),
     );
-  await commit(service, entry, writes, work);
-  return {
-    effect: `The entry is linked with ${[...journalIds, ...entryIds].join(' and ') || 'the settlements'}. No money moves.`,
-  };
+  await commit(service, acting, entry, writes);
+  const linked = [...journalIds, ...entryIds].join(' and ') || 'the settlements';
+  return { effect: `The entry is linked with ${linked}. No money moves.` };
 }
 
-export async function dismissEntry(
-  service: Service,
-  id: string,
-  act: CaseAct,
-  work?: UnitOfWork,
-): Promise<void> {
-  await dismiss(service, await unlinkedEntry(service, id), act, work);
-}
-
-export async function dismissJournal(
-  service: Service,
-  id: string,
-  float: string,
-  act: CaseAct,
-  work?: UnitOfWork,
-): Promise<PostedSide> {
-  const side = await unlinkedJournal(service, id, float);
-  await dismiss(service, side, act, work);
+/** Sets aside an entry, or a journal's side on `float`. An entry can still be linked with such a journal. */
+export async function dismiss(service: Service, acting: Acting, float?: string): Promise<PostedSide> {
+  const side = await (float ? freeJournal(service, acting.id, float) : unlinkedEntry(service, acting.id));
+  await commit(
+    service,
+    acting,
+    side,
+    await linkWrites(service, [side], { kind: 'dismissed', act: acting.act }),
+  );
   return side;
 }
 
-export async function unlinkEntry(
-  service: Service,
-  id: string,
-  act: CaseAct,
-  work?: UnitOfWork,
-): Promise<void> {
-  const entry = await getEntry(service.state, id);
+export async function unlinkEntry(service: Service, acting: Acting): Promise<void> {
+  const entry = await getEntry(service.state, acting.id);
   if (!entry.link) throw new Refusal('conflict', 'not_linked', 'The entry has no link to undo.');
   if (entry.link.kind === 'itemised')
     throw new Refusal('conflict', 'entry_itemised', 'Other entries stand for this one. Unlink those.');
-  await commit(service, entry, await unlinkWrites(service, entry, act), work);
+  await commit(service, acting, entry, await unlinkWrites(service, entry, acting.act));
 }
 
 export async function planBooking(
   service: Service,
-  id: string,
-  { accountId, ledgerAccount }: BookRequest,
-  note: string,
+  { id, act }: Acting,
+  request: BookRequest,
 ): Promise<Plan> {
+  const { accountId, ledgerAccount } = request;
   const entry = await unlinkedEntry(service, id);
   if (accountId) return planMovement(service, entry, accountId);
   if (ledgerAccount) {
-    if (customerOf(ledgerAccount) || ledgerAccount === entry.float)
-      throw doesNotFit(
-        "Name a ledger account other than the entry's own float. For a customer's, give accountId.",
-        'ledgerAccount',
-      );
+    const remedy = "Name a ledger account other than the entry's float. For a customer's, give accountId.";
+    if (customerOf(ledgerAccount) || ledgerAccount === entry.float) throw doesNotFit(remedy, 'ledgerAccount');
     assertInChart(service.config, [{ account: ledgerAccount, direction: 'debit', ...amountOf(entry) }]);
     return {
-      booking: { type: 'journal', against: ledgerAccount, note },
+      booking: { type: 'journal', against: ledgerAccount, note: act.note },
       mayRepeat: idsOf(await postedByHand(service.state, entry)),
     };
   }
@@ -153,17 +127,12 @@ export async function planBooking(
   return { booking };
 }
 
-export async function bookEntry(
-  service: Service,
-  id: string,
-  plan: Plan,
-  act: CaseAct,
-  work: UnitOfWork = {},
-): Promise<Performed> {
-  if ('journalIds' in plan) return linkEntry(service, id, plan, act, work);
+export async function bookEntry(service: Service, acting: Acting, plan: Plan): Promise<Performed> {
+  if ('journalIds' in plan) return linkEntry(service, acting, plan);
+  const { id, act, work } = acting;
   const { booking, mayRepeat = [] } = plan;
   const entry = await unlinkedEntry(service, id);
-  const money = moneyOn(entry.float, sizeOf(entry.amountMinor));
+  const money = formatMoney(amountOf(entry));
   const writes = [reconcileWrite(service, entry.float)];
   if (booking.type === 'movement' && entry.line.direction === 'credit') {
     // The person has seen those that the case names, and has found this to be another payment.
@@ -181,25 +150,23 @@ export async function bookEntry(
       ? doesNotFit(`It cannot be posted: ${error.message}.`, 'ledgerAccount')
       : error;
   }
-  const amount = describeMoney(money);
-  const repeat = mayRepeat.length > 0 ? ` It may be booked already, as ${mayRepeat.join(' or ')}.` : '';
-  if (booking.type === 'journal')
-    return { effect: `${amount} is booked to ${booking.against}.`, risk: repeat.trim() || undefined };
-  if (booking.type !== 'movement')
-    return {
-      transferId: booking.transferId,
-      effect: `${TRANSFER_EFFECTS[booking.type]}.`,
-      risk: 'If the bank never booked this entry, the float and the transfer are both wrong.',
-    };
-  return entry.line.direction === 'credit'
-    ? {
-        effect: `${amount} is deposited to ${booking.accountId}, and the case closes.`,
-        risk: `If it is not their money, they can spend it before the deposit is reversed.${repeat}`,
-      }
-    : {
-        effect: `${amount} is withdrawn from ${booking.accountId}, and the case closes.`,
-        risk: repeat.trim() || undefined,
-      };
+  if ('transferId' in booking) {
+    const risk = 'If the bank never booked this entry, the float and the transfer are both wrong.';
+    return { transferId: booking.transferId, effect: `${TRANSFER_EFFECTS[booking.type]}.`, risk };
+  }
+  const isDeposit = booking.type === 'movement' && entry.line.direction === 'credit';
+  const where =
+    booking.type === 'journal'
+      ? `booked to ${booking.against}`
+      : `${isDeposit ? 'deposited to' : 'withdrawn from'} ${booking.accountId}`;
+  const risks = [
+    isDeposit && 'If it is not their money, they can spend it before the deposit is reversed.',
+    mayRepeat.length > 0 && `It may be booked already, as ${mayRepeat.join(' or ')}.`,
+  ];
+  return {
+    effect: `${describeMoney(money)} is ${where}.`,
+    risk: risks.filter(Boolean).join(' ') || undefined,
+  };
 }
 
 const TRANSFER_EFFECTS = {
@@ -239,42 +206,25 @@ async function unlinkedEntry({ state }: Service, id: string): Promise<Entry> {
   return entry;
 }
 
-async function unlinkedJournal(
+async function freeJournal(
   service: Service,
   id: string,
   float: string,
-  entry?: Entry,
-): Promise<PostedSide> {
+): Promise<PostedSide & { accountId?: string }> {
   const journal = await service.ledger.get(id);
   if (!journal)
     throw new Refusal('not_found', 'journal_not_found', `No journal has the id ${id}.`, 'journalIds');
   const [side] = await withLinks(service.state, [sideOfJournal(journal, float) ?? []].flat());
+  const misfit = `${id} does not move ${float}, or was reversed.`;
   if (!side || (!journal.transferId && (await isReversed(service, id))))
-    throw new Refusal(
-      'impossible',
-      'journal_does_not_fit',
-      `${id} does not move ${float}, or was reversed.`,
-      'journalIds',
-    );
-  if (side.link && !(entry && side.link.replaceableThrough)) throw alreadyLinked(id, side.link);
-  return side;
+    throw new Refusal('impossible', 'journal_does_not_fit', misfit, 'journalIds');
+  if (side.link && side.link.kind !== 'dismissed') throw alreadyLinked(id, side.link);
+  return { ...side, accountId: journal.entries.flatMap(({ account }) => customerOf(account) ?? [])[0] };
 }
 
-async function dismiss(service: Service, side: Side, act: CaseAct, work?: UnitOfWork): Promise<void> {
-  await commit(service, side, await linkWrites(service, [side], { kind: 'dismissed', act }), work);
-}
-
-function commit(
-  service: Service,
-  { id, float }: Side,
-  writes: readonly Write[],
-  work?: UnitOfWork,
-): Promise<void> {
-  return commitAlone(
-    service.store,
-    { ...work, alongside: asPart([...writes, reconcileWrite(service, float)]) },
-    id,
-  );
+function commit(service: Service, { id, work }: Acting, { float }: Side, writes: Write[]): Promise<void> {
+  const alongside = asPart([...writes, reconcileWrite(service, float)]);
+  return commitAlone(service.store, { ...work, alongside }, id);
 }
 
 function idsOf(sides: readonly Side[]): string[] {
@@ -283,17 +233,8 @@ function idsOf(sides: readonly Side[]): string[] {
 
 function alreadyLinked(id: string, { kind, entryIds, journalIds }: Link): Refusal {
   const others = [...entryIds, ...journalIds].filter((each) => each !== id);
-  const how =
-    kind === 'journals'
-      ? `linked with ${others.join(' and ')}`
-      : kind === 'settlement'
-        ? 'counted as a settlement'
-        : kind;
-  return new Refusal(
-    'conflict',
-    'already_linked',
-    `${id} is already ${how}. If that is wrong, unlink its entry first.`,
-  );
+  const how = kind === 'journals' ? `linked with ${others.join(' and ')}` : `set aside (${kind})`;
+  return new Refusal('conflict', 'already_linked', `${id} is already ${how}. Unlink its entry first.`);
 }
 
 function doesNotFit(detail: string, field: string): Refusal {

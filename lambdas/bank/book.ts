@@ -34,7 +34,6 @@ import type { Transfer } from '../transfer/terms';
 import { standsWrittenOff } from '../transfer/write-offs';
 import { commitDated } from './dated';
 import type { Booking, TransferBooking } from './decision';
-import type { BankDeps } from './deps';
 import { type Entry, getEntry, ownReferenceOf, referencesOf } from './entries';
 import { asPart, changed, linkWrites } from './links';
 import { type Side, sideOfJournal, sizeOf, withLinks } from './sides';
@@ -58,15 +57,15 @@ export function amountOf({ amountMinor, float }: Side): Money {
 }
 
 /** The bank's reference if it is the entry's alone and nothing stands under it, and else the entry's own. */
-export async function bookableReferenceOf(deps: BankDeps, entry: Entry): Promise<string> {
-  for (const { id } of entry.uniqueRef ? await bankMovementsByReference(deps, entry.uniqueRef) : [])
-    if (!(await isReversed(deps, id))) return ownReferenceOf(entry);
+export async function bookableReferenceOf(service: Service, entry: Entry): Promise<string> {
+  for (const { id } of entry.uniqueRef ? await bankMovementsByReference(service, entry.uniqueRef) : [])
+    if (!(await isReversed(service, id))) return ownReferenceOf(entry);
   return entry.uniqueRef ?? ownReferenceOf(entry);
 }
 
 /** With these, a person who later books the entry's deposit again, under any of its references, is refused. */
 export async function importedWrites(
-  deps: BankDeps,
+  service: Service,
   entry: Entry,
   deposit: EqualDeposits & { id: string },
   latest?: LatestDeposits,
@@ -77,8 +76,8 @@ export async function importedWrites(
     fundingReferenceOf(deposit.accountId),
   ];
   return [
-    latestWrite(deps, deposit, 'fromStatement', latest ?? (await latestDeposits(deps, deposit))),
-    importedWrite(deps, deposit, references),
+    latestWrite(service, deposit, 'fromStatement', latest ?? (await latestDeposits(service, deposit))),
+    importedWrite(service, deposit, references),
   ];
 }
 

@@ -19,7 +19,7 @@ import type { Key, Write } from '../store/write';
 import { DAY_MS, isoTime } from '../time/dates';
 import { caseIdOf, caseWrites } from './cases';
 import { canStandForBankAccount, reconciledFloats } from './definition';
-import type { BankDeps } from './deps';
+import type { Service } from '../transfer/service';
 import { BANK_KEYS } from './layout';
 import { asPart, linkWrites, reconcileWrite, unlinkWrites } from './links';
 import { keyOfSide, type PostedSide, type Side, sideOfJournal, sideWrite, withLinks } from './sides';
@@ -33,47 +33,47 @@ const MAX_CANDIDATES = 25;
 const OWN_REFERENCE = /^ENTRY-[0-9A-F]{12}$/i;
 
 /** Posts a manual journal. A reversal also undoes the link of its original, so that entry is open again. */
-export async function postByHand(deps: BankDeps, journal: Journal, work?: UnitOfWork): Promise<string> {
-  const writes = await listingWrites(deps, journal);
-  return postPlannedJournal(deps, journal, { ...work, alongside: asPart(writes) });
+export async function postByHand(service: Service, journal: Journal, work?: UnitOfWork): Promise<string> {
+  const writes = await listingWrites(service, journal);
+  return postPlannedJournal(service, journal, { ...work, alongside: asPart(writes) });
 }
 
 /** Books a deposit or a withdrawal on a person's word, with a case if a statement may have deposited it already. */
 export async function bookByHand(
-  deps: BankDeps,
+  service: Service,
   given: BankMovementRequest,
   work?: UnitOfWork,
   shown?: { readonly mayRepeat: string | null },
 ): Promise<BankMovement> {
   const request = { ...given, id: given.id ?? newMovementId(given.kind) };
-  const imported = await possibleRepeatOf(deps, request);
+  const imported = await possibleRepeatOf(service, request);
   if (shown && imported && imported !== shown.mayRepeat)
     throw stale(`A statement has since deposited the same amount, as ${imported}.`);
-  const writes = await listingWrites(deps, movementJournal(request));
-  return bookBankMovement(deps, request, work, (movement) => [
+  const writes = await listingWrites(service, movementJournal(request));
+  return bookBankMovement(service, request, work, (movement) => [
     ...writes,
-    ...(imported ? bookedTwiceWrites(deps, { ...movement, id: imported }, movement) : []),
+    ...(imported ? bookedTwiceWrites(service, { ...movement, id: imported }, movement) : []),
   ]);
 }
 
 /** The statement's deposit that a booking by hand may repeat. */
 export async function possibleRepeatOf(
-  deps: BankDeps,
+  service: Service,
   { kind, accountId, amount, reference }: BankMovementRequest,
 ): Promise<string | null> {
   if (kind !== 'deposit' || OWN_REFERENCE.test(reference)) return null;
-  const { fromStatement } = await latestDeposits(deps, { accountId, amount: formatMoney(amount) });
-  const journal = fromStatement ? await deps.ledger.get(fromStatement) : undefined;
-  const isRecent = journal && Date.parse(journal.postedAt) > deps.store.clock.now() - NEAR_MS;
-  return isRecent && !(await isReversed(deps, journal.id)) ? journal.id : null;
+  const { fromStatement } = await latestDeposits(service, { accountId, amount: formatMoney(amount) });
+  const journal = fromStatement ? await service.ledger.get(fromStatement) : undefined;
+  const isRecent = journal && Date.parse(journal.postedAt) > service.store.clock.now() - NEAR_MS;
+  return isRecent && !(await isReversed(service, journal.id)) ? journal.id : null;
 }
 
 type Booked = Pick<BankMovement, 'id' | 'accountId' | 'amount'>;
 
 /** The case is the second booking's, and closes when that is linked or reversed. */
-export function bookedTwiceWrites(deps: BankDeps, shown: Booked, unshown: Booked): Write[] {
+export function bookedTwiceWrites(service: Service, shown: Booked, unshown: Booked): Write[] {
   const bookings = [shown, unshown].map(({ id, accountId }) => ({ journalId: id, accountId }));
-  return caseWrites(deps, caseIdOf(unshown.id), {
+  return caseWrites(service, caseIdOf(unshown.id), {
     reason: 'booked_twice',
     details: { amount: shown.amount, bookings },
   });
@@ -109,8 +109,8 @@ export function amountWrite(state: Table, { entries }: JournalJson, side: Posted
   });
 }
 
-async function listingWrites(deps: BankDeps, draft: Journal): Promise<Write[]> {
-  const { state, store, ledger } = deps;
+async function listingWrites(service: Service, draft: Journal): Promise<Write[]> {
+  const { state, store, ledger } = service;
   const journal = toJson(toStored(draft, store.clock.now(), 0));
   const reversed = journal.reverses ? await ledger.get(journal.reverses) : undefined;
   const originals = await withLinks(state, reversed ? sidesOf(reversed) : []);
@@ -118,18 +118,18 @@ async function listingWrites(deps: BankDeps, draft: Journal): Promise<Write[]> {
   const writes: Write[] = [];
   for (const side of sidesOf(journal)) {
     const original = originals.find(({ float }) => float === side.float);
-    if (reconciledFloats(deps).includes(side.float)) writes.push(reconcileWrite(deps, side.float));
+    if (reconciledFloats(service).includes(side.float)) writes.push(reconcileWrite(service, side.float));
     // One that has no other side, or is counted as due, is matched by a reversal of the same sort.
     if (!original || (original.link && original.link.kind !== 'journals')) {
       const kind = original?.link?.kind;
       writes.push(
         ...(kind
-          ? await linkWrites(deps, [side], { kind, act })
+          ? await linkWrites(service, [side], { kind, act })
           : [sideWrite(state, side), amountWrite(state, journal, side)]),
       );
     } else {
-      if (original.link) writes.push(...(await unlinkWrites(deps, original, act, original.id)));
-      writes.push(...(await linkWrites(deps, [original, side], { kind: 'journals', act })));
+      if (original.link) writes.push(...(await unlinkWrites(service, original, act, original.id)));
+      writes.push(...(await linkWrites(service, [original, side], { kind: 'journals', act })));
     }
   }
   return writes;

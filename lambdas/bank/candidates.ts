@@ -11,7 +11,7 @@ import type { Transfer } from '../transfer/terms';
 import { mayHold } from './accounts';
 import { postedByHand } from './by-hand';
 import { reconciledFloats } from './definition';
-import type { BankDeps } from './deps';
+import type { Service } from '../transfer/service';
 import { chargesIn, entriesQuoting, type Entry, ownReferenceOf, referencesOf } from './entries';
 import type { StatementLine } from './formats/port';
 import { keyOfSide, type Side, sideOfJournal, withLinks } from './sides';
@@ -57,15 +57,15 @@ const REFERENCE_IN_TEXT = /[\w-]{20,64}/g;
 const MAX_WORDS = 4;
 
 export async function candidatesFor(
-  deps: BankDeps,
+  service: Service,
   entry: Entry,
   shared: ReadonlySet<string> = new Set(),
 ): Promise<Candidates> {
-  const { state, config } = deps;
-  const quoted = await transferQuotedBy(deps, entry);
-  const funded = quoted ? undefined : await fundedAccountOf(deps, entry.line);
+  const { state, config } = service;
+  const quoted = await transferQuotedBy(service, entry);
+  const funded = quoted ? undefined : await fundedAccountOf(service, entry.line);
   // Read before the bookings are, so that a deposit that a person books in between stops ours.
-  const latest = funded && (await latestDeposits(deps, { accountId: funded.id, amount: entry.line }));
+  const latest = funded && (await latestDeposits(service, { accountId: funded.id, amount: entry.line }));
   const amounts = [...new Set([0n, chargesIn(entry)])].map(
     (charges) => `${BigInt(entry.amountMinor) + charges}`,
   );
@@ -76,16 +76,16 @@ export async function candidatesFor(
   return {
     ...{ funded, latest, shared },
     byHand: (await Promise.all(byHand)).flat(),
-    quoted: quoted && (await transferCandidates(deps, entry, quoted)),
-    referenced: quoted ? [] : await referencedBy(deps, entry, funded?.id),
+    quoted: quoted && (await transferCandidates(service, entry, quoted)),
+    referenced: quoted ? [] : await referencedBy(service, entry, funded?.id),
     checksPayer: config.mode === 'live',
-    booksCharges: reconciledFloats(deps).includes(entry.float),
+    booksCharges: reconciledFloats(service).includes(entry.float),
   };
 }
 
 /** The transfer whose payout the entry quotes, if it was paid from the entry's account. */
 export async function transferQuotedBy(
-  deps: BankDeps,
+  service: Service,
   { line, bankAccount, transferId }: Pick<Entry, 'line' | 'bankAccount' | 'transferId'>,
 ): Promise<Quoted | undefined> {
   const { paymentRef, otherRefs = [], references, notes = [], partOf } = line;
@@ -97,30 +97,34 @@ export async function transferQuotedBy(
     MAX_WORDS,
   );
   for (const refs of [paymentRef ? [paymentRef] : [], ids, words]) {
-    const transfer = await onlyTransfer(deps, refs);
+    const transfer = await onlyTransfer(service, refs);
     if (!transfer) continue;
-    const isOnItsAccount = mayHold(deps.config.bankAccounts ?? {}, bankAccount, transfer.terms.floatAccount);
+    const isOnItsAccount = mayHold(
+      service.config.bankAccounts ?? {},
+      bankAccount,
+      transfer.terms.floatAccount,
+    );
     return isOnItsAccount ? { transfer, isInText: refs === words } : undefined;
   }
   // Erasure or an upgrade may have left it without its references.
-  return transferId ? { transfer: await deps.sagas.get(transferId), isInText: true } : undefined;
+  return transferId ? { transfer: await service.sagas.get(transferId), isInText: true } : undefined;
 }
 
-export async function referencedBy(deps: BankDeps, entry: Entry, fundedId?: string): Promise<Referenced[]> {
+export async function referencedBy(service: Service, entry: Entry, fundedId?: string): Promise<Referenced[]> {
   const { float, line } = entry;
   const funding = fundedId
     ? [fundingReferenceOf(fundedId), fundingReferenceOf(fundedId).replace(/.{4}(?!$)/g, '$& ')]
     : [];
   const references = new Set([ownReferenceOf(entry), ...referencesOf(line), ...funding].map(foldReference));
-  const found = await Promise.all([...references].map((text) => bankMovementsByReference(deps, text)));
+  const found = await Promise.all([...references].map((text) => bankMovementsByReference(service, text)));
   const kind = line.direction === 'credit' ? 'deposit' : 'withdrawal';
   const sides = found.flat().map(async (movement) => {
-    const journal = movement.kind === kind ? await deps.ledger.get(movement.id) : undefined;
+    const journal = movement.kind === kind ? await service.ledger.get(movement.id) : undefined;
     const side = journal && sideOfJournal(journal, float);
-    if (!side || (await isReversed(deps, movement.id))) return [];
-    return [{ ...side, movement, account: await getAccount(deps, undefined, movement.accountId) }];
+    if (!side || (await isReversed(service, movement.id))) return [];
+    return [{ ...side, movement, account: await getAccount(service, undefined, movement.accountId) }];
   });
-  return withLinks(deps.state, (await Promise.all(sides)).flat());
+  return withLinks(service.state, (await Promise.all(sides)).flat());
 }
 
 export function accountsQuotedBy({
@@ -135,11 +139,11 @@ export function accountsQuotedBy({
 }
 
 /** The account whose funding reference a credit quotes, if it quotes exactly one that exists. */
-export async function fundedAccountOf(deps: BankDeps, line: StatementLine): Promise<Account | undefined> {
+export async function fundedAccountOf(service: Service, line: StatementLine): Promise<Account | undefined> {
   const unlessMissing = (error: unknown): Promise<undefined> =>
     error instanceof Refusal ? Promise.resolve(undefined) : Promise.reject(error);
   const found = await Promise.all(
-    accountsQuotedBy(line).map((id) => getAccount(deps, undefined, id).catch(unlessMissing)),
+    accountsQuotedBy(line).map((id) => getAccount(service, undefined, id).catch(unlessMissing)),
   );
   const [account, another] = found.filter((each) => each !== undefined);
   return another ? undefined : account;
@@ -150,8 +154,12 @@ export function isOfPayout({ id }: Pick<Side, 'id'>): boolean {
   return /:(payout|return_shortfall)/.test(id);
 }
 
-async function transferCandidates(deps: BankDeps, entry: Entry, quoted: Quoted): Promise<TransferCandidates> {
-  const { state, ledger, config } = deps;
+async function transferCandidates(
+  service: Service,
+  entry: Entry,
+  quoted: Quoted,
+): Promise<TransferCandidates> {
+  const { state, ledger, config } = service;
   const { record, terms } = quoted.transfer;
   const float = terms.floatAccount;
   const posted = (await ledger.journalsOf(record.id))
@@ -167,11 +175,11 @@ async function transferCandidates(deps: BankDeps, entry: Entry, quoted: Quoted):
     ...quoted,
     journals: [...(await withLinks(state, posted)), ...(early ? [early] : [])],
     others: (await entriesQuoting(state, record.id)).filter(({ id }) => id !== entry.id),
-    isVouchedFor: isTrusted || (asksRail && (await askRail(deps, quoted.transfer))?.kind === 'done'),
+    isVouchedFor: isTrusted || (asksRail && (await askRail(service, quoted.transfer))?.kind === 'done'),
   };
 }
 
-async function onlyTransfer({ sagas }: BankDeps, refs: readonly string[]): Promise<Transfer | undefined> {
+async function onlyTransfer({ sagas }: Service, refs: readonly string[]): Promise<Transfer | undefined> {
   // Some banks fold the case of what they quote.
   const spellings = [...new Set(refs.flatMap((ref) => [ref, ref.toUpperCase(), ref.toLowerCase()]))];
   const ids = new Set((await Promise.all(spellings.map((ref) => sagas.idsByRef(ref)))).flat());

@@ -36,11 +36,9 @@ export async function actOnAnyCase(
 ): Promise<Performed> {
   const { accountId, journalId, ...act } = request;
   if (!accountId && !journalId) return actOnCase(service, id, act, work);
-  const entryId = await entryOfCase(service, id, request);
-  const plan = journalId
-    ? { journalIds: [journalId] }
-    : await planBooking(service, entryId, { accountId }, act.note);
-  return bookEntry(service, entryId, plan, act, work);
+  const acting = { id: await entryOfCase(service, id, request), act, work };
+  const plan = journalId ? { journalIds: [journalId] } : await planBooking(service, acting, { accountId });
+  return bookEntry(service, acting, plan);
 }
 
 export async function entryOfCase(

@@ -3,9 +3,9 @@ import { type Case, type CaseAct, Cases, SAGA_ACTOR } from '../cases/cases';
 import { derivedId } from '../store/ids';
 import { isSameWhenStored } from '../store/store';
 import { attributeIs, type Key, type Write } from '../store/write';
-import type { BankDeps } from './deps';
+import type { Service } from '../transfer/service';
 
-type Tables = Pick<BankDeps, 'store' | 'state'>;
+type Tables = Pick<Service, 'store' | 'state'>;
 
 /** A file, a statement or a journal has one case at most, so finding its fault again opens nothing. */
 export function caseIdOf(subject: string): string {

@@ -11,7 +11,7 @@ import type { Key, Write } from '../store/write';
 import { isoTime } from '../time/dates';
 import { caseIdOf, caseWrites, closeWrites, findCase, reopenWrites } from './cases';
 import { RECONCILE_JOB } from './definition';
-import type { BankDeps } from './deps';
+import type { Service } from '../transfer/service';
 import { caseIdOfEntry, caseOfEntry, chargesIn, type Entry, entryWrite } from './entries';
 import { BANK_KEYS } from './layout';
 import { isEntry, keyOfSide, type Link, moneyOn, type Side, sideWrite, sumOf } from './sides';
@@ -38,11 +38,11 @@ export function asPart(writes: readonly Write[]): Part {
 
 /** Links the sides and closes their cases. Charges that an entry has beyond its journals become an entry of their own. */
 export async function linkWrites(
-  deps: BankDeps,
+  service: Service,
   given: readonly Side[],
   { act, ...how }: Linking,
 ): Promise<Write[]> {
-  const { state, store } = deps;
+  const { state, store } = service;
   const entries = given.filter(isEntry) as Entry[];
   const journals = given.filter((side) => !isEntry(side));
   const overMinor = how.kind === 'journals' ? sumOf(journals) - sumOf(entries) : 0n;
@@ -64,15 +64,15 @@ export async function linkWrites(
   // Only a deposit that is already stored can have a case: that it may be booked twice.
   const deposits = journals.filter(({ id, version }) => version > 0 && id.endsWith(':deposit'));
   const caseIds = [...entries.map(caseIdOfEntry), ...ids(deposits).map(caseIdOf)];
-  const cases = await Promise.all(caseIds.map((id) => findCase(deps, id)));
+  const cases = await Promise.all(caseIds.map((id) => findCase(service, id)));
   return [
     ...sides.map((side) =>
       sideWrite(state, side, link, sides, side.id === charged?.id ? { chargeEntryId: charge?.id } : {}),
     ),
     ...(how.kind === 'settlement' ? dueWrites(state, sides, 1n) : []),
-    ...cases.flatMap((known) => closeWrites(deps, known, act)),
+    ...cases.flatMap((known) => closeWrites(service, known, act)),
     ...(charge
-      ? [entryWrite(state, charge), ...caseWrites(deps, caseIdOfEntry(charge), chargeCaseOf(charge))]
+      ? [entryWrite(state, charge), ...caseWrites(service, caseIdOfEntry(charge), chargeCaseOf(charge))]
       : []),
   ];
 }
@@ -86,12 +86,12 @@ export async function membersOf(state: Table, { float, link }: Side): Promise<Si
 
 /** Undoes a side's link, and gives each entry its case back. The caller writes the journal `except` itself. */
 export async function unlinkWrites(
-  deps: BankDeps,
+  service: Service,
   side: Side,
   act: CaseAct,
   except?: string,
 ): Promise<Write[]> {
-  const { state } = deps;
+  const { state } = service;
   const members = await membersOf(state, side);
   if (members.some(({ link }) => link?.at !== side.link?.at)) throw changed();
   const writes = side.link?.kind === 'settlement' ? dueWrites(state, members, -1n) : [];
@@ -102,7 +102,13 @@ export async function unlinkWrites(
     const caseId = caseIdOfEntry(member);
     const found = caseOfEntry(member as Entry, { notBooked: 'Its link was undone.' });
     writes.push(
-      ...reopenWrites(deps, caseId, found, { ...act, action: 'reopened' }, await findCase(deps, caseId)),
+      ...reopenWrites(
+        service,
+        caseId,
+        found,
+        { ...act, action: 'reopened' },
+        await findCase(service, caseId),
+      ),
     );
   }
   return writes;

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import pLimit from 'p-limit';
 import { jobHandler, type JobHandler, type Turn, type TurnEnd } from '../jobs/run';
 import { hasBankEntries } from '../migrations/010-bank.read';
 import { hasName } from '../store/aws';
+import { inParallel } from '../store/in-parallel';
 import { listPage } from '../store/listing';
 import { Refusal } from '../store/request';
 import { dayOf } from '../time/dates';
@@ -121,7 +121,7 @@ async function readFile(
     const stages = admission.isTaken ? new PageEntries(service, statement, file, admission).stages : [];
     for (let steps; (steps = stages[stage]); [stage, step] = [stage + 1, 0]) {
       while (step < steps.length) {
-        for (const done of await runAll(steps.slice(step, (step += STEPS_PER_SAVE))))
+        for (const done of await inParallel(STEPS_AT_ONCE, steps.slice(step, (step += STEPS_PER_SAVE))))
           tally(result, done, results);
         if (step < steps.length || !turn.hasTime()) await turn.save({ at: [page, stage, step], results });
         if (!turn.hasTime()) return 'more';
@@ -171,14 +171,6 @@ function dated({ config }: Service, statement: ReadStatement, { receivedAt }: Ba
     bookedOn: bookingDayOf(config, statement.account, line) ?? otherwise,
   }));
   return { ...statement, lines };
-}
-
-/** Throws only once all have ended, since Lambda freezes whatever is still running. */
-async function runAll<Result>(steps: readonly (() => Promise<Result>)[]): Promise<Result[]> {
-  const limit = pLimit(STEPS_AT_ONCE);
-  const running = steps.map((step) => limit(step));
-  await Promise.allSettled(running);
-  return Promise.all(running);
 }
 
 function emptyResult(changed: boolean, breaks: readonly Break[]): PageResult {

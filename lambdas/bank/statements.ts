@@ -8,7 +8,7 @@ import { dayOf, isoTime, type Period } from '../time/dates';
 import { ledgerAccountOf } from './accounts';
 import { byItself, caseIdOf, caseWrites, closeWrites, findCase } from './cases';
 import { bankAccountKey, READ_JOB } from './definition';
-import type { BankDeps } from './deps';
+import type { Service } from '../transfer/service';
 import type { BankFile } from './files';
 import { bankBalancesWrite } from './floats/bank-balances';
 import { formatBankAmount, signedUnitsOf } from './formats/amount';
@@ -64,9 +64,9 @@ const MAX_DAYS = 366;
 export const STATEMENT_DIFFERS = 'statement_differs';
 
 /** Throws if an upload has other content than a statement that is known under its id and day. */
-export async function assertNotRevised(deps: BankDeps, statement: DatedStatement): Promise<void> {
+export async function assertNotRevised(service: Service, statement: DatedStatement): Promise<void> {
   const known =
-    statement.kind === 'statement' ? await deps.state.get<StoredPage>(keyOf(statement)) : undefined;
+    statement.kind === 'statement' ? await service.state.get<StoredPage>(keyOf(statement)) : undefined;
   if (!known || known.sources.includes(sourceOf(statement))) return;
   throw new Refusal(
     'conflict',
@@ -77,8 +77,8 @@ export async function assertNotRevised(deps: BankDeps, statement: DatedStatement
 }
 
 /** Decides whether a page's entries may be stored, and opens or closes the cases about the page as a whole. */
-export async function admit(deps: BankDeps, statement: DatedStatement, file: BankFile): Promise<Admission> {
-  const { state, store, config } = deps;
+export async function admit(service: Service, statement: DatedStatement, file: BankFile): Promise<Admission> {
+  const { state, store, config } = service;
   const { kind, account, currency, page, isLastPage, opening, closing, closedOn, net } = statement;
   const [key, source] = [keyOf(statement), sourceOf(statement)];
   const stored = kind === 'statement' ? await state.query<StoredPage>({ key: inPartition(key.pk) }) : [];
@@ -133,17 +133,17 @@ export async function admit(deps: BankDeps, statement: DatedStatement, file: Ban
   const breaks = [];
   for (const [reason, isFound, subject] of checks) {
     const caseId = caseIdOf(`${subject}:${reason}`);
-    const itsCase = await findCase(deps, caseId);
+    const itsCase = await findCase(service, caseId);
     if (isFound) breaks.push({ reason, caseId, isClosed: itsCase?.status === 'closed' });
-    if (isFound && !itsCase) writes.push(...caseWrites(deps, caseId, { reason, details } as BankFinding));
+    if (isFound && !itsCase) writes.push(...caseWrites(service, caseId, { reason, details } as BankFinding));
     if (!isFound && isTaken)
-      writes.push(...closeWrites(deps, itsCase, byItself(`It was read from ${file.id}.`)));
+      writes.push(...closeWrites(service, itsCase, byItself(`It was read from ${file.id}.`)));
   }
   const isNewPage = kind === 'statement' && !known?.sources.includes(source);
   if ((isTaken || (isOurs && isHeld)) && (isNewPage || known?.status === 'held'))
     writes.push(state.put<StoredPage>({ ...own, status: isHeld ? 'held' : 'reading' }));
   const isNew = writes.length > 0;
-  if (isTaken && statement.addsUp) writes.push(...dayPartWrites(deps, statement, source, days));
+  if (isTaken && statement.addsUp) writes.push(...dayPartWrites(service, statement, source, days));
   if (writes.length > 0 && (await store.commit(() => writes)).kind !== 'committed')
     throw new Error(`A case about ${statement.id} changed at the same moment.`);
   const doubt = !addsUp
@@ -156,11 +156,11 @@ export async function admit(deps: BankDeps, statement: DatedStatement, file: Ban
 
 /** After a page's entries are matched. With its last page a statement gets its closing balance. Says why if not. */
 export async function finish(
-  deps: BankDeps,
+  service: Service,
   statement: DatedStatement,
   { source }: Admission,
 ): Promise<string | undefined> {
-  const { state, store } = deps;
+  const { state, store } = service;
   const { kind, id: name, account, currency, sequence, format } = statement;
   if (kind !== 'statement') return undefined;
   const key = keyOf(statement);
@@ -233,7 +233,7 @@ export async function incompleteStatements(
 
 /** The pages that the balances show to hold another part of the day than `source`, and so other entries. */
 export async function pagesApart(
-  { state }: BankDeps,
+  { state }: Service,
   statement: DatedStatement,
   day: string,
   source: string,
@@ -328,7 +328,7 @@ function balancesByDay(
 
 /** For its first and last days, which it may share with the pages before and after it. */
 function dayPartWrites(
-  { state }: BankDeps,
+  { state }: Service,
   statement: DatedStatement,
   source: string,
   days: readonly DayNet[],

@@ -1,4 +1,4 @@
-import pLimit from 'p-limit';
+import { inParallel } from '../store/in-parallel';
 import { FORMAT_VERSION } from '../store/layout';
 import type { Key } from '../store/write';
 import { logger } from '../telemetry/telemetry';
@@ -71,7 +71,8 @@ async function scanPage(deps: MigrationDeps, rewrites: Rewrite[], after?: Key): 
   const table = deps[rewrites[0].table];
   if (!after) for (const rewrite of rewrites) await rewrite.beforeScan?.(deps);
   const { items, next } = await table.scanPage<Key>({ after, limit: deps.itemsPerPage ?? 1_000 });
-  await runAll(
+  await inParallel(
+    WRITES_AT_ONCE,
     rewrites.flatMap((each) =>
       items
         .filter(({ pk }) => pk.startsWith(each.prefix))
@@ -83,13 +84,6 @@ async function scanPage(deps: MigrationDeps, rewrites: Rewrite[], after?: Key): 
   await deps.store.clock.sleep(INDEX_LAG_MS);
   for (const rewrite of rewrites) await rewrite.verify?.(deps);
   return markDone(deps, rewrites);
-}
-
-/** Throws only once all have ended, so that no write outlives its step. */
-async function runAll(tasks: (() => Promise<void>)[]): Promise<void> {
-  const limit = pLimit(WRITES_AT_ONCE);
-  const results = await Promise.allSettled(tasks.map((task) => limit(task)));
-  for (const result of results) if (result.status === 'rejected') throw result.reason;
 }
 
 async function markDone({ store, state }: MigratedTables, rewrites: Rewrite[]): Promise<MigrationStep> {

@@ -116,20 +116,19 @@ describe("a person's", () => {
     expectEachFaultToEnd(LINKED, async (service) =>
       bookEntry(
         service,
-        entryId,
-        await planBooking(service, entryId, { accountId: books.accountId }, act.note),
-        act,
+        { id: entryId, act },
+        await planBooking(service, { id: entryId, act }, { accountId: books.accountId }),
       ),
     ));
 
   test('link, and its undoing, are whole or absent', async () => {
     const journalIds = [(await books.book('deposit', '900.00', 'By phone')).id];
-    await expectEachFaultToEnd(LINKED, (service) => linkEntry(service, entryId, { journalIds }, act));
+    await expectEachFaultToEnd(LINKED, (service) => linkEntry(service, { id: entryId, act }, { journalIds }));
 
     await books.link(entryId, { journalIds });
     await expectEachFaultToEnd(
       { ...LINKED, entries: ['90000 unlinked'], cases: ['unmatched_credit'] },
-      (service) => unlinkEntry(service, entryId, act),
+      (service) => unlinkEntry(service, { id: entryId, act }),
     );
   });
 });

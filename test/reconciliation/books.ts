@@ -2,7 +2,7 @@ import { getAccount, openAccount } from '../../lambdas/accounts/accounts';
 import {
   bookEntry,
   type BookRequest,
-  dismissEntry,
+  dismiss,
   linkEntry,
   type LinkRequest,
   planBooking,
@@ -239,11 +239,12 @@ export async function openBooks(changes: Partial<TransferSetup['config']> = {}, 
     allEntries: () => stored<Entry>('bank-entry#'),
     /** A transfer's are listed only once the float has been reconciled. */
     unlinkedJournals: async () => (await stored<Side>('bank-journal#')).filter(({ link }) => !link),
-    link: (id: string, request: LinkRequest) => linkEntry(service, id, request, act('link')),
-    unlink: (id: string) => unlinkEntry(service, id, act('unlink')),
-    dismiss: (id: string) => dismissEntry(service, id, act('dismiss')),
+    link: (id: string, request: LinkRequest) => linkEntry(service, { id, act: act('link') }, request),
+    unlink: (id: string) => unlinkEntry(service, { id, act: act('unlink') }),
+    dismiss: (id: string) => dismiss(service, { id, act: act('dismiss') }),
     async bookEntry(id: string, request: BookRequest) {
-      await bookEntry(service, id, await planBooking(service, id, request, 'Checked'), act('book'));
+      const acting = { id, act: act('book') };
+      await bookEntry(service, acting, await planBooking(service, acting, request));
       await runSagas();
     },
     async act(id: string, action: string, more = {}) {

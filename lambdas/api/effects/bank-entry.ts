@@ -35,7 +35,7 @@ export async function planEntryBooking(
 ): Promise<BankEntryEffect> {
   const { accountId, ledgerAccount, transfer } = given;
   const request = { accountId, ledgerAccount, transfer };
-  const plan = await planBooking(service, entryId, request, act.note);
+  const plan = await planBooking(service, { id: entryId, act }, request);
   const entry = await getEntry(service.state, entryId);
   const { line, origin, float } = entry;
   if (ledgerAccount) assertNamesNobody(act.note, [{ name: line.payer, iban: line.payerAccount }], 'note');
@@ -44,7 +44,7 @@ export async function planEntryBooking(
     risk,
     journals,
     transfer: after,
-  } = await dryRun(service, (dry) => bookEntry(dry, entryId, plan, act));
+  } = await dryRun(service, (dry) => bookEntry(dry, { id: entryId, act }, plan));
   return {
     ...{
       kind: 'bank_entry',
@@ -108,7 +108,7 @@ export const bankEntryKind: EffectKind<BankEntryEffect> = {
   },
 
   async commit(service, { entryId, plan, act }, { work }) {
-    await bookEntry(service, entryId, plan, act, work);
+    await bookEntry(service, { id: entryId, act, work }, plan);
     return entryId;
   },
 };

@@ -1,22 +1,13 @@
 import { createHash } from 'node:crypto';
-import {
-  bookEntry,
-  dismissEntry,
-  dismissJournal,
-  linkEntry,
-  planBooking,
-  unlinkEntry,
-} from '../../bank/actions';
+import { type Acting, bookEntry, dismiss, linkEntry, planBooking, unlinkEntry } from '../../bank/actions';
 import { openFileBucket } from '../../bank/bucket';
 import { PART_BYTES, PARTS_PREFIX } from '../../bank/definition';
 import { ALL_ENTRIES, caseIdOfEntry, type Entry, getEntry, textOf } from '../../bank/entries';
 import { ALL_FILES, type BankFile, getFile, receiveFile } from '../../bank/files';
 import { isInOpening, progressOf } from '../../bank/floats/records';
 import { keyOfSide, moneyOn, type PostedSide, sizeOf, unlinked } from '../../bank/sides';
-import type { CaseAct } from '../../cases/cases';
 import { listPage } from '../../store/listing';
 import { Refusal } from '../../store/request';
-import type { UnitOfWork } from '../../store/unit-of-work';
 import { dayOf, lengthOf } from '../../time/dates';
 import { dryRun } from '../../transfer/dry-run';
 import type { Service } from '../../transfer/service';
@@ -123,17 +114,12 @@ export const bankRoutes: Route[] = [
     handle: ({ service, params }) => shownEntry(service, params.id),
   }),
   entryCommand('link', 'Link an entry with the journals that book it', schemas.NewLink, linkEntry),
-  entryCommand(
-    'unlink',
-    "Undo an entry's link. It reverses nothing",
-    schemas.Unlinking,
-    (service, id, _, act, work) => unlinkEntry(service, id, act, work),
-  ),
+  entryCommand('unlink', "Undo an entry's link. It reverses nothing", schemas.Unlinking, unlinkEntry),
   entryCommand(
     'dismiss',
     'Set aside an entry that the bank never booked',
     schemas.Dismissal,
-    (service, id, _, act, work) => dismissEntry(service, id, act, work),
+    (service, acting) => dismiss(service, acting),
   ),
   command({
     path: '/v1/bank-entries/{id}/book',
@@ -155,14 +141,10 @@ export const bankRoutes: Route[] = [
       );
       return shownEntry(service, params.id);
     },
-    dryRun: ({ service, params: { id }, body, actor }) =>
-      dryRun(service, async (dry) =>
-        bookEntry(dry, id, await planBooking(dry, id, body, body.note), {
-          action: 'book',
-          actor,
-          note: body.note,
-        }),
-      ),
+    dryRun({ service, params: { id }, body, actor }) {
+      const acting = { id, act: { action: 'book', actor, note: body.note } };
+      return dryRun(service, async (dry) => bookEntry(dry, acting, await planBooking(dry, acting, body)));
+    },
     replay: ({ service, params }) => shownEntry(service, params.id),
   }),
   list({
@@ -204,7 +186,7 @@ export const bankRoutes: Route[] = [
     run: async ({ service, params, body: { float, note }, actor }, work) =>
       journalView(
         service,
-        await dismissJournal(service, params.id, float, { action: 'dismiss', actor, note }, work),
+        await dismiss(service, { id: params.id, act: { action: 'dismiss', actor, note }, work }, float),
       ),
     replay: async ({ service, body: { float } }, id) =>
       journalView(service, (await service.state.get<PostedSide>(keyOfSide({ id, float }))) as PostedSide),
@@ -215,13 +197,7 @@ function entryCommand<Body extends z.ZodType<{ note?: string }>>(
   action: string,
   summary: string,
   body: Body,
-  carry: (
-    service: Service,
-    id: string,
-    body: z.output<Body>,
-    act: CaseAct,
-    work: UnitOfWork,
-  ) => Promise<unknown>,
+  carry: (service: Service, acting: Acting, body: z.output<Body>) => Promise<unknown>,
 ): Route {
   return command({
     path: `/v1/bank-entries/{id}/${action}`,
@@ -233,7 +209,7 @@ function entryCommand<Body extends z.ZodType<{ note?: string }>>(
     response: schemas.BankEntry,
     auditedFields: ['journalIds', 'entryIds', 'settlement'],
     async run({ service, params, body: given, actor }, work) {
-      await carry(service, params.id, given, { action, actor, note: given.note ?? '' }, work);
+      await carry(service, { id: params.id, act: { action, actor, note: given.note ?? '' }, work }, given);
       return shownEntry(service, params.id);
     },
     replay: ({ service, params }) => shownEntry(service, params.id),

@@ -102,18 +102,9 @@ function isApart(
   numbers: ReadonlySet<number | undefined>,
 ): boolean {
   const first = firstDayOf(next);
-  if (first < reach.closedOn) return false;
+  // A missing part of one day is left over in that day's balance.
+  if (first <= reach.closedOn) return false;
   const others = all.filter((each) => each !== next);
-  if (first === reach.closedOn) {
-    const sharing = others.filter((each) => firstDayOf(each) <= first && first <= each.closedOn);
-    const known = sharing.flatMap(({ opening, closing, days }) => [
-      opening,
-      closing,
-      ...days.map((each) => each.balance),
-    ]);
-    const own = [next.opening, next.days[0]?.balance, next.closing];
-    return next.opening !== undefined && !own.some((balance) => known.some((each) => isSame(each, balance)));
-  }
   const before = others.filter(({ closedOn }) => closedOn === reach.closedOn);
   const starts = [next, ...others.filter((each) => firstDayOf(each) === first)];
   const joins = starts.some(

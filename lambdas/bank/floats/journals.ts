@@ -1,6 +1,6 @@
-import pLimit from 'p-limit';
 import { chart, currencyOf } from '../../ledger/chart';
 import type { JournalJson } from '../../ledger/stored-journal';
+import { inParallel } from '../../store/in-parallel';
 import { Contended } from '../../store/retry';
 import { dayOf } from '../../time/dates';
 import { byItself } from '../cases';
@@ -113,7 +113,6 @@ export async function listJournals(float: Float, moves: readonly Move[], opening
       });
     return stored ? [] : [sideWrite(state, side)];
   };
-  const limit = pLimit(AT_ONCE);
   const isUndoing = ({ reverses, step }: Move): boolean => reverses !== null || step.endsWith('_reversed');
   for (const some of [false, true].map((undoes) =>
     moves.filter((move) => isShown(move) && isUndoing(move) === undoes),
@@ -124,7 +123,9 @@ export async function listJournals(float: Float, moves: readonly Move[], opening
       if (writes.length > 0 && (await store.commit(() => writes)).kind !== 'committed')
         throw new Contended(`${move.id} was linked at the same moment.`);
     };
-    for (const result of await Promise.allSettled(some.map((move, at) => limit(list, move, at))))
-      if (result.status === 'rejected') throw result.reason;
+    await inParallel(
+      AT_ONCE,
+      some.map((move, at) => () => list(move, at)),
+    );
   }
 }

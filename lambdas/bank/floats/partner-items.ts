@@ -8,7 +8,7 @@ import { allShards, listAll } from '../../store/listing';
 import { dayOf } from '../../time/dates';
 import { settledAmount } from '../../transfer/journals';
 import { partnerRequest, type Transfer } from '../../transfer/terms';
-import type { BankDeps } from '../deps';
+import type { Service } from '../../transfer/service';
 import { sumOf } from '../sides';
 import { feeJournalId } from './fees';
 import { isSettlement, type Move, movesOf, type Posted } from './journals';
@@ -22,7 +22,7 @@ const UNDER_WAY = ['processing', 'compensating', 'compensation_failed'] as const
 const TRANSFERS_AT_ONCE = 500;
 const READS_AT_ONCE = 16;
 
-export async function idsUnderWay({ sagas }: BankDeps): Promise<string[]> {
+export async function idsUnderWay({ sagas }: Service): Promise<string[]> {
   const ids: string[] = [];
   const partitions = UNDER_WAY.flatMap((status) => sagas.statusLists(status)).flatMap(allShards);
   const listing = { index: BY_STATUS, partitions, load: (keys: { pk: string }[]) => Promise.resolve(keys) };

@@ -1,14 +1,20 @@
-import { jobHandler, type JobHandler, type Turn, type TurnEnd } from '../../jobs/run';
+import { jobHandler, type JobHandler, type TurnEnd } from '../../jobs/run';
 import { hasBankEntries } from '../../migrations/010-bank.read';
-import { openSagas } from '../../saga/program';
 import { Contended } from '../../store/retry';
+import type { Write } from '../../store/write';
 import { addDays, DAY_MS, dayOf, endOf, HOUR_MS, isoTime, MINUTE_MS } from '../../time/dates';
-import { openDeps, transferProgram, type TransferSetup } from '../../transfer/program';
+import type { TransferSetup } from '../../transfer/program';
 import { findCase } from '../cases';
 import { type BALANCE_MISMATCH, RECONCILE_JOB, reconciledFloats } from '../definition';
-import type { BankDeps } from '../deps';
+import { openService, type Service } from '../../transfer/service';
 import { reconcileWrite } from '../links';
-import { type BankAccount, firstDayOf, lastCommonDay, readBankAccount } from './bank-balances';
+import {
+  type BankAccount,
+  type BankBalances,
+  firstDayOf,
+  lastCommonDay,
+  readBankAccount,
+} from './bank-balances';
 import { compare } from './compare';
 import { listJournals, readPosted } from './journals';
 import { acceptedGaps, caseChange, tokenFloatOf, withoutGaps } from './mismatch';
@@ -29,21 +35,25 @@ const NIGHTLY_MS = 2 * HOUR_MS;
 // Journals and links are listed from indexes, which lag by well under this.
 const INDEX_LAG_MS = 2_000;
 const MAX_DAYS_REDONE = 10;
-/** A longer stretch of the ledger is listed a day at a time. */
+/** A longer stretch of the ledger takes several turns. */
 const MAX_DAYS_AT_ONCE = 7;
 /** How far back the journals of a float with no closing balance are listed. */
 const DEFAULT_DAYS = 31;
 const MAX_OPEN_TRANSFERS = 1_000;
 const MAX_PROBLEM_LENGTH = 500;
+const NO_EXECUTIONS = { start: () => Promise.reject(new Error('The reconciler starts no transfer.')) };
 
-export function reconcilerHandler(setup: TransferSetup, service = openBankDeps(setup)): JobHandler {
+export function reconcilerHandler(
+  setup: TransferSetup,
+  service = openService(setup, undefined, NO_EXECUTIONS),
+): JobHandler {
   const { store, state } = service;
   return jobHandler<never>(service, RECONCILE_JOB, async (turn) => {
     if (!(await hasBankEntries(state))) return { until: store.clock.now() + MINUTE_MS };
     if (turn.id === RECONCILE_JOB.name) return queueNightly(service);
     const [account = '', day] = turn.id.split('@');
     try {
-      return await reconcileFloat(floatOf(service, account), day, turn);
+      return await reconcileFloat(floatOf(service, account), day);
     } catch (error) {
       if (error instanceof Contended) return 'more';
       const problem = `${String((error as Error).message).slice(0, MAX_PROBLEM_LENGTH)} It is tried again by itself.`;
@@ -61,20 +71,15 @@ export function reconcilerHandler(setup: TransferSetup, service = openBankDeps(s
   });
 }
 
-function openBankDeps(setup: TransferSetup): BankDeps {
-  const sagas = openSagas(transferProgram(setup));
-  return { ...openDeps(setup, sagas), setup, store: sagas.store, state: sagas.table };
-}
-
 /** A float with no outside balance has neither accounts nor partners, and only its journals are listed. */
-function floatOf(service: BankDeps, account: string): Float {
+function floatOf(service: Service, account: string): Float {
   const sources = reconciledFloats(service).includes(account)
     ? service.config.outsideBalances?.[account]
     : undefined;
   return { service, account, bankAccounts: [], partners: [], ...sources };
 }
 
-async function queueNightly(service: BankDeps): Promise<TurnEnd> {
+async function queueNightly(service: Service): Promise<TurnEnd> {
   const at = Math.ceil((service.store.clock.now() - NIGHTLY_MS) / DAY_MS) * DAY_MS + NIGHTLY_MS;
   for (const account of reconciledFloats(service)) {
     // Gas comes later, since it may share the case of its wallet's tokens.
@@ -84,16 +89,13 @@ async function queueNightly(service: BankDeps): Promise<TurnEnd> {
   return 'done';
 }
 
-async function reconcileFloat(float: Float, day: string | undefined, turn: Turn<never>): Promise<TurnEnd> {
+async function reconcileFloat(float: Float, day?: string): Promise<TurnEnd> {
   const { service, account, partners } = float;
   const { store, state } = service;
   const startedAt = store.clock.now();
   const today = dayOf(startedAt);
   const progress = await progressOf(service, account);
-  const save = async (
-    changes: Partial<Progress>,
-    ...writes: ReturnType<typeof dayRecordWrite>[]
-  ): Promise<void> => {
+  const save = async (changes: Partial<Progress>, ...writes: Write[]): Promise<void> => {
     const { kind } = await store.commit(() => [
       progressWrite(service, account, { ...progress, ...changes }),
       ...writes,
@@ -107,19 +109,11 @@ async function reconcileFloat(float: Float, day: string | undefined, turn: Turn<
   const first = opening ? dayOf(opening.at) : addDays(today, -DEFAULT_DAYS);
   const listed =
     progress.listed && progress.listed.from <= first ? progress.listed : { from: first, through: first };
-  let { through } = listed;
+  const { through } = listed;
   if (hasEntries && through < addDays(today, -MAX_DAYS_AT_ONCE)) {
-    for (
-      ;
-      through < addDays(today, -MAX_DAYS_AT_ONCE) && turn.hasTime();
-      through = addDays(through, MAX_DAYS_AT_ONCE)
-    )
-      await listJournals(
-        float,
-        (await readPosted(float, through, addDays(through, MAX_DAYS_AT_ONCE - 1))).moves,
-        opening,
-      );
-    await save({ listed: { ...listed, through } });
+    const next = addDays(through, MAX_DAYS_AT_ONCE);
+    await listJournals(float, (await readPosted(float, through, addDays(next, -1))).moves, opening);
+    await save({ listed: { ...listed, through: next } });
     return 'more';
   }
 
@@ -219,29 +213,19 @@ async function daysOf(
   const lackOn = (each: string): string | undefined => lackOfStatements(float, banks, each);
   // A statement that comes late may explain the days after it, and a journal those before it.
   const recent = partners.length > 0 ? [] : await dayRecords(service, account, { limit: MAX_DAYS_REDONE });
-  const unreconciled = recent.flatMap(({ reconciliation }) =>
-    reconciliation.status === 'reconciled' ? [] : reconciliation.day,
-  );
+  const isDone = ({ closedOn, registeredAt }: BankBalances): boolean =>
+    recent.some(
+      ({ reconciliation: done }) =>
+        done.day === closedOn && done.status === 'reconciled' && done.reconciledAt > registeredAt,
+    );
   const closed =
     partners.length > 0 ? [] : banks.flatMap(({ statements }) => statements.slice(0, MAX_DAYS_REDONE));
-  const newlyClosed = closed
-    .filter(
-      ({ closedOn, registeredAt }) =>
-        closedOn <= (latest ?? '') &&
-        !recent.some(
-          ({ reconciliation }) =>
-            reconciliation.day === closedOn && reconciliation.reconciledAt > registeredAt,
-        ),
-    )
-    .map(({ closedOn }) => closedOn)
-    .filter((each) => recent.length < MAX_DAYS_REDONE || each >= (recent.at(-1)?.reconciliation.day ?? ''));
-  const wanted = [...new Set([day ?? [], unreconciled, newlyClosed, latest ?? []].flat())].sort();
-  const newest = banks.flatMap(({ statements }) => statements[0]?.closedOn ?? []).sort()[0];
-  const isFuture = newest !== undefined && newest > today && !latest;
-  return {
-    days: wanted.filter((each) => !lackOn(each)),
-    problem: isFuture
-      ? `The statement closes on ${newest}, which is in the future.`
-      : lackOn(latest ?? newest ?? day ?? today),
-  };
+  const redone = closed
+    .filter((each) => each.closedOn <= (latest ?? '') && !isDone(each))
+    .map(({ closedOn }) => closedOn);
+  const wanted = [...new Set([day ?? [], redone, latest ?? []].flat())].sort();
+  const [newest = day] = banks.flatMap(
+    ({ statements }) => statements.find(({ closedOn }) => closedOn <= today)?.closedOn ?? [],
+  );
+  return { days: wanted.filter((each) => !lackOn(each)), problem: lackOn(latest ?? newest ?? today) };
 }

@@ -6,7 +6,7 @@ import type { OutsideBalances, OutsideSources } from '../../partners/definition'
 import type { Store } from '../../store/store';
 import type { Table } from '../../store/table';
 import { attributeIs, IS_NEW, type Key, type Write } from '../../store/write';
-import type { BankDeps } from '../deps';
+import type { Service } from '../../transfer/service';
 import { BANK_KEYS } from '../layout';
 import type { Reconciliation } from './reconciliation';
 
@@ -18,7 +18,7 @@ export interface Records {
 }
 
 export interface Float extends OutsideSources {
-  readonly service: BankDeps;
+  readonly service: Service;
   readonly account: string;
 }
 

@@ -76,11 +76,7 @@ async function standingOf(records: Records, account: string): Promise<FloatStand
     findCase(records, progress.caseId),
   ]);
   const isCurrent = !latest || (await stillHolds(records, latest));
-  const isProven =
-    reconciled &&
-    (reconciled.basis.day === latest?.basis.day && reconciled.basis.balance === latest.basis.balance
-      ? isCurrent
-      : await stillHolds(records, reconciled));
+  const isProven = reconciled && (await stillHolds(records, reconciled));
   return {
     account,
     latest: latest?.reconciliation ?? null,
