@@ -16,9 +16,9 @@ import { formatMoney } from '../money/amount';
 import type { Table } from '../store/table';
 import type { UnitOfWork } from '../store/unit-of-work';
 import type { Key, Write } from '../store/write';
-import { DAY_MS, isoTime } from '../time/dates';
+import { DAY_MS, HOUR_MS, isoTime } from '../time/dates';
 import { caseIdOf, caseWrites } from './cases';
-import { canStandForBankAccount, reconciledFloats } from './definition';
+import { canStandForBankAccount } from './definition';
 import type { Service } from '../transfer/service';
 import { BANK_KEYS } from './layout';
 import { asPart, linkWrites, reconcileWrite, unlinkWrites } from './links';
@@ -118,7 +118,10 @@ async function listingWrites(service: Service, draft: Journal): Promise<Write[]>
   const writes: Write[] = [];
   for (const side of sidesOf(journal)) {
     const original = originals.find(({ float }) => float === side.float);
-    if (reconciledFloats(service).includes(side.float)) writes.push(reconcileWrite(service, side.float));
+    const outside = service.config.outsideBalances?.[side.float];
+    // A partner's balance may be half an hour old, and would then be held against the ledger without this journal.
+    const dueAt = store.clock.now() + (outside?.partners.length ? HOUR_MS : 0);
+    if (outside) writes.push(reconcileWrite(service, side.float, undefined, dueAt));
     // One that has no other side, or is counted as due, is matched by a reversal of the same sort.
     if (!original || (original.link && original.link.kind !== 'journals')) {
       const kind = original?.link?.kind;

@@ -1,8 +1,9 @@
 import type { CaseAct } from '../cases/cases';
 import { enqueueWrite } from '../jobs/job';
 import type { JobTables } from '../jobs/run';
-import { chart } from '../ledger/chart';
+import { chart, currencyOf } from '../ledger/chart';
 import { describeMoney } from '../money/amount';
+import { SETTLEMENT_CURRENCY } from '../pricing/definition';
 import { derivedId } from '../store/ids';
 import { Refusal } from '../store/request';
 import type { Table } from '../store/table';
@@ -121,7 +122,10 @@ export function reconcileWrite(
   day?: string,
   at = store.clock.now(),
 ): Write {
-  return enqueueWrite(state, RECONCILE_JOB, { id: day ? `${float}@${day}` : float, tenant: float, at });
+  // A wallet's floats take turns, tokens first, since its gas may share their case.
+  const tenant = float === chart.chainFloat(currencyOf(float)) ? 'wallet' : float;
+  const dueAt = float === chart.chainFloat(SETTLEMENT_CURRENCY) ? at - 1 : at;
+  return enqueueWrite(state, RECONCILE_JOB, { id: day ? `${float}@${day}` : float, tenant, at: dueAt });
 }
 
 /** Its `dueMinor` is what settlements have bought for the float, less what has been delivered. */

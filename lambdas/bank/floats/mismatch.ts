@@ -67,16 +67,11 @@ export async function caseChange(
   return { caseId, writes: caseWrites(service, caseId, found) };
 }
 
-/** For the float of a wallet's gas, the float of its tokens. */
-export function tokenFloatOf({ service, account, partners: [partner = ''] }: Float): string | undefined {
-  const tokens = chart.chainFloat(SETTLEMENT_CURRENCY);
-  return service.config.partners[partner]?.port === 'settlement' && account !== tokens ? tokens : undefined;
-}
-
 /** Whoever takes tokens from a wallet spends its gas too, so token and gas mismatches share one case. */
 async function sharesTokenCase(float: Float, { leftOver }: Reconciliation): Promise<boolean> {
-  const tokens = tokenFloatOf(float);
-  if (!tokens || !leftOver.amount.startsWith('-')) return false;
+  const tokens = chart.chainFloat(SETTLEMENT_CURRENCY);
+  const isGas = float.account !== tokens && float.service.config.partners[float.partners[0] ?? '']?.port === 'settlement';
+  if (!isGas || !leftOver.amount.startsWith('-')) return false;
   return (await findCase(float.service, (await progressOf(float.service, tokens)).caseId))?.status === 'open';
 }
 

@@ -17,7 +17,7 @@ import {
 } from './bank-balances';
 import { compare } from './compare';
 import { listJournals, readPosted } from './journals';
-import { acceptedGaps, caseChange, tokenFloatOf, withoutGaps } from './mismatch';
+import { acceptedGaps, caseChange, withoutGaps } from './mismatch';
 import { lackOfStatements, type Outside, readOutside, storeMovements } from './outside';
 import { idsUnderWay } from './partner-items';
 import {
@@ -81,11 +81,8 @@ function floatOf(service: Service, account: string): Float {
 
 async function queueNightly(service: Service): Promise<TurnEnd> {
   const at = Math.ceil((service.store.clock.now() - NIGHTLY_MS) / DAY_MS) * DAY_MS + NIGHTLY_MS;
-  for (const account of reconciledFloats(service)) {
-    // Gas comes later, since it may share the case of its wallet's tokens.
-    const delay = tokenFloatOf(floatOf(service, account)) ? 5 * MINUTE_MS : 0;
-    await service.store.commit(() => [reconcileWrite(service, account, dayOf(at - DAY_MS), at + delay)]);
-  }
+  for (const account of reconciledFloats(service))
+    await service.store.commit(() => [reconcileWrite(service, account, dayOf(at - DAY_MS), at)]);
   return 'done';
 }
 

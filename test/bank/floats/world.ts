@@ -28,7 +28,7 @@ export async function openFloats(
     /** What the nightly run does. */
     async daily() {
       const yesterday = lastWholeDay(clock.now());
-      for (const float of reconciledFloats(service).reverse())
+      for (const float of reconciledFloats(service))
         await service.store.commit(() => [reconcileWrite(service, float, yesterday)]);
       await world.runBank();
     },
