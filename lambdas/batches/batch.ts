@@ -50,6 +50,8 @@ export interface Batch {
   readonly createdAt: number;
   readonly submittedAt?: number;
   readonly submittedBy?: string;
+  /** Of the latest retry. */
+  readonly retriedAt?: number;
   readonly cancelledBy?: string;
   readonly erased?: true;
 }

@@ -31,8 +31,8 @@ export interface RowPrice {
   readonly receive: MoneyJson;
 }
 
-/** By row: the latest transfer that paid the same and was refunded after it had reached the rail. It may turn out paid. */
-export type RefundedTwins = Readonly<Record<number, string>>;
+/** By row: another transfer that pays the same. The row is sent only if that one stands refunded at its turn. */
+export type Twins = Readonly<Record<number, string>>;
 
 /** A row changes only in a transaction that also changes its batch, whose version guards both. */
 export interface Row extends NewRow {
@@ -66,8 +66,8 @@ export async function readQueue(state: Table, batchId: string): Promise<readonly
   return (await state.get<{ rows: number[] }>(queueKey(batchId)))?.rows ?? [];
 }
 
-export async function readRefundedTwins(state: Table, batchId: string): Promise<RefundedTwins> {
-  return (await state.get<{ byRow: RefundedTwins }>(twinsKey(batchId)))?.byRow ?? {};
+export async function readTwins(state: Table, batchId: string): Promise<Twins> {
+  return (await state.get<{ byRow: Twins }>(twinsKey(batchId)))?.byRow ?? {};
 }
 
 /** Two items, since a full batch's twins can nearly fill one. */
@@ -75,9 +75,13 @@ export function queueWrites(
   state: Table,
   batchId: string,
   rows: readonly number[],
-  twins: RefundedTwins,
+  twins: Twins,
 ): Write[] {
-  return [state.put({ ...queueKey(batchId), rows }), state.put({ ...twinsKey(batchId), byRow: twins })];
+  return [state.put({ ...queueKey(batchId), rows }), twinsWrite(state, batchId, twins)];
+}
+
+export function twinsWrite(state: Table, batchId: string, twins: Twins): Write {
+  return state.put({ ...twinsKey(batchId), byRow: twins });
 }
 
 export function receiveCurrencyOf(batch: Batch, row: NewRow): Currency {

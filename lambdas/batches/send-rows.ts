@@ -13,15 +13,17 @@ import { type Batch, BATCH_CHANGED, batchChanged, batchWrite, changed } from './
 import { PRICE_MOVED } from './names';
 import { isRefunded, readRecords } from './outcomes';
 import type { Pace } from './pace';
+import { twinsAfterWait } from './repeats';
 import { priceOf } from './review';
 import {
   corridorOf,
   readQueue,
-  readRefundedTwins,
+  readTwins,
   type Row,
   rowKey,
   rowWrite,
   transferRequestOf,
+  twinsWrite,
 } from './rows';
 import { whyPriceIsWorse } from './worst-price';
 
@@ -43,7 +45,8 @@ export async function sendRows(
   const { state } = service;
   if (start.status !== 'sending') return 'done';
   if (!turn.hasTime()) return 'more';
-  const [queue, twins] = await Promise.all([readQueue(state, start.id), readRefundedTwins(state, start.id)]);
+  const queue = await readQueue(state, start.id);
+  let twins = await readTwins(state, start.id);
   for (let batch = start; batch.status === 'sending';) {
     if (!turn.hasTime()) return 'more';
     await pace.awaitNextRow();
@@ -51,6 +54,7 @@ export async function sendRows(
     // The queue may be that of a later retry, which the batch's version will show.
     const next = row ? await sendRow(service, batch, row, twins[row.row], pace) : 'more';
     if (typeof next === 'string') return next;
+    if (batch.waitingFor) twins = await readTwins(state, batch.id);
     batch = next;
   }
   return 'done';
@@ -61,23 +65,20 @@ async function sendRow(
   service: Service,
   batch: Batch,
   row: Row,
-  refundedTwin: string | undefined,
+  twin: string | undefined,
   pace: Pace,
 ): Promise<Batch | 'more' | 'waiting'> {
   const { store, state } = service;
   const sent = batch.sent + 1;
-  const next = changed(batch, {
-    sent,
-    status: sent === batch.queued ? 'sent' : 'sending',
-    waitingFor: undefined,
-  });
+  const next = changed(batch, { sent, ...(sent === batch.queued && { status: 'sent', waitingFor: undefined }) });
   const passing = (change: Partial<Row>): Write[] => [
     batchWrite(state, next),
     rowWrite(state, batch.id, { ...row, ...change }),
   ];
   try {
     const terms = await affordableTerms(service, batch, row, pace);
-    await assertStillUnpaid(service, refundedTwin ? [...row.transferIds, refundedTwin] : row.transferIds);
+    if (batch.waitingFor) return await endWait(service, batch);
+    await assertStillUnpaid(service, twin ? [...row.transferIds, twin] : row.transferIds);
     if (!(await isAdmitted(service, batch))) return batch;
     const { record } = await startTransfer(service, batch.tenant, terms, {
       writes: (id) =>
@@ -100,6 +101,15 @@ async function sendRow(
       ]);
     return 'waiting';
   }
+}
+
+/** Somebody who was waiting for their pay may have been paid by hand meanwhile. */
+async function endWait(service: Service, batch: Batch): Promise<Batch | 'more'> {
+  const { store, state } = service;
+  const next = changed(batch, { waitingFor: undefined });
+  const twins = await twinsAfterWait(service, batch);
+  const { kind } = await store.commit(() => [batchWrite(state, next), twinsWrite(state, batch.id, twins)]);
+  return kind === 'committed' ? next : 'more';
 }
 
 /** Refuses as `unavailable` whatever time or a deposit may mend, so that the rest of the batch waits and is not spent. */
@@ -151,11 +161,11 @@ async function affordableTerms(
   return affordableTerms(service, batch, row, pace, true);
 }
 
-/** A rail may report a payout as paid after its refund, and so after the row was queued in its place. */
-async function assertStillUnpaid({ state }: Service, refundedIds: readonly string[]): Promise<void> {
-  const paid = (await readRecords(state, refundedIds)).find((record) => !isRefunded(record));
+/** Read at the row's turn, since a rail may report a payout as paid long after its refund. */
+async function assertStillUnpaid({ state }: Service, transferIds: readonly string[]): Promise<void> {
+  const paid = (await readRecords(state, transferIds)).find((record) => !isRefunded(record));
   if (!paid) return;
-  const detail = `The transfer ${paid.id} was refunded, but has since paid this beneficiary the same amount.`;
+  const detail = `The transfer ${paid.id} pays this beneficiary the same amount, or has paid it.`;
   throw new Refusal('conflict', 'already_paid', detail);
 }
 

@@ -28,20 +28,24 @@ export async function commitPlan(
   work?: UnitOfWork,
 ): Promise<Batch> {
   const { store, state } = service;
+  const now = store.clock.now();
   const batch = changed(current, {
-    ...(!plan.isRetry && { submittedAt: store.clock.now(), submittedBy: actor }),
+    ...(plan.isRetry ? { retriedAt: now } : { submittedAt: now, submittedBy: actor }),
     status: 'sending',
     queued: rows.length,
     sent: 0,
     worstPrices: plan.worstPrices,
     waitingFor: undefined,
   });
+  // No twin may stop a row that somebody has chosen to pay again.
+  const twins = { ...repeats.twins };
+  for (const row of plan.repeatedRows) delete twins[row];
   const writes = [
     batchWrite(state, batch),
     ...(plan.isRetry ? [] : nameKeys(batch)).map((key) =>
       refusedAs(NAME_TAKEN, state.put({ ...key, batchId: batch.id }, IS_NEW)),
     ),
-    ...queueWrites(state, batch.id, plan.rows, repeats.refundedTwins),
+    ...queueWrites(state, batch.id, plan.rows, twins),
     ...releaseWrites(service, batch, rows, repeats.releaseCount),
     ...senderWrites(service, batch),
   ];

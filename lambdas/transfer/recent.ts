@@ -16,8 +16,10 @@ import type { Transfer, TransferTerms } from './terms';
 export interface RecentQuery {
   /** The earliest time of acceptance. */
   readonly since: number;
-  readonly withOlderUnfinished: boolean;
-  readonly withIds: readonly string[];
+  /** Waits until it can miss none that has taken money. */
+  readonly withLatestReserved?: boolean;
+  readonly withOlderUnfinished?: boolean;
+  readonly withIds?: readonly string[];
   readonly withoutIds: ReadonlySet<string>;
   /** How many of the latest to look at, beside `withoutIds`. */
   readonly limit: number;
@@ -33,11 +35,11 @@ export async function recentTransfers(
   service: Service,
   tenant: string,
   accountId: string,
-  { since, withOlderUnfinished, withIds, withoutIds, limit, matches }: RecentQuery,
+  { since, withLatestReserved, withOlderUnfinished, withIds = [], withoutIds, limit, matches }: RecentQuery,
 ): Promise<{ transfers: Transfer[]; uncheckedBefore?: string }> {
   const { state, sagas } = service;
   const from = isoTime(since);
-  const reserved = await latestReserved(service, accountId, from);
+  const reserved = withLatestReserved ? await latestReserved(service, accountId, from) : [];
   const key = rangeOf({ ...transfersOf(tenant, accountId), from }, accountId);
   const listed = key
     ? await state.query<IndexEntry>({

@@ -5,8 +5,9 @@ import { BATCH_KEYS } from '../../lambdas/batches/layout';
 import { SENDER_JOB } from '../../lambdas/batches/names';
 import { LEDGER_KEYS } from '../../lambdas/ledger/layout';
 import { BREAKER_KEY, PRICING_KEYS } from '../../lambdas/pricing/layout';
+import { BY_OWNER } from '../../lambdas/store/layout';
 import { call, entry } from './entry';
-import { grantItems } from './grants';
+import { grantIndexQuery, grantItems } from './grants';
 import { JobFunction } from './jobs';
 import type { Saga } from './saga/saga';
 import type { TransferParts } from './transfer-saga';
@@ -43,6 +44,7 @@ export class BatchSender extends Construct {
     );
     grantItems(state, sender, ['DeleteItem'], [BATCH_KEYS.account]);
     grantItems(state, sender, ['Query'], [...batchKeys, PRICING_KEYS.market, BREAKER_KEY]);
+    grantIndexQuery(state, sender, [BY_OWNER]);
     if (config.policy.transfersPerMinute !== 'unlimited')
       grantItems(state, sender, ['UpdateItem'], [LIMIT_KEYS.tenantRate]);
 

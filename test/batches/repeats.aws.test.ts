@@ -149,3 +149,36 @@ test('does not send a row once the refunded transfer that it replaces turns out 
   expect(await world.act('retry', id)).toMatchObject(refusal(409, 'confirmation_required'));
   expect(await world.paidFrom(account)).toEqual(paymentsIn([rowOf(1)]));
 });
+
+test('remembers the transfer that paid a row through any number of retries that leave the row out', async () => {
+  const account = await world.fundedAccount();
+  const refunded = await payDirectly(account, 0, { simulate: 'payout_rejected' });
+  const id = await world.submitted(account, [rowOf(0), rowOf(1, { simulate: 'payout_rejected' })]);
+  await reportPaidAfterRefund(world.service, refunded);
+  await world.send();
+  expect(await world.act('retry', id, { repeats: 'skip' })).toMatchObject({ status: 202 });
+  await world.send();
+
+  expect(await repeatsOf(id)).toMatchObject([{ row: 1, transferId: refunded }]);
+  expect(await world.act('retry', id, { repeats: 'send' })).toMatchObject({ status: 202 });
+  await world.send();
+  expect(await world.paidFrom(account)).toEqual(paymentsIn([rowOf(0)]));
+});
+
+test('does not send a row that was paid through the API while its batch waited', async () => {
+  const account = await world.fundedAccount();
+  await payDirectly(account, 2);
+  const id = await world.draft(account, rowsOf(3));
+  await world.act('submit', id, { repeats: 'send' });
+  await setPaused(true);
+  await world.send();
+  await setPaused(false);
+  const paid = await payDirectly(account, 1);
+  await payDirectly(account, 0, { simulate: 'payout_rejected' });
+
+  await world.send();
+
+  expect(await world.statusesOf(id)).toEqual(['paid', 'refused', 'paid']);
+  expect(await world.paidFrom(account)).toEqual(paymentsIn([...rowsOf(3), rowOf(2)]));
+  expect(await repeatsOf(id)).toContainEqual(expect.objectContaining({ row: 2, transferId: paid }));
+});
