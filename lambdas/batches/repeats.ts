@@ -96,7 +96,8 @@ export async function twinsAfterWait(service: Service, batch: Batch): Promise<Tw
     withoutIds: new Set(rows.flatMap(({ transferIds }) => transferIds)),
     limit: MAX_TRANSFERS_CHECKED,
     // Whoever submitted a later batch was shown these rows as its repeats.
-    matches: (terms) => !terms.metadata?.batchId && fingerprintsOf(service, terms).some((each) => wanted.has(each)),
+    matches: (terms) =>
+      !terms.metadata?.batchId && fingerprintsOf(service, terms).some((each) => wanted.has(each)),
   });
   const paidBy = new Map(
     transfers
@@ -116,7 +117,10 @@ export function describeUnchecked(uncheckedBefore: string): string {
 }
 
 /** Either side counts, since the same payment may have been given in the other currency. */
-function fingerprintsOf(service: Service, { accountId, beneficiary, send, receive }: TransferTerms): string[] {
+function fingerprintsOf(
+  service: Service,
+  { accountId, beneficiary, send, receive }: TransferTerms,
+): string[] {
   return [send, receive].map((amount) => fingerprintOf(service, accountId, beneficiary, amount));
 }
 

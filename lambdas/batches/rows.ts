@@ -71,12 +71,7 @@ export async function readTwins(state: Table, batchId: string): Promise<Twins> {
 }
 
 /** Two items, since a full batch's twins can nearly fill one. */
-export function queueWrites(
-  state: Table,
-  batchId: string,
-  rows: readonly number[],
-  twins: Twins,
-): Write[] {
+export function queueWrites(state: Table, batchId: string, rows: readonly number[], twins: Twins): Write[] {
   return [state.put({ ...queueKey(batchId), rows }), twinsWrite(state, batchId, twins)];
 }
 

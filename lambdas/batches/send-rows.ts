@@ -70,7 +70,10 @@ async function sendRow(
 ): Promise<Batch | 'more' | 'waiting'> {
   const { store, state } = service;
   const sent = batch.sent + 1;
-  const next = changed(batch, { sent, ...(sent === batch.queued && { status: 'sent', waitingFor: undefined }) });
+  const next = changed(batch, {
+    sent,
+    ...(sent === batch.queued && { status: 'sent', waitingFor: undefined }),
+  });
   const passing = (change: Partial<Row>): Write[] => [
     batchWrite(state, next),
     rowWrite(state, batch.id, { ...row, ...change }),

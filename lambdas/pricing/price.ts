@@ -71,13 +71,20 @@ function priceToReceive(corridor: Corridor, { amountMinor }: Money, rates?: MidR
     throw new Refusal('impossible', 'whole_units_only', detail, 'receive.amount');
   }
   assertWithinLimits(corridor, 'receive', amountMinor);
-  let [tooLittle, enough] = [0n, largestAmountMinor(from)];
-  if (mostPaidBy(corridor, enough, rates) < amountMinor)
+  const largest = largestAmountMinor(from);
+  const paidByLargest = mostPaidBy(corridor, largest, rates);
+  if (paidByLargest < amountMinor)
     throw outsideLimits('receive', 'amount_too_large', `would cost more ${from} than can be sent`);
+  const covers = (send: bigint): boolean => send > 0n && mostPaidBy(corridor, send, rates) >= amountMinor;
+  // A pay run prices thousands of rows in one request, so the search starts near the answer.
+  const estimate = feeOn(corridor, 0n).amountMinor + (amountMinor * largest) / paidByLargest;
+  let margin = 2n;
+  while (covers(estimate - margin) || !covers(estimate + margin)) margin *= 8n;
+  let [tooLittle, enough] = [estimate - margin, estimate + margin];
   // Sending more never pays less, so bisection inverts the price with all its rounding.
   while (enough - tooLittle > 1n) {
     const middle = (tooLittle + enough) / 2n;
-    if (mostPaidBy(corridor, middle, rates) >= amountMinor) enough = middle;
+    if (covers(middle)) enough = middle;
     else tooLittle = middle;
   }
   return priced(corridor, 'receive', { send: enough, receive: amountMinor }, rates);

@@ -1,6 +1,12 @@
+import { marshall } from '@aws-sdk/util-dynamodb';
+import { batchKey } from '../../lambdas/batches/batch';
+import { rowKey } from '../../lambdas/batches/rows';
+import { termsKey } from '../../lambdas/saga/sagas';
+import { EmulatedDynamo } from '../../lib/testing/faults/dynamo';
+import { dynamoEndpoint } from '../support/dynamo';
 import { workbook } from '../sheets/workbook';
 import { saved } from '../cli/run';
-import { openBatchWorld, rowsOf } from './world';
+import { openBatchWorld, rowOf, rowsOf } from './world';
 
 /** BATCH_SIZES=1000 sends workbooks of those sizes, without their sagas, and prints what each took. */
 const SIZES = (process.env.BATCH_SIZES ?? '5,30').split(',').map(Number);
@@ -46,4 +52,55 @@ test(
     expect(callsPerRow.at(-1)).toBeLessThanOrEqual(callsPerRow[0]!);
   },
   60_000 + Math.max(...SIZES) * 500,
+);
+
+/** PREVIEW_ROWS=10000 prints what the largest preview takes. */
+const PREVIEW_ROWS = Number(process.env.PREVIEW_ROWS ?? 20);
+
+test(
+  'a preview finds the one repeat among twice as many transfers as it has rows',
+  async () => {
+    const { client, database, service, clock, ...world } = await openBatchWorld();
+    const { state } = service;
+    const accountId = await world.fundedAccount('900000.00');
+    const { beneficiary, amount } = rowOf(0);
+    const payment = { accountId, beneficiary, receive: { amount, currency: 'KES' }, sendCurrency: 'EUR' };
+    const paid = (await client.post('/v1/transfers', payment)).id;
+    const id = await world.draft(accountId, rowsOf(1));
+    const [batch, row, stored] = await state.getMany<{ terms: object }>([
+      batchKey(id),
+      rowKey(id, 1),
+      termsKey(paid),
+    ]);
+    const terms = { ...stored!.terms, beneficiary: rowOf(-1).beneficiary };
+    const items = [
+      { ...batch, rowCount: PREVIEW_ROWS },
+      ...rowsOf(PREVIEW_ROWS).map((each, at) => ({ ...row, ...each, ...rowKey(id, at + 1), row: at + 1 })),
+      ...Array.from({ length: 2 * PREVIEW_ROWS - 1 }, (_, at) => {
+        const position = `${new Date(clock.now()).toISOString()}#tr_${at}`;
+        return { ...stored, ...termsKey(`tr_${at}`), position, terms };
+      }),
+    ];
+    const dynamo = new EmulatedDynamo(dynamoEndpoint());
+    while (items.length > 0) {
+      const puts = items.splice(0, 25).map((item) => ({ PutRequest: { Item: marshall(item) } }));
+      await dynamo.send('BatchWriteItem', { RequestItems: { [state.name]: puts } });
+    }
+    dynamo.close();
+
+    const [cpu, calls] = [process.cpuUsage(), database.calls];
+    const preview = await client.get(`/v1/batches/${id}/preview`);
+    const { user, system } = process.cpuUsage(cpu);
+
+    expect(preview).toMatchObject({
+      rowCount: PREVIEW_ROWS,
+      repeats: [{ transferId: paid }],
+      uncheckedBefore: null,
+    });
+    if (process.env.PREVIEW_ROWS)
+      process.stderr.write(
+        `${((user + system) / 1e6).toFixed(1)} s of CPU, ${database.calls - calls} calls\n`,
+      );
+  },
+  60_000 + PREVIEW_ROWS * 30,
 );

@@ -27,7 +27,9 @@ async function underFaults(
     at,
     faults: ['reply_lost', 'lost_then_down', 'held', 'duplicated', 'conflict'],
     open(run) {
-      const service = openService({ ...api.setup, tables: run.tables }, run.store, { start: async () => undefined });
+      const service = openService({ ...api.setup, tables: run.tables }, run.store, {
+        start: async () => undefined,
+      });
       const app = createApp(service, { allowLoopbackWebhooks: false });
       async function send(as: Caller, method: string, path: string, body?: object, key?: string) {
         const headers = { authorization: `Bearer ${as.token}`, ...(key && { 'idempotency-key': key }) };
@@ -39,14 +41,16 @@ async function underFaults(
       let id: string | undefined;
       return {
         async start() {
-          id ??= (await send(asker, method, path, body, method === 'POST' ? 'ask' : undefined))
-            .approvalId;
+          id ??= (await send(asker, method, path, body, method === 'POST' ? 'ask' : undefined)).approvalId;
           await send(api.approver, 'POST', `/v1/approvals/${id}/approve`, { note: 'Checked' }, approvalKey);
         },
         async check() {
           expect((await get('/v1/approvals')).data).toMatchObject([{ id, status: 'approved' }]);
           const log = (await get(`/v1/audit-log?object=${id}`)).data;
-          expect(log.map(({ outcome }: { outcome: string }) => outcome).sort()).toEqual(['approval_required', 'done']);
+          expect(log.map(({ outcome }: { outcome: string }) => outcome).sort()).toEqual([
+            'approval_required',
+            'done',
+          ]);
           await check(get);
         },
       };
@@ -103,7 +107,9 @@ const OTHER_KINDS: Record<string, Kind> = {
     return {
       request: ['POST', '/v1/keys', { role: 'operator', name: 'feed', scopes: ['rates'] }],
       check: async (get) =>
-        expect((await get('/v1/keys')).data.filter(({ name }: { name: string }) => name === 'feed')).toHaveLength(1),
+        expect(
+          (await get('/v1/keys')).data.filter(({ name }: { name: string }) => name === 'feed'),
+        ).toHaveLength(1),
     };
   },
 
@@ -122,7 +128,12 @@ const OTHER_KINDS: Record<string, Kind> = {
   },
 
   async 'a pay run'(api) {
-    const batch = { accountId: await api.fundedAccount(), name: 'May', amountsIn: 'KES', receiveCurrency: 'KES' };
+    const batch = {
+      accountId: await api.fundedAccount(),
+      name: 'May',
+      amountsIn: 'KES',
+      receiveCurrency: 'KES',
+    };
     const path = `/v1/batches/${(await api.client.post('/v1/batches', batch)).id}`;
     await api.client.post(`${path}/rows`, { rows: rowsOf(2) });
     return {

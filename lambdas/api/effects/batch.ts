@@ -53,7 +53,10 @@ export const batchKind: EffectKind<BatchEffect> = {
           value: `${describeMoney(amount)} to ${name}, ${destination}`,
         })),
         ...detailsOf({
-          'Not listed': unlisted > 0 ? `${rowsInWords(unlisted)}, none larger than these. See them all: counterpost batches rows ${batchId}` : null,
+          'Not listed':
+            unlisted > 0
+              ? `${rowsInWords(unlisted)}, none larger than these. See them all: counterpost batches rows ${batchId}`
+              : null,
         }),
       ],
     };
