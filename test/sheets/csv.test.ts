@@ -246,6 +246,7 @@ const PAYSLIP = 'Employee Name,Mobile,Gross Pay,Total Deductions,Net Pay';
 test.each([
   `${PAYSLIP}\nA,0712345678,2000,500,1500`,
   `${PAYSLIP} in KES\nA,0712345678,KES 2000,500,1500`,
+  'Name,Phone,Net Pay,Gross\nA,0712345678,1500,2000',
   'Acme Ltd,P.O. Box 12345-00100,Nairobi,Tel 020 2345678\nName,Phone,Amount Ksh\nA,0712345678,1500',
 ])('reads the ordinary payroll %j', async (content) => {
   expect((await check(content, '--amounts-in KES')).json).toMatchObject({ rows: [{ amount: '1500.00' }] });
