@@ -132,7 +132,7 @@ test('refuses other rows under a name that is taken, and the same rows under ano
 test.each([
   ['name,phone,amount,currency\nA,0712345678,1500,EUR', 'Line 2: The column "currency" says "EUR"'],
   ['name,phone,Net Pay (EUR)\nA,0712345678,1500', 'says EUR'],
-  ['name,phone,Gross,Net Pay\nA,0712345678,2000,1500', 'column "Gross" is not read'],
+  ['name,phone,Net Pay,Advance\nA,0712345678,1500,200', 'column "Advance" is not read'],
   ['name,Mobile,Phone Number,amount\nA,0712345678,0722000111,1500', "Say which with --column 'phone=Mobile'"],
   ['name,phone,amount,receive_currency\nA,0712345678,1500,UGX', 'is not KES (--amounts-in)'],
   ['name,phone,amount,notes\nA,0712345678,1,250.50', 'split a value'],

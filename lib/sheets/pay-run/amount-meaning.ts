@@ -101,7 +101,9 @@ function columnProblems(
   if (isCurrencyColumn || amounts.isColumnChosen || !texts.some(Boolean)) return [];
   // A payroll lists earnings and deductions, and then the net pay that they come to.
   const leadsToNet =
-    (isBeforeAmount || /\bgross\b/.test(words)) && NET_HEADING.test(wordsOf(amountHeading(sheet))) && !NET_HEADING.test(words);
+    (isBeforeAmount || /\bgross\b/.test(words)) &&
+    NET_HEADING.test(wordsOf(amountHeading(sheet))) &&
+    !NET_HEADING.test(words);
   if (leadsToNet && [heading, ...texts].every((text) => currenciesIn(text).every(isOwn))) return [];
   const isFigure = (text: string): boolean =>
     text.length <= MAX_LABEL_LENGTH && /^\D{0,5}\d[\d.,' ]*\D{0,5}$/.test(text);
