@@ -94,7 +94,7 @@ async function readFile(
     if (!file.sha256) {
       await bucket.put(FILES_PREFIX + sha256, bytes);
       file = { ...file, sha256, bytes: bytes.length };
-      await store.commit(() => [state.put(file)]);
+      await store.commit(() => [state.put(file, { expression: 'attribute_not_exists(sha256)' })]);
     }
     statements = (await readBankFile(bytes, formats)).map((statement) => dated(service, statement, file));
     if (file.origin.channel === 'upload' && !file.revised && !turn.cursor)

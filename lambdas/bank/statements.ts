@@ -3,7 +3,7 @@ import { enqueueWrite } from '../jobs/job';
 import { derivedId, sha256 } from '../store/ids';
 import { Refusal } from '../store/request';
 import { inPartition } from '../store/table';
-import type { Key, Write } from '../store/write';
+import { attributeIs, IS_NEW, type Key, type Write } from '../store/write';
 import { dayOf, isoTime, type Period } from '../time/dates';
 import { ledgerAccountOf } from './accounts';
 import { byItself, caseIdOf, caseWrites, closeWrites, findCase } from './cases';
@@ -139,13 +139,20 @@ export async function admit(service: Service, statement: DatedStatement, file: B
     if (!isFound && isTaken)
       writes.push(...closeWrites(service, itsCase, byItself(`It was read from ${file.id}.`)));
   }
+  // A write that lands late must not put a page that has been read back under way.
+  const isAsRead = known
+    ? attributeIs(
+        known.status === 'held' ? 'status' : 'sources',
+        known.status === 'held' ? 'held' : known.sources,
+      )
+    : IS_NEW;
   const isNewPage = kind === 'statement' && !known?.sources.includes(source);
   if ((isTaken || (isOurs && isHeld)) && (isNewPage || known?.status === 'held'))
-    writes.push(state.put<StoredPage>({ ...own, status: isHeld ? 'held' : 'reading' }));
+    writes.push(state.put<StoredPage>({ ...own, status: isHeld ? 'held' : 'reading' }, isAsRead));
   const isNew = writes.length > 0;
   if (isTaken && statement.addsUp) writes.push(...dayPartWrites(service, statement, source, days));
   if (writes.length > 0 && (await store.commit(() => writes)).kind !== 'committed')
-    throw new Error(`A case about ${statement.id} changed at the same moment.`);
+    throw new Error(`The statement ${statement.id} changed at the same moment.`);
   const doubt = !addsUp
     ? 'Its statement does not add up.'
     : isRevision
@@ -211,10 +218,7 @@ export async function finish(
 }
 
 /** The statements that have a page in these days and still lack another, each as its id and account. */
-export async function incompleteStatements(
-  state: BankDeps['state'],
-  { from, to }: Period,
-): Promise<string[]> {
+export async function incompleteStatements(state: Service['state'], { from, to }: Period): Promise<string[]> {
   // "$" sorts just after the "#" that follows the day in a sort key.
   const values = { ':pk': EARLY_PAGES, ':from': from, ':to': `${to}$` };
   const early = await state.query<EarlyPage>({

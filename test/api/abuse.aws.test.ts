@@ -218,7 +218,15 @@ describe('no input gives a server error, and a refusal writes nothing', () => {
     const file = await api.upload(camt053([{ amount: '1.00' }, { amount: '-1.00' }]));
     const entryIds = file.statements[0].breaks.map(({ entryId }) => entryId);
     known = {
-      ...{ ...PLAUSIBLE, ...ids, keys: [spareKey], journals, reverses: journals, journalIds: journals, entryIds },
+      ...{
+        ...PLAUSIBLE,
+        ...ids,
+        keys: [spareKey],
+        journals,
+        reverses: journals,
+        journalIds: journals,
+        entryIds,
+      },
       ...{ 'bank-files': [file.id], 'bank-entries': entryIds, 'unlinked-journals': journals },
       NewBatch: ids.accounts!.map((accountId) => ({
         accountId,

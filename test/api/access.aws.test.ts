@@ -139,7 +139,11 @@ describe('roles and scopes', () => {
       ),
       'PUT /v1/ledger/months/{month}/pack',
     ],
-    deposits: ['POST /v1/accounts/{id}/deposits', 'POST /v1/accounts/{id}/withdrawals', 'PUT /v1/accounts/{id}/payers'],
+    deposits: [
+      'POST /v1/accounts/{id}/deposits',
+      'POST /v1/accounts/{id}/withdrawals',
+      'PUT /v1/accounts/{id}/payers',
+    ],
     rates: ['GET /v1/rates', 'PUT /v1/rates'],
     statements: STATEMENTS,
     approve: KEYED.filter((route) => route.includes('/v1/approvals')),

@@ -112,7 +112,9 @@ test.each([
   [-1, 'rows.0.line must be at least 1.'],
   [1.5, 'rows.0.line must be a whole number.'],
 ])('a bad number is described as a number: %j', async (line, sentence) => {
-  expect((await api.client.call('POST', '/v1/batches/bat_0/rows', { rows: [{ line }] })).body.detail).toContain(sentence);
+  expect(
+    (await api.client.call('POST', '/v1/batches/bat_0/rows', { rows: [{ line }] })).body.detail,
+  ).toContain(sentence);
 });
 
 test.each([

@@ -20,7 +20,9 @@ beforeEach(async () => (books = await openBooks()));
 
 const act = { action: 'test', actor: 'controller', note: 'Checked' };
 const serviceOf = ({ store, tables }: JobRun) =>
-  openService({ ...books.service.setup, tables: { ...tables, partners: 'unused' } }, store, { start: async () => {} });
+  openService({ ...books.service.setup, tables: { ...tables, partners: 'unused' } }, store, {
+    start: async () => {},
+  });
 
 function enumerate(
   open: (service: Service, run: JobRun) => Awaited<ReturnType<Parameters<typeof enumerateFaults>[0]['open']>>,

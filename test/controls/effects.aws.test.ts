@@ -49,7 +49,11 @@ async function also(api: Controlled, method: string, target: string, body?: obje
 async function importCredit(api: Controlled, amount: string, references: string[], bookedOn?: string) {
   const importer = await api.operatorNamed(`importer-${randomBytes(4).toString('hex')}`);
   const bankRef = randomUUID().slice(0, 8);
-  const credit = { amount: amount.includes('.') ? amount : `${amount}.00`, bankRef, remittance: references[0] };
+  const credit = {
+    amount: amount.includes('.') ? amount : `${amount}.00`,
+    bankRef,
+    remittance: references[0],
+  };
   const { statements } = await api.upload(camt053([credit], { id: bankRef, day: bookedOn }), importer);
   return { caseId: statements[0].breaks[0]?.caseId, bankRef };
 }

@@ -123,20 +123,36 @@ function movesOf(
       const { receive, partnerRefs } = paid();
       return importLines(as, 'KES', [
         { amount: `-${receive.amount}`, endToEndId: partnerRefs.payout },
-        { amount: random.pick([receive.amount, '0.01']), endToEndId: partnerRefs.payout, returnReason: 'AC04' },
+        {
+          amount: random.pick([receive.amount, '0.01']),
+          endToEndId: partnerRefs.payout,
+          returnReason: 'AC04',
+        },
       ]);
     },
-    importDebit: (as) => importLines(as, 'KES', [{ amount: `-${refunded.receive.amount}`, endToEndId: refunded.partnerRefs.payout }]),
+    importDebit: (as) =>
+      importLines(as, 'KES', [
+        { amount: `-${refunded.receive.amount}`, endToEndId: refunded.partnerRefs.payout },
+      ]),
     importCharge: (as) => importLines(as, 'EUR', [{ amount: `-${amount()}`, isCharge: true }]),
     async importCredit(as) {
       const { fundingReference } = await as.get(`/v1/accounts/${account()}`);
-      return importLines(as, 'EUR', [{ amount: amount(), remittance: random.pick([fundingReference, 'Thanks']) }]);
+      return importLines(as, 'EUR', [
+        { amount: amount(), remittance: random.pick([fundingReference, 'Thanks']) },
+      ]);
     },
     async actOnEntry(as) {
       const { data } = await as.get('/v1/bank-entries');
       if (data.length === 0) return;
-      const { id, amount: { currency } } = random.pick<{ id: string; amount: { currency: string } }>(data);
-      const booking = random.pick<object>([{ accountId: account() }, { transfer: true }, { ledgerAccount: `expense.write_off.${currency}` }]);
+      const {
+        id,
+        amount: { currency },
+      } = random.pick<{ id: string; amount: { currency: string } }>(data);
+      const booking = random.pick<object>([
+        { accountId: account() },
+        { transfer: true },
+        { ledgerAccount: `expense.write_off.${currency}` },
+      ]);
       await as.call('POST', `/v1/bank-entries/${id}/unlink`, {});
       await as.call('POST', `/v1/bank-entries/${id}/book`, { ...booking, note: 'Routine' });
     },

@@ -23,11 +23,7 @@ function sourceOf(folder: string) {
 }
 
 // No transfer ends as a partial success, but a team's own saga can.
-const reasons = new Set([
-  ...caseReasonsOf().keys(),
-  'partial_success',
-  ...Object.keys(BANK_ADVICE),
-]);
+const reasons = new Set([...caseReasonsOf().keys(), 'partial_success', ...Object.keys(BANK_ADVICE)]);
 
 // The stack that has every alarm.
 const alarms = stackIn('live', { workflow: 'standard', backups: true })

@@ -70,7 +70,8 @@ export async function caseChange(
 /** Whoever takes tokens from a wallet spends its gas too, so token and gas mismatches share one case. */
 async function sharesTokenCase(float: Float, { leftOver }: Reconciliation): Promise<boolean> {
   const tokens = chart.chainFloat(SETTLEMENT_CURRENCY);
-  const isGas = float.account !== tokens && float.service.config.partners[float.partners[0] ?? '']?.port === 'settlement';
+  const isGas =
+    float.account !== tokens && float.service.config.partners[float.partners[0] ?? '']?.port === 'settlement';
   if (!isGas || !leftOver.amount.startsWith('-')) return false;
   return (await findCase(float.service, (await progressOf(float.service, tokens)).caseId))?.status === 'open';
 }

@@ -41,9 +41,16 @@ async function entries(day: string) {
 
   const { id: accountId } = await post('/v1/accounts', { currency: 'EUR', holder: HOLDER }, stack.clientKey);
   await ok('PUT', `/v1/accounts/${accountId}/payers`, { body: { payers: [{ name: HOLDER.name }] } });
-  const deposit = await post(`/v1/accounts/${accountId}/deposits`, { amount: euros('7'), reference: 'By phone' });
+  const deposit = await post(`/v1/accounts/${accountId}/deposits`, {
+    amount: euros('7'),
+    reference: 'By phone',
+  });
   const note = 'On the tour';
-  for (const [action, body] of [['link', { journalIds: [deposit.id] }], ['link', { settlement: true }], ['dismiss', { note }]] as const) {
+  for (const [action, body] of [
+    ['link', { journalIds: [deposit.id] }],
+    ['link', { settlement: true }],
+    ['dismiss', { note }],
+  ] as const) {
     await post(`${path}/${action}`, body);
     await post(`${path}/unlink`, {});
   }

@@ -24,7 +24,12 @@ export async function migrations({ stack: { outputs } }: World) {
     new Date(store.clock.now()).toISOString(),
   ];
   const movement = { id: 'jr_old:deposit', accountId, reference, createdAt };
-  const line = { direction: 'credit', amount: { amount: '1.00', currency: 'EUR' }, account: 'OLD', bookedOn: createdAt.slice(0, 10) };
+  const line = {
+    direction: 'credit',
+    amount: { amount: '1.00', currency: 'EUR' },
+    account: 'OLD',
+    bookedOn: createdAt.slice(0, 10),
+  };
   const transfer = {
     pk: 'saga#tr_old',
     sk: 'terms',
@@ -36,7 +41,10 @@ export async function migrations({ stack: { outputs } }: World) {
     state.put({ pk: `reference#${sha256(reference)}`, sk: accountId, movement }),
     state.put({ ...transfer, terms: { accountId, reference } }),
     state.put({ pk: 'statement#day_old', sk: 'st_old', from: '0.00', to: '1.00' }),
-    new Cases(state).openWrite({ id: 'case_old', reason: 'unmatched_credit', details: line }, store.clock.now()),
+    new Cases(state).openWrite(
+      { id: 'case_old', reason: 'unmatched_credit', details: line },
+      store.clock.now(),
+    ),
     state.delete(STATUS_KEY),
   ]);
 
