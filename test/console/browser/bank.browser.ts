@@ -47,13 +47,13 @@ describeInBrowser("the controller's page", () => {
     await dialog().getByLabel('Amount in EUR').fill('12');
     await dialog().getByLabel('On', { exact: true }).fill(daysAgo(3));
     await dialog().getByLabel('Ledger account').fill('expense.bank_charge.EUR');
-    expect(await previewed()).toContain(`${EUR_FLOAT} -EUR 12.00`);
+    expect(await previewed()).toContain(`${EUR_FLOAT} -12.00`);
     await confirm('Post');
     await tick('Unlinked entries', '<b>Lena');
     await tick('Unlinked journals', '12.00');
     if (process.env.SCREENSHOTS)
       await ui.page.screenshot({ path: `${process.env.SCREENSHOTS}/bank.png`, fullPage: true });
-    await float().getByRole('button', { name: 'Link…' }).click();
+    await float().getByRole('button', { name: 'Link…', exact: true }).click();
     await dialog().getByLabel('Note').fill('Wrong pair');
     await button('Link').click();
     await dialog().getByRole('alert').getByText('250.00').waitFor();
@@ -61,7 +61,7 @@ describeInBrowser("the controller's page", () => {
 
     await item('Unlinked entries', '<b>Lena').getByRole('checkbox').uncheck();
     await tick('Unlinked entries', 'Card');
-    await float().getByRole('button', { name: 'Link…' }).click();
+    await float().getByRole('button', { name: 'Link…', exact: true }).click();
     await confirm('Link');
     await tick('Unlinked entries', '<b>Lena');
     await float().getByRole('button', { name: 'Book…' }).click();
