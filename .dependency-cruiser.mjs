@@ -25,6 +25,7 @@ const LAMBDAS = {
   pricing: [...base, 'controls', 'ledger', 'partners'],
   treasury: [...base, 'controls', 'ledger', 'pricing'],
   transfer: belowTransfer,
+  bank: upToTransfer,
   books: [...upToTransfer, 'bank'],
   batches: upToTransfer,
   erasure: [...upToTransfer, 'bank', 'batches', 'kinds'],

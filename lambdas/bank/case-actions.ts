@@ -22,7 +22,7 @@ const RESOLVE =
 
 /** Adds what only the case of an entry can do. */
 export function withEntryActions(view: CaseView): CaseView {
-  if (view.status !== 'open' || !isEntryCase(view)) return view;
+  if (view.status !== 'open' || !isAboutEntry(view)) return view;
   const effects = { ...(canAllocate(view) && { allocate: ALLOCATE }), resolve: RESOLVE };
   return { ...view, actions: Object.keys(effects) as CaseView['actions'], effects };
 }
@@ -49,7 +49,7 @@ export async function entryOfCase(
   const view = await getCase(service, id);
   if (view.status === 'closed') throw caseClosed();
   if (isEntryCase(view) && (!accountId || canAllocate(view))) return view.details.entryId;
-  if (!isEntryCase(view) && 'direction' in view.details && view.reason !== 'booked_twice')
+  if (!isEntryCase(view) && isAboutEntry(view))
     throw new Refusal(
       'unavailable',
       'upgrade_in_progress',
@@ -59,6 +59,11 @@ export async function entryOfCase(
     ? "The case is not about a credit that may be a customer's, so allocate does not fit it."
     : "The case is not about one of the bank's entries, so it takes no journalId.";
   throw new Refusal('conflict', 'action_does_not_fit', detail, accountId ? 'action' : 'journalId');
+}
+
+/** Whether or not the upgrade has stored its entry yet. */
+function isAboutEntry({ reason, details }: CaseView): boolean {
+  return 'direction' in details && reason !== 'booked_twice';
 }
 
 function canAllocate({ reason, details, transferId }: CaseView): boolean {

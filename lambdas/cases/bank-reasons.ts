@@ -94,7 +94,7 @@ export interface EntryDetails {
   readonly notBooked?: string;
 }
 
-export interface StatementDetails {
+interface StatementDetails {
   readonly fileId: string;
   readonly statement: string;
   readonly account: string;

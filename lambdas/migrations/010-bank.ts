@@ -254,8 +254,8 @@ async function toEntry(tables: MigratedTables, sighting: Sighting): Promise<void
       ),
     );
   else if (known?.status === 'open' && Object.hasOwn(BANK_ADVICE, known.reason)) {
-    const { remedy, entries, ...details } = known.details as Case['details'];
-    const against = (entries as { account: string }[] | undefined)?.find(
+    const details = known.details as Case['details'];
+    const against = (details.entries as { account: string }[] | undefined)?.find(
       (each) => each.account !== float,
     )?.account;
     const revised = {

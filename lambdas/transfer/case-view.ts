@@ -64,8 +64,9 @@ export function caseView(service: Service, found: Case, transfer?: Transfer): Ca
   };
 }
 
-function adviceOn({ steps }: Service, { reason, details: { remedy } }: Case): string {
-  if (typeof remedy === 'string') return remedy;
+function adviceOn({ steps }: Service, { reason, details: { remedy, entryId } }: Case): string {
+  // The remedy that an earlier release stored on an entry's case no longer fits once the entry exists.
+  if (typeof remedy === 'string' && !entryId) return remedy;
   if (Object.hasOwn(BANK_ADVICE, reason)) return BANK_ADVICE[reason as BankReason];
   return caseReasonsOf(steps).get(reason)?.advice ?? GENERAL_ADVICE;
 }

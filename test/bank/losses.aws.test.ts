@@ -5,7 +5,7 @@ import { addDays } from '../../lambdas/time/dates';
 import { resolveConfig } from '../../lib/constructs/config';
 import { Random } from '../../lib/testing/faults/random';
 import { eur } from '../api/world';
-import { BankAccount, openFloats } from '../balances/world';
+import { BankAccount, openFloats } from './floats/world';
 import { OUR_IBAN } from '../partners/sepa/bank-files';
 
 // A trial balance makes a query for each partition, and these tests take many.

@@ -1,5 +1,5 @@
 import { resolveConfig } from '../../lib/constructs/config';
-import { EUR, openFloats } from '../balances/world';
+import { EUR, openFloats } from '../bank/floats/world';
 import { OUR_IBAN } from '../partners/sepa/bank-files';
 import { statementXml } from '../reconciliation/statement-xml';
 

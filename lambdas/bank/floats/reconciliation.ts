@@ -9,7 +9,7 @@ export const MAX_ITEMS = 100;
 export const OVERDUE_DAYS = 7;
 
 /** A named reason why the outside balance and the ledger differ. */
-export interface ItemInTransit {
+interface ItemInTransit {
   /**
    * `open_entry`: an entry with no link. `not_yet_booked`: it had moved outside, and its journal came later or is due.
    * `not_yet_shown`: a journal whose entry came later, or has yet to. `settlement_due`: what the settlement partner owes.

@@ -7,6 +7,11 @@ export function lasting(value, key = '') {
     return expect.arrayContaining(
       value.map((each) => (key === 'rates' ? expect.objectContaining(each) : each)),
     );
+  // What to do about a bank's entry changed with the means of doing it.
+  if (key === '' && value?.details?.direction && value.advice) {
+    const { advice, effects, ...facts } = value;
+    return lasting(facts);
+  }
   if (Array.isArray(value)) return value.map((each) => lasting(each));
   if (value === null || typeof value !== 'object') return value;
   return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, lasting(each, name)]));
