@@ -313,15 +313,13 @@ test('a unit taken from the wallet opens one case, and blocks the close', async 
   expect([await reconcile(), await world.cases()]).toEqual([0, []]);
 });
 
-test('a cent taken from pawaPay opens one case, and blocks the close', async () => {
+test('a cent taken from pawaPay is an entry with one case, on the day that it is taken', async () => {
   pawapay.wallets.book('KEN', 'Withdrawal', '-0.01');
   expect(await reconcile(KES)).toBe(1);
-  const { details } = await expectOneCaseToBlockTheClose('unmatched_debit', {
-    amount: '0.01',
-    currency: 'KES',
-  });
+  const found = await world.cases();
+  expect(found).toMatchObject([{ reason: 'unmatched_debit', amount: { amount: '0.01' }, details: { bookedOn: `${YEAR}-12-01` } }]);
 
-  await writeOff(details.entryId, 'KES');
+  await writeOff(found[0].details.entryId, 'KES');
   expect([await reconcile(KES), await world.cases()]).toEqual([0, []]);
 });
 
