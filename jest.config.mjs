@@ -5,6 +5,8 @@ const support = '<rootDir>/test/support/jest';
 const project = (name, settings) => ({
   displayName: name,
   testEnvironment: 'node',
+  // The AWS SDK keeps globals that outlive a test file, and Jest's sweep of them is slow.
+  testEnvironmentOptions: { globalsCleanup: 'off' },
   runner: `${support}/runner.mjs`,
   transform: { '^.+\\.(tsx?|js)$': ['@swc/jest', { jsc: { target: 'es2022' } }] },
   // It ships only as an ES module, which Node can load and Jest cannot.

@@ -1,6 +1,11 @@
 import { formatMoney, parseMoney } from '../../lambdas/money/amount';
 import { corridorErrorsOf } from '../../lambdas/pricing/corridor-errors';
-import { SANDBOX_CORRIDORS } from '../../lib/constructs/partners/sandbox';
+
+const corridor = {
+  ...{ from: 'EUR', to: 'KES', feeBasisPoints: 45, fixedFee: '0.35', spreadBasisPoints: 60 },
+  ...{ maxReceive: '250000', screening: 'screening', settlement: 'chain', rail: 'rail' },
+  beneficiary: { type: 'mobile_money', country: 'KE' },
+};
 
 test.each([
   ['BGN', 'EUR'],
@@ -8,7 +13,7 @@ test.each([
   ['CUC', 'CUP'],
 ])('%s is refused in a corridor, in favour of %s, and a stored amount still reads', (currency, successor) => {
   for (const side of ['from', 'to']) {
-    expect(corridorErrorsOf({ ...SANDBOX_CORRIDORS[0]!, [side]: currency })).toEqual([
+    expect(corridorErrorsOf({ ...corridor, [side]: currency })).toEqual([
       expect.stringMatching(`^${side}: ${currency} has been withdrawn. Use ${successor}`),
     ]);
   }

@@ -14,7 +14,7 @@ export default {
   disableTypeChecks: false,
   // A timeout counts as a kill, so a busy machine must not cause one.
   timeoutMS: 60_000,
-  reporters: ['clear-text'],
+  reporters: ['clear-text', 'progress-append-only'],
   clearTextReporter: { reportTests: false, logTests: false, allowColor: false },
   thresholds: { high: 95, low: 95, break: 95 },
 };

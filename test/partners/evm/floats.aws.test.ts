@@ -1,4 +1,5 @@
 import { parseGwei } from 'viem';
+import { ALLOW_EVERYTHING } from '../../../lambdas/controls/policy';
 import { credit, debit } from '../../../lambdas/ledger/journal';
 import { postManualJournal } from '../../../lambdas/ledger/manual';
 import { TrialBalance } from '../../../lambdas/ledger/trial-balance';
@@ -33,6 +34,7 @@ const wait = { deadlineSeconds: DAY, firstPollSeconds: 60, maxPollSeconds: 60 };
 const timing = { wait, undoWait: wait, lagSeconds: 0 };
 const config: TransferSetup['config'] = {
   mode: 'live',
+  policy: ALLOW_EVERYTHING,
   corridors: [
     {
       ...{ from: 'EUR', to: 'KES', feeBasisPoints: 45, fixedFee: '0.35', spreadBasisPoints: 60 },
