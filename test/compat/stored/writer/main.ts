@@ -34,8 +34,8 @@ async function main() {
   mkdirSync(folder, { recursive: true });
   // Format 1 has no controls, nor the modules that their writer imports.
   // eslint-disable-next-line @typescript-eslint/no-require-imports
-  const controlled =
-    format > 1 ? await saveStack('controlled-', await require('./controlled').writeControlled()) : undefined;
+  const writer = format > 1 ? require('./controlled') : undefined;
+  const controlled = writer && (await saveStack('controlled-', await writer.writeControlled()));
   const stack = await saveStack('', await writeStack());
   const { table, ...adapters } = await writeAdapterRecords();
   await saveTable('adapters', table);
