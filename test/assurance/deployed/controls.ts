@@ -64,7 +64,7 @@ export async function erasure({ bank }: World) {
   );
   await post(
     `/v1/batches/${batch.id}/rows`,
-    { rows: [{ beneficiary: BENEFICIARIES.UGX, amount: '20' }] },
+    { rows: [{ beneficiary: BENEFICIARIES.UGX, amount: '19' }] },
     clientKey,
   );
   const { version, rowCount } = await get(`/v1/batches/${batch.id}/preview`);
