@@ -39,7 +39,7 @@ export async function erasure({ bank }: World) {
   await ok('PUT', `${path}/holder`, { body: HOLDER, key: clientKey });
   const receiver = await serve(async () => ({ status: 200 }));
   const endpoint = await post('/v1/webhook-endpoints', { url: receiver.url }, clientKey);
-  await post(`${path}/deposits`, { amount: euros('60'), reference: REFERENCE });
+  await post(`${path}/deposits`, { amount: euros('59'), reference: REFERENCE });
   const send = async (receiveCurrency: 'EUR' | 'UGX', more = {}) => {
     const transfer = {
       accountId,
