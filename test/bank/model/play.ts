@@ -1,9 +1,11 @@
 import { getEntry } from '../../../lambdas/bank/entries';
 import { getFile } from '../../../lambdas/bank/files';
+import { CHANGED } from '../../../lambdas/bank/links';
 import { Random } from '../../../lib/testing/faults/random';
 import { OUR_IBAN } from '../../partners/sepa/bank-files';
 import { type Books, decimal, FLOAT, openBooks } from '../../reconciliation/books';
 import { statementXml } from '../../reconciliation/statement-xml';
+import { deliver, readFiles } from '../../support/bank';
 import { type Download, downloadsOf, shownIn, textOf } from './downloads';
 import { CUSTOMERS, type Deposit, type Happening, historyOf, type Payout, TRANSFER_FEE } from './history';
 import { brokenIdentity, brokenStanding } from './identity';
@@ -62,8 +64,16 @@ async function playOut(books: Books, { everyAction, history, style, random, trac
   const byFileId = new Map<string, Download>();
   const bank = { opening: OPENING, entries, shown: new Set<Booked>(), awaited: new Set(downloads) };
   async function importing(download: Download, origins: ('inbox' | 'upload')[] = ['inbox']) {
-    const received = await Promise.all(origins.map((origin) => books.receive(textOf(download), { origin })));
-    for (const { id } of received) {
+    const { service, bucket, clock } = books;
+    const ids = await Promise.all(origins.map((origin) => deliver(service, bucket, textOf(download), { origin })));
+    // Of two readers that race, one may lose. Its job is tried again after a pause.
+    const lost = (error) => error.code === CHANGED || Promise.reject(error);
+    if ((await Promise.all(ids.map(() => readFiles(service, bucket).catch(lost)))).includes(true)) {
+      clock.advance(60_000);
+      await readFiles(service, bucket);
+    }
+    await books.runSagas();
+    for (const id of ids) {
       const { status, problem } = await getFile(books.service.state, id);
       if (status !== 'read') throw new Error(`A file is ${status}: ${problem}`);
       byFileId.set(id, download);
