@@ -46,8 +46,8 @@ export interface Candidates {
   readonly referenced: readonly Referenced[];
   /** Unlinked journals by hand of its amount: the funded account's, and those of no customer. */
   readonly byHand: readonly Side[];
-  /** References, folded, that another payment of its amount and day bears too. */
-  readonly shared: ReadonlySet<string>;
+  /** By reference, folded: how many payments of its amount and day bear it. */
+  readonly shared: ReadonlyMap<string, number>;
   readonly checksPayer: boolean;
   readonly booksCharges: boolean;
 }
@@ -59,7 +59,7 @@ const MAX_WORDS = 4;
 export async function candidatesFor(
   service: Service,
   entry: Entry,
-  shared: ReadonlySet<string> = new Set(),
+  shared: ReadonlyMap<string, number> = new Map(),
 ): Promise<Candidates> {
   const { state, config } = service;
   const quoted = await transferQuotedBy(service, entry);

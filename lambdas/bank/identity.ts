@@ -22,6 +22,8 @@ export interface View {
   /** The accounts whose funding references it quotes. */
   readonly funded?: string;
   readonly text?: string;
+  /** Of a credit that has no text: the bank's own words, which are then all that says whose it is. */
+  readonly note?: string;
   readonly payer?: string;
   /** Its other ids and notes. */
   readonly rest?: string;
@@ -75,6 +77,7 @@ export function viewOf(line: StatementLine, { format, kind, id, page }: ReadStat
     isLongRef: paymentRef.length >= LONG_REFERENCE || undefined,
     funded: digestOf(accountsQuotedBy(line).sort().join()),
     text: digestOf(line.references.join('')),
+    note: line.direction === 'credit' && line.references.length === 0 ? digestOf(notes.join('')) : undefined,
     payer: digestOf(line.payer),
     rest: digestOf(rest.join('')),
   };
@@ -85,11 +88,12 @@ const AGREEMENTS: readonly ((view: View) => string | undefined)[] = [
   ({ bankRefs, paymentRef, funded, text, payer, rest }) =>
     JSON.stringify([bankRefs, paymentRef, funded, text, payer, rest]),
   ({ paymentRef }) => paymentRef,
+  ({ bankRefs, note, text = note, payer }) => text && JSON.stringify([bankRefs.at(-1), text, payer]),
   ({ bankRefs, funded }) => bankRefs[0] && funded && bankRefs[0] + funded,
   ({ funded, text }) => funded && text && funded + text,
   ({ funded }) => funded,
   ({ bankRefs }) => bankRefs.at(-1),
-  ({ text }) => text,
+  ({ note, text = note }) => text,
   ({ payer }) => payer,
   () => 'any',
 ];
@@ -155,7 +159,7 @@ function differ(a: View, b: View): boolean {
   if (a.format !== b.format) return inField('paymentRef') && Boolean(a.isLongRef && b.isLongRef);
   if (inField('paymentRef') && a.isSum === b.isSum) return true;
   if (shareBankRef(a, b))
-    return inField('text') && !(a.paymentRef && b.paymentRef) && !(a.funded && b.funded);
+    return (inField('text') || inField('note')) && !(a.paymentRef && b.paymentRef) && !(a.funded && b.funded);
   const bothHaveRefs = a.bankRefs.length > 0 && b.bankRefs.length > 0;
   return bothHaveRefs || inField('text') || inField('payer') || (a.kind === b.kind && inField('rest'));
 }
@@ -165,7 +169,7 @@ function resemble(a: View, b: View): boolean {
   if (a.paymentRef && b.paymentRef && a.paymentRef !== b.paymentRef) return false;
   if (a.funded && b.funded && a.funded !== b.funded) return false;
   return shareBankRef(a, b)
-    ? a.kind === 'statement' && b.kind === 'statement'
+    ? (a.kind === 'statement' && b.kind === 'statement') || Boolean(a.note && b.note)
     : a.kind !== b.kind && a.funded !== undefined && a.funded === b.funded;
 }
 

@@ -59,22 +59,22 @@ function provenBooking(
     funded ? (account.id === funded.id ? 'same' : 'other') : comparePayer(entry.line, account);
   const own = free.filter((booking) => hasOwnReference(entry, booking));
   const theirs = [...own, ...free].find((booking) => payerOf(booking) === 'same');
-  // Any other booking under its references is for the same money, unless a second payment bears them too.
-  const copies = free.filter(
-    (each) => each !== theirs && (own.includes(each) || !shared.has(foldReference(each.movement.reference))),
-  );
+  const referenceOf = ({ movement }: Referenced): string => foldReference(movement.reference);
+  const bearersOf = (booking: Referenced): number => shared.get(referenceOf(booking)) ?? 1;
+  const isSurplus = (booking: Referenced): boolean =>
+    bearersOf(booking) === 1 ||
+    fitting.filter((each) => referenceOf(each) === referenceOf(booking)).length > bearersOf(booking);
+  // Any other booking under its references is for the same money, unless enough other payments bear them too.
+  const copies = free.filter((each) => each !== theirs && (own.includes(each) || isSurplus(each)));
   if (theirs) return { kind: 'link', journals: [theirs], copies: copies.map(({ id }) => id) };
 
   const [only] = own.length > 0 ? own : free;
   if (!only || own.length > 1) return undefined;
-  if (foldReference(only.movement.reference) === ownReferenceOf(entry))
-    return { kind: 'link', journals: [only] };
+  if (referenceOf(only) === ownReferenceOf(entry)) return { kind: 'link', journals: [only] };
   const rivals = fitting.filter(({ link, at = 0 }) => !link || Math.abs(at - (only.at ?? 0)) < NEAR_MS);
   const isUnique =
     rivals.every((each) => each === only) &&
-    (own.length > 0
-      ? !funded
-      : !shared.has(foldReference(only.movement.reference)) && payerOf(only) !== 'other');
+    (own.length > 0 ? !funded : bearersOf(only) === 1 && payerOf(only) !== 'other');
   return isUnique ? { kind: 'link', journals: [only], isByReferenceAlone: true } : undefined;
 }
 

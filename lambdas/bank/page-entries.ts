@@ -32,7 +32,7 @@ interface Group {
   readonly lines: DatedLine[];
   found?: Promise<{
     readonly byLine: ReadonlyMap<DatedLine, Identified>;
-    readonly shared: ReadonlySet<string>;
+    readonly shared: ReadonlyMap<string, number>;
   }>;
 }
 
@@ -218,10 +218,10 @@ export class PageEntries {
         stored,
         await apart,
       );
-      const [borne, shared] = [new Set<string>(), new Set<string>()];
+      const shared = new Map<string, number>();
       for (const line of lines.length > 1 ? lines : [])
         for (const reference of new Set(referencesOf(line).map(foldReference)))
-          (borne.has(reference) ? shared : borne).add(reference);
+          shared.set(reference, (shared.get(reference) ?? 0) + 1);
       return { byLine: new Map(lines.map((line, at) => [line, found[at] as Identified])), shared };
     };
     return (group.found ??= read());

@@ -12,7 +12,7 @@ import { commitAlone } from '../store/unit-of-work';
 import type { Write } from '../store/write';
 import type { Service } from '../transfer/service';
 import type { Transfer } from '../transfer/terms';
-import { amountOf, book, bookableReferenceOf } from './book';
+import { amountOf, book, bookableReferenceOf, importedWrites } from './book';
 import { bookedTwiceWrites } from './by-hand';
 import { type Candidates, candidatesFor } from './candidates';
 import { byItself, caseIdOf, caseWrites, findCase, isClosedByPerson } from './cases';
@@ -25,7 +25,7 @@ import { sideWrite, sumOf } from './sides';
 
 /** What a file says of an entry. A later file may say more than the one that the entry came in, or be trusted more. */
 export type Sighting = Pick<Entry, 'line' | 'origin' | 'uniqueRef'> & {
-  readonly shared?: ReadonlySet<string>;
+  readonly shared?: ReadonlyMap<string, number>;
 };
 
 export interface Settled {
@@ -59,7 +59,11 @@ export function settle(
   });
 }
 
-async function settleOnce(service: Service, seen: Entry, shared?: ReadonlySet<string>): Promise<Settled> {
+async function settleOnce(
+  service: Service,
+  seen: Entry,
+  shared?: ReadonlyMap<string, number>,
+): Promise<Settled> {
   const caseId = caseIdOfEntry(seen);
   const known = await findCase<EntryReason>(service, caseId);
   const doubt = isClosedByPerson(known)
@@ -124,6 +128,8 @@ async function carryOut(
     const [taken, ...others] = [journals[0]?.id, ...copies].map((id) =>
       candidates.referenced.find((each) => each.id === id),
     );
+    if (taken?.movement.kind === 'deposit')
+      writes.push(...(await importedWrites(service, entry, taken.movement)));
     // The copy's own write fails if another entry has linked it meanwhile.
     for (const copy of others)
       if (taken && copy && !copy.link && !(await findCase(service, caseIdOf(copy.id))))

@@ -5,18 +5,19 @@ interface Amount {
   readonly currency: string;
 }
 
-const LINK = 'If a journal already books it, link the two.';
+const LINK = 'If a journal already books it, link the two, and reverse any other that books it again.';
+const SUM = 'If it is the sum of several payments, import the notification that itemises them.';
 
 /** Why an entry of the bank's is not linked, each with what a person should do. */
 const ENTRY_REASONS = {
-  unmatched_credit: `${LINK} If it is a customer's, allocate it to their account. Otherwise book it to a ledger account.`,
-  unmatched_debit: `${LINK} If it is a customer's, book it to their account. Otherwise book it to a ledger account.`,
+  unmatched_credit: `${LINK} ${SUM} If it is a customer's, allocate it to their account. Otherwise book it to a ledger account.`,
+  unmatched_debit: `${LINK} ${SUM} If it is a customer's, book it to their account. Otherwise book it to a ledger account.`,
   bank_charge: `It is the bank's charge, or the refund of one. ${LINK} Otherwise book it to the account in against.`,
   unitemised_batch:
     'The bank booked several payments as one sum. Import the notification that itemises them, which closes this ' +
     'case. Failing that, link it with the journals that make up the sum.',
   amount_mismatch:
-    'The bank moved another amount than the books show. If a booking is wrong, reverse it and book this entry. If ' +
+    `The bank moved another amount than the books show. ${SUM} If a booking is wrong, reverse it and book this entry. If ` +
     'it is a charge or a difference, book it to the account in against, or post the difference and link it with both journals.',
   possible_duplicate:
     'It may be in the books already. If a journal in journalIds books it, link the two. If it repeats another ' +

@@ -83,7 +83,12 @@ test("a stranger's entry keeps its case when a payer's own shows that the bookin
   await importing('ONE', [topUp('Amira Haddad')]);
   await book(lena);
   await importing('TWO', [topUp('Lena Fischer', '2026-03-03')]);
-  expect(await onlyCase()).toMatchObject({ reason: 'unmatched_credit', details: { statement: 'ONE' } });
+  expect(await books.openReasons()).toEqual(['booked_twice', 'unmatched_credit']);
+
+  const { id, details } = (await books.openCases()).find(({ reason }) => reason === 'unmatched_credit')!;
+  expect(details.statement).toBe('ONE');
+  await books.act(id, 'resolve', { journalId: details.journalIds[0] });
+  expect(await books.openReasons()).toEqual([]);
 });
 
 test('a line does not take the copy of a booking that a person gave to another line', async () => {

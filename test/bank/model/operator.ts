@@ -30,7 +30,7 @@ const FITTING: Record<Truth['is'], string> = {
   payout: 'duplicate_entry debit_after_refund',
   return: 'ambiguous_return return_without_payout',
   rejection: 'ambiguous_return return_without_payout',
-  'lump sum': 'unitemised_batch unmatched_credit unmatched_debit',
+  'lump sum': 'unitemised_batch unmatched_credit unmatched_debit amount_mismatch',
 };
 
 /** Follows one case's advice, or says why it cannot be followed. */
@@ -86,8 +86,8 @@ async function followMovement(desk: Desk, { id, amount, details }, truth: Truth)
   const { books, meantFor } = desk;
   const { entryId, bankRef, journalIds = [] } = details;
   const accountId = desk.accountOf(truth.of);
+  for (const journalId of journalIds) if (await isStray(desk, journalId)) await books.reverse(journalId);
   for (const journalId of journalIds) {
-    if (await isStray(desk, journalId)) await books.reverse(journalId);
     if (!isSamePayment(meantFor.get(journalId), truth.of) || !(await isStanding(desk, journalId))) continue;
     if (cents((await books.service.ledger.get(journalId))!.entries[0]!.amount) !== cents(amount.amount)) {
       await books.reverse(journalId);

@@ -65,7 +65,9 @@ async function playOut(books: Books, { everyAction, history, style, random, trac
   const bank = { opening: OPENING, entries, shown: new Set<Booked>(), awaited: new Set(downloads) };
   async function importing(download: Download, origins: ('inbox' | 'upload')[] = ['inbox']) {
     const { service, bucket, clock } = books;
-    const ids = await Promise.all(origins.map((origin) => deliver(service, bucket, textOf(download), { origin })));
+    const ids = await Promise.all(
+      origins.map((origin) => deliver(service, bucket, textOf(download), { origin })),
+    );
     // Of two readers that race, one may lose. Its job is tried again after a pause.
     const lost = (error) => error.code === CHANGED || Promise.reject(error);
     if ((await Promise.all(ids.map(() => readFiles(service, bucket).catch(lost)))).includes(true)) {
