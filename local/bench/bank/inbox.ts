@@ -8,23 +8,21 @@ import { readJobs } from '../../../lambdas/jobs/job';
 import { JOURNALS_NUMBER, number as ENTRIES_NUMBER } from '../../../lambdas/migrations/010-bank.read';
 import { STATUS_KEY } from '../../../lambdas/migrations/status';
 import { Store } from '../../../lambdas/store/store';
+import type { TransferConfig } from '../../../lambdas/transfer/definition';
 import type { TableNames } from '../../../lambdas/transfer/program';
 import { openService, type Service } from '../../../lambdas/transfer/service';
-import { resolveConfig } from '../../../lib/constructs/config';
 import { clientThrough, type DynamoSend } from '../../../lib/testing/faults/dynamo';
-import { CONTROLLED_SANDBOX } from '../../controls';
 
-const [IBAN = ''] = Object.keys(CONTROLLED_SANDBOX.bankAccounts ?? {});
 const HOLDER = 'Lena Fischer';
 
-/** The inbox's two handlers in this process, under the sandbox's controls. A variable stands in for S3. */
+/** The inbox's two handlers in this process. A variable stands in for S3. */
 export class Inbox {
   private readonly service: Service;
   private readonly references: string[] = [];
   private files = 0;
 
-  constructor(tables: TableNames, send: DynamoSend) {
-    const setup = { config: resolveConfig(CONTROLLED_SANDBOX), adapters: {}, tables };
+  constructor(config: TransferConfig, tables: TableNames, send: DynamoSend) {
+    const setup = { config, adapters: {}, tables };
     this.service = openService(setup, new Store(clientThrough(send)), { start: () => Promise.resolve() });
   }
 
@@ -59,10 +57,11 @@ export class Inbox {
           '</TxDtls></NtryDtls></Ntry>\n',
       );
     });
+    const [iban] = Object.keys(this.service.config.bankAccounts ?? {});
     const total = indexes.reduce((sum, index) => sum + eurosOf(index), 0);
     const start =
       '<Document xmlns="urn:iso:std:iso:20022:tech:xsd:camt.053.001.08"><BkToCstmrStmt><Stmt>' +
-      `<Id>${day}</Id><Acct><Id><IBAN>${IBAN}</IBAN></Id></Acct>${balance('OPBD', 0)}${balance('CLBD', total)}`;
+      `<Id>${day}</Id><Acct><Id><IBAN>${iban}</IBAN></Id></Acct>${balance('OPBD', 0)}${balance('CLBD', total)}`;
     return Buffer.concat([Buffer.from(start), ...credits, Buffer.from('</Stmt></BkToCstmrStmt></Document>')]);
   }
 

@@ -4,7 +4,9 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { MAX_PAYMENTS } from '../../../lambdas/bank/formats/limits';
 import { addDays } from '../../../lambdas/time/dates';
+import { resolveConfig } from '../../../lib/constructs/config';
 import type { DynamoSend, EmulatedDynamo } from '../../../lib/testing/faults/dynamo';
+import { CONTROLLED_SANDBOX } from '../../controls';
 import { LocalError } from '../../report';
 import { createTables } from '../in-process';
 import { Meter } from '../metering/meter';
@@ -25,6 +27,9 @@ interface FileMeasure {
   readonly peakMegabytes: number;
 }
 
+const CONFIG = resolveConfig(CONTROLLED_SANDBOX);
+// The memory of the reader's function. With a whole machine's, V8 collects garbage far later.
+const HEAP_LIMIT = '--max-old-space-size=1024';
 const PER_DAY = 20;
 const DAYS = [1, 10];
 const SIZES = [5_000, 50_000, MAX_PAYMENTS + 1];
@@ -32,7 +37,7 @@ const SIZES = [5_000, 50_000, MAX_PAYMENTS + 1];
 /** Every credit is of one amount and to one account, so each has the whole history to be mistaken for. */
 export async function measureEntryReads(dynamo: EmulatedDynamo, upstream: DynamoSend): Promise<EntryReads[]> {
   const meter = new Meter(upstream);
-  const inbox = await new Inbox(await createTables(dynamo), meter.send).open(1);
+  const inbox = await new Inbox(CONFIG, await createTables(dynamo), meter.send).open(1);
   const measures: EntryReads[] = [];
   for (let day = 0; day <= Math.max(...DAYS); day++) {
     const bytes = inbox.statement(addDays('2026-03-02', day), PER_DAY, () => 100);
@@ -66,7 +71,7 @@ export function measureBankFiles(): FileMeasure[] {
       logLevel: 'error',
     });
     return SIZES.map((entries) => {
-      const { status, stderr } = spawnSync(process.execPath, [outfile, `${entries}`], {
+      const { status, stderr } = spawnSync(process.execPath, [HEAP_LIMIT, outfile, `${entries}`, JSON.stringify(CONFIG)], {
         encoding: 'utf8',
         stdio: ['ignore', 'ignore', 'pipe'],
       });
