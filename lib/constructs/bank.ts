@@ -48,7 +48,7 @@ export class Bank extends Construct {
       blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
       encryption: BucketEncryption.S3_MANAGED,
       enforceSSL: true,
-      removalPolicy: RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE,
+      removalPolicy: RemovalPolicy.RETAIN,
       lifecycleRules: [
         { prefix: PARTS_PREFIX, expiration: Duration.days(MIN_FILE_DAYS) },
         { prefix: FILES_PREFIX, expiration: Duration.days(Math.max(MIN_FILE_DAYS, config.retentionDays)) },

@@ -83,7 +83,8 @@ export class Counterpost extends Construct {
     });
     new Packer(this, 'Packer', { ...parts, api: api.function, sealer });
     const bank = new Bank(this, 'Bank', { ...parts, api, formats: props.bankFormats });
-    if (props.bankInbox || Object.keys(config.bankAccounts ?? {}).length > 0)
+    // Only on an emulator can anyone write to an inbox that names no role.
+    if (props.bankInbox || (config.mode === 'sandbox' && props.bankAccounts))
       new BankInbox(this, 'BankInbox', { bank, ...props.bankInbox });
     // Add each new job above: the dispatcher starts those that are there by now.
     const dispatcher = new JobDispatcher(this, 'Jobs', tables.state).function;

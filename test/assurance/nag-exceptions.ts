@@ -77,6 +77,14 @@ export const NAG_EXCEPTIONS: readonly NagException[] = [
     reason: 'Each part of a pack has a name of its own.',
   },
   {
+    finding: /^S1 at .*\/Bank\/Files\//,
+    reason: "Only the stack's functions use the bank's files. The prop `accessLogs` logs this bucket too.",
+  },
+  {
+    finding: /^IAM5\[Resource::<\w+BankFiles\w+\.Arn>\//,
+    reason: 'Each file, and each part of one, is named by its hash.',
+  },
+  {
     finding: /^SQS3 at .*\/WakeUps\/Queue\//,
     reason: 'A wake-up is only a hint, and the sweeper makes up for any that is lost.',
   },

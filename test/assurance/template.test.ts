@@ -6,6 +6,7 @@ import { MODES, stackIn } from './synth';
 
 // A new logical id is a new, empty resource. These change only with a migration of the data.
 const STATEFUL = [
+  'CounterpostBankFilesB3E99C41',
   'CounterpostPackerPacksA772DB71',
   'CounterpostSealerSeals4A1FB490',
   'CounterpostTablesJournals252ECE46',

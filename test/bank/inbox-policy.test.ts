@@ -46,6 +46,13 @@ test('nobody may write to an inbox that names no role', () => {
   expect(allowed({ bankAccounts }, [['admin', 's3:PutObject', 'inbox/a.xml']])).toEqual([false]);
 });
 
+test('a live stack has an inbox once it names a role, and keeps its bucket under one logical id', () => {
+  const live = (props: object) => Template.fromStack(stackIn('live', props)).toJSON();
+  const { Outputs, Resources } = live({ bankInbox: { writerRoleArn: role('connector') } });
+  expect(Outputs).toHaveProperty('BankInbox');
+  expect(Resources.CounterpostBankInboxFiles0FFB0BFD.DeletionPolicy).toBe('Retain');
+});
+
 test('a stack with no bank account has no inbox', () => {
   expect(Object.keys(templateOf({}).Outputs)).not.toContain('BankInbox');
 });

@@ -18,7 +18,7 @@ export interface CounterpostProps extends TransferProps, ProductionProps {
   readonly alarms?: AlarmSettings;
   /** How long nobody, not even the account's root user, can delete a live stack's seal. Live mode needs it. */
   readonly sealRetentionYears?: number;
-  /** Who may deliver the bank's files to the output `BankInbox`. @default nobody */
+  /** Who may deliver the bank's files to the output `BankInbox`. @default a live stack has no inbox */
   readonly bankInbox?: BankInboxSettings;
   /** Absolute paths of modules that export a `BankFormat` as `format`. They are tried first. @default none */
   readonly bankFormats?: readonly string[];

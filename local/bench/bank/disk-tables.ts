@@ -75,9 +75,7 @@ export function diskTables(path: string): DynamoSend {
       }
       case 'Query':
         return {
-          Items: request.IndexName
-            ? []
-            : query({ pk: values[':pk'] } as WireItem),
+          Items: request.IndexName ? [] : query({ pk: values[':pk'] } as WireItem),
         };
       case 'Put':
         put(request.Item ?? {});

@@ -71,10 +71,14 @@ export function measureBankFiles(): FileMeasure[] {
       logLevel: 'error',
     });
     return SIZES.map((entries) => {
-      const { status, stderr } = spawnSync(process.execPath, [HEAP_LIMIT, outfile, `${entries}`, JSON.stringify(CONFIG)], {
-        encoding: 'utf8',
-        stdio: ['ignore', 'ignore', 'pipe'],
-      });
+      const { status, stderr } = spawnSync(
+        process.execPath,
+        [HEAP_LIMIT, outfile, `${entries}`, JSON.stringify(CONFIG)],
+        {
+          encoding: 'utf8',
+          stdio: ['ignore', 'ignore', 'pipe'],
+        },
+      );
       if (status !== 0)
         throw new LocalError(`A file of ${entries} entries failed:\n${stderr.slice(0, 2_000)}`);
       return JSON.parse(stderr.trim().split('\n').at(-1) ?? '') as FileMeasure;

@@ -27,6 +27,7 @@ new CounterpostStack(new App(), {
     breaker: { failures: 2 },
   },
   bankAccounts: live.bankAccounts,
+  bankInbox: { writerRoleArn: 'arn:aws:iam::000000000000:role/bank-connector' },
   corridors: [...live.corridors!, sandboxTo('UGX'), { ...sandboxTo('KWD'), rail: 'scripted' }],
   partners: {
     ...live.partners,
