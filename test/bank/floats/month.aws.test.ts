@@ -317,7 +317,9 @@ test('a cent taken from pawaPay is an entry with one case, on the day that it is
   pawapay.wallets.book('KEN', 'Withdrawal', '-0.01');
   expect(await reconcile(KES)).toBe(1);
   const found = await world.cases();
-  expect(found).toMatchObject([{ reason: 'unmatched_debit', amount: { amount: '0.01' }, details: { bookedOn: `${YEAR}-12-01` } }]);
+  expect(found).toMatchObject([
+    { reason: 'unmatched_debit', amount: { amount: '0.01' }, details: { bookedOn: `${YEAR}-12-01` } },
+  ]);
 
   await writeOff(found[0].details.entryId, 'KES');
   expect([await reconcile(KES), await world.cases()]).toEqual([0, []]);
