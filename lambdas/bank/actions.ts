@@ -18,9 +18,10 @@ import { caseIdOf, findCase } from './cases';
 import { candidatesFor, referencedBy } from './candidates';
 import { type Booking, isFreeFor } from './decision';
 import { caseIdOfEntry, type Entry, fits, getEntry } from './entries';
+import { isFundedBySettlements } from './floats/journals';
 import { asPart, linkWrites, reconcileWrite, unlinkWrites } from './links';
 import { bookingFor } from './match-transfer';
-import { type Link, type PostedSide, type Side, sideOfJournal, withLinks } from './sides';
+import { keyOfSide, type Link, type PostedSide, type Side, sideOfJournal, withLinks } from './sides';
 
 // What a person does about an entry. Each is one transaction, which also has the float reconciled again.
 
@@ -34,12 +35,14 @@ export interface BookRequest {
   readonly accountId?: string;
   readonly ledgerAccount?: string;
   readonly transfer?: boolean;
+  /** It posts nothing, and counts the entry in what the settlement partner owes. */
+  readonly settlement?: boolean;
 }
 
-/** A booking, or a link with the deposit that a person has meanwhile booked under the entry's references. */
+/** A booking, or a link, as with the deposit that a person has meanwhile booked under the entry's references. */
 export type Plan =
   | { readonly booking: Booking; readonly mayRepeat?: readonly string[] }
-  | { readonly journalIds: readonly string[] };
+  | LinkRequest;
 
 /** Who acts on which entry or journal, and what commits with it. */
 export interface Acting {
@@ -57,6 +60,8 @@ export async function linkEntry(service: Service, acting: Acting, request: LinkR
   ];
   const stranger = others.find(({ float }) => float !== entry.float);
   if (stranger) throw doesNotFit(`${stranger.id} is not on ${entry.float}.`, 'entryIds');
+  if (settlement && !isFundedBySettlements({ service, account: entry.float }))
+    throw doesNotFit(`No settlement partner pays into ${entry.float}.`, 'settlement');
   const journals = await Promise.all(
     [...new Set(journalIds)].map((id) => freeJournal(service, id, entry.float)),
   );
@@ -69,7 +74,11 @@ export async function linkEntry(service: Service, acting: Acting, request: LinkR
     );
   await commit(service, acting, entry, writes);
   const linked = [...journalIds, ...entryIds].join(' and ') || 'the settlements';
-  return { effect: `The entry is linked with ${linked}. No money moves.` };
+  const isTakenBack = settlement && entry.line.direction === 'debit';
+  return {
+    effect: `The entry is linked with ${linked}. No money moves.`,
+    risk: isTakenBack ? 'If the settlement partner did not take this money, it hides a loss.' : undefined,
+  };
 }
 
 /** Sets aside an entry, or a journal's side on `float`. An entry can still be linked with such a journal. */
@@ -97,8 +106,10 @@ export async function planBooking(
   { id, act }: Acting,
   request: BookRequest,
 ): Promise<Plan> {
-  const { accountId, ledgerAccount } = request;
+  const { accountId, ledgerAccount, settlement } = request;
+  if (settlement) return { settlement };
   const entry = await unlinkedEntry(service, id);
+  await assertNotBooked(service, entry);
   if (accountId) return planMovement(service, entry, accountId);
   if (ledgerAccount) {
     const remedy = "Name a ledger account other than the entry's float. For a customer's, give accountId.";
@@ -128,7 +139,7 @@ export async function planBooking(
 }
 
 export async function bookEntry(service: Service, acting: Acting, plan: Plan): Promise<Performed> {
-  if ('journalIds' in plan) return linkEntry(service, acting, plan);
+  if (!('booking' in plan)) return linkEntry(service, acting, plan);
   const { id, act, work } = acting;
   const { booking, mayRepeat = [] } = plan;
   const entry = await unlinkedEntry(service, id);
@@ -175,6 +186,19 @@ const TRANSFER_EFFECTS = {
   return: 'Reverses the payout',
   recovery: 'Books the payout as having come back',
 };
+
+/** Unlinking reverses nothing, so what the entry once posted may still stand with no entry to show it. */
+async function assertNotBooked(service: Service, entry: Entry): Promise<void> {
+  const { float, unlinkedFrom = [] } = entry;
+  const own = unlinkedFrom.filter((id) =>
+    unlinkedFrom.some((_, at) => id.startsWith(journalIdFor({ ...entry, unlinkedFrom: unlinkedFrom.slice(0, at) }, ''))),
+  );
+  const sides = await service.state.getMany<Side>([...new Set(own)].map((id) => keyOfSide({ id, float })));
+  const standing = sides.find((side) => side && side.link?.kind !== 'journals');
+  if (!standing || (await isReversed(service, standing.id))) return;
+  const detail = `It is already booked, as ${standing.id}. Reverse that if it is wrong, or else link the two.`;
+  throw new Refusal('conflict', 'reference_used', detail);
+}
 
 async function planMovement(service: Service, entry: Entry, accountId: string): Promise<Plan> {
   const { currency } = await getAccount(service, undefined, accountId, 'accountId');

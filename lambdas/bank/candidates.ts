@@ -26,6 +26,8 @@ export interface Quoted {
   readonly transfer: Transfer;
   /** The payout's reference was found only in free text, which a payer may have written. */
   readonly isInText: boolean;
+  /** The line itself quotes nothing. Another file tied its entry to the transfer, and that may have been an upload. */
+  readonly isRemembered?: true;
 }
 
 export interface TransferCandidates extends Quoted {
@@ -107,7 +109,7 @@ export async function transferQuotedBy(
     return isOnItsAccount ? { transfer, isInText: refs === words } : undefined;
   }
   // Erasure or an upgrade may have left it without its references.
-  return transferId ? { transfer: await service.sagas.get(transferId), isInText: true } : undefined;
+  return transferId ? { transfer: await service.sagas.get(transferId), isInText: true, isRemembered: true } : undefined;
 }
 
 export async function referencedBy(service: Service, entry: Entry, fundedId?: string): Promise<Referenced[]> {
@@ -149,6 +151,11 @@ export async function fundedAccountOf(service: Service, line: StatementLine): Pr
   return another ? undefined : account;
 }
 
+/** Whether the bank's own channel says all that a booking of the entry rests on. */
+export function isBanksWord({ origin }: Entry, quoted?: Quoted): boolean {
+  return origin.channel === 'inbox' && !quoted?.isRemembered;
+}
+
 /** Settlements and a rail's fees reach a float by other ways than a payout's entries. */
 export function isOfPayout({ id }: Pick<Side, 'id'>): boolean {
   return /:(payout|return_shortfall)/.test(id);
@@ -169,7 +176,7 @@ async function transferCandidates(
   const early = posted.some(({ id }) => id === payout.id)
     ? undefined
     : await state.get<Side>(keyOfSide(payout));
-  const isTrusted = entry.origin.channel === 'inbox' || !config.policy.needsSecondPerson;
+  const isTrusted = isBanksWord(entry, quoted) || !config.policy.needsSecondPerson;
   const asksRail = !isTrusted && isUnresolved(stepOf(record, 'payout'));
   return {
     ...quoted,

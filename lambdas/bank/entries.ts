@@ -6,6 +6,7 @@ import { Refusal } from '../store/request';
 import { inPartition, type Table } from '../store/table';
 import { IS_NEW, type Key, type Write } from '../store/write';
 import { dayOf } from '../time/dates';
+import type { TransferConfig } from '../transfer/definition';
 import { signedUnitsOf } from './formats/amount';
 import type { StatementLine } from './formats/port';
 import { BANK_KEYS } from './layout';
@@ -15,6 +16,11 @@ import { keyOfSide, listKeysOf, moneyOn, type PostedSide, type Side, sizeOf } fr
 export type Origin =
   | { readonly channel: 'inbox' | 'partner' | 'upgrade' }
   | { readonly channel: 'upload'; readonly actor: string };
+
+/** With controls, no upload may change what the bank's own channel has said, or what that goes on to book. */
+export function outranksUploads({ policy }: TransferConfig, { channel }: Origin): boolean {
+  return channel === 'inbox' && policy.needsSecondPerson;
+}
 
 /** One movement on an outside account. What the bank said of it never changes; its link does. */
 export interface Entry extends PostedSide {

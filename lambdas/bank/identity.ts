@@ -34,6 +34,8 @@ export interface View {
 export interface Seen {
   readonly id: string;
   readonly views: readonly View[];
+  /** The bank's own channel has shown it, so no upload's view is kept. */
+  readonly isFromBank?: true;
 }
 
 export interface Identified {

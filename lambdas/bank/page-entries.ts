@@ -88,9 +88,11 @@ export class PageEntries {
     const { state, store } = this.service;
     const { id, known, resembles } = await this.identified(line);
     const view = this.viewOf(line);
-    const views = known?.views ?? [];
-    const isShown = views.some(({ source }) => source === view.source);
-    const seen = { pk: this.groupOf(line).pk, sk: id, id, views: [...views.slice(1 - MAX_VIEWS), view] };
+    // An upload's view could set the entry apart from the bank's next file, which would then book it again.
+    const { isFromBank } = this.admission;
+    const views = (known?.views ?? []).filter(({ isSum }) => !isFromBank || known?.isFromBank || isSum);
+    const isShown = (known?.isFromBank && !isFromBank) || views.some(({ source }) => source === view.source);
+    const seen = { pk: this.groupOf(line).pk, sk: id, id, isFromBank, views: [...views.slice(1 - MAX_VIEWS), view] };
     const writes: Write[] = isShown ? [] : [state.put(seen, known ? undefined : IS_NEW)];
     if (view.isSum) {
       await this.storeSum(line, id, writes);

@@ -14,12 +14,12 @@ import type { Service } from '../transfer/service';
 import type { Transfer } from '../transfer/terms';
 import { amountOf, book, bookableReferenceOf, importedWrites } from './book';
 import { bookedTwiceWrites } from './by-hand';
-import { type Candidates, candidatesFor } from './candidates';
+import { type Candidates, candidatesFor, isBanksWord } from './candidates';
 import { byItself, caseIdOf, caseWrites, findCase, isClosedByPerson } from './cases';
 import type { Booking, Decision } from './decision';
 import { caseIdOfEntry, caseOfEntry, type Entry, type Finding, getEntry, ownReferenceOf } from './entries';
 import { BANK_KEYS } from './layout';
-import { asPart, CHANGED, linkWrites } from './links';
+import { asPart, CHANGED, linkWrites, unlinkWrites } from './links';
 import { match } from './match';
 import { sideWrite, sumOf } from './sides';
 
@@ -47,8 +47,14 @@ export function settle(
 ): Promise<Settled> {
   return retry<Settled>(service.store.clock, `The entry ${id}`, async () => {
     const stored = await getEntry(service.state, id);
-    if (stored.link) return { entry: stored, isNew: false };
+    const isWronglyDismissed =
+      stored.link?.kind === 'dismissed' && stored.origin.channel === 'upload' && sighting.origin?.channel === 'inbox';
+    if (stored.link && !isWronglyDismissed) return { entry: stored, isNew: false };
     try {
+      if (isWronglyDismissed) {
+        await commit(service, await unlinkWrites(service, stored, byItself("The bank's own channel shows it.")));
+        return AGAIN;
+      }
       // An upgrade stores only the part of a line that no journal covered.
       const isWhole = !sighting.line || sighting.line.amount === stored.line.amount;
       return await settleOnce(service, { ...stored, ...(isWhole && sighting) }, shared);
@@ -145,7 +151,7 @@ async function carryOut(
   const { origin } = entry;
   const actor = origin.channel === 'upload' ? origin.actor : SAGA_ACTOR;
   try {
-    const counted = origin.channel === 'inbox' ? undefined : countedFor(entry, decision.booking, candidates);
+    const counted = isBanksWord(entry, candidates.quoted) ? undefined : countedFor(entry, decision.booking, candidates);
     const overThreshold = (reason: string): Refusal => new Refusal('conflict', 'over_threshold', reason);
     const count = counted && (await countAgainstThreshold(service, { ...counted, actor }, overThreshold));
     const act = { action: 'resolved', actor, note: 'It was booked from its file.' };

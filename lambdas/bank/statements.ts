@@ -9,6 +9,7 @@ import { ledgerAccountOf } from './accounts';
 import { byItself, caseIdOf, caseWrites, closeWrites, findCase } from './cases';
 import { bankAccountKey, READ_JOB } from './definition';
 import type { Service } from '../transfer/service';
+import { outranksUploads } from './entries';
 import type { BankFile } from './files';
 import { bankBalancesWrite } from './floats/bank-balances';
 import { formatBankAmount, signedUnitsOf } from './formats/amount';
@@ -23,6 +24,8 @@ export interface Admission {
   /** Names this content of this page. */
   readonly source: string;
   readonly isNew: boolean;
+  /** It outranks uploads. */
+  readonly isFromBank?: true;
   /** False if none of its entries may be stored. */
   readonly isTaken: boolean;
   /** Why its new entries may book nothing by themselves. */
@@ -47,7 +50,7 @@ interface DayNet {
 }
 
 /** A page's entries of one day, by the balance before and after them. */
-interface DayPart extends Key {
+interface DayPart extends Key, Pick<Admission, 'isFromBank'> {
   readonly from: string;
   readonly to: string;
 }
@@ -150,7 +153,8 @@ export async function admit(service: Service, statement: DatedStatement, file: B
   if ((isTaken || (isOurs && isHeld)) && (isNewPage || known?.status === 'held'))
     writes.push(state.put<StoredPage>({ ...own, status: isHeld ? 'held' : 'reading' }, isAsRead));
   const isNew = writes.length > 0;
-  if (isTaken && statement.addsUp) writes.push(...dayPartWrites(service, statement, source, days));
+  const isFromBank = outranksUploads(config, file.origin) || undefined;
+  if (isTaken && statement.addsUp) writes.push(...dayPartWrites(service, statement, { source, isFromBank }, days));
   if (writes.length > 0 && (await store.commit(() => writes)).kind !== 'committed')
     throw new Error(`The statement ${statement.id} changed at the same moment.`);
   const doubt = !addsUp
@@ -158,14 +162,14 @@ export async function admit(service: Service, statement: DatedStatement, file: B
     : isRevision
       ? 'Its statement was revised, so it may correct another entry.'
       : undefined;
-  return { source, isNew, isTaken, doubt, breaks };
+  return { source, isNew, isFromBank, isTaken, doubt, breaks };
 }
 
 /** After a page's entries are matched. With its last page a statement gets its closing balance. Says why if not. */
 export async function finish(
   service: Service,
   statement: DatedStatement,
-  { source }: Admission,
+  { source, isFromBank }: Admission,
 ): Promise<string | undefined> {
   const { state, store } = service;
   const { kind, id: name, account, currency, sequence, format } = statement;
@@ -184,8 +188,9 @@ export async function finish(
       enqueueWrite(state, READ_JOB, { id, at: store.clock.now() }),
     ),
   ];
-  if (pages && unread.length === 0 && own.status === 'reading' && closing !== undefined && closedOn) {
-    const statementId = derivedId('st', key.pk);
+  const isNews = own.status === 'reading' || isFromBank;
+  if (pages && unread.length === 0 && isNews && closing !== undefined && closedOn) {
+    const statementId = derivedId('st', key.pk) + (isFromBank ? '#bank' : '');
     const days = balancesByDay(
       pages.flatMap((each) => each.days),
       closing,
@@ -194,6 +199,7 @@ export async function finish(
     );
     const balances = {
       statementId,
+      isFromBank,
       name,
       format,
       sequence,
@@ -249,7 +255,9 @@ export async function pagesApart(
   const others = parts.filter(({ from, to }) => from !== own?.from && to !== own?.to);
   const chain = (start: 'from' | 'to', end: 'from' | 'to'): string[] => {
     const reached = new Set(own && [own]);
-    for (const part of reached) for (const next of others) if (next[start] === part[end]) reached.add(next);
+    for (const part of reached)
+      if (part.isFromBank || !own?.isFromBank)
+        for (const next of others) if (next[start] === part[end]) reached.add(next);
     return [...reached].slice(1).map(({ sk }) => sk);
   };
   return new Set([...chain('from', 'to'), ...chain('to', 'from')]);
@@ -334,13 +342,14 @@ function balancesByDay(
 function dayPartWrites(
   { state }: Service,
   statement: DatedStatement,
-  source: string,
+  { source, isFromBank }: Pick<Admission, 'source' | 'isFromBank'>,
   days: readonly DayNet[],
 ): Write[] {
   let units = signedUnitsOf(statement.opening ?? '0');
   const parts = days.map(({ day, net }) => ({
     pk: dayPartitionOf(statement, day),
     sk: source,
+    isFromBank,
     from: `${units}`,
     to: `${(units += BigInt(net))}`,
   }));

@@ -140,6 +140,21 @@ describe('with controls', () => {
     expect(await balance()).toBe('12000.00');
   });
 
+  test("a debit counts as the settlement partner's only when a second person approves", async () => {
+    const world = await openControlled();
+    const bookings = [{ amount: '700.00' }, { amount: '-300.00' }];
+    const { statements } = await world.upload(camt053(bookings, { currency: 'KES' }));
+    const [debit, credit] = statements[0].breaks.map(({ entryId }) => `/v1/bank-entries/${entryId}`);
+    const kindOf = async (path: string) => (await world.operator.get(path)).link?.kind;
+
+    await world.operator.post(`${credit}/link`, { settlement: true });
+    const approvalId = await world.ask('POST', `${debit}/link`, { settlement: true });
+    expect([await kindOf(credit), await kindOf(debit)]).toEqual(['settlement', undefined]);
+
+    await world.approve(approvalId);
+    expect(await kindOf(debit)).toBe('settlement');
+  });
+
   test('an uploaded debit completes its payout only when a second person approves', async () => {
     const world = await openControlled();
     const { id, receive, partnerRefs } = await world.transfer({ simulate: 'payout_pending' });

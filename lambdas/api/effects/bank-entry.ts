@@ -33,8 +33,8 @@ export async function planEntryBooking(
   given: BookRequest,
   act: CaseAct,
 ): Promise<BankEntryEffect> {
-  const { accountId, ledgerAccount, transfer } = given;
-  const request = { accountId, ledgerAccount, transfer };
+  const { accountId, ledgerAccount, transfer, settlement } = given;
+  const request = { accountId, ledgerAccount, transfer, settlement };
   const plan = await planBooking(service, { id: entryId, act }, request);
   const entry = await getEntry(service.state, entryId);
   const { line, origin, float } = entry;
@@ -80,7 +80,8 @@ export async function planEntryBooking(
 
 export const bankEntryKind: EffectKind<BankEntryEffect> = {
   needsApproval({ plan, amount, direction }) {
-    if (!('booking' in plan)) return false;
+    // Nothing else would ever show a loss that is counted as due from the settlement partner.
+    if (!('booking' in plan)) return plan.settlement === true && direction === 'debit';
     return (
       plan.booking.type !== 'movement' || {
         kind: direction === 'credit' ? 'deposits' : 'withdrawals',

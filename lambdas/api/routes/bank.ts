@@ -193,7 +193,7 @@ export const bankRoutes: Route[] = [
   }),
 ];
 
-function entryCommand<Body extends z.ZodType<{ note?: string }>>(
+function entryCommand<Body extends z.ZodType<{ note?: string; settlement?: true }>>(
   action: string,
   summary: string,
   body: Body,
@@ -208,8 +208,12 @@ function entryCommand<Body extends z.ZodType<{ note?: string }>>(
     body,
     response: schemas.BankEntry,
     auditedFields: ['journalIds', 'entryIds', 'settlement'],
-    async run({ service, params, body: given, actor }, work) {
-      await carry(service, { id: params.id, act: { action, actor, note: given.note ?? '' }, work }, given);
+    async run(call, work) {
+      const { service, params, body: given, actor } = call;
+      const act = { action, actor, note: given.note ?? '' };
+      if (given.settlement)
+        await carryOut(call, work, () => planEntryBooking(service, params.id, { settlement: true }, act));
+      else await carry(service, { id: params.id, act, work }, given);
       return shownEntry(service, params.id);
     },
     replay: ({ service, params }) => shownEntry(service, params.id),

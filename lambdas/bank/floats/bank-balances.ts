@@ -10,6 +10,8 @@ import { BANK_KEYS } from '../layout';
 /** What one imported statement says of its account's balance. */
 export interface BankBalances {
   readonly statementId: string;
+  /** It outranks uploads. */
+  readonly isFromBank?: true;
   /** The bank's id for it. */
   readonly name: string;
   /** Each format has its own running numbers. @default 'camt' */
@@ -30,6 +32,8 @@ export interface BankAccount {
 
 // Over a year of daily statements. An older gap is no longer looked for.
 const MAX_STATEMENTS = 400;
+/** Uploads take over from an inbox that has had no statement for this long. */
+const SILENT_DAYS = 7;
 
 export function bankBalancesWrite(
   state: Table,
@@ -54,14 +58,22 @@ export async function readBankAccount(state: Table, name: string, float: string)
 
 /** The last day, up to `today`, that the statements of every account reach. */
 export function lastCommonDay(accounts: readonly BankAccount[], today: string): string | undefined {
-  const reached = accounts.map(
-    ({ statements }) => statements.find(({ closedOn }) => closedOn <= today)?.closedOn,
-  );
+  const reached = accounts.map(({ statements }) => {
+    const past = statements.filter(({ closedOn }) => closedOn <= today);
+    // Otherwise an upload could always stay a day ahead of the statement that would show it false.
+    const banks = past.find((each) => each.isFromBank && each.closedOn >= addDays(today, -SILENT_DAYS));
+    return (banks ?? past[0])?.closedOn;
+  });
   return reached.includes(undefined) ? undefined : reached.sort()[0];
 }
 
 /** The balance at the end of a day, if the statements prove it. */
 export function balanceOn({ statements }: BankAccount, day: string): string | undefined {
+  const banks = statements.filter(({ isFromBank }) => isFromBank);
+  return balanceIn(banks, day) ?? balanceIn(statements, day);
+}
+
+function balanceIn(statements: readonly BankBalances[], day: string): string | undefined {
   const newestFirst = statements.toSorted((a, b) => b.registeredAt.localeCompare(a.registeredAt));
   const covering = newestFirst.find((each) => firstDayOf(each) <= day && day < each.closedOn);
   if (covering) return covering.days.findLast((each) => each.day <= day)?.balance;

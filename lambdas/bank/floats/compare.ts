@@ -2,7 +2,7 @@ import { currencyOf } from '../../ledger/chart';
 import { parseBalance } from '../../money/amount';
 import { listAll } from '../../store/listing';
 import { dayOf, isoTime, lastWholeDay, lengthOf } from '../../time/dates';
-import { caseIdOfEntry } from '../entries';
+import { caseIdOfEntry, type Entry } from '../entries';
 import { dueFrom, dueKey } from '../links';
 import { isEntry, linkedAfter, moneyOn, type Side, sizeOf, sumOf, unlinked } from '../sides';
 import type { Posted } from './journals';
@@ -77,7 +77,7 @@ export async function compare(
 
 /** The entries and journals up to the cut whose other side came after it or has yet to, and what was then due. */
 async function openSides(
-  { service: { state }, account }: Float,
+  { service: { state, store }, account }: Float,
   cut: number,
   opening: Opening,
 ): Promise<Item[]> {
@@ -96,7 +96,18 @@ async function openSides(
     !link ||
     (link.kind === 'journals' &&
       [...link.entryIds, ...link.journalIds].some((id) => sides.has(id) && isLater(sides.get(id) as Side)));
-  const items = [...sides.values()].filter((side) => !isLater(side) && isOpen(side)).map(itemOf);
+  // No balance has tested an uploaded entry after the cut, so it holds nothing in transit for good.
+  const awaitsUpload = ({ link }: Side, after: number): boolean =>
+    (link?.entryIds ?? []).some((id) => {
+      const entry = sides.get(id) as Entry | undefined;
+      return entry?.origin.channel === 'upload' && entry.at > after;
+    });
+  const items = [...sides.values()]
+    .filter((side) => !isLater(side) && isOpen(side))
+    .map((side): Item => {
+      const item = itemOf(awaitsUpload(side, store.clock.now()) ? { ...side, link: undefined } : side);
+      return awaitsUpload(side, cut) ? { ...item, isUnshown: true } : item;
+    });
 
   const { dueMinor = 0 } = (await state.get<{ dueMinor: number | bigint }>(dueKey(account))) ?? {};
   const dueLater = dueFrom(

@@ -57,7 +57,7 @@ export function isSettlement({ step }: Move): boolean {
 }
 
 /** Whether a settlement partner pays into the float. It names no transfer when it does. */
-export function isFundedBySettlements({ service, account }: Float): boolean {
+export function isFundedBySettlements({ service, account }: Pick<Float, 'service' | 'account'>): boolean {
   return service.config.corridors.some(
     (corridor) => corridor.settlement && floatAccountOf(corridor) === account,
   );

@@ -88,6 +88,8 @@ function remedyFor(
     );
   }
   if (!/[1-9]/.test(leftOver.amount)) {
+    if (oldest?.entryId)
+      return `${oldest.entryId} is linked with an uploaded entry that no statement has reached. Import that statement, or unlink the two.`;
     return (
       `${where} has not shown ${oldest?.journalId ?? oldest?.transferId} of ${oldest?.day} in over ${OVERDUE_DAYS} days. ` +
       'If an entry shows it, link the two. If the money never moved, reverse or correct the journal.'

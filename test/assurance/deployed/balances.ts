@@ -27,16 +27,26 @@ export async function balances({ pawapay: { wallets } }: World) {
   await get('/v1/reconciliations/asset.float.bank.KES');
 }
 
-async function entries(day: string) {
+/** Gives the path of the file's first entry that has a case. */
+async function deliver(name: string, Body: string) {
   const { hostname: Bucket, pathname } = new URL(stack.outputs.BankInbox!);
-  const Body = camt053([{ amount: '-2.50', isCharge: true }, { amount: '7.00' }], { id: 'CHARGES', day });
-  await new S3Client({}).send(new PutObjectCommand({ Bucket, Key: `${pathname.slice(1)}charges.xml`, Body }));
+  await new S3Client({}).send(new PutObjectCommand({ Bucket, Key: pathname.slice(1) + name, Body }));
   const files = await eventually(
     () => get('/v1/bank-files'),
-    ({ data: [newest] }) => newest?.origin === 'inbox' && newest.status === 'read',
+    ({ data: [newest] }) => newest?.name.endsWith(name) && newest.status === 'read',
   );
   const { statements } = await get(`/v1/bank-files/${files.data[0].id}`);
-  const path = `/v1/bank-entries/${statements[0].breaks[0].entryId}`;
+  return `/v1/bank-entries/${statements[0].breaks[0].entryId}`;
+}
+
+async function entries(day: string) {
+  const delivery = await deliver('delivery.xml', camt053([{ amount: '9.00' }], { id: 'DELIVERY', day, currency: 'KES' }));
+  await post(`${delivery}/link`, { settlement: true });
+  await post(`${delivery}/unlink`, {});
+  await post(`${delivery}/dismiss`, { note: 'On the tour' });
+
+  const bookings = [{ amount: '-2.50', isCharge: true }, { amount: '7.00' }];
+  const path = await deliver('charges.xml', camt053(bookings, { id: 'CHARGES', day }));
   await Promise.all([get(path), get('/v1/bank-entries?status=unlinked'), get('/v1/unlinked-journals')]);
 
   const { id: accountId } = await post('/v1/accounts', { currency: 'EUR', holder: HOLDER }, stack.clientKey);
@@ -48,7 +58,6 @@ async function entries(day: string) {
   const note = 'On the tour';
   for (const [action, body] of [
     ['link', { journalIds: [deposit.id] }],
-    ['link', { settlement: true }],
     ['dismiss', { note }],
   ] as const) {
     await post(`${path}/${action}`, body);
