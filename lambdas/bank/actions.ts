@@ -40,9 +40,7 @@ export interface BookRequest {
 }
 
 /** A booking, or a link, as with the deposit that a person has meanwhile booked under the entry's references. */
-export type Plan =
-  | { readonly booking: Booking; readonly mayRepeat?: readonly string[] }
-  | LinkRequest;
+export type Plan = { readonly booking: Booking; readonly mayRepeat?: readonly string[] } | LinkRequest;
 
 /** Who acts on which entry or journal, and what commits with it. */
 export interface Acting {
@@ -191,7 +189,9 @@ const TRANSFER_EFFECTS = {
 async function assertNotBooked(service: Service, entry: Entry): Promise<void> {
   const { float, unlinkedFrom = [] } = entry;
   const own = unlinkedFrom.filter((id) =>
-    unlinkedFrom.some((_, at) => id.startsWith(journalIdFor({ ...entry, unlinkedFrom: unlinkedFrom.slice(0, at) }, ''))),
+    unlinkedFrom.some((_, at) =>
+      id.startsWith(journalIdFor({ ...entry, unlinkedFrom: unlinkedFrom.slice(0, at) }, '')),
+    ),
   );
   const sides = await service.state.getMany<Side>([...new Set(own)].map((id) => keyOfSide({ id, float })));
   const standing = sides.find((side) => side && side.link?.kind !== 'journals');

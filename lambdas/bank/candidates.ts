@@ -109,7 +109,9 @@ export async function transferQuotedBy(
     return isOnItsAccount ? { transfer, isInText: refs === words } : undefined;
   }
   // Erasure or an upgrade may have left it without its references.
-  return transferId ? { transfer: await service.sagas.get(transferId), isInText: true, isRemembered: true } : undefined;
+  return transferId
+    ? { transfer: await service.sagas.get(transferId), isInText: true, isRemembered: true }
+    : undefined;
 }
 
 export async function referencedBy(service: Service, entry: Entry, fundedId?: string): Promise<Referenced[]> {

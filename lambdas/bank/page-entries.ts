@@ -92,7 +92,13 @@ export class PageEntries {
     const { isFromBank } = this.admission;
     const views = (known?.views ?? []).filter(({ isSum }) => !isFromBank || known?.isFromBank || isSum);
     const isShown = (known?.isFromBank && !isFromBank) || views.some(({ source }) => source === view.source);
-    const seen = { pk: this.groupOf(line).pk, sk: id, id, isFromBank, views: [...views.slice(1 - MAX_VIEWS), view] };
+    const seen = {
+      pk: this.groupOf(line).pk,
+      sk: id,
+      id,
+      isFromBank,
+      views: [...views.slice(1 - MAX_VIEWS), view],
+    };
     const writes: Write[] = isShown ? [] : [state.put(seen, known ? undefined : IS_NEW)];
     if (view.isSum) {
       await this.storeSum(line, id, writes);
@@ -188,7 +194,8 @@ export class PageEntries {
       doubt: resembles
         ? `It may repeat ${resembles}.`
         : isWhole
-          ? admission.doubt
+          ? (admission.doubt ??
+            (line.isDayGuessed && 'It has no day, so another file may show it under another.'))
           : `It has more decimals than ${currency}.`,
       link: isCovered ? { ...whole.link, kind: 'itemised', entryIds: [id], journalIds: [] } : undefined,
     } as Entry;

@@ -169,6 +169,7 @@ function dated({ config }: Service, statement: ReadStatement, { receivedAt }: Ba
   const lines = statement.lines.map((line) => ({
     ...line,
     bookedOn: bookingDayOf(config, statement.account, line) ?? otherwise,
+    isDayGuessed: !(line.bookedOn ?? line.bookedAt ?? statement.closedOn) || undefined,
   }));
   return { ...statement, lines };
 }

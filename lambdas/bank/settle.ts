@@ -48,11 +48,16 @@ export function settle(
   return retry<Settled>(service.store.clock, `The entry ${id}`, async () => {
     const stored = await getEntry(service.state, id);
     const isWronglyDismissed =
-      stored.link?.kind === 'dismissed' && stored.origin.channel === 'upload' && sighting.origin?.channel === 'inbox';
+      stored.link?.kind === 'dismissed' &&
+      stored.origin.channel === 'upload' &&
+      sighting.origin?.channel === 'inbox';
     if (stored.link && !isWronglyDismissed) return { entry: stored, isNew: false };
     try {
       if (isWronglyDismissed) {
-        await commit(service, await unlinkWrites(service, stored, byItself("The bank's own channel shows it.")));
+        await commit(
+          service,
+          await unlinkWrites(service, stored, byItself("The bank's own channel shows it.")),
+        );
         return AGAIN;
       }
       // An upgrade stores only the part of a line that no journal covered.
@@ -151,7 +156,9 @@ async function carryOut(
   const { origin } = entry;
   const actor = origin.channel === 'upload' ? origin.actor : SAGA_ACTOR;
   try {
-    const counted = isBanksWord(entry, candidates.quoted) ? undefined : countedFor(entry, decision.booking, candidates);
+    const counted = isBanksWord(entry, candidates.quoted)
+      ? undefined
+      : countedFor(entry, decision.booking, candidates);
     const overThreshold = (reason: string): Refusal => new Refusal('conflict', 'over_threshold', reason);
     const count = counted && (await countAgainstThreshold(service, { ...counted, actor }, overThreshold));
     const act = { action: 'resolved', actor, note: 'It was booked from its file.' };

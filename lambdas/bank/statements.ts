@@ -18,7 +18,7 @@ import { BANK_KEYS } from './layout';
 
 /** A page whose every line has its day. */
 export type DatedStatement = Omit<ReadStatement, 'lines'> & { readonly lines: readonly DatedLine[] };
-export type DatedLine = StatementLine & { readonly bookedOn: string };
+export type DatedLine = StatementLine & { readonly bookedOn: string; readonly isDayGuessed?: true };
 
 export interface Admission {
   /** Names this content of this page. */
@@ -154,7 +154,8 @@ export async function admit(service: Service, statement: DatedStatement, file: B
     writes.push(state.put<StoredPage>({ ...own, status: isHeld ? 'held' : 'reading' }, isAsRead));
   const isNew = writes.length > 0;
   const isFromBank = outranksUploads(config, file.origin) || undefined;
-  if (isTaken && statement.addsUp) writes.push(...dayPartWrites(service, statement, { source, isFromBank }, days));
+  if (isTaken && statement.addsUp)
+    writes.push(...dayPartWrites(service, statement, { source, isFromBank }, days));
   if (writes.length > 0 && (await store.commit(() => writes)).kind !== 'committed')
     throw new Error(`The statement ${statement.id} changed at the same moment.`);
   const doubt = !addsUp

@@ -30,21 +30,27 @@ const funding = (cents: number) => single(cents, { text: books.fundingReference 
 const onlyEntry = async () => (await books.entries())[0]!.id;
 
 describe("an upload does not speak in the bank's name", () => {
-  test.each(['before', 'after'])('by tying a payout to another debit, %s the bank shows that', async (when) => {
-    const { id, ref } = await books.sent();
-    const steps = [
-      () => upload({ kind: 'notification', entries: [single(-10_000, { endToEndId: ref })] }),
-      () => fromBank({ entries: [single(-10_000)] }),
-    ];
-    for (const step of when === 'before' ? steps : steps.reverse()) await step();
+  test.each(['before', 'after'])(
+    'by tying a payout to another debit, %s the bank shows that',
+    async (when) => {
+      const { id, ref } = await books.sent();
+      const steps = [
+        () => upload({ kind: 'notification', entries: [single(-10_000, { endToEndId: ref })] }),
+        () => fromBank({ entries: [single(-10_000)] }),
+      ];
+      for (const step of when === 'before' ? steps : steps.reverse()) await step();
 
-    const { store, state } = books.service;
-    await store.commit(() => [enqueueWrite(state, READ_JOB, { at: store.clock.now() })]);
-    await readFiles(books.service, books.bucket);
-    await books.runSagas();
+      const { store, state } = books.service;
+      await store.commit(() => [enqueueWrite(state, READ_JOB, { at: store.clock.now() })]);
+      await readFiles(books.service, books.bucket);
+      await books.runSagas();
 
-    expect([await books.status(id), await books.openReasons()]).toEqual(['processing', ['payout_unconfirmed']]);
-  });
+      expect([await books.status(id), await books.openReasons()]).toEqual([
+        'processing',
+        ['payout_unconfirmed'],
+      ]);
+    },
+  );
 
   test.each(['before', 'after'])('by putting a credit on another page, %s its notification', async (when) => {
     const entries = [funding(900_000)];
@@ -84,12 +90,19 @@ test('an entry is not booked again while its own deposit stands', async () => {
   const [{ id, link }] = (await books.allEntries()) as [Awaited<ReturnType<Books['entries']>>[0]];
   await books.unlink(id);
 
-  for (const request of [{ accountId }, { accountId: books.accountId }, { ledgerAccount: 'equity.capital.EUR' }])
+  for (const request of [
+    { accountId },
+    { accountId: books.accountId },
+    { ledgerAccount: 'equity.capital.EUR' },
+  ])
     await expect(books.bookEntry(id, request)).rejects.toThrow(link!.journalIds[0]);
 
   await books.reverse(link!.journalIds[0]!);
   await books.bookEntry(id, { accountId });
-  expect([await books.customerBalance(), await books.customerBalance(accountId)]).toEqual(['1000.00', '60.00']);
+  expect([await books.customerBalance(), await books.customerBalance(accountId)]).toEqual([
+    '1000.00',
+    '60.00',
+  ]);
 });
 
 describe('a debit that nobody made stays in sight', () => {
@@ -107,7 +120,9 @@ describe('a debit that nobody made stays in sight', () => {
   });
 
   test("though it is called a settlement partner's", async () => {
-    await expect(books.link(theft, { settlement: true })).rejects.toMatchObject({ code: 'entry_does_not_fit' });
+    await expect(books.link(theft, { settlement: true })).rejects.toMatchObject({
+      code: 'entry_does_not_fit',
+    });
 
     expect(await standing()).toEqual(['open_entries', null]);
   });

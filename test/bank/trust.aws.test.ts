@@ -3,6 +3,7 @@ import { policyOf } from '../../lambdas/controls/policy';
 import { enqueueWrite } from '../../lambdas/jobs/job';
 import { type Booking, camt053 } from '../partners/sepa/bank-files';
 import { type Books, FLOAT, openBooks } from '../reconciliation/books';
+import { single, statementXml } from '../reconciliation/statement-xml';
 import { readFiles } from '../support/bank';
 
 // What a file may do alone, by where it came from.
@@ -62,6 +63,17 @@ test("the bank's own channel confirms what an upload could not", async () => {
   await books.importing(camt053([debitOf(ref), ...credits()]));
 
   expect([await books.status(id), ...(await standing())]).toEqual(['completed', '1099.00', []]);
+});
+
+test('a credit with no day deposits nothing, since its statement may put it on another', async () => {
+  const entries = [single(6_000, { text: books.fundingReference })];
+  await books.importing(
+    statementXml({ kind: 'notification', entries }).replace(/<BookgDt>.*?<\/BookgDt>/, ''),
+  );
+
+  await books.importing(statementXml({ entries: [{ ...entries[0]!, day: '2026-03-01' }] }));
+
+  expect(await standing()).toEqual(['1060.00', ['unmatched_credit']]);
 });
 
 test('an uploader cannot pass their threshold with another file, or with the same one again', async () => {

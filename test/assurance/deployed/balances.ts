@@ -40,7 +40,10 @@ async function deliver(name: string, Body: string) {
 }
 
 async function entries(day: string) {
-  const delivery = await deliver('delivery.xml', camt053([{ amount: '9.00' }], { id: 'DELIVERY', day, currency: 'KES' }));
+  const delivery = await deliver(
+    'delivery.xml',
+    camt053([{ amount: '9.00' }], { id: 'DELIVERY', day, currency: 'KES' }),
+  );
   await post(`${delivery}/link`, { settlement: true });
   await post(`${delivery}/unlink`, {});
   await post(`${delivery}/dismiss`, { note: 'On the tour' });
