@@ -6,7 +6,7 @@ import { monthEndsAt } from '../trial-balance';
 import type { Difference } from './fold';
 
 /** Debits less credits in minor units, by account. */
-export type StoredNets = Readonly<Record<string, string>>;
+type StoredNets = Readonly<Record<string, string>>;
 
 /** The latest audit of the journals that were posted on one sealed day. */
 export interface DayAudit {

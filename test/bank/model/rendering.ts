@@ -1,5 +1,4 @@
 import type { Random } from '../../../lib/testing/faults/random';
-import { OUR_IBAN } from '../../partners/sepa/bank-files';
 import type { Entry, Payment } from '../../reconciliation/statement-xml';
 import { CUSTOMERS, DAYS, type Deposit, type Happening, type Payout, shuffled } from './history';
 
