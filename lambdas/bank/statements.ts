@@ -38,6 +38,7 @@ interface StoredPage
   /** One for each content that the bank has sent for it. The figures are the last one's. */
   readonly sources: readonly string[];
   readonly days: readonly DayNet[];
+  readonly firstLine?: string;
   readonly fileId: string;
   /** `held`: it lacks a balance, so only all the pages together can show that it adds up. */
   readonly status: 'held' | 'reading' | 'read';
@@ -98,6 +99,7 @@ export async function admit(service: Service, statement: DatedStatement, file: B
     net,
     sources,
     days,
+    firstLine: statement.lines[0] && `${statement.lines[0].direction} ${statement.lines[0].amount}`,
     fileId: file.id,
     status: 'reading',
   } as const;
@@ -208,6 +210,7 @@ export async function finish(
       closing,
       closedOn,
       days,
+      firstLine: pages[0]?.firstLine,
       registeredAt: isoTime(store.clock.now()),
     };
     writes.push(bankBalancesWrite(state, bankAccountKey(account), currency, balances));

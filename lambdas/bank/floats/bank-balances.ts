@@ -22,6 +22,8 @@ export interface BankBalances {
   readonly closedOn: string;
   /** Each day that has entries, oldest first. */
   readonly days: readonly { readonly day: string; readonly balance: string; readonly lines: number }[];
+  /** Its first entry's direction and amount. */
+  readonly firstLine?: string;
   readonly registeredAt: string;
 }
 
@@ -132,8 +134,14 @@ function isApart(
 }
 
 function continues(next: BankBalances, earlier: BankBalances): boolean {
+  // One that nets to nothing ends where it began, so its own beginning would seem to continue it.
+  const startsAlike =
+    next.firstLine && next.firstLine === earlier.firstLine && isSame(next.opening, earlier.opening);
   return (
-    next.days.length > 0 && firstDayOf(next) === earlier.closedOn && isSame(next.opening, earlier.closing)
+    !startsAlike &&
+    next.days.length > 0 &&
+    firstDayOf(next) === earlier.closedOn &&
+    isSame(next.opening, earlier.closing)
   );
 }
 
