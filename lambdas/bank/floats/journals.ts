@@ -85,7 +85,8 @@ export async function listJournals(float: Float, moves: readonly Move[], opening
   // A partner's credits name nothing, so a top-up of our own is on its way just as a settlement is.
   const isDue = (move: Move): boolean =>
     isSettlement(move) ||
-    (bankAccounts.length === 0 &&
+    (partners.length > 0 &&
+      bankAccounts.length === 0 &&
       !move.reverses &&
       BigInt(move.amountMinor) > 0n &&
       isFundedBySettlements(float));
