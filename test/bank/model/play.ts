@@ -1,7 +1,5 @@
 import { getEntry } from '../../../lambdas/bank/entries';
 import { getFile } from '../../../lambdas/bank/files';
-import { CHANGED } from '../../../lambdas/bank/links';
-import { Contended } from '../../../lambdas/store/retry';
 import { Random } from '../../../lib/testing/faults/random';
 import { OUR_IBAN } from '../../partners/sepa/bank-files';
 import { type Books, decimal, FLOAT, openBooks } from '../../reconciliation/books';
@@ -70,7 +68,7 @@ async function playOut(books: Books, { everyAction, history, style, random, trac
       origins.map((origin) => deliver(service, bucket, textOf(download), { origin })),
     );
     // Of two readers that race, one may lose. Its job is tried again after a pause.
-    const lost = (error) => error.code === CHANGED || error instanceof Contended || Promise.reject(error);
+    const lost = (error) => error.message.includes('changed at the same moment') || Promise.reject(error);
     if ((await Promise.all(ids.map(() => readFiles(service, bucket).catch(lost)))).includes(true)) {
       clock.advance(60_000);
       await readFiles(service, bucket);
