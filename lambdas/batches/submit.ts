@@ -38,8 +38,8 @@ export async function commitPlan(
     waitingFor: undefined,
   });
   // No twin may stop a row that somebody has chosen to pay again.
-  const twins = { ...repeats.twins };
-  for (const row of plan.repeatedRows) delete twins[row];
+  const repeated = new Set(plan.repeatedRows.map(String));
+  const twins = Object.fromEntries(Object.entries(repeats.twins).filter(([row]) => !repeated.has(row)));
   const writes = [
     batchWrite(state, batch),
     ...(plan.isRetry ? [] : nameKeys(batch)).map((key) =>

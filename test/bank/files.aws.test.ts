@@ -41,7 +41,7 @@ describe("the bank's inbox", () => {
 
   test('keeps a file whole under its hash, and reads it once however often S3 tells of it', async () => {
     const xml = statementXml({ entries: [funding(2_500)] });
-    for (const _ of [1, 2]) await arrive('in/März 2.xml', xml);
+    for (let round = 0; round < 2; round++) await arrive('in/März 2.xml', xml);
     const [job, ...others] = await readJobs(books.service.state, READ_JOB);
 
     await readFiles(books.service, books.bucket);

@@ -267,7 +267,8 @@ describe('a statement that does not add up', () => {
   const credit = () => ({ amount: '25.00', remittance: books.fundingReference });
 
   test('books nothing, and has one case with its figures until a corrected one comes', async () => {
-    for (const _ of [1, 2]) await books.importing(camt053([credit()], { opening: '10.00', closing: '0.00' }));
+    for (let round = 0; round < 2; round++)
+      await books.importing(camt053([credit()], { opening: '10.00', closing: '0.00' }));
     expect([await books.customerBalance(), await books.openCases()]).toMatchObject([
       '1000.00',
       [

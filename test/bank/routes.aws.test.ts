@@ -85,7 +85,7 @@ test('allocates a credit, once for one key, and shows beforehand what it would b
   expect((await api.operator.post(`${path}/actions?dryRun=true`, request)).journals).toMatchObject([
     { kind: 'deposit' },
   ]);
-  for (const _ of [1, 2])
+  for (let round = 0; round < 2; round++)
     expect(await api.operator.call('POST', `${path}/actions`, request, 'ALLOCATE')).toMatchObject({
       status: 202,
     });

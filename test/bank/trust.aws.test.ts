@@ -80,7 +80,7 @@ test('an uploader cannot pass their threshold with another file, or with the sam
   const [first, second] = credits();
   await upload([first!]);
 
-  for (const _ of [1, 2]) await upload([second!], 'TWO');
+  for (let round = 0; round < 2; round++) await upload([second!], 'TWO');
 
   expect(await standing()).toEqual(['1100.00', ['unmatched_credit']]);
 });

@@ -10,7 +10,6 @@ import type { Clock } from '../../store/clock';
 import { DAY_MS, isoTime } from '../../time/dates';
 import type { connector } from './api';
 import { unknownOutcome } from './replies';
-import { withoutTrailingZeros } from './requests';
 
 export interface Wallet {
   readonly country: string;

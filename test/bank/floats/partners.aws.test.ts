@@ -133,7 +133,8 @@ describe("pawaPay's balance", () => {
   test('rounds once where the statement has more decimals than the currency', async () => {
     const harness = harnessOf();
     const since = harness.now();
-    for (const _ of [1, 2, 3]) pawapay.wallets.book('KEN', 'Payout PawaPay fees', '-2.00', randomUUID());
+    for (let round = 0; round < 3; round++)
+      pawapay.wallets.book('KEN', 'Payout PawaPay fees', '-2.00', randomUUID());
     pawapay.wallets.rewrite = (csv) =>
       csv
         .replaceAll('-2.00', '-2.005')
@@ -197,7 +198,7 @@ test('two partners on one wallet count it once and book each fee once, across re
   const id = randomUUID();
   for (const amount of ['-1.00', '-1.00', '0.25']) wallets.book('KEN', 'Payout PawaPay fees', amount, id);
   clock.set('2026-03-03T02:00:00Z');
-  for (const _ of [1, 2]) await daily();
+  for (let round = 0; round < 2; round++) await daily();
 
   wallets.book('KEN', 'Payout PawaPay fees', '-3.00', randomUUID());
   clock.set('2026-03-04T02:00:00Z');

@@ -1,6 +1,5 @@
 import { memoryBucket, receive } from '../../support/bank';
 import { Webhook } from 'standardwebhooks';
-import { createKey } from '../../../lambdas/api/keys';
 import { deliver } from '../../../lambdas/events/sender';
 import { sweepOutbox } from '../../../lambdas/events/sweep';
 import { openWebhooks } from '../../../lambdas/events/webhooks';

@@ -112,5 +112,3 @@ export function openModels(host: Host) {
   );
   return { ...models, adapters };
 }
-
-type Models = ReturnType<typeof openModels>;
