@@ -35,7 +35,7 @@ export class BatchSender extends Construct {
     const sender = job.function;
     const batchKeys = Object.values(BATCH_KEYS);
     saga.grantControl(sender);
-    grantItems(state, sender, ['PutItem'], batchKeys);
+    grantItems(state, sender, ['PutItem'], [BATCH_KEYS.batch]);
     grantItems(
       state,
       sender,

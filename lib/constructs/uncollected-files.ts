@@ -24,6 +24,7 @@ export class UncollectedFiles extends JobFunction {
       environment: tables.environment,
     });
     // A rail of a team's own may grant what `waitingFiles` needs for no other use.
-    partners.grant(this.function, rails, 'read');
+    const listing = rails.map((rail) => ({ ...rail, writesRecords: [] }));
+    partners.grant(this.function, listing, 'read');
   }
 }
