@@ -3,31 +3,58 @@ import { PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
 import { camt053 } from '../../partners/sepa/bank-files';
 import { get, ok, post, stack } from '../../support/stack';
 import { HOLDER } from './people';
-import { euros } from './transfers';
-import { eventually } from './waiting';
+import { euros, start } from './transfers';
+import { eventually, reaches, until } from './waiting';
 import type { World } from './world';
 
 const DAY_MS = 86_400_000;
 const FLOAT = 'asset.float.bank.EUR';
+const WALLET = 'asset.float.bank.KES';
 
-export async function balances({ pawapay: { wallets } }: World) {
-  const day = new Date(Date.now() - DAY_MS).toISOString().slice(0, 10);
-  await entries(day);
+const yesterday = () => new Date(Date.now() - DAY_MS).toISOString().slice(0, 10);
 
+/** A partner's movements count from the first reading that agrees with the ledger, so this runs before any funding. */
+export async function emptyWallet({ pawapay: { wallets } }: World) {
+  const bookAt = (time: number, type: string, amount: string) => {
+    wallets.clock = { now: () => time };
+    wallets.book('KEN', type, amount, `at-${time}`);
+    wallets.clock = Date;
+  };
   // Yesterday's, so that it is dated back.
-  wallets.clock = { now: () => Date.parse(day) };
-  wallets.book('KEN', 'Payout PawaPay fees', '-3.00', 'a-payout');
-  wallets.clock = Date;
+  bookAt(Date.parse(yesterday()), 'Payout PawaPay fees', '-3.00');
+  await reconcile();
+  const { asOf, status } = (await get(`/v1/reconciliations/${WALLET}`)).data[0];
+  expect(status).toBe('reconciled');
+  bookAt(Date.parse(asOf) + 2_000, 'Top-up', '500.00');
+}
+
+export async function balances(world: World) {
+  await entries(yesterday());
+  await quietPayout(world);
+  const data = await reconcile();
+  expect(data.map(({ problem }) => problem).filter(Boolean)).toEqual([]);
+}
+
+/** The statement is the first word of a payout, so its entry is linked before the journal is posted. */
+async function quietPayout({ bank }: World) {
+  const id = await start('EUR');
+  const { partnerRefs } = await until(id, (transfer) => transfer.partnerRefs.payout);
+  await bank.collect();
+  bank.payQuietly(partnerRefs.payout);
+  await deliver('payouts.xml', bank.statement({ day: new Date().toISOString().slice(0, 10) }));
+  await reaches(id, 'completed');
+}
+
+async function reconcile() {
   const { requestedAt } = await ok('PUT', '/v1/reconciliations', { body: {} });
   const { data } = await eventually(
     () => get('/v1/reconciliations'),
     (page) => page.data.every(({ triedAt }) => triedAt >= requestedAt),
   );
-  expect(data.map(({ problem }) => problem).filter(Boolean)).toEqual([]);
-  await get('/v1/reconciliations/asset.float.bank.KES');
+  return data;
 }
 
-/** Gives the path of the file's first entry that has a case. */
+/** Gives the path of the file's first entry that has a case, if any has. */
 async function deliver(name: string, Body: string) {
   const { hostname: Bucket, pathname } = new URL(stack.outputs.BankInbox!);
   await new S3Client({}).send(new PutObjectCommand({ Bucket, Key: pathname.slice(1) + name, Body }));
@@ -36,13 +63,18 @@ async function deliver(name: string, Body: string) {
     ({ data: [newest] }) => newest?.name.endsWith(name) && newest.status === 'read',
   );
   const { statements } = await get(`/v1/bank-files/${files.data[0].id}`);
-  return `/v1/bank-entries/${statements[0].breaks[0].entryId}`;
+  return `/v1/bank-entries/${statements[0].breaks[0]?.entryId}`;
 }
 
 async function entries(day: string) {
   const delivery = await deliver(
     'delivery.xml',
-    camt053([{ amount: '9.00' }], { id: 'DELIVERY', day, currency: 'KES' }),
+    // The charge is booked to a float that has a guard.
+    camt053([{ amount: '9.00' }, { amount: '-1.00', isCharge: true }], {
+      id: 'DELIVERY',
+      day,
+      currency: 'KES',
+    }),
   );
   await post(`${delivery}/link`, { settlement: true });
   await post(`${delivery}/unlink`, {});
@@ -68,4 +100,11 @@ async function entries(day: string) {
   }
   await post(`/v1/unlinked-journals/${deposit.id}/dismiss`, { float: FLOAT, note });
   await post(`${path}/book`, { accountId, note });
+
+  // Linking it makes an entry of the charge that the bank kept back.
+  const charge = '<Chrgs><Rcrd><Amt Ccy="EUR">1.00</Amt></Rcrd></Chrgs>';
+  const net = camt053([{ amount: '30.00' }], { id: 'NET', day, opening: '100004.50' });
+  const netPath = await deliver('net.xml', net.replace('<NtryDtls>', `${charge}<NtryDtls>`));
+  const gross = await post(`/v1/accounts/${accountId}/deposits`, { amount: euros('31'), reference: 'Gross' });
+  await post(`${netPath}/link`, { journalIds: [gross.id] });
 }

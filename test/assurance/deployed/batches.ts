@@ -1,8 +1,11 @@
 // Sends a batch, sends its refunded row again, and cancels the row that is still under way.
+import { SENDER_JOB } from '../../../lambdas/batches/names';
+import { enqueueWrite, jobKey } from '../../../lambdas/jobs/job';
+import { Store } from '../../../lambdas/store/store';
 import { get, post, stack } from '../../support/stack';
 import { BENEFICIARIES, HOLDER } from './people';
 import { euros } from './transfers';
-import { eventually } from './waiting';
+import { eventually, PATIENCE_MS } from './waiting';
 
 export async function batches() {
   const { clientKey } = stack;
@@ -34,4 +37,46 @@ export async function batches() {
   await reaches('cancelled', 2);
   for (const list of [`${path}/rows`, '/v1/batches', `/v1/batches?accountId=${accountId}&name=Tour`])
     await get(list);
+}
+
+/** The money leaves before the sender's turn, so the batch waits. After `meanwhile`, a deposit lets it go on. */
+export async function waitingBatch(_: unknown, meanwhile?: () => Promise<unknown>) {
+  const { clientKey } = stack;
+  const store = new Store();
+  const state = store.table(stack.outputs.StateTable!);
+  const account = await post('/v1/accounts', { currency: 'EUR', holder: HOLDER }, clientKey);
+  const { id: accountId, tenant } = account;
+  const move = (kind: string, reference: string) =>
+    post(`/v1/accounts/${accountId}/${kind}`, { amount: euros('100'), reference });
+  const wake = () =>
+    store.commit(() => [enqueueWrite(state, SENDER_JOB, { id: accountId, tenant, at: Date.now() })]);
+  const lockUntil = (time: number) =>
+    store.commit(() => [
+      state.update(jobKey(SENDER_JOB, accountId), {
+        expression: 'SET lockedUntil = :time',
+        values: { ':time': time },
+      }),
+    ]);
+
+  await move('deposits', `first ${accountId}`);
+  const batch = { accountId, name: 'Waits', amountsIn: 'EUR', receiveCurrency: 'UGX' };
+  const path = `/v1/batches/${(await post('/v1/batches', batch, clientKey)).id}`;
+  await post(`${path}/rows`, { rows: [{ beneficiary: BENEFICIARIES.UGX, amount: '20' }] }, clientKey);
+  const { version, rowCount } = await get(`${path}/preview`);
+  await lockUntil(Date.now() + PATIENCE_MS);
+  await post(`${path}/submit`, { version, rowCount }, clientKey);
+  await move('withdrawals', `out ${accountId}`);
+  await lockUntil(0);
+  await wake();
+  await eventually(
+    () => get(path),
+    ({ waitingFor }) => waitingFor?.reason === 'insufficient_funds',
+  );
+  await meanwhile?.();
+  await move('deposits', `second ${accountId}`);
+  await wake();
+  await eventually(
+    () => get(path),
+    ({ status }) => status === 'sent',
+  );
 }

@@ -1,5 +1,6 @@
 // Takes approvals, closing and erasure down each path that needs a permission.
 import { serve } from '../../partners/support/server';
+import { uploadTo } from '../../support/bank';
 import { call, get, ok, post, stack } from '../../support/stack';
 import { BENEFICIARIES, HOLDER, REFERENCE } from './people';
 import { euros } from './transfers';
@@ -27,7 +28,7 @@ export async function approvals() {
     await get(`/v1/${each}`);
 }
 
-/** The customer has a case, a batch, webhook deliveries and a bank's files. */
+/** The customer has a case, a batch, webhook deliveries, a bank's files and an entry on its statement. */
 export async function erasure({ bank }: World) {
   const { clientKey } = stack;
   const { id: accountId } = await post(
@@ -70,6 +71,7 @@ export async function erasure({ bank }: World) {
   const { version, rowCount } = await get(`/v1/batches/${batch.id}/preview`);
   await post(`/v1/batches/${batch.id}/submit`, { version, rowCount }, clientKey);
   await Promise.all([reaches(bySepa, 'completed'), reaches(reviewed, 'completed')]);
+  await uploadTo(stack.apiUrl, stack.operatorKey, bank.statement());
   await eventually(
     async () => (await get(`/v1/webhook-endpoints/${endpoint.id}/deliveries`, clientKey)).data.length,
   );

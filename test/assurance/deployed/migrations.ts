@@ -1,3 +1,4 @@
+import { BANK_KEYS } from '../../../lambdas/bank/layout';
 import { Cases } from '../../../lambdas/cases/cases';
 import { accountKey } from '../../../lambdas/ledger/balance';
 import { Ledger } from '../../../lambdas/ledger/ledger';
@@ -9,10 +10,16 @@ import { Store } from '../../../lambdas/store/store';
 import { postAsReleased } from '../../ledger/history';
 import { TestClock } from '../../support/clock';
 import { runDeployedJob } from '../../support/jobs';
+import { waitingBatch } from './batches';
 import type { World } from './world';
 
-/** One item of format 1 for each migration. The journal is of two days ago, so that its day can be sealed. */
-export async function migrations({ stack: { outputs } }: World) {
+/** An old item for each migration. The journal is of two days ago, so that its day can be sealed. */
+export function migrations(world: World) {
+  // A batch that is still being sent gets a job.
+  return waitingBatch(world, () => migrateOldItems(world));
+}
+
+async function migrateOldItems({ stack: { outputs } }: World) {
   const store = new Store(undefined, new TestClock(Date.now() - 2 * 86_400_000));
   const state = store.table(outputs.StateTable!);
   await postAsReleased({
@@ -36,7 +43,11 @@ export async function migrations({ stack: { outputs } }: World) {
     statusKey: OLD_PARTITIONS[0],
     position: `${createdAt}#tr_old`,
   };
+  const reconciled = `${BANK_KEYS.reconciliation}asset.float.old.EUR`;
+  const reconciliation = { status: 'reconciled', asOf: createdAt, items: [] };
   await store.commit(() => [
+    state.put({ pk: reconciled, sk: 'progress', version: 1 }),
+    state.put({ pk: reconciled, sk: line.bookedOn, reconciliation, openFrom: line.bookedOn }),
     state.put({ ...accountKey(accountId), tenant: 'old' }),
     state.put({ pk: `reference#${sha256(reference)}`, sk: accountId, movement }),
     state.put({ ...transfer, terms: { accountId, reference } }),

@@ -21,21 +21,13 @@ const NEEDED_UNSEEN = [
   / dynamodb:DeleteItem TablesState job#[\w-]+#\*$/,
   // Lambda itself uses it, for an event that has failed three times.
   /^InboxsepaReader sqs:SendMessage InboxsepaUnread$/,
+  /^BankInbox sqs:SendMessage BankUnread$/,
   // Whatever may control a saga may wake or replay it, and a wake-up may call any task that waits.
   / sqs:SendMessage TransferWakeUpsQueue$/,
   /^InboxsepaReader states:StartExecution /,
   /^TransferWakeUpsHandler lambda:InvokeFunction /,
   // It acts only on a settlement that was written off, which test/faults/live plays without IAM.
   /^SettlementWatchWatcher /,
-  // It only lists files, but has the rights that a rail gives to whatever reads them.
-  /^UncollectedFiles /,
-  /^BankInbox sqs:SendMessage BankUnread$/,
-  // For a charge within an entry that a person links, a return to a guarded float, a partner's movements, a payout
-  // that is linked before it is posted, and what format 2 had reconciled. test/bank plays each without IAM.
-  /^ApiHandler dynamodb:PutItem TablesState bank-entry#\*$/,
-  /^BankReader dynamodb:UpdateItem TablesState float#\*$/,
-  /^BankReconcilerHandler dynamodb:(Put|Update)Item TablesState (bank-entry|settlement-due)#\*$/,
-  /^MigrationsHandler dynamodb:PutItem TablesState reconciliation#\*$/,
   // For the loser of two sends at the same instant, which test/partners/sepa plays.
   /^TransferTasksPayout s3:AbortMultipartUpload \w+\/outbound\/pain001-\*$/,
 ];
@@ -43,6 +35,7 @@ const NEEDED_UNSEEN = [
 const stops: (() => unknown)[] = [];
 const requests = jest.spyOn(globalThis, 'fetch');
 let world: World;
+let failedStops: string[];
 let calls: Call[];
 let permissions: Permission[];
 
@@ -50,7 +43,7 @@ beforeAll(async () => {
   world = await openWorld((stop) => stops.push(stop));
   // The tour's helpers read the stack's address as they load.
   const { tour } = await import('./tour');
-  await tour(world);
+  failedStops = await tour(world);
   calls = await recordedCalls(world.recording, world.stack);
   permissions = permissionsIn(world.template);
   showProgress(
@@ -59,6 +52,10 @@ beforeAll(async () => {
 });
 afterAll(async () => {
   for (const stop of stops.reverse()) await stop();
+});
+
+test('every stop of the tour reaches its end', () => {
+  expect(failedStops).toEqual([]);
 });
 
 test('the tour calls every route of the API', async () => {
@@ -74,6 +71,23 @@ test('the tour calls every route of the API', async () => {
 
   expect(routes).toContain('POST /v1/transfers');
   expect(routes.filter((route) => !wasCalled(route))).toEqual([]);
+});
+
+test('the tour has every function that holds a right make a call', () => {
+  const idle = permissions
+    .filter(
+      ({ action, caller }) => !action.startsWith('logs:') && !calls.some((call) => call.caller === caller),
+    )
+    .map(({ caller }) => caller.replace(/Function[0-9A-F]{8}$/, ''));
+
+  // Lambda itself reads the stream for it, and it only logs.
+  expect([...new Set(idle)]).toEqual(['CounterpostJournalWatchWatcher']);
+});
+
+test('the tour has the sender query the index that it needs only after a wait', () => {
+  const bySender = calls.filter(({ caller }) => caller.startsWith('CounterpostBatchesSender'));
+
+  expect(bySender.map(({ resource }) => resource.split('/index/')[1])).toContain('byOwner');
 });
 
 test('IAM would deny none of the calls that the functions made', () => {

@@ -1,5 +1,6 @@
-import { balances } from './balances';
-import { batches } from './batches';
+import { showProgress } from '../../../local/report';
+import { balances, emptyWallet } from './balances';
+import { batches, waitingBatch } from './batches';
 import { approvals, erasure } from './controls';
 import { doctor } from './doctor';
 import { migrations } from './migrations';
@@ -11,11 +12,15 @@ import { breaker, floats } from './treasury';
 import { webhooks } from './webhooks';
 import type { World } from './world';
 
-export async function tour(world: World) {
-  await doctor(world);
-  await months();
-  await floats();
-  const parts = [
+type Stop = (world: World) => Promise<unknown>;
+
+/** The stops of one leg run side by side. */
+const LEGS: Stop[][] = [
+  [doctor],
+  [months],
+  [emptyWallet],
+  [floats],
+  [
     sandboxScenarios,
     lostExecutions,
     latePayments,
@@ -23,13 +28,29 @@ export async function tour(world: World) {
     bankFiles,
     webhooks,
     batches,
-  ];
-  await Promise.all(parts.map((part) => part(world)));
-  await breaker(world);
-  await approvals();
-  await erasure(world);
-  await otherRoutes();
-  await balances(world);
-  await migrations(world);
-  await seals(world);
+    waitingBatch,
+  ],
+  [breaker],
+  [approvals],
+  [erasure],
+  [otherRoutes],
+  [balances],
+  [migrations],
+  [seals],
+];
+
+/** Goes on past a stop that fails, so that one deployment shows every failure. Gives those failures. */
+export async function tour(world: World): Promise<string[]> {
+  const failures: string[] = [];
+  const visit = async (stop: Stop) => {
+    try {
+      await stop(world);
+      showProgress(`Passed ${stop.name}`);
+    } catch (error) {
+      failures.push(`${stop.name}: ${(error as Error).stack}`);
+      showProgress(`Failed ${failures.at(-1)}`);
+    }
+  };
+  for (const leg of LEGS) await Promise.all(leg.map(visit));
+  return failures;
 }

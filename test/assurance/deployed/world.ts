@@ -1,6 +1,6 @@
 import { CreateSecretCommand, SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import { S3Client } from '@aws-sdk/client-s3';
-import { rmSync } from 'node:fs';
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startEmulator } from '../../../local/emulator';
 import { pointAtEmulator } from '../../../local/environment';
@@ -16,6 +16,9 @@ import { type Reply, serve } from '../../partners/support/server';
 import { deployedTemplate, physicalIdsOf, recordingInto } from '../iam/recording';
 
 type Script = (question: string, transferId: string) => object | Promise<object>;
+
+/** What the last tour recorded stays here, since another takes minutes. */
+const LAST_TOUR = join(__dirname, '../../../.local/last-tour');
 
 /** A deployed stack with every adapter, whose functions are recorded, and a stand-in for each partner. */
 export async function openWorld(onClose: (stop: () => unknown) => void) {
@@ -72,6 +75,14 @@ export async function openWorld(onClose: (stop: () => unknown) => void) {
   const physicalId = (logicalId: RegExp) => physicalIds.find(([each]) => logicalId.test(each))![1];
   const bank = new StandInBank(new S3Client({}), stack.outputs.SepaBucket!);
   const template = deployedTemplate(stateFolder, stack);
+  onClose(() => {
+    rmSync(LAST_TOUR, { recursive: true, force: true });
+    cpSync(recording, join(LAST_TOUR, 'recording'), { recursive: true });
+    writeFileSync(
+      join(LAST_TOUR, 'stack.json'),
+      JSON.stringify({ stackName: stack.stackName, physicalIds, template }),
+    );
+  });
   return { stack, template, recording, physicalId, scripted, screeningFaults, pawapay, chain, bank };
 }
 

@@ -17,10 +17,14 @@ export interface Access {
   readonly keys?: readonly string[];
 }
 
+/** Stands for the stack's own ARN, whose last part is new in each deployment. */
+export const STACK_ARN = `arn:aws:cloudformation:${REGION}:${ACCOUNT}:stack/Own/1`;
+
 type Namer = (physicalId: string) => string;
 
 export function accessesOf(request: AwsRequest, nameOf: Namer): Access[] {
   if (request.service === 's3') return [s3Access(request, nameOf)];
+  if (request.service === 'cloudformation') return [stackAccess(request, nameOf)];
   const [, invoked] = /^\/2015-03-31\/functions\/([^/]+)\/invocations/.exec(request.path) ?? [];
   if (invoked) return [{ action: 'lambda:InvokeFunction', resource: nameOf(decodeURIComponent(invoked)) }];
   const operation = request.target?.split('.').at(-1);
@@ -84,6 +88,12 @@ function together(accesses: readonly Access[]): Access[] {
     groups.set(name, { ...access, keys: [...(groups.get(name)?.keys ?? []), ...access.keys!] });
   }
   return [...groups.values()];
+}
+
+function stackAccess({ body }: AwsRequest, nameOf: Namer): Access {
+  const { Action, StackName } = Object.fromEntries(new URLSearchParams(body));
+  if (Action !== 'DescribeStacks') throw new Error(`Add cloudformation:${Action} to ${__filename}.`);
+  return { action: `cloudformation:${Action}`, resource: nameOf(StackName!) };
 }
 
 const S3_ACTIONS = {

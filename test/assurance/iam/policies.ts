@@ -1,6 +1,6 @@
 // Evaluates the part of the IAM policy language that the stack uses, and throws on any other part.
 import { ACCOUNT, REGION } from '../../../local/environment';
-import type { Access } from './accesses';
+import { type Access, STACK_ARN } from './accesses';
 
 export type Template = ReturnType<typeof JSON.parse>;
 
@@ -17,7 +17,12 @@ export interface Permission {
   readonly keys?: readonly string[];
 }
 
-const PSEUDO_PARAMETERS = { 'AWS::Partition': 'aws', 'AWS::Region': REGION, 'AWS::AccountId': ACCOUNT };
+const PSEUDO_PARAMETERS = {
+  'AWS::Partition': 'aws',
+  'AWS::Region': REGION,
+  'AWS::AccountId': ACCOUNT,
+  'AWS::StackId': STACK_ARN,
+};
 
 /** The permissions of the functions that Counterpost bundles. The CDK's own custom resources are left out. */
 export function permissionsIn(template: Template): Permission[] {

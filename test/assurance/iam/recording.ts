@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { clientConfig } from '../../../local/environment';
 import type { LocalStack } from '../../../lib/cli/stack-file';
-import { type AwsRequest, accessesOf } from './accesses';
+import { type AwsRequest, accessesOf, STACK_ARN } from './accesses';
 import { type Call, type Template } from './policies';
 
 interface Entry {
@@ -44,10 +44,15 @@ export async function physicalIdsOf({ awsEndpoint, stackName }: LocalStack) {
 
 /** What the stack's functions have asked of AWS so far, with every resource named by its logical id. */
 export async function recordedCalls(folder: string, stack: LocalStack): Promise<Call[]> {
+  return callsIn(folder, stack.stackName, [...(await physicalIdsOf(stack))]);
+}
+
+/** The same from a recording whose stack is gone. */
+export function callsIn(folder: string, stackName: string, physicalIds: [string, string][]): Call[] {
   const lastPart = (id: string) => id.split(/[:/]/).at(-1);
-  const physicalIds = [...(await physicalIdsOf(stack))];
   const logicalIds = new Map(physicalIds.map(([logical, physical]) => [lastPart(physical), logical]));
-  const logicalIdOf = (physical: string) => logicalIds.get(lastPart(physical));
+  const logicalIdOf = (physical: string) =>
+    physical.includes(`:stack/${stackName}/`) ? STACK_ARN : logicalIds.get(lastPart(physical));
   return entriesIn(folder).flatMap(({ functionName, request }) => {
     // Other stacks may share the emulator.
     const caller = logicalIdOf(functionName);

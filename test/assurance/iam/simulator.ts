@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { ACCOUNT, REGION } from '../../../local/environment';
+import { STACK_ARN } from './accesses';
 import { type Call, denied, permissionsIn, type Template } from './policies';
 
 export interface Question extends Call {
@@ -24,6 +25,7 @@ const PSEUDO_PARAMETERS = {
   'AWS::Partition': 'aws',
   'AWS::Region': REGION,
   'AWS::AccountId': ACCOUNT,
+  'AWS::StackId': STACK_ARN,
   'AWS::URLSuffix': 'amazonaws.com',
 };
 
