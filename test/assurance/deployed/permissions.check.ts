@@ -2,7 +2,7 @@ import { DynamoDBClient, ScanCommand } from '@aws-sdk/client-dynamodb';
 import { paginateGetExecutionHistory, paginateListExecutions, SFNClient } from '@aws-sdk/client-sfn';
 import { showProgress } from '../../../local/report';
 import { type Call, denied, type Permission, permissionsIn, unused } from '../iam/policies';
-import { entriesIn, recordedCalls } from '../iam/recording';
+import { callsIn, entriesIn } from '../iam/recording';
 import { distinct, forbiddenCalls, verdictsOn, withNearMisses } from '../iam/simulator';
 import { PERSONAL_DATA } from './people';
 import { openWorld, type World } from './world';
@@ -44,7 +44,7 @@ beforeAll(async () => {
   // The tour's helpers read the stack's address as they load.
   const { tour } = await import('./tour');
   failedStops = await tour(world);
-  calls = await recordedCalls(world.recording, world.stack);
+  calls = callsIn(world.recording, world.stack.stackName, world.physicalIds);
   permissions = permissionsIn(world.template);
   showProgress(
     `Recorded ${calls.length} calls by ${new Set(calls.map(({ caller }) => caller)).size} functions`,

@@ -83,7 +83,18 @@ export async function openWorld(onClose: (stop: () => unknown) => void) {
       JSON.stringify({ stackName: stack.stackName, physicalIds, template }),
     );
   });
-  return { stack, template, recording, physicalId, scripted, screeningFaults, pawapay, chain, bank };
+  return {
+    stack,
+    template,
+    recording,
+    physicalIds,
+    physicalId,
+    scripted,
+    screeningFaults,
+    pawapay,
+    chain,
+    bank,
+  };
 }
 
 export type World = Awaited<ReturnType<typeof openWorld>>;

@@ -43,11 +43,6 @@ export async function physicalIdsOf({ awsEndpoint, stackName }: LocalStack) {
 }
 
 /** What the stack's functions have asked of AWS so far, with every resource named by its logical id. */
-export async function recordedCalls(folder: string, stack: LocalStack): Promise<Call[]> {
-  return callsIn(folder, stack.stackName, [...(await physicalIdsOf(stack))]);
-}
-
-/** The same from a recording whose stack is gone. */
 export function callsIn(folder: string, stackName: string, physicalIds: [string, string][]): Call[] {
   const lastPart = (id: string) => id.split(/[:/]/).at(-1);
   const logicalIds = new Map(physicalIds.map(([logical, physical]) => [lastPart(physical), logical]));
