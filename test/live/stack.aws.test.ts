@@ -225,8 +225,8 @@ test('bundles viem and ISO 20022 code only with the functions that call those pa
     bundles.flatMap(({ name, code }) => (text.test(code) ? [name] : [])).sort();
 
   expect(holding(/viem@|eth_chainId/)).toEqual([
-    'DoctorHandler',
     'BankReconcilerHandler',
+    'DoctorHandler',
     'SettlementWatchWatcher',
     'TransferTasksSettle',
     'TransferTasksUndoSettle',
