@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { jobHandler, type JobHandler, type Turn, type TurnEnd } from '../jobs/run';
 import { hasBankEntries } from '../migrations/010-bank.read';
+import { UnreadableFile } from '../partners/bank-file';
 import { hasName } from '../store/aws';
 import { inParallel } from '../store/in-parallel';
 import { listPage } from '../store/listing';
@@ -147,17 +148,15 @@ async function readFile(
 }
 
 async function bytesOf(bucket: FileBucket, { sources, sha256, bytes = 0 }: BankFile): Promise<Buffer> {
-  const unreadable = (message: string): Error =>
-    Object.assign(new Error(message), { name: 'UnreadableFile' });
   if (bytes > MAX_FILE_BYTES)
-    throw unreadable(
+    throw new UnreadableFile(
       `The file is over ${MAX_FILE_BYTES / 1e6} MB. Zip it, or ask the bank for shorter periods.`,
     );
   const parts = [];
   for (const source of sha256 ? [{ key: FILES_PREFIX + sha256 }] : sources) {
     const part = await bucket.get(source);
     if (!part)
-      throw unreadable(`${source.key} was never uploaded, or has been deleted. Send the file again.`);
+      throw new UnreadableFile(`${source.key} was never uploaded, or has been deleted. Send the file again.`);
     parts.push(part);
   }
   return parts.length === 1 && parts[0] ? parts[0] : Buffer.concat(parts);

@@ -232,6 +232,7 @@ test('bundles viem and ISO 20022 code only with the functions that call those pa
     'TransferTasksUndoSettle',
   ]);
   expect(holding(/urn:iso:std:iso:20022|unclosed tag/)).toEqual([
+    'BankReader',
     'EraserHandler',
     'InboxsepaReader',
     'TransferTasksPayout',

@@ -1,5 +1,4 @@
-import { UnreadableFile } from '../../partners/iso20022/read-xml';
-import { hasName } from '../../store/aws';
+import { UnreadableFile } from '../../partners/bank-file';
 import { formatBankAmount, isInMinorUnits, signedUnitsOf } from './amount';
 import { camt } from './camt';
 import { checkCounts, MAX_TEXT_LENGTH } from './limits';
@@ -28,12 +27,19 @@ export async function readBankFile(file: Buffer, own: readonly BankFormat[] = []
         checkCounts(payments, statements.push({ ...withTotals(statement), format: format.name }));
       }
     } catch (error) {
-      if (!document.name || !hasName(error, 'UnreadableFile')) throw error;
-      throw new UnreadableFile(`${JSON.stringify(document.name.slice(-MAX_TEXT_LENGTH))}: ${error.message}`);
+      const where = document.name ? `${JSON.stringify(document.name.slice(-MAX_TEXT_LENGTH))}: ` : '';
+      throw new UnreadableFile(where + causeOf(error as Error));
     }
   }
   if (statements.length === 0) throw new UnreadableFile('The file holds no statement.');
   return statements;
+}
+
+/** Reading does no I/O, so any error would come again. Another's message may quote a name, and is left out. */
+function causeOf({ name, message }: Error): string {
+  return name === 'UnreadableFile'
+    ? message
+    : `The file has something that its reader does not expect (${name}). Ask the bank for another copy.`;
 }
 
 async function formatOf({ open }: Document, formats: readonly BankFormat[]): Promise<BankFormat> {

@@ -1,4 +1,4 @@
-import { UnreadableFile } from '../../partners/iso20022/read-xml';
+import { UnreadableFile } from '../../partners/bank-file';
 import type { StatementLine } from './port';
 
 // These hold for a whole file: the members of a zip share them.

@@ -1,5 +1,5 @@
 import { TextDecoder } from 'node:util';
-import { markedEncoding, UnreadableFile } from '../../partners/iso20022/read-xml';
+import { markedEncoding, UnreadableFile } from '../../partners/bank-file';
 
 export interface Field {
   readonly tag: string;

@@ -1,5 +1,5 @@
 import { TextDecoder } from 'node:util';
-import { UnreadableFile } from '../../partners/iso20022/read-xml';
+import { UnreadableFile } from '../../partners/bank-file';
 import { periodOfMonth } from '../../time/dates';
 import { currencyNamed, formatBankAmount, movementOf, unitsOf } from './amount';
 import { boundedLine, firstId, quoted } from './limits';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { UnreadableFile } from '../../partners/iso20022/read-xml';
+import { UnreadableFile } from '../../partners/bank-file';
 import { currencyNamed, formatBankAmount, signedUnitsOf, unitsOf } from './amount';
 import { boundedLine, firstId } from './limits';
 import type { BankFormat, ParsedStatement } from './port';

@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
 import { type Entry, fromBufferPromise } from 'yauzl';
-import { UnreadableFile } from '../../partners/iso20022/read-xml';
+import { UnreadableFile } from '../../partners/bank-file';
 import { MAX_STATEMENTS, MAX_UNPACKED_MEGABYTES } from './limits';
 
 export interface Document {

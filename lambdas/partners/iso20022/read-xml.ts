@@ -1,11 +1,7 @@
 import { TextDecoder } from 'node:util';
 import { SaxesParser } from 'saxes';
 import { hasName } from '../../store/aws';
-
-/** A bank file that cannot be read. The message names the cause, and never quotes a name or an account. */
-export class UnreadableFile extends Error {
-  override readonly name = 'UnreadableFile';
-}
+import { markedEncoding, UnreadableFile } from '../bank-file';
 
 export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
@@ -184,13 +180,6 @@ function decoderFor(start: Buffer): TextDecoder {
   } catch {
     throw new UnreadableFile(`The file declares the unknown encoding "${declared}". Convert it to UTF-8.`);
   }
-}
-
-/** The encoding that a byte order mark states. */
-export function markedEncoding([first, second, third]: Uint8Array): string | undefined {
-  if (first === 0xef && second === 0xbb && third === 0xbf) return 'utf-8';
-  if (first === 0xff && second === 0xfe) return 'utf-16le';
-  return first === 0xfe && second === 0xff ? 'utf-16be' : undefined;
 }
 
 /** Says what is odd about a message's namespace, given the versions that its reader was written for. */

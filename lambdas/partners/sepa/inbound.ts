@@ -1,8 +1,9 @@
 import { hasName } from '../../store/aws';
 import { logger } from '../../telemetry/telemetry';
+import { UnreadableFile } from '../bank-file';
 import { CAMT_029_MESSAGE, readCamt029 } from '../iso20022/camt029';
 import { PAIN_002_MESSAGE, readPain002 } from '../iso20022/pain002';
-import { type Bytes, readMessage, UnreadableFile, type XmlElement } from '../iso20022/read-xml';
+import { type Bytes, readMessage, type XmlElement } from '../iso20022/read-xml';
 import { UntrustedInput } from '../ports';
 import { type ReportedStatus, statusOfCancellation, statusOfReport } from './bank-status';
 import { isRecallId, paymentNamedBy } from './ids';

@@ -1,4 +1,5 @@
 import { strToU8, zipSync } from 'fflate';
+import { camt } from '../../../lambdas/bank/formats/camt';
 import { readBankFile } from '../../../lambdas/bank/formats/file';
 import { camt053 } from '../../partners/sepa/bank-files';
 
@@ -62,4 +63,15 @@ test.each<[string, () => string | Buffer, RegExp]>([
   ['megabytes with no tag', () => within(`<!--${' '.repeat(3e6)}-->`), /no tag/],
 ])('refuses %s, and names the cause', async (_, file, cause) => {
   await expect(read(file())).rejects.toThrow(cause);
+});
+
+test('a file that trips a reader up is unreadable, and is not tried for ever', async () => {
+  jest.spyOn(camt, 'read').mockImplementationOnce(() => {
+    throw new RangeError('Invalid time value in Gebühr für März');
+  });
+  await expect(read(clean)).rejects.toMatchObject({
+    name: 'UnreadableFile',
+    message:
+      'The file has something that its reader does not expect (RangeError). Ask the bank for another copy.',
+  });
 });
