@@ -52,7 +52,9 @@ export async function measureCosts(dynamo: EmulatedDynamo, send: DynamoSend): Pr
       express: await liveTrips(express),
     },
     idle: await measureIdle(express[0], stack),
-    sweepReads: await measureSweeps(...express),
+    // Its one account sends more than a day's limit.
+    sweepReads: await measureSweeps(
+...(await open({ ...LIVE_PROPS, controls: { ...LIVE_PROPS.controls, limits: 'none' } }))),
   };
 }
 

@@ -14,6 +14,7 @@ export async function measureSweeps(
   /** Returns when the last of them is due. */
   async function park(count: number): Promise<number> {
     let dueAt = 0;
+    await customer.refreshMarket();
     for (let sent = 0; sent < count; sent++) {
       const id = await customer.send(ORDERS.sepa);
       await timeline.runUntil(timeline.now());
