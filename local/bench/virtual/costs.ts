@@ -54,7 +54,8 @@ export async function measureCosts(dynamo: EmulatedDynamo, send: DynamoSend): Pr
     idle: await measureIdle(express[0], stack),
     // Its one account sends more than a day's limit.
     sweepReads: await measureSweeps(
-...(await open({ ...LIVE_PROPS, controls: { ...LIVE_PROPS.controls, limits: 'none' } }))),
+      ...(await open({ ...LIVE_PROPS, controls: { ...LIVE_PROPS.controls, limits: 'none' } })),
+    ),
   };
 }
 
