@@ -154,8 +154,9 @@ export async function chainAndWallet({ chain, pawapay, screeningFaults }: World)
   const failed = await start('KES');
   await mineUntil(failed, ({ partnerRefs }) => partnerRefs.payout);
   pawapay.finish(failed, 'RECIPIENT_NOT_FOUND');
-  await closeCase(failed, 'recovery_open', 'confirm_recovered');
+  // An approval that is asked for while the refund is under way goes stale.
   await reaches(failed, 'compensated');
+  await closeCase(failed, 'recovery_open', 'confirm_recovered');
 
   const unmined = await start('KES');
   await refOf(unmined, 'settle');
