@@ -54,3 +54,14 @@ test.each([
   'asset.a.b.c.d.e.EUR',
   `asset.${'a'.repeat(41)}.EUR`,
 ])('%s cannot', (account) => expect(isPostable(account)).toBe(false));
+
+test("the names of the firm's capital, fees and claims on the bank are those that journals have stored", () => {
+  expect(
+    [chart.capital, chart.railFee, chart.bankCharge, chart.bankReceivable].map((name) => name('EUR')),
+  ).toEqual([
+    'equity.capital.EUR',
+    'expense.rail_fee.EUR',
+    'expense.bank_charge.EUR',
+    'asset.receivable.bank.EUR',
+  ]);
+});

@@ -1,7 +1,15 @@
 import fc from 'fast-check';
 import { formatMoney, parseMoney } from '../../lambdas/money/amount';
 import { divideHalfEven } from '../../lambdas/money/decimal';
-import { basisPointsOf, convert, formatRate, lessBasisPoints, parseRate } from '../../lambdas/money/rate';
+import {
+  basisPointsOf,
+  convert,
+  formatRate,
+  isBelow,
+  lessBasisPoints,
+  parseRate,
+  roundedDown,
+} from '../../lambdas/money/rate';
 
 describe('rounding', () => {
   test.each([
@@ -72,4 +80,24 @@ describe('a rate', () => {
       currency: to,
     });
   });
+});
+
+test.each([
+  ['1.5', '1.51', true],
+  ['1.49', '1.5', true],
+  ['1.5', '1.50', false],
+  ['1.51', '1.5', false],
+  ['1.6', '1.51', false],
+])('whether %s is below %s, whatever their decimals: %s', (rate, other, expected) => {
+  expect(isBelow(parseRate(rate), parseRate(other))).toBe(expected);
+});
+
+test.each([
+  [{ units: 1389606036n, decimals: 7 }, 6, '138.96'],
+  [{ units: 1999n, decimals: 3 }, 2, '1.9'],
+  [{ units: 15n, decimals: 1 }, 6, '1.5'],
+  [{ units: 1234567n, decimals: 1 }, 3, '123456'],
+  [{ units: 1239n, decimals: 14 }, 6, '0.000000000012'],
+])('a rate is rounded down, and keeps its whole part (%#)', (rate, digits, expected) => {
+  expect(formatRate(roundedDown(rate, digits))).toBe(expected);
 });

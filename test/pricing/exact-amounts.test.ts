@@ -3,7 +3,7 @@ import { netBy, reversalOf } from '../../lambdas/ledger/journal';
 import { formatAmount, parseMoney } from '../../lambdas/money/amount';
 import { minorUnitsPerMajor } from '../../lambdas/money/currency';
 import { parseRate } from '../../lambdas/money/rate';
-import { priceFor, priceOf } from '../../lambdas/pricing/price';
+import { pairOf, priceFor, priceOf } from '../../lambdas/pricing/price';
 import { payoutJournal } from '../../lambdas/transfer/steps/complete/handler';
 import { reserveJournal } from '../../lambdas/transfer/steps/reserve/handler';
 import { settleJournal } from '../../lambdas/transfer/steps/settle/journals';
@@ -53,7 +53,45 @@ test("a corridor's largest amount can be asked for, though what covers it would 
 
 test('an amount that no sum could cover is refused', () => {
   const rates = { ...RATES, toReceive: parseRate('0.000000000001') };
-  expect(() => toReceive('250000', {}, rates)).toThrow('would cost more EUR than can be sent');
+  expect(() => toReceive('250000', {}, rates)).toThrow(
+    expect.objectContaining({
+      code: 'amount_too_large',
+      field: 'receive.amount',
+      message: expect.stringContaining('would cost more EUR than can be sent'),
+    }),
+  );
+});
+
+test('a fraction that the rail cannot pay is refused with its remedy', () => {
+  expect(() => toReceive('100.50', { wholeUnits: true })).toThrow(
+    expect.objectContaining({
+      kind: 'impossible',
+      message: 'This corridor pays only whole KES. Round the amount.',
+    }),
+  );
+});
+
+describe.each([
+  ['send', { send: parseMoney({ amount: '1000', currency: 'EUR' }), receiveCurrency: 'KES' }],
+  ['receive', { receive: parseMoney({ amount: '138286.64', currency: 'KES' }), sendCurrency: 'EUR' }],
+])('with the amount to %s fixed', (side, amounts) => {
+  test('the pair is the same', () => {
+    expect(pairOf(amounts)).toEqual({ from: 'EUR', to: 'KES' });
+  });
+
+  test('an exchange between our own floats keeps its value at the mid rate', () => {
+    expect(priceFor(kenya, amounts, { toReceive: RATES.toReceive })).toMatchObject({
+      send: { amount: '1000.00' },
+      receive: { amount: '138286.64' },
+      internalExchange: { atMid: '139121.37' },
+    });
+  });
+
+  test('an amount that would settle nothing is refused under its own field', () => {
+    expect(() => priceFor(kenya, amounts, { ...RATES, toSettlement: parseRate('0.000000000001') })).toThrow(
+      expect.objectContaining({ code: 'amount_too_small', field: `${side}.amount` }),
+    );
+  });
 });
 
 const terms = fc.record({
